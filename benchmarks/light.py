@@ -13,11 +13,11 @@ import numpy as np
 from cloud import cloud
 
 import motes
-from motes.density.lighting import grid_for, light_spheres
-from motes.gl.device import on_device
-from motes.gl.film import Film
-from motes.gl.stage import Stage
 from motes.reference import density as oracle
+from motes.renderers.density.lighting import grid_for, light_spheres
+from motes.renderers.gl.device import on_device
+from motes.renderers.gl.film import Film
+from motes.renderers.gl.stage import Stage
 from motes.scene.settings import Settings
 from motes.threads import thread_count
 

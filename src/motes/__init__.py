@@ -7,12 +7,12 @@ from motes.errors import MotesError, MotesWarning
 
 if TYPE_CHECKING:
     from motes import reference
-    from motes.density import DensityGrid
     from motes.figure import Figure, scatter
     from motes.readers import read
+    from motes.renderers.cpu import SphereTree, render, render_progressive
+    from motes.renderers.density import DensityGrid
     from motes.scene import Camera, Floor, Frame, Light, Material, Plane, Scene, Sky, Spheres, Stats
     from motes.scene.file import load_scene, save_scene
-    from motes.tracer import SphereTree, render, render_progressive
 
 __all__ = [
     "Camera",
@@ -41,13 +41,13 @@ __all__ = [
 
 # Names load on first use, so that `import motes` costs nothing. The rest live in motes.scene.
 _HOMES = {
-    "DensityGrid": "density",
+    "DensityGrid": "renderers.density",
     "Figure": "figure",
-    "SphereTree": "tracer",
+    "SphereTree": "renderers.cpu",
     "load_scene": "scene.file",
     "read": "readers",
-    "render": "tracer",
-    "render_progressive": "tracer",
+    "render": "renderers.cpu",
+    "render_progressive": "renderers.cpu",
     "save_scene": "scene.file",
     "scatter": "figure",
 }

@@ -88,14 +88,14 @@ def test_a_worker_is_killed_in_mid_render(client, tmp_path):
 
 def test_frames_are_spread_and_the_scene_is_sent_once(client, tmp_path, monkeypatch):
     def spy():
-        from motes.tracer import exposure, staging
+        from motes.renderers.cpu import exposure, staging
 
         build, stage, staging.calls = staging.build_tree, exposure.set_stage, []
         staging.build_tree = lambda *given: staging.calls.append("tree") or build(*given)
         exposure.set_stage = lambda *given: staging.calls.append("frame") or stage(*given)
 
     def calls(dask_worker):
-        from motes.tracer import staging
+        from motes.renderers.cpu import staging
 
         return staging.calls, [name for name in dask_worker.plugins if "motes" in name]
 

@@ -5,8 +5,8 @@ import pytest
 from cloud import cloud
 
 from motes import DensityGrid, MotesError
-from motes.density.grid import deposit
 from motes.reference import density as oracle
+from motes.renderers.density.grid import deposit
 
 SUN = (-50, 70, 50)
 

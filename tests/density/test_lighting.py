@@ -9,11 +9,11 @@ from numba import njit
 
 import motes
 from motes import Camera, DensityGrid, Light, Scene, Spheres
-from motes.density.lighting import light_plane, light_spheres
 from motes.kernels.lanes import floats
 from motes.kernels.march import in_cone
 from motes.kernels.memory import store
 from motes.kernels.vectors import splat
+from motes.renderers.density.lighting import light_plane, light_spheres
 from motes.scene.color import to_linear
 
 REAL_FILES = """

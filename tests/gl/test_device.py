@@ -12,8 +12,8 @@ import pytest
 from cloud import cloud
 
 import motes
-from motes.gl import device
-from motes.gl.sources import sources
+from motes.renderers.gl import device
+from motes.renderers.gl.sources import sources
 
 POINTS, _, RADIUS = cloud(500)
 SCENE = motes.Scene(motes.Spheres(POINTS, RADIUS), motes.Camera((2, -3, 1)))

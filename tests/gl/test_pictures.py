@@ -8,9 +8,9 @@ from cloud import cloud
 
 import motes
 from motes import Camera, Floor, Light, Plane, Scene, Sky, Spheres, gl
-from motes.density.lighting import grid_for
-from motes.gl import film, stage
-from motes.gl.device import on_device
+from motes.renderers.density.lighting import grid_for
+from motes.renderers.gl import film, stage
+from motes.renderers.gl.device import on_device
 from motes.scene.settings import Settings
 
 SIZE = 120, 90

@@ -5,7 +5,7 @@ import re
 from chromium import launch
 from playwright.sync_api import sync_playwright
 
-from motes.gl.sources import sources
+from motes.renderers.gl.sources import sources
 from motes.scene import model
 
 LINK = """programs => {

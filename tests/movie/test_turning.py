@@ -6,7 +6,7 @@ from filmed import SMALL, difference, drawn, filmed
 from plotted import blob, table
 
 import motes
-from motes.tracer import staging
+from motes.renderers.cpu import staging
 
 POINTS = blob(200) * (1, 0.6, 0.4)
 

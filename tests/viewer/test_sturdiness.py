@@ -7,8 +7,8 @@ from viewer.clusters import place, render
 
 import motes
 from motes import limits
-from motes.density.layout import Layout
-from motes.gl.sources import sources
+from motes.renderers.density.layout import GridLayout
+from motes.renderers.gl.sources import sources
 
 MARKUP = "</script><img src=x onerror=alert(1)> $body <!--"
 
@@ -168,5 +168,7 @@ def test_the_most_that_a_scene_can_hold_fits_the_least_that_webgl2_promises(view
     assert max(vectors) <= 224
 
     cube = np.random.default_rng(0).random((1000, 3))
-    layout = Layout.choose(limits.MAX_POINTS, cube, np.full(1000, 1e-6), (cube.min(0), cube.max(0)))
+    layout = GridLayout.choose(
+        limits.MAX_POINTS, cube, np.full(1000, 1e-6), (cube.min(0), cube.max(0))
+    )
     assert max(layout.shape) <= 256

@@ -84,9 +84,9 @@ def render(
     from motes.cluster.workers import connect, cores_each
     from motes.errors import notice
     from motes.figure.order import Order
-    from motes.scene.settings import Effort
+    from motes.scene.settings import RenderOptions
 
-    given, effort = read_words(words), Effort(samples, seed, threads, backend)
+    given, effort = read_words(words), RenderOptions(samples, seed, threads, backend)
     order = Order.checked(
         output,
         sources[0].expanduser(),

@@ -1,22 +1,21 @@
 """What a part of a cloud needs from the whole, in order to be drawn as it is in the whole."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from motes.checks import Array
 from motes.cluster.digest import Digest
 from motes.cluster.tables import join
-from motes.density import DensityGrid
-from motes.density.layout import SAMPLE, Layout
 from motes.plot.cloud import Cloud
 from motes.plot.style import Style
 from motes.readers import Dataset
-from motes.scene import Frame, Scene, Spheres
-from motes.scene.frozen import settle
+from motes.renderers.bvh import Space
+from motes.renderers.density.layout import SAMPLE, GridLayout
+from motes.renderers.prepared import Domain
+from motes.scene import Scene, Spheres
 from motes.scene.geometry import BULK_SAMPLE, bulk
-from motes.scene.settings import Settings
-from motes.tracer.exposure import Exposure
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +28,7 @@ class Setting:
 
     style: Style
     bulk: tuple[Array, float]
-    layout: Layout
+    layout: GridLayout
     witnesses: Dataset | None
 
     @classmethod
@@ -38,7 +37,7 @@ class Setting:
         centers, radii = whole.centers, style.spheres(whole).radii
         few, many = whole.sample(BULK_SAMPLE), whole.sample(SAMPLE)
         bounds = centers.min(axis=0), centers.max(axis=0)
-        layout = Layout.choose(count, centers[many], radii[many], bounds)
+        layout = GridLayout.choose(count, centers[many], radii[many], bounds)
         witnesses = whole.witnesses if isinstance(whole, Digest) else None
         return cls(style, bulk(centers[few], radii[few]), layout, witnesses)
 
@@ -54,9 +53,11 @@ class Setting:
         return spheres.radii[:count], spheres.colors[:count]
 
     def spheres(self, centers: Array, radii: Array, colors: Array, rows: Array | None) -> Spheres:
-        spheres = Spheres(centers, radii, colors, self.style.material, rows=rows)
-        settle(spheres, _bulk=self.bulk)
-        return spheres
+        return Spheres(centers, radii, colors, self.style.material, rows=rows)
+
+    @cached_property
+    def domain(self) -> Domain:
+        return Domain(Space(*self.bulk), self.layout)
 
     @property
     def nothing(self) -> Spheres:
@@ -65,11 +66,3 @@ class Setting:
     def bare(self, scene: Scene) -> Scene:
         """The scene without its spheres."""
         return replace(scene, spheres=self.nothing)
-
-
-def render_in_grid(
-    scene: Scene, settings: Settings, threads: int | None, grid: DensityGrid | None
-) -> Frame:
-    exposure = Exposure(scene, settings, threads, grid)
-    exposure.expose(1, settings.samples)
-    return exposure.develop()

@@ -1,40 +1,29 @@
 """A plot of a cloud that no process holds."""
 
-import hashlib
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from motes import checks, limits
+from motes import limits
 from motes.cluster.digest import Digest, Part
 from motes.cluster.outline import reframed
 from motes.cluster.parts import Partitions
-from motes.cluster.setting import Setting, render_in_grid
+from motes.cluster.setting import Setting
 from motes.cluster.tables import Columns, per_row_options
-from motes.cluster.visibility import Seen, Survey, summed
 from motes.cluster.workers import Client
-from motes.density import DensityGrid
 from motes.errors import MotesError
 from motes.plot.categories import Categories
 from motes.plot.checking import checked
 from motes.plot.options import Options, UsualMode
 from motes.plot.plot import Plot
 from motes.plot.style import Style
-from motes.scene import Frame, Material, Scene
+from motes.renderers.partitioned import PartitionedShapes
+from motes.scene import Material, Scene
 from motes.scene.materials import FINISHES
-from motes.scene.settings import Settings
 
 _USE_VOLUME = 'Use shadows="volume", which sums a density grid over them.'
-
-
-@dataclass
-class _Kept:
-    """The grid serves every view, and what a camera sees serves under every light."""
-
-    grid: DensityGrid | None = None
-    latest: tuple[object, Seen | None] = None, None  # one value, as threads may share a figure
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +31,6 @@ class Whole:
     digest: Digest
     setting: Setting
     partitions: Partitions
-    _kept: _Kept = field(default_factory=_Kept)
 
     @classmethod
     def fit(cls, data: object, options: Options, client: Client | None) -> "Whole":
@@ -70,26 +58,16 @@ class Whole:
         partitions = replace(self.partitions, client=client)
         return replace(self, digest=replace(self.digest, parts=partitions), partitions=partitions)
 
-    def render(self, scene: Scene, settings: Settings, threads: int | None, backend: str) -> Frame:
-        if backend != "cpu":
-            raise checks.refuse("backend", '"cpu" for a cloud in partitions', backend)
-        kept, setting = self._kept, self.setting
-        view, seen = kept.latest
-        if seen is None or view != (scene.camera, settings):
-            # Dask has a task for each of a worker's threads.
-            each = 1 if threads is None and self.partitions.client else threads
-            with_grid = settings.shadows == "volume" and kept.grid is None
-            survey = Survey(setting, scene, settings, each, with_grid)
-            seen, sums = self.digest.fold("Tracing partitions", survey.of_part, survey.merge)
-            if sums:
-                kept.grid = DensityGrid._from_sums(setting.layout, summed(setting.layout, [sums]))
-            kept.latest = (scene.camera, settings), seen
-        scene = replace(scene, spheres=setting.spheres(*seen))
-        return render_in_grid(scene, settings, threads, kept.grid)
+    @cached_property
+    def shapes(self) -> PartitionedShapes:
+        return PartitionedShapes([self])
 
-    def checksum(self) -> bytes:
-        """Of every sphere's centre, radius and colour."""
-        return self.digest.fold("Checking", partial(_checksum, self.setting), b"".join)
+    @property
+    def threads_per_task(self) -> int | None:
+        return 1 if self.partitions.client else None
+
+    def fold(self, label: str, work: Any, merge: Any) -> Any:
+        return self.digest.fold(label, partial(_on_spheres, self.setting, work), merge)
 
 
 def check_labels(style: Style) -> None:
@@ -130,8 +108,7 @@ def _check_reflections(finish: object, options: Options) -> None:
         )
 
 
-def _checksum(setting: Setting, part: Part) -> bytes:
-    digest = hashlib.sha256()
-    for array in (part.cloud.centers, *setting.paint(part.cloud)):
-        digest.update(np.ascontiguousarray(array).data)
-    return digest.digest()
+def _on_spheres(setting: Setting, work: Any, part: Part) -> Any:
+    cloud = part.cloud
+    rows = part.first_row + (np.arange(len(cloud)) if cloud.rows is None else cloud.rows)
+    return work(setting.spheres(cloud.centers, *setting.paint(cloud), rows))

@@ -2,8 +2,7 @@
 
 import os
 from copy import copy
-from dataclasses import asdict, replace
-from importlib import import_module
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +25,7 @@ from motes.plot.plot import Plot
 from motes.plot.style import Style
 from motes.scene import Camera, Frame, Light, Scene, model
 from motes.scene.file import save_scene
-from motes.scene.settings import Effort
+from motes.scene.settings import RenderOptions
 from motes.viewer.lamp import ambient_beside
 
 if TYPE_CHECKING:
@@ -135,7 +134,9 @@ class Figure:
         backend: str = "cpu",
     ) -> Frame:
         """The points alone, with no legend, title or axes. `backend` is "cpu" or "gl"."""
-        return self._trace(self._scene, (width, height), Effort(samples, seed, threads, backend))
+        return self._trace(
+            self._scene, (width, height), RenderOptions(samples, seed, threads, backend)
+        )
 
     def save(
         self,
@@ -168,7 +169,7 @@ class Figure:
             path,
             self._source,
             (width, height),
-            Effort(samples, seed, threads, backend),
+            RenderOptions(samples, seed, threads, backend),
             block=block,
             thumbnail=thumbnail,
             frames=frames,
@@ -199,7 +200,7 @@ class Figure:
         scene = self._scene
         if self._style and self._style.options.axes:
             scene = replace(scene, background="transparent")
-        frame = self._trace(scene, (width, height), Effort(samples, seed, threads, backend))
+        frame = self._trace(scene, (width, height), RenderOptions(samples, seed, threads, backend))
         draw_panel(ax, frame, self._style, self.camera)
         return ax
 
@@ -222,7 +223,7 @@ class Figure:
 
     def _still(self) -> Array:
         page = self._page(*_NOTEBOOK_SIZE)
-        return page.compose(self._trace(page.prepare(self._scene), page.panel, Effort()))
+        return page.compose(self._trace(page.prepare(self._scene), page.panel, RenderOptions()))
 
     def _model(self) -> "Model":
         from motes.viewer.model import Model
@@ -244,13 +245,14 @@ class Figure:
     def _page(self, width: int, height: int) -> Page:
         return Page.lay_out(self._style, self.camera, *checks.picture_size(width, height))
 
-    def _trace(self, scene: Scene, size: tuple[int, int], effort: Effort) -> Frame:
-        settings = effort.settings(*size, self._shadows)
-        if self._whole:
-            return self._whole.render(scene, settings, effort.threads, effort.backend)
-        renderer = import_module("motes.gl" if effort.backend == "gl" else "motes.tracer")
-        frame: Frame = renderer.render(scene, **asdict(settings), threads=effort.threads)
-        return frame
+    def _trace(self, scene: Scene, size: tuple[int, int], effort: RenderOptions) -> Frame:
+        from motes.renderers.choice import choose_renderer
+
+        whole = self._whole
+        renderer = choose_renderer(
+            effort, whole.setting.domain if whole else None, whole.shapes if whole else None
+        )
+        return renderer.render(scene, *size, self._shadows)
 
     def _fill(self, order: Order, client: Any) -> Frame | None:
         """Save what is ordered, and return the frame if just one was traced."""

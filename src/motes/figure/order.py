@@ -10,7 +10,7 @@ from motes.images import IMAGE_SUFFIXES
 from motes.movie.plan import VIDEO_SUFFIXES, Plan, check_numbered, is_numbered
 from motes.output import PathLike, check_writable, file_name
 from motes.plot.page import VECTOR_SUFFIXES
-from motes.scene.settings import Effort
+from motes.scene.settings import RenderOptions
 
 SUFFIXES = (*IMAGE_SUFFIXES, *VECTOR_SUFFIXES, *VIDEO_SUFFIXES, ".html", ".sb3", ".toml")
 
@@ -19,7 +19,7 @@ SUFFIXES = (*IMAGE_SUFFIXES, *VECTOR_SUFFIXES, *VIDEO_SUFFIXES, ".html", ".sb3",
 class Order:
     path: Path
     size: tuple[int, int]
-    effort: Effort
+    effort: RenderOptions
     movie: Plan | None
     block: int
     thumbnail: PathLike | None
@@ -30,7 +30,7 @@ class Order:
         path: PathLike,
         source: Path | None,
         size: tuple[int, int],
-        effort: Effort,
+        effort: RenderOptions,
         *,
         block: int,
         thumbnail: PathLike | None,

@@ -1,4 +1,4 @@
-"""Looking up the light that `motes.density` has baked for spheres and planes."""
+"""Looking up the light that `motes.renderers.density` has baked for spheres and planes."""
 
 from motes.kernels.across import any_of
 from motes.kernels.jit import device, routine

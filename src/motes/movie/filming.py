@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,8 +17,9 @@ from motes.movie.shots import Script, Shot, Subject
 from motes.movie.studio import Studio
 from motes.movie.video import check_size, write_video
 from motes.plot.page import Page
+from motes.renderers.choice import choose_renderer
 from motes.scene import Camera, Frame, Stats
-from motes.scene.settings import Effort
+from motes.scene.settings import RenderOptions
 
 
 def save_movie(
@@ -26,7 +27,7 @@ def save_movie(
     plan: Plan,
     size: tuple[int, int],
     shadows: str,
-    effort: Effort,
+    effort: RenderOptions,
     client: Client | None,
 ) -> None:
     """`size` is that of the whole page, of which the points get the panel."""
@@ -39,10 +40,12 @@ def save_movie(
         threads = threads or 1  # Dask has a task for each of a worker's threads
     script = Script.write(subject, plan)
     page = Page.lay_out(script.style, script.scene.camera, *size)
-    if effort.backend == "gl" and shadows != "off":
-        shadows = "volume"
-    settings, scene = effort.settings(*page.panel, shadows), page.prepare(script.scene)
-    studio = Studio(scene, settings, threads, effort.backend, script.layout, subject.whole)
+    whole = subject.whole
+    domain = whole.setting.domain if whole else script.domain
+    renderer = choose_renderer(
+        replace(effort, threads=threads), domain, whole.shapes if whole else None
+    )
+    studio = Studio(page.prepare(script.scene), renderer, page.panel, shadows)
     with progress.bar("Frames", script.count) as step:
         crew = _Crew(script, page, studio, client, step)
         if is_numbered(plan.path):

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from motes.cluster.whole import Whole
-from motes.density.layout import Layout
 from motes.errors import MotesError, notice
 from motes.movie.plan import FRAMES, Plan
 from motes.movie.steps import Steps, steps_of_column, steps_of_file
@@ -17,6 +16,7 @@ from motes.plot.cloud import Cloud
 from motes.plot.plot import Plot
 from motes.plot.style import Style
 from motes.readers import is_trajectory
+from motes.renderers.prepared import Domain
 from motes.scene import Camera, Light, Scene, Spheres
 
 
@@ -57,7 +57,7 @@ class Script:
 
     scene: Scene
     style: Style | None
-    layout: Layout | None
+    domain: Domain | None
     count: int
     shots: Iterator[Shot]
 
@@ -77,7 +77,7 @@ class Script:
             count, style, layout = (
                 plan.frames or steps.count,
                 steps.setting.style,
-                steps.setting.layout,
+                steps.setting.domain,
             )
             spheres, camera = steps.pick(count), style.framing.camera if fitted else scene.camera
             floor = scene.floor and style.framing.floor

@@ -40,7 +40,7 @@ class World:
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self.middle, self.size = scene.spheres._bulk
+        self.middle, self.size = scene._bulk
         self.centers = scene.spheres.centers - self.middle
         self.radii = scene.spheres.radii.astype(np.float64)
         self.planes = [(p.point - self.middle, normalize(np.array(p.normal))) for p in scene.planes]

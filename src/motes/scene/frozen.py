@@ -13,5 +13,22 @@ def settle(instance: object, **fields: object) -> None:
 
 
 def frozen_copy(array: Array, dtype: type | None = None) -> Array:
-    """A read-only copy that later changes to `array` cannot reach. A broadcast stays one."""
-    return np.broadcast_to(np.array(checks.compact(array), dtype=dtype, order="C"), array.shape)
+    """A read-only array that later changes to `array` cannot reach. A broadcast stays one.
+
+    What is frozen already is shared, and not copied again.
+    """
+    rows = checks.compact(array)
+    if _is_frozen(array) and rows.flags.c_contiguous and array.dtype == (dtype or array.dtype):
+        return array
+    return np.broadcast_to(freeze(np.array(rows, dtype=dtype, order="C")), array.shape)
+
+
+def freeze(array: Array) -> Array:
+    """Make read-only an array that nothing else refers to."""
+    array.flags.writeable = False
+    return array
+
+
+def _is_frozen(array: Array) -> bool:
+    owner = array if array.base is None else array.base
+    return isinstance(owner, np.ndarray) and owner.flags.owndata and not owner.flags.writeable

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property
 from typing import TypeVar
 
 from motes import checks, limits
+from motes.checks import Array
 from motes.errors import MotesError
 from motes.scene import model
 from motes.scene.camera import Camera
 from motes.scene.color import Color, parse_background
 from motes.scene.frozen import settle
-from motes.scene.geometry import unit
+from motes.scene.geometry import bulk, unit
 from motes.scene.lights import Light, Sky
 from motes.scene.shapes import Floor, Plane, Spheres
 
@@ -74,9 +76,14 @@ class Scene:
         """What a reflected ray sees when it hits nothing."""
         return self._complete(self.environment) if self.environment else self._backdrop
 
+    @cached_property
+    def _bulk(self) -> tuple[Array, float]:
+        """The middle and radius of a ball that holds most of the shapes."""
+        return bulk(self.spheres.centers, self.spheres.radii)
+
     @property
     def _occlusion_reach(self) -> float:
-        return model.OCCLUSION_REACH * self.spheres._bulk[1]
+        return model.OCCLUSION_REACH * self._bulk[1]
 
     def _complete(self, sky: Sky) -> Sky:
         up = unit(sky.up or self.camera.up)

@@ -30,7 +30,7 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Effort:
+class RenderOptions:
     """What a figure's user may ask of any picture, whatever its size and shadows."""
 
     samples: int | None = None

@@ -1,9 +1,8 @@
 """Spheres, planes and the floor."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,15 +11,13 @@ from motes import checks
 from motes.checks import Array, Vector
 from motes.errors import MotesError
 from motes.scene.color import Color, parse_color
-from motes.scene.frozen import frozen_copy, settle
-from motes.scene.geometry import bulk
+from motes.scene.frozen import freeze, frozen_copy, settle
 from motes.scene.materials import Material, as_material
-
-T = TypeVar("T")
+from motes.scene.shape_arrays import ShapeArrays
 
 
 @dataclass(frozen=True, init=False, eq=False)
-class Spheres:
+class Spheres(ShapeArrays):
     """Spheres with centres (N, 3). Radii, sRGB colours and materials are one for all, or one each.
 
     A material is a `Material` or a finish's name. `rows` gives the number that `Frame.index`
@@ -31,8 +28,6 @@ class Spheres:
     radii: Array
     colors: Array
     rows: Array | None
-    _palette: tuple[Material, ...] = field(repr=False)
-    _material_ids: Array = field(repr=False)
 
     def __init__(
         self,
@@ -53,6 +48,7 @@ class Spheres:
             rows=None if rows is None else _rows(rows, len(centers)),
             _palette=palette,
             _material_ids=ids,
+            _layers=np.broadcast_to(np.int16(0), len(centers)),
         )
 
     @property
@@ -60,33 +56,18 @@ class Spheres:
         """Each sphere's material."""
         return [self._palette[index] for index in self._material_ids]
 
-    @cached_property
-    def _bulk(self) -> tuple[Array, float]:
-        return bulk(self.centers, self.radii)
+    def _numbered(self) -> Self:
+        return self if self.rows is not None else self._with(rows=freeze(np.arange(len(self))))
 
-    def _derived(self, make: Callable[..., T], *arguments: Any) -> T:
-        """`make(self, *arguments)`, worked out once. Scenes that share spheres share their tree."""
-        known = vars(self).setdefault("_known", {})
-        if make not in known:
-            known[make] = make(self, *arguments)
-        return cast(T, known[make])
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_known"}
-
-    def __len__(self) -> int:
-        return len(self.centers)
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Spheres):
-            return NotImplemented
-        arrays = ("centers", "radii", "colors", "rows", "_material_ids")
-        return (self._palette == other._palette or len(self) == 0) and all(
-            np.array_equal(getattr(self, name), getattr(other, name)) for name in arrays
-        )
-
-    def __hash__(self) -> int:
-        return len(self)
+    def _identify(self, index: Array) -> Array:
+        """Turn the places in `index` into row numbers, and return their layers. -1 stays."""
+        hit, layers = index >= 0, checks.compact(self._layers)
+        layer = np.where(hit, layers[0] if len(layers) else np.int16(0), np.int16(-1))
+        if len(layers) > 1:
+            layer[hit] = layers[index[hit]]
+        if self.rows is not None:
+            index[hit] = self.rows[index[hit]]
+        return layer
 
 
 def _colors(value: Any, count: int) -> Array:

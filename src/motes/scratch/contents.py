@@ -22,7 +22,7 @@ class _Units:
     """
 
     def __init__(self, scene: Scene) -> None:
-        middle, size = scene.spheres._bulk
+        middle, size = scene._bulk
         self.origin = middle if np.abs(middle).max() > 10 * size else np.zeros(3)
         self.unit = 1.0 if 0.1 <= size <= 100 else 10.0 ** math.floor(math.log10(size))
 

@@ -10,12 +10,13 @@ import numpy as np
 
 from motes import limits
 from motes.checks import Array, Vector
-from motes.density.lighting import frame_shadows, grid_for
-from motes.gl import uniforms
-from motes.gl.sources import sources
-from motes.gl.uniforms import World
 from motes.plot.pose import facing
 from motes.plot.style import Style
+from motes.renderers.density.lighting import frame_shadows
+from motes.renderers.gl import uniforms
+from motes.renderers.gl.sources import sources
+from motes.renderers.gl.uniforms import ShaderSpace
+from motes.renderers.prepared import PreparedScene
 from motes.scene import FINISHES, Floor, Plane
 from motes.scene import model as light_model
 from motes.scene.color import to_hex, to_linear
@@ -36,8 +37,8 @@ def scene_message(model: Model, colors: list[str]) -> Message:
     """All that a viewer needs to open. It may ask to colour by any of `colors`."""
     subject, order = model.subject, model.order
     scene, style = subject.scene, subject.style
-    spheres, world = scene.spheres, World(*scene.spheres._bulk)
-    layout = grid_for(spheres)._layout
+    spheres, world = scene.spheres, ShaderSpace(*scene._bulk)
+    layout = PreparedScene(scene).grid()._layout
     materials, counts = np.unique(spheres._material_ids, return_counts=True)
     own = style.coloring.about if style else ""
     return {
@@ -81,7 +82,7 @@ def scene_message(model: Model, colors: list[str]) -> Message:
 
 def paint_message(model: Model, column: str | None) -> Message:
     paint, order = model.paint(column), model.order
-    spheres, world = paint.subject.scene.spheres, World(*model.subject.scene.spheres._bulk)
+    spheres, world = paint.subject.scene.spheres, ShaderSpace(*model.subject.scene._bulk)
     return {
         "type": "paint",
         "color": column,
@@ -110,11 +111,11 @@ def _radii(radii: Array) -> Message:
     return {"low": low, "high": high, "steps": steps.round().astype(np.uint16)}
 
 
-def _plane(plane: Plane | Floor, subject: Subject, world: World) -> Message:
+def _plane(plane: Plane | Floor, subject: Subject, world: ShaderSpace) -> Message:
     """Its texture is laid out once, so that the sky's shadow is kept while a light moves."""
     scene, normal = subject.scene, unit(plane.normal)
     lights = () if subject.light_follows_camera else scene.lights
-    origin, axes = frame_shadows(grid_for(scene.spheres)._layout, lights, plane.point, normal)
+    origin, axes = frame_shadows(PreparedScene(scene).grid()._layout, lights, plane.point, normal)
     values = {
         "u_plane_origin": world.place(origin),
         "u_plane_axes": axes * world.size,

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from motes.images import encode_png
+from motes.renderers.cpu.session import RenderSession
+from motes.renderers.prepared import PreparedScene
 from motes.scene import Frame, Scene
 from motes.scene.settings import Settings
-from motes.tracer.exposure import Exposure
 from motes.viewer.wire import Message
 
 
@@ -21,7 +22,7 @@ class Job:
     scene: Scene
     settings: Settings
     passes: list[tuple[int, int]]
-    exposure: Exposure | None = None
+    session: RenderSession | None = None
     cancelled: bool = False
 
 
@@ -42,8 +43,8 @@ class Resolver:
         job, self._job = self._job, None
         if job:
             job.cancelled = True
-            if exposure := job.exposure:
-                exposure.abandon()
+            if session := job.session:
+                session.abandon()
 
     def close(self) -> None:
         self.cancel()
@@ -55,19 +56,19 @@ class Resolver:
         except Exception as error:  # this thread has nobody else to tell
             self._send({"type": "error", "text": f"Tracing failed: {error!r}"})
         finally:
-            job.exposure = None
+            job.session = None
 
     def _trace(self, job: Job) -> None:
         if job.cancelled:
             return
-        exposure = job.exposure = Exposure(job.scene, job.settings, None)
+        session = job.session = RenderSession(PreparedScene(job.scene), job.settings, None)
         for number, (block, samples) in enumerate(job.passes, start=1):
             if not job.cancelled:
-                exposure.expose(block, samples)
+                session.advance(block, samples)
             if job.cancelled:
                 return
             progress = {"pass": number, "passes": len(job.passes)}
-            self._send(job.header | progress | _picture(exposure.develop()))
+            self._send(job.header | progress | _picture(session.resolve()))
 
 
 def _picture(frame: Frame) -> Message:

@@ -20,8 +20,8 @@ from typing import Any
 
 from motes import checks, limits
 from motes.errors import MotesError, MotesWarning
+from motes.renderers.cpu.rendering import BLOCKS, passes
 from motes.scene.settings import Settings
-from motes.tracer.rendering import BLOCKS, passes
 from motes.viewer import details
 from motes.viewer.contents import paint_message, scene_message
 from motes.viewer.model import Model

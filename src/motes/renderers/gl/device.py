@@ -11,7 +11,7 @@ import numpy as np
 
 from motes.checks import Array
 from motes.errors import MotesError, import_extra, notice
-from motes.gl.sources import DESKTOP, sources
+from motes.renderers.gl.sources import DESKTOP, sources
 
 T = TypeVar("T")
 Handle = Any  # an object of moderngl's, which is imported only when it is needed

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from motes import checks, limits
+from motes.renderers.cpu.session import RenderSession
+from motes.renderers.prepared import PreparedScene
 from motes.scene import Frame, Scene
 from motes.scene.settings import Settings
 from motes.threads import thread_count
-from motes.tracer.exposure import Exposure
 
 BLOCKS = (24, 12, 6, 3)
 
@@ -27,9 +28,8 @@ def render(
     no noise shows. The picture is the same for any number of `threads`.
     """
     settings = Settings.checked(width, height, shadows, samples, seed)
-    exposure = Exposure(checks.instance("scene", scene, Scene), settings, threads)
-    exposure.expose(1, settings.samples)
-    return exposure.develop()
+    prepared = PreparedScene(checks.instance("scene", scene, Scene))
+    return RenderSession(prepared, settings, threads).finish()
 
 
 def render_progressive(
@@ -52,10 +52,10 @@ def render_progressive(
     threads, schedule = thread_count(threads), passes(settings.samples, blocks)
 
     def frames() -> Iterator[Frame]:
-        exposure = Exposure(scene, settings, threads)
+        session = RenderSession(PreparedScene(scene), settings, threads)
         for block, so_far in schedule:
-            exposure.expose(block, so_far)
-            yield exposure.develop()
+            session.advance(block, so_far)
+            yield session.resolve()
 
     return frames()
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from motes.checks import Array
-from motes.density.layout import Layout
-from motes.density.lighting import frame_shadows, seen_side
+from motes.renderers.density.layout import GridLayout
+from motes.renderers.density.lighting import frame_shadows, seen_side
 from motes.scene import Camera, Floor, Light, Material, Plane, Scene, Sky
 from motes.scene.color import to_linear
 from motes.scene.geometry import tangents, unit
@@ -20,7 +20,7 @@ _FARTHEST = 1e15  # in the world, so that a length's square is finite in single 
 
 
 @dataclass(frozen=True)
-class World:
+class ShaderSpace:
     """The shaders' frame: the data less `middle`, over `size`."""
 
     middle: Array
@@ -34,7 +34,7 @@ class World:
     def length(self, lengths: Any) -> Any:
         return np.clip(np.asarray(lengths, np.float64) / self.size, 1 / _FARTHEST, _FARTHEST)
 
-    def grid(self, layout: Layout) -> Uniforms:
+    def grid(self, layout: GridLayout) -> Uniforms:
         return {
             "u_grid_place": np.append(self.place(layout.origin), self.length(layout.cell)),
             "u_reach": self.length(layout.reach),
@@ -73,7 +73,7 @@ class World:
         rows = [[*unit(p.normal), -unit(p.normal) @ self.place(p.point)] for p in planes]
         return {"u_blocker_count": len(planes), "u_blockers": np.array(rows)}
 
-    def plane(self, plane: Plane | Floor, scene: Scene, layout: Layout) -> Uniforms:
+    def plane(self, plane: Plane | Floor, scene: Scene, layout: GridLayout) -> Uniforms:
         """A `Floor` has only its upper side; a `Plane` shows whichever faces the camera."""
         side = unit(plane.normal)
         if isinstance(plane, Plane):

@@ -2,7 +2,6 @@
 
 import math
 import time
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,38 +12,27 @@ from motes.kernels.expose import expose
 from motes.kernels.lanes import WIDTH
 from motes.kernels.memory import BLOCK
 from motes.kernels.stage import COUNTS, FILM_CHANNELS, MARGIN, Pass
-from motes.scene import Frame, Scene, Stats
+from motes.renderers.cpu.staging import set_stage, sky_record
+from motes.renderers.prepared import PreparedScene
+from motes.scene import Frame, Stats
 from motes.scene.settings import Settings
 from motes.threads import run_jobs, spans, thread_count
-from motes.tracer.staging import set_stage, sky_record
-
-if TYPE_CHECKING:
-    from motes.density import DensityGrid
 
 Rows = tuple[int, int]
 
 _SAMPLES_PER_JOB = 2**16
 
 
-class Exposure:
-    """`grid` stands in for the spheres' own, where they are only a part of the cloud."""
-
-    def __init__(
-        self,
-        scene: Scene,
-        settings: Settings,
-        threads: int | None,
-        grid: "DensityGrid | None" = None,
-    ) -> None:
-        started = time.perf_counter()
-        self._scene, self._settings, self._threads = scene, settings, thread_count(threads)
-        self._stage, self._space = set_stage(scene, settings, threads)
+class RenderSession:
+    def __init__(self, prepared: PreparedScene, settings: Settings, threads: int | None) -> None:
+        started, scene = time.perf_counter(), prepared.scene
+        self._scene, self.settings, self._threads = scene, settings, thread_count(threads)
+        self._stage, self._space = set_stage(prepared, settings, threads), prepared.space
         self._volume = None
         if settings.shadows == "volume":
-            from motes.density.lighting import grid_for
-            from motes.tracer.volume import VolumeLight
+            from motes.renderers.cpu.volume import VolumeLight
 
-            grid = grid or grid_for(scene.spheres, threads)
+            grid = prepared.grid()
             self._volume = VolumeLight(grid, scene, self._stage, self._space, threads)
             self._stage = self._volume.stage
         self._pass = Pass(0, 0, 0, 0, 0, 0)
@@ -57,7 +45,7 @@ class Exposure:
         """Cut the running pass short, from any thread. The film is then of no use."""
         self._abandoned[0] = True
 
-    def expose(self, block: int, samples: int) -> None:
+    def advance(self, block: int, samples: int) -> None:
         """Bring every `block`-th pixel up to `samples`. `block` divides the one before."""
         started, before = time.perf_counter(), self._pass
         work = self._pass = self._next_pass(block, samples)
@@ -68,39 +56,41 @@ class Exposure:
         self._counts += self._trace(work, seen=np.empty(0, bool))
         self._seconds += time.perf_counter() - started
 
+    def finish(self) -> Frame:
+        """Trace all that is left, and return the picture."""
+        self.advance(1, self.settings.samples)
+        return self.resolve()
+
     def visible(self) -> Array:
         """The positions of the spheres that any camera ray of the whole render hits first."""
-        seen = self._survey(self._next_pass(1, self._settings.samples))
+        seen = self._survey(self._next_pass(1, self.settings.samples))
         return np.sort(self._stage.tree.rows[seen])
 
-    def develop(self) -> Frame:
+    def resolve(self) -> Frame:
         started, work, recipe = time.perf_counter(), self._pass, self._recipe()
         shape = (work.height, work.width)
         pixels, index, depth = np.empty(shape, np.int32), np.empty(shape, np.int64), np.empty(shape)
-        tree, own_rows = self._stage.tree, self._scene.spheres.rows
+        tree, layer = self._stage.tree, np.empty(shape, np.int16)
 
         def finish(rows: Rows) -> None:
             strips = np.zeros((2, self._film.shape[2]), np.float32)
             develop(self._film, work, recipe, rows, strips, pixels)
             read_hits(self._film, tree.rows, self._space.size, rows, index, depth)
-            if own_rows is not None:
-                band = index[slice(*rows)]
-                band[band >= 0] = own_rows[band[band >= 0]]
+            band = slice(*rows)
+            layer[band] = self._scene.spheres._identify(index[band])
 
         finish((0, 0))
         run_jobs(finish, spans(work.height, 1 + 2**17 // work.width), self._threads)
         rgba = self._enlarged(pixels)[..., None].view(np.uint8)
-        index, depth = self._enlarged(index), self._enlarged(depth)
+        index, depth, layer = (self._enlarged(each) for each in (index, depth, layer))
         self._seconds += time.perf_counter() - started
         counts = dict(zip(COUNTS, self._counts.tolist(), strict=True))
         stats = Stats(pixels=index.size, spheres=tree.spheres, seconds=self._seconds, **counts)
-        return Frame(rgba, index, depth, stats, work.block, work.stop)
+        return Frame(rgba, index, depth, stats, work.block, work.stop, layer=layer)
 
     def _next_pass(self, block: int, samples: int) -> Pass:
         before, finer = self._pass, block != self._pass.block
-        width, height = (
-            -(-side // block) for side in (self._settings.width, self._settings.height)
-        )
+        width, height = (-(-side // block) for side in (self.settings.width, self.settings.height))
         if finer:
             return Pass(block, before.block // block, 0, samples, width, height)
         return Pass(block, 0, before.stop, samples, width, height)
@@ -137,7 +127,7 @@ class Exposure:
         return np.asarray(sum(counts))
 
     def _recipe(self) -> Recipe:
-        scene, work, soft = self._scene, self._pass, self._settings.shadows == "soft"
+        scene, work, soft = self._scene, self._pass, self.settings.shadows == "soft"
         looks = math.ceil(work.stop / self._stage.rules.floor_stride)
         # The filters fade as samples come in, so that the picture converges to the exact one.
         narrow = min(round(7 / math.sqrt(looks)), 1 + work.height // 150) * soft
@@ -154,7 +144,7 @@ class Exposure:
         )
 
     def _enlarged(self, array: Array) -> Array:
-        block, settings = self._pass.block, self._settings
+        block, settings = self._pass.block, self.settings
         if block == 1:
             return array
         wide = array.repeat(block, axis=1)[:, : settings.width]

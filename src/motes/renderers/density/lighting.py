@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.checks import Array, Vector
-from motes.density.grid import DensityGrid
-from motes.density.layout import Layout
 from motes.kernels.march import Beam
-from motes.scene import Camera, Light, Scene, Spheres, model
+from motes.renderers.density.grid import DensityGrid
+from motes.renderers.density.layout import GridLayout
+from motes.scene import Camera, Light, Scene, model
 from motes.scene.geometry import tangents, unit
 
 _LONGEST_SHADOW = 4.0  # in radii of the grid; a plane's texture follows a shadow no further
@@ -27,15 +27,6 @@ class PlaneLight(NamedTuple):
     texture: Array  # float32 (S, S, lights + 1), indexed [v, u]; channels as for `light_spheres`
     origin: Array
     axes: Array
-
-
-def grid_for(spheres: Spheres, threads: int | None = None) -> DensityGrid:
-    """The spheres' grid, built once. Binning is bound by memory, so one thread does it."""
-    return spheres._derived(_build)
-
-
-def _build(spheres: Spheres) -> DensityGrid:
-    return DensityGrid.from_points(spheres.centers, spheres.radii)
 
 
 def light_spheres(
@@ -81,7 +72,7 @@ def seen_side(camera: Camera, point: Vector, normal: Vector) -> Array:
 
 
 def frame_shadows(
-    layout: Layout, lights: Sequence[Light], point: Vector, side: Array
+    layout: GridLayout, lights: Sequence[Light], point: Vector, side: Array
 ) -> tuple[Array, Array]:
     """The origin and axes that put a plane's texels under the cloud and in its shadows."""
     half = layout.cell * (np.array(layout.shape) - 1) / 2
@@ -99,7 +90,7 @@ def frame_shadows(
     return middle - height * side + center, np.array(tangents(side)) / extent
 
 
-def _beam_to(light: Light, layout: Layout, rays: int, shading: bool) -> Beam:
+def _beam_to(light: Light, layout: GridLayout, rays: int, shading: bool) -> Beam:
     rays = rays if light.size else 1
     if light.position is None:
         spread = math.cos(math.radians(light.size))

@@ -11,30 +11,22 @@ from motes import checks, limits
 from motes.checks import Array
 from motes.kernels import stage as kernels
 from motes.kernels.stage import Rules, Stage
-from motes.kernels.tree import Tree
-from motes.scene import Camera, Floor, Light, Plane, Scene, Sky, Spheres, model
+from motes.renderers.bvh import Space
+from motes.renderers.prepared import PreparedScene
+from motes.scene import Camera, Floor, Light, Plane, Scene, Sky, model
 from motes.scene.color import to_linear
 from motes.scene.geometry import tangents, unit
 from motes.scene.materials import as_material
 from motes.scene.settings import Settings
-from motes.tracer.building import Space, build_tree
 
 _MODES = {"off": kernels.OFF, "hard": kernels.HARD, "soft": kernels.SOFT, "volume": kernels.VOLUME}
 _FLOOR_STRIDES = {"soft": model.FLOOR_STRIDE, "volume": limits.MAX_SAMPLES}
 _FAR = 16  # in the tree's space
 
 
-def tree_of(spheres: Spheres, threads: int | None) -> tuple[Tree, Space]:
-    return spheres._derived(_build, threads)
-
-
-def _build(spheres: Spheres, threads: int | None) -> tuple[Tree, Space]:
-    return build_tree(spheres.centers, spheres.radii, threads, Space(*spheres._bulk))
-
-
-def set_stage(scene: Scene, settings: Settings, threads: int | None) -> tuple[Stage, Space]:
+def set_stage(prepared: PreparedScene, settings: Settings, threads: int | None) -> Stage:
+    scene, space, tree = prepared.scene, prepared.space, prepared.bvh(threads)
     spheres = scene.spheres
-    tree, space = tree_of(spheres, threads)
     materials = [*spheres._palette, *(as_material("material", p.material) for p in scene.planes)]
     planes = [
         _plane(plane, space) | _looks(plane, space) | {"material": number}
@@ -51,10 +43,10 @@ def set_stage(scene: Scene, settings: Settings, threads: int | None) -> tuple[St
         bounces=scene.max_bounces,
         floor_stride=_FLOOR_STRIDES.get(settings.shadows, 1),
         ambient=scene.ambient,
-        occlusion_reach=scene._occlusion_reach / space.size,
+        occlusion_reach=model.OCCLUSION_REACH,
         light_power=float(sum(light._radiance @ model.LUMINANCE for light in scene.lights)),
     )
-    stage = Stage(
+    return Stage(
         tree=tree,
         colors=_compact(spheres.colors),
         material_ids=_compact(spheres._material_ids),
@@ -69,7 +61,6 @@ def set_stage(scene: Scene, settings: Settings, threads: int | None) -> tuple[St
         sphere_light=np.empty((0, 0), np.float32),
         plane_light=np.empty((0, 0, 0), np.float32),
     )
-    return stage, space
 
 
 def may_shadow(plane: Plane, light: Light, camera: Camera, settings: Settings) -> bool:

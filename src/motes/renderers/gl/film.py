@@ -3,8 +3,8 @@
 import numpy as np
 
 from motes.checks import Array
-from motes.gl.stage import Stage
-from motes.gl.uniforms import Uniforms
+from motes.renderers.gl.stage import Stage
+from motes.renderers.gl.uniforms import Uniforms
 from motes.scene import model
 from motes.scene.settings import Settings
 

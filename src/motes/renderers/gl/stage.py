@@ -3,10 +3,11 @@
 import numpy as np
 
 from motes.checks import Array
-from motes.density import DensityGrid
-from motes.gl import uniforms
-from motes.gl.device import Device, Handle
-from motes.gl.uniforms import Uniforms, World
+from motes.renderers.density import DensityGrid
+from motes.renderers.gl import uniforms
+from motes.renderers.gl.device import Device, Handle
+from motes.renderers.gl.uniforms import ShaderSpace, Uniforms
+from motes.renderers.prepared import PreparedScene
 from motes.scene import Floor, Plane, Scene, Spheres, model
 from motes.scene.materials import as_material
 from motes.threads import spans
@@ -17,7 +18,7 @@ _BATCH = 2**20  # spheres to a draw call; a driver gives up on a call that runs 
 class Batch:
     """Spheres of one material, with the buffers that the shadow passes fill."""
 
-    def __init__(self, device: Device, world: World, spheres: Spheres, rows: Array) -> None:
+    def __init__(self, device: Device, world: ShaderSpace, spheres: Spheres, rows: Array) -> None:
         self.count = len(rows)
         self.finish = uniforms.finish(spheres._palette[spheres._material_ids[rows[0]]])
         centers = device.buffer(world.place(spheres.centers[rows]).astype(np.float32))
@@ -38,10 +39,10 @@ class Batch:
 class Stage:
     """Surfaces are numbered in the order drawn: the spheres as in `order`, then the planes."""
 
-    def __init__(self, device: Device, scene: Scene, grid: DensityGrid | None) -> None:
-        """With no `grid`, nothing casts a shadow."""
+    def __init__(self, device: Device, prepared: PreparedScene, shadows: bool) -> None:
+        scene, grid = prepared.scene, prepared.grid() if shadows else None
         self.device, self.grid, spheres = device, grid, scene.spheres
-        self.world = World(*spheres._bulk)
+        self.world = ShaderSpace(*prepared.space)
         self.order = np.argsort(spheres._material_ids, kind="stable")
         changes = np.flatnonzero(np.diff(spheres._material_ids[self.order])) + 1
         self._batches = [

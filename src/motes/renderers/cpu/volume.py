@@ -3,11 +3,11 @@
 import numpy as np
 
 from motes.checks import Array
-from motes.density import DensityGrid
-from motes.density.lighting import light_plane, light_spheres
 from motes.kernels.stage import Stage
+from motes.renderers.bvh import Space
+from motes.renderers.density import DensityGrid
+from motes.renderers.density.lighting import light_plane, light_spheres
 from motes.scene import Scene, model
-from motes.tracer.building import Space
 
 
 class VolumeLight:

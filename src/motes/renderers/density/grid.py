@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from motes import checks, limits
 from motes.checks import Array
-from motes.density.layout import SAMPLE, Layout
 from motes.errors import MotesError
 from motes.kernels import density, march
 from motes.kernels.lanes import WIDTH
+from motes.renderers.density.layout import SAMPLE, GridLayout
 from motes.scene import model
 from motes.scene.frozen import settle
 from motes.scene.geometry import even_sample, unit
@@ -32,7 +32,7 @@ class DensityGrid:
     shadow the average of their hard shadows.
     """
 
-    _layout: Layout
+    _layout: GridLayout
     _values: Array  # float32; see `kernels.density.finish` for the negative ones
 
     def __init__(self, *arguments: object, **named: object) -> None:
@@ -52,7 +52,7 @@ class DensityGrid:
         radii = None if radius is None else checks.radii("radius", radius, len(points))
         if resolution is not None:
             resolution = checks.whole("resolution", resolution, 1, limits.MAX_GRID_RESOLUTION)
-        layout = Layout.choose(
+        layout = GridLayout.choose(
             len(points),
             even_sample(points, SAMPLE),
             None if radii is None else even_sample(radii, SAMPLE),
@@ -64,7 +64,7 @@ class DensityGrid:
         return cls._from_sums(layout, deposit(layout, points, radii))
 
     @classmethod
-    def _from_sums(cls, layout: Layout, sums: Array) -> "DensityGrid":
+    def _from_sums(cls, layout: GridLayout, sums: Array) -> "DensityGrid":
         """The grid for what `deposit` returned, summed over any number of parts of a cloud."""
         values = np.empty(layout.shape, np.float32)
         density.finish(sums, values)
@@ -102,7 +102,9 @@ class DensityGrid:
         beam = march.Beam((x, y, z), near=True, spread=0.0, step=step)
         if checks.choice("backend", backend, BACKENDS) == "gl":
             # The one import that points up a layer: the GL renderer is built on this class.
-            passed = import_module("motes.gl.transmittance").transmittance(self, points, beam)
+            passed = import_module("motes.renderers.gl.transmittance").transmittance(
+                self, points, beam
+            )
             if passed is not None:
                 return np.asarray(passed)
         return self._shine([beam], points, None, threads)[:, 0]
@@ -165,7 +167,7 @@ class DensityGrid:
         return "<DensityGrid {} x {} x {}, cells of {:.3g}>".format(*self.shape, self.cell_size)
 
 
-def deposit(layout: Layout, points: Array, radii: Array) -> Array:
+def deposit(layout: GridLayout, points: Array, radii: Array) -> Array:
     """Bin spheres into whole-number sums. Those of a cloud's parts add up to the cloud's own."""
     sums = np.zeros(layout.shape, np.int64)
     for start, stop in spans(len(points), _CHUNK):

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from motes.checks import Array
-from motes.density import DensityGrid
-from motes.gl.device import Device, on_device
 from motes.kernels.march import Beam
+from motes.renderers.density import DensityGrid
+from motes.renderers.gl.device import Device, on_device
 
 _MOST_STEPS = 60_000  # Mesa's llvmpipe silently ends a shader's loops after 65,535 turns
 

@@ -56,7 +56,7 @@ def _expand(name: str, seen: set[str]) -> str:
     if name in seen:
         return ""
     seen.add(name)
-    text = (files("motes.gl") / "shaders" / name).read_text(encoding="utf-8")
+    text = (files("motes.renderers.gl") / "shaders" / name).read_text(encoding="utf-8")
     return _INCLUDE.sub(lambda match: _expand(match[1], seen), text)
 
 

@@ -14,7 +14,7 @@ _FARTHEST = 1e9  # cells; from beyond, only the direction matters
 
 
 @dataclass(frozen=True)
-class Layout:
+class GridLayout:
     """Cubic cells. In cell space the centre of cell (i, j, k) is the point (i, j, k).
 
     The outermost cells stay empty, so extinction falls to zero at the box's faces.
@@ -35,7 +35,7 @@ class Layout:
         radii: Array | None,
         bounds: tuple[Array, Array],
         resolution: int | None = None,
-    ) -> "Layout":
+    ) -> "GridLayout":
         """Lay out `count` points from an even `sample` of them, its `radii`, and their bounds."""
         if len(sample) == 0:
             return cls(np.zeros(3), 1.0, (5, 5, 5), 0.1, 0.1, 1.0)

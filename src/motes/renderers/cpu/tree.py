@@ -10,8 +10,8 @@ from motes import checks, limits
 from motes.checks import Array
 from motes.kernels import queries
 from motes.kernels.batch import BATCH
+from motes.renderers.bvh import build_tree
 from motes.threads import run_jobs, spans, thread_count
-from motes.tracer.building import build_tree
 
 _JOB_SIZES = 2**14, 2**17  # the fewest rays and the most
 

@@ -1,0 +1,105 @@
+"""What every kind of shape that comes in numbers has in common."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+import numpy as np
+
+from motes import checks
+from motes.checks import Array
+from motes.scene.frozen import freeze, settle
+from motes.scene.materials import Material
+
+
+@dataclass(frozen=True, init=False, eq=False)
+class ShapeArrays:
+    """Each field but `_palette` is a frozen array with a row for each shape, or else None.
+
+    The methods here go through the fields, so a new one is taken, joined, compared and hashed
+    with the rest. `_layers` holds what `Frame.layer` reports.
+    """
+
+    _palette: tuple[Material, ...] = field(repr=False)
+    _material_ids: Array = field(repr=False)
+    _layers: Array = field(repr=False)
+
+    def __len__(self) -> int:
+        return len(self._material_ids)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, type(self)):
+            return NotImplemented
+        ours, theirs = self._arrays(), other._arrays()
+        return (
+            (self._palette == other._palette or len(self) == 0)
+            and ours.keys() == theirs.keys()
+            and all(np.array_equal(ours[name], theirs[name]) for name in ours.keys() - {"_layers"})
+        )
+
+    def __hash__(self) -> int:
+        return len(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Pickling would spell a broadcast out, row by row."""
+        return vars(self) | {n: (checks.compact(a), a.shape) for n, a in self._arrays().items()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        settle(self, **state)
+        settle(self, **{n: np.broadcast_to(*pair) for n, pair in self._arrays().items()})
+
+    def _arrays(self) -> dict[str, Any]:
+        names = (each.name for each in fields(self) if each.name != "_palette")
+        return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
+
+    def _with(self, **changes: Any) -> Self:
+        """With other values, which are not checked. Arrays that stay are shared."""
+        changed = object.__new__(type(self))
+        settle(changed, **vars(self) | changes)
+        return changed
+
+    def _in_layer(self, layer: int) -> Self:
+        return self._with(_layers=np.broadcast_to(np.int16(layer), len(self)))
+
+    def _take(self, places: Array) -> Self:
+        """The shapes at these whole-number places."""
+        return self._with(**{name: _take(array, places) for name, array in self._arrays().items()})
+
+    @classmethod
+    def _concatenate(cls, parts: Sequence[Self]) -> Self:
+        parts = [part for part in parts if len(part)] or parts[:1]
+        if len(parts) == 1:
+            return parts[0]
+        palette = tuple(dict.fromkeys(each for part in parts for each in part._palette))
+        tables = [part._numbered()._arrays() for part in parts]
+        for part, table in zip(parts, tables, strict=True):
+            renumbered = np.array([palette.index(each) for each in part._palette], np.int32)
+            ids = renumbered[checks.compact(part._material_ids)]
+            table["_material_ids"] = np.broadcast_to(ids, len(part))
+        joined = {name: _concatenate([table[name] for table in tables]) for name in tables[0]}
+        return parts[0]._with(_palette=palette, **joined)
+
+    def _numbered(self) -> Self:
+        """With any row numbers that go without saying spelt out."""
+        return self
+
+    def _checksum(self) -> bytes:
+        digest = hashlib.sha256(repr((len(self), self._palette)).encode())
+        for array in self._arrays().values():
+            digest.update(np.ascontiguousarray(checks.compact(array)).tobytes())
+        return digest.digest()
+
+
+def _take(array: Array, places: Array) -> Array:
+    if len(checks.compact(array)) == 1:
+        return np.broadcast_to(array[:1], (len(places), *array.shape[1:]))
+    return freeze(array.take(places, axis=0))
+
+
+def _concatenate(arrays: list[Array]) -> Array:
+    """One value for all stays one."""
+    first = arrays[0][:1]
+    if all(np.array_equal(checks.compact(array), first) for array in arrays):
+        return np.broadcast_to(first, (sum(map(len, arrays)), *first.shape[1:]))
+    return freeze(np.concatenate(arrays))
