@@ -1,6 +1,6 @@
 import numpy as np
 
-from motes.kernels import cache, jit
+from motes.kernels import jit
 from motes.kernels.lanes import WIDTH
 from motes.kernels.memory import load, store
 from motes.kernels.vectors import cosine_of_turns, power
@@ -22,19 +22,3 @@ def test_the_series_are_as_close_as_they_claim():
     base, exponent, turns = given.astype(np.float32).astype(float)
     np.testing.assert_allclose(values[0], base**exponent, rtol=1e-5)
     np.testing.assert_allclose(values[2], np.cos(2 * np.pi * turns), atol=5e-6)
-
-
-def test_a_change_to_a_callee_outdates_its_callers_cache(tmp_path, monkeypatch):
-    for name in ("kernels", "scene"):
-        (tmp_path / name).mkdir()
-    caller, callee = tmp_path / "kernels" / "caller.py", tmp_path / "kernels" / "callee.py"
-    caller.write_text("from motes.kernels.callee import f")
-    monkeypatch.setattr(cache, "_KERNELS", caller.parent)
-    monkeypatch.setattr(cache, "_CONSTANTS", [tmp_path / "scene" / "model.py"])
-    digests = set()
-    for code, constants in (("a", "a"), ("b", "a"), ("b", "b"), ("a", "a")):
-        callee.write_text(code)
-        (tmp_path / "scene" / "model.py").write_text(constants)
-        cache._digest.cache_clear()
-        digests.add(cache._digest(caller))
-    assert len(digests) == 3

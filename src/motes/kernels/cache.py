@@ -13,18 +13,43 @@ from numba.core import caching, config
 
 from motes import progress
 
-_KERNELS = Path(__file__).parent
-_CONSTANTS = _KERNELS.parent / "scene" / "model.py", _KERNELS.parent / "limits.py"
+_ROOT = Path(__file__).parents[2]  # the folder that holds the package
+# Parsing the files would add a tenth of a second to every start.
+_IMPORT = re.compile(
+    r"^ *(?:from +(\.+[\w.]*|motes[\w.]*) +import +(\([^)]*|.*)|import +(motes[\w.]*))",
+    re.MULTILINE,
+)
 
 
 @cache
-def _digest(source: Path) -> str:
-    """A hash of a kernel's file and all that it is built on. Numba looks at the one file alone."""
-    text = source.read_text(encoding="utf-8")
-    imported = re.findall(r"^from motes\.kernels\.(\w+) import", text, re.MULTILINE)
-    parts = [text, *(path.read_text(encoding="utf-8") for path in _CONSTANTS)]
-    parts += [_digest(_KERNELS / f"{name}.py") for name in imported]
-    return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
+def _digest(source: Path, root: Path = _ROOT) -> str:
+    """A hash of a kernel's file and of every file of motes that it imports, however indirectly.
+
+    Numba looks at the one file alone, though it compiles in the helpers and constants of others.
+    """
+    texts, waiting = {}, [source]
+    while waiting:
+        if (path := waiting.pop()) not in texts:
+            texts[path], imported = _read_module(path, root)
+            waiting += imported
+    return hashlib.sha256("\0".join(texts.values()).encode()).hexdigest()[:16]
+
+
+@cache
+def _read_module(path: Path, root: Path) -> tuple[str, list[Path]]:
+    """A module's text, and the files that it imports from."""
+    text, files = path.read_text(encoding="utf-8"), []
+    for parent, names, whole in _IMPORT.findall(text):
+        dotted = (parent or whole).lstrip(".")
+        dots = len(parent or whole) - len(dotted)
+        module = (path.parents[dots - 1] if dots else root).joinpath(*dotted.split("."))
+        if (file := module.with_suffix(".py")).is_file():
+            files.append(file)
+            continue
+        for name in re.findall(r"(\w+)(?: +as +\w+)?", re.sub("#.*", "", names)) or ["__init__"]:
+            places = module / f"{name}.py", module / name / "__init__.py", module / "__init__.py"
+            files += [place for place in places if place.is_file()][:1]
+    return text, files
 
 
 class _Locator(caching._CacheLocator):  # type: ignore[misc]
