@@ -9,10 +9,10 @@ from numba import njit
 
 import motes
 from motes import Camera, DensityGrid, Light, Scene, Spheres
-from motes.kernels.lanes import floats
-from motes.kernels.march import in_cone
-from motes.kernels.memory import store
-from motes.kernels.vectors import splat
+from motes.kernels.density.march import in_cone
+from motes.kernels.simd.lanes import floats
+from motes.kernels.simd.memory import store
+from motes.kernels.simd.vectors import splat
 from motes.renderers.density.lighting import light_plane, light_spheres
 from motes.scene.color import to_linear
 

@@ -1,9 +1,9 @@
 import numpy as np
 
 from motes.kernels import jit
-from motes.kernels.lanes import WIDTH
-from motes.kernels.memory import load, store
-from motes.kernels.vectors import cosine_of_turns, power
+from motes.kernels.simd.lanes import WIDTH
+from motes.kernels.simd.memory import load, store
+from motes.kernels.simd.vectors import cosine_of_turns, power
 
 
 def test_the_series_are_as_close_as_they_claim():

@@ -136,7 +136,7 @@ def test_kernels_run_where_no_cache_can_be_written():
 def test_kernels_stay_in_bounds(tmp_path):
     """Compiled afresh with every index checked, and for a processor without AVX-512 or FMA."""
     result = python(
-        "from motes.kernels.develop import read_hits\n"
+        "from motes.kernels.resolve import read_hits\n"
         "for count in (1, 17, 300):\n"
         "  for seed, shadows in enumerate(['hard', 'soft', 'volume', 'volume', 'off'], 9):\n"
         "    scene = random_scene(seed, count)\n"

@@ -3,11 +3,11 @@
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.across import bits, first_bit, lane_of
 from motes.kernels.jit import device, kernel
-from motes.kernels.lanes import WIDTH, vec3
-from motes.kernels.memory import load
-from motes.kernels.vectors import dot, splat
+from motes.kernels.simd.lanes import WIDTH, vec3
+from motes.kernels.simd.memory import load
+from motes.kernels.simd.reductions import bits, first_bit, lane_of
+from motes.kernels.simd.vectors import dot, splat
 
 
 def nearest_distances(probes: Array, points: Array, count: int) -> Array:

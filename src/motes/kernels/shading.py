@@ -5,12 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.across import any_of
-from motes.kernels.baked import plane_visibility, visibility
+from motes.kernels.integrators.volume import plane_visibility, visibility
+from motes.kernels.interaction import Hit, count_and_cull, plane_distance
 from motes.kernels.jit import device
-from motes.kernels.lanes import Floats, Mask, Vec3, floats, fma, ints, maximum, sqrt, vec3, where
-from motes.kernels.queue import Queue, Ray, Target, add_color, enqueue
-from motes.kernels.stage import (
+from motes.kernels.packed_scene import (
     FLOOR_SHADE,
     LOST_SUM,
     NOTHING,
@@ -22,8 +20,21 @@ from motes.kernels.stage import (
     Record,
     Stage,
 )
-from motes.kernels.surfaces import Hit, count_and_cull, plane_distance
-from motes.kernels.vectors import across, dot, luminance, power, reflect, splat
+from motes.kernels.shadow_queue import Queue, Ray, Target, add_color, enqueue
+from motes.kernels.simd.lanes import (
+    Floats,
+    Mask,
+    Vec3,
+    floats,
+    fma,
+    ints,
+    maximum,
+    sqrt,
+    vec3,
+    where,
+)
+from motes.kernels.simd.reductions import any_of
+from motes.kernels.simd.vectors import across, dot, luminance, power, reflect, splat
 from motes.scene.model import AMBIENT_KEPT, AMBIENT_RIM, FLOOR_OCCLUSION, FLOOR_SHADOW
 
 

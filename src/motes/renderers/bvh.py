@@ -7,9 +7,9 @@ import numpy as np
 
 from motes import checks
 from motes.checks import Array
-from motes.kernels import build
-from motes.kernels.lanes import WIDTH
-from motes.kernels.tree import LEAF_SIZE, NODE_SIZE, ROUNDING, Tree
+from motes.kernels.bvh import build
+from motes.kernels.bvh.layout import LEAF_SIZE, NODE_SIZE, ROUNDING, Tree
+from motes.kernels.simd.lanes import WIDTH
 from motes.scene import model
 from motes.scene.geometry import bulk
 from motes.threads import run_jobs, spans, thread_count

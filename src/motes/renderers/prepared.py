@@ -8,7 +8,7 @@ import numpy as np
 
 from motes import checks
 from motes.checks import Array
-from motes.kernels.tree import Tree
+from motes.kernels.bvh.layout import Tree
 from motes.renderers.bvh import Space, build_tree
 from motes.renderers.density.grid import DensityGrid, deposit
 from motes.renderers.density.layout import GridLayout

@@ -7,11 +7,11 @@ import numpy as np
 
 from motes import progress
 from motes.checks import Array
-from motes.kernels.develop import Recipe, develop, read_hits
-from motes.kernels.expose import expose
-from motes.kernels.lanes import WIDTH
-from motes.kernels.memory import BLOCK
-from motes.kernels.stage import COUNTS, FILM_CHANNELS, MARGIN, Pass
+from motes.kernels.integrators.direct import expose
+from motes.kernels.packed_scene import COUNTS, FILM_CHANNELS, MARGIN, Pass
+from motes.kernels.resolve import Recipe, develop, read_hits
+from motes.kernels.simd.lanes import WIDTH
+from motes.kernels.simd.memory import BLOCK
 from motes.renderers.cpu.staging import set_stage, sky_record
 from motes.renderers.prepared import PreparedScene
 from motes.scene import Frame, Stats

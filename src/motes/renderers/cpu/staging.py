@@ -9,8 +9,8 @@ import numpy as np
 
 from motes import checks, limits
 from motes.checks import Array
-from motes.kernels import stage as kernels
-from motes.kernels.stage import Rules, Stage
+from motes.kernels import packed_scene as kernels
+from motes.kernels.packed_scene import Rules, Stage
 from motes.renderers.bvh import Space
 from motes.renderers.prepared import PreparedScene
 from motes.scene import Camera, Floor, Light, Plane, Scene, Sky, model

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from motes import checks, limits
 from motes.checks import Array
-from motes.kernels import queries
-from motes.kernels.batch import BATCH
+from motes.kernels.bvh import queries
+from motes.kernels.bvh.batch import BATCH
 from motes.renderers.bvh import build_tree
 from motes.threads import run_jobs, spans, thread_count
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.stage import Stage
+from motes.kernels.packed_scene import Stage
 from motes.renderers.bvh import Space
 from motes.renderers.density import DensityGrid
 from motes.renderers.density.lighting import light_plane, light_spheres

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from motes import checks, limits
 from motes.checks import Array
 from motes.errors import MotesError
-from motes.kernels import density, march
-from motes.kernels.lanes import WIDTH
+from motes.kernels.density import build, march
+from motes.kernels.simd.lanes import WIDTH
 from motes.renderers.density.layout import SAMPLE, GridLayout
 from motes.scene import model
 from motes.scene.frozen import settle
@@ -33,7 +33,7 @@ class DensityGrid:
     """
 
     _layout: GridLayout
-    _values: Array  # float32; see `kernels.density.finish` for the negative ones
+    _values: Array  # float32; see `kernels.density.build.finish` for the negative ones
 
     def __init__(self, *arguments: object, **named: object) -> None:
         raise MotesError("Make a grid with DensityGrid.from_points(points).")
@@ -67,7 +67,7 @@ class DensityGrid:
     def _from_sums(cls, layout: GridLayout, sums: Array) -> "DensityGrid":
         """The grid for what `deposit` returned, summed over any number of parts of a cloud."""
         values = np.empty(layout.shape, np.float32)
-        density.finish(sums, values)
+        build.finish(sums, values)
         grid = object.__new__(cls)
         settle(grid, _layout=layout, _values=values)
         return grid
@@ -123,7 +123,7 @@ class DensityGrid:
         threshold = model.HIT_DENSITY * float(self._layout.cross_section(self._layout.radius))
         met = _in_lanes(np.zeros(len(starts)))
         rays = _in_lanes(starts.T), _in_lanes(headings.T)
-        march.meet(self._field, *rays, _HIT_STEP, max(threshold, density.QUANTUM / 8), met)
+        march.meet(self._field, *rays, _HIT_STEP, max(threshold, build.QUANTUM / 8), met)
         distance = np.where(met < np.inf, met, np.nan)[: len(starts), None]
         return np.asarray(self._layout.origin + self.cell_size * (starts + distance * headings))
 
@@ -172,7 +172,7 @@ def deposit(layout: GridLayout, points: Array, radii: Array) -> Array:
     sums = np.zeros(layout.shape, np.int64)
     for start, stop in spans(len(points), _CHUNK):
         cells = np.ascontiguousarray(layout.to_cells(points[start:stop]))
-        density.deposit(sums, cells, layout.cross_section(radii[start:stop]))
+        build.deposit(sums, cells, layout.cross_section(radii[start:stop]))
     return sums
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.checks import Array, Vector
-from motes.kernels.march import Beam
+from motes.kernels.density.march import Beam
 from motes.renderers.density.grid import DensityGrid
 from motes.renderers.density.layout import GridLayout
 from motes.scene import Camera, Light, Scene, model

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.march import Beam
+from motes.kernels.density.march import Beam
 from motes.renderers.density import DensityGrid
 from motes.renderers.gl.device import Device, on_device
 

@@ -1,4 +1,4 @@
-// Rays through the density grid, by fixed steps: the same march as motes.kernels.march.
+// Rays through the density grid, by fixed steps: the same march as motes.kernels.density.march.
 //
 // Each texel holds the extinction per cell of length, filtered trilinearly. An empty texel may
 // hold a negative number: minus the distance, summed over the axes, that is known to be empty

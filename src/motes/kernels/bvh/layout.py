@@ -11,9 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.across import any_of
 from motes.kernels.jit import device
-from motes.kernels.lanes import (
+from motes.kernels.simd.lanes import (
     WIDTH,
     Floats,
     Mask,
@@ -26,8 +25,9 @@ from motes.kernels.lanes import (
     vec3,
     where,
 )
-from motes.kernels.memory import load
-from motes.kernels.vectors import dot, splat
+from motes.kernels.simd.memory import load
+from motes.kernels.simd.reductions import any_of
+from motes.kernels.simd.vectors import dot, splat
 
 # A node is six rows of lanes: low x, high x, low y, high y, low z, high z.
 NODE_SIZE = 6 * WIDTH

@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.across import ALL_LANES, bits, first_bit, greatest, least
-from motes.kernels.batch import (
+from motes.kernels.bvh.batch import (
     BATCH,
     DIRECTION,
     ORIGIN,
@@ -19,8 +18,9 @@ from motes.kernels.batch import (
     one_vector,
     vectors_at,
 )
+from motes.kernels.bvh.layout import NODE_SIZE, ROUNDING, Tree, inverse, leaf_spheres
 from motes.kernels.jit import device
-from motes.kernels.lanes import (
+from motes.kernels.simd.lanes import (
     WIDTH,
     Floats,
     Mask,
@@ -32,9 +32,9 @@ from motes.kernels.lanes import (
     vec3,
     where,
 )
-from motes.kernels.memory import load
-from motes.kernels.tree import NODE_SIZE, ROUNDING, Tree, inverse, leaf_spheres
-from motes.kernels.vectors import across, cross, dot, largest, normalize
+from motes.kernels.simd.memory import load
+from motes.kernels.simd.reductions import ALL_LANES, bits, first_bit, greatest, least
+from motes.kernels.simd.vectors import across, cross, dot, largest, normalize
 
 # Rays are too far apart to share a walk past this, in direction or in origin.
 _WIDEST = 0.1

@@ -4,7 +4,7 @@ import math
 
 from motes.checks import Array, Vector
 from motes.kernels.jit import device
-from motes.kernels.lanes import (
+from motes.kernels.simd.lanes import (
     Floats,
     Vec3,
     floats,

@@ -8,8 +8,7 @@ where to go next, 16 rays at once. Neither step has a branch that depends on a r
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.across import ALL_LANES, bits, first_bit
-from motes.kernels.batch import (
+from motes.kernels.bvh.batch import (
     BATCH,
     DIRECTION,
     ORIGIN,
@@ -21,8 +20,17 @@ from motes.kernels.batch import (
     slots_at,
     vectors_at,
 )
+from motes.kernels.bvh.layout import (
+    MAX_DEPTH,
+    NODE_SIZE,
+    Tree,
+    inverse,
+    leaf_spheres,
+    slot_sphere,
+    sphere_blocks,
+)
 from motes.kernels.jit import device, routine
-from motes.kernels.lanes import (
+from motes.kernels.simd.lanes import (
     WIDTH,
     Mask,
     floats,
@@ -33,16 +41,8 @@ from motes.kernels.lanes import (
     reinterpret,
     where,
 )
-from motes.kernels.memory import element, load, scratch, store
-from motes.kernels.tree import (
-    MAX_DEPTH,
-    NODE_SIZE,
-    Tree,
-    inverse,
-    leaf_spheres,
-    slot_sphere,
-    sphere_blocks,
-)
+from motes.kernels.simd.memory import element, load, scratch, store
+from motes.kernels.simd.reductions import ALL_LANES, bits, first_bit
 
 # Rows of what each ray needs to meet a box in six multiply-adds.
 _SLOPE, _SHIFT = 0, 3 * BATCH

@@ -6,7 +6,7 @@ from llvmlite import ir
 from numba import types
 
 from motes.kernels.jit import device
-from motes.kernels.lanes import FLOATS, MASK, WIDTH, Mask, call_llvm, intrinsic, shuffle
+from motes.kernels.simd.lanes import FLOATS, MASK, WIDTH, Mask, call_llvm, intrinsic, shuffle
 
 _I64 = ir.IntType(64)
 ALL_LANES = 2**WIDTH - 1

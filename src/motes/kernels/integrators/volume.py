@@ -1,12 +1,12 @@
 """Looking up the light that `motes.renderers.density` has baked for spheres and planes."""
 
-from motes.kernels.across import any_of
+from motes.kernels.interaction import Hit
 from motes.kernels.jit import device, routine
-from motes.kernels.lanes import Floats, Vec3, floor, fma, ints, maximum, minimum, sqrt, where
-from motes.kernels.memory import gather
-from motes.kernels.stage import FIRST_PLANE, Record, Stage
-from motes.kernels.surfaces import Hit
-from motes.kernels.vectors import dot, mix, splat
+from motes.kernels.packed_scene import FIRST_PLANE, Record, Stage
+from motes.kernels.simd.lanes import Floats, Vec3, floor, fma, ints, maximum, minimum, sqrt, where
+from motes.kernels.simd.memory import gather
+from motes.kernels.simd.reductions import any_of
+from motes.kernels.simd.vectors import dot, mix, splat
 from motes.scene.model import PLANE_TEXELS
 
 

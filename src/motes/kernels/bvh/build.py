@@ -7,12 +7,21 @@ needs no memory beyond the tree's own.
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.across import greatest, least
+from motes.kernels.bvh.layout import LEAF_SIZE, NODE_SIZE, ROUNDING, Tree, leaf_spheres
 from motes.kernels.jit import device, kernel, routine
-from motes.kernels.lanes import WIDTH, Floats, Vec3, lane_numbers, maximum, reinterpret, sqrt, where
-from motes.kernels.memory import copy_record, gather, scratch, store
-from motes.kernels.tree import LEAF_SIZE, NODE_SIZE, ROUNDING, Tree, leaf_spheres
-from motes.kernels.vectors import dot, largest, splat
+from motes.kernels.simd.lanes import (
+    WIDTH,
+    Floats,
+    Vec3,
+    lane_numbers,
+    maximum,
+    reinterpret,
+    sqrt,
+    where,
+)
+from motes.kernels.simd.memory import copy_record, gather, scratch, store
+from motes.kernels.simd.reductions import greatest, least
+from motes.kernels.simd.vectors import dot, largest, splat
 
 RECORD = 4
 _FARTHEST = 1e15  # from the middle, so that squares stay finite in float32

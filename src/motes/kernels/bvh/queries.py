@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.batch import (
+from motes.kernels.bvh.any_hit import find_blocked, were_blocked
+from motes.kernels.bvh.batch import (
     BATCH,
     BATCH_SIZE,
     DIRECTION,
@@ -16,12 +17,11 @@ from motes.kernels.batch import (
     as_set,
     vectors_at,
 )
-from motes.kernels.blocked import find_blocked, were_blocked
-from motes.kernels.closest import find_closest
+from motes.kernels.bvh.closest_hit import find_closest
+from motes.kernels.bvh.layout import Tree, meets_bound
 from motes.kernels.jit import device, kernel
-from motes.kernels.lanes import WIDTH, Mask, ints, reinterpret, where
-from motes.kernels.memory import element, load, scratch, store
-from motes.kernels.tree import Tree, meets_bound
+from motes.kernels.simd.lanes import WIDTH, Mask, ints, reinterpret, where
+from motes.kernels.simd.memory import element, load, scratch, store
 from motes.limits import MAX_MAGNITUDE, MIN_DIRECTION
 
 # Neighbouring pixels' rays share a walk best in sets of this many.

@@ -8,8 +8,7 @@ depends on its company.
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.across import ALL_LANES, any_of, bits, count_bits, first_bit, greatest, least
-from motes.kernels.batch import (
+from motes.kernels.bvh.batch import (
     BATCH,
     DIRECTION,
     ORIGIN,
@@ -19,7 +18,8 @@ from motes.kernels.batch import (
     slots_at,
     vectors_at,
 )
-from motes.kernels.beam import (
+from motes.kernels.bvh.layout import MAX_DEPTH, ROUNDING, Tree, first_crossing, slot_sphere
+from motes.kernels.bvh.packet import (
     Frustum,
     children_entered,
     companions,
@@ -28,7 +28,7 @@ from motes.kernels.beam import (
     spheres_touched,
 )
 from motes.kernels.jit import device, routine
-from motes.kernels.lanes import (
+from motes.kernels.simd.lanes import (
     WIDTH,
     Floats,
     Ints,
@@ -39,8 +39,16 @@ from motes.kernels.lanes import (
     reinterpret,
     where,
 )
-from motes.kernels.memory import element, gather, load, scratch, store
-from motes.kernels.tree import MAX_DEPTH, ROUNDING, Tree, first_crossing, slot_sphere
+from motes.kernels.simd.memory import element, gather, load, scratch, store
+from motes.kernels.simd.reductions import (
+    ALL_LANES,
+    any_of,
+    bits,
+    count_bits,
+    first_bit,
+    greatest,
+    least,
+)
 
 _MISSED = 0x7FFFFFFF
 _STACK_SIZE = MAX_DEPTH * WIDTH

@@ -7,14 +7,14 @@ light which it takes away again if it is blocked.
 from typing import NamedTuple
 
 from motes.checks import Array
-from motes.kernels.across import any_of
-from motes.kernels.batch import BATCH, put_rays, put_vectors, vectors_at
-from motes.kernels.blocked import find_blocked, were_blocked
+from motes.kernels.bvh.any_hit import find_blocked, were_blocked
+from motes.kernels.bvh.batch import BATCH, put_rays, put_vectors, vectors_at
+from motes.kernels.bvh.layout import Tree
 from motes.kernels.jit import device, routine
-from motes.kernels.lanes import WIDTH, Floats, Ints, Mask, Vec3, where
-from motes.kernels.memory import load_block, store_block
-from motes.kernels.stage import FLOOR_SHADE
-from motes.kernels.tree import Tree
+from motes.kernels.packed_scene import FLOOR_SHADE
+from motes.kernels.simd.lanes import WIDTH, Floats, Ints, Mask, Vec3, where
+from motes.kernels.simd.memory import load_block, store_block
+from motes.kernels.simd.reductions import any_of
 
 LOSSES_SIZE = 3 * BATCH
 TARGETS_SIZE = 3 * BATCH // WIDTH + 1

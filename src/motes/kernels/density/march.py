@@ -8,9 +8,8 @@ import math
 from typing import NamedTuple
 
 from motes.checks import Array, Vector
-from motes.kernels.across import any_of
 from motes.kernels.jit import device, kernel
-from motes.kernels.lanes import (
+from motes.kernels.simd.lanes import (
     WIDTH,
     Floats,
     Ints,
@@ -25,9 +24,10 @@ from motes.kernels.lanes import (
     vec3,
     where,
 )
-from motes.kernels.memory import load, store
-from motes.kernels.pairs import gather_pairs
-from motes.kernels.vectors import cross, dot, largest, mix, normalize, power, splat
+from motes.kernels.simd.memory import load, store
+from motes.kernels.simd.pairs import gather_pairs
+from motes.kernels.simd.reductions import any_of
+from motes.kernels.simd.vectors import cross, dot, largest, mix, normalize, power, splat
 from motes.scene.model import (
     CONE_POLE,
     FOOTPRINT_REACH,

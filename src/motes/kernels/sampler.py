@@ -1,7 +1,8 @@
 """Where samples lie: in the pixel, on a light's disc, and as camera rays."""
 
 from motes.kernels.jit import device
-from motes.kernels.lanes import (
+from motes.kernels.packed_scene import Pass, Record
+from motes.kernels.simd.lanes import (
     Floats,
     Ints,
     Mask,
@@ -12,8 +13,7 @@ from motes.kernels.lanes import (
     lane_numbers,
     sqrt,
 )
-from motes.kernels.stage import Pass, Record
-from motes.kernels.vectors import cosine_of_turns, dot, normalize, splat
+from motes.kernels.simd.vectors import cosine_of_turns, dot, normalize, splat
 from motes.scene.model import PIXEL_STEP
 
 # A disc sample advances by these shares of the unit square with each sample, column and row.

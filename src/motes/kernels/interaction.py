@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.across import any_of, bits, count_bits, first_bit, lane_of
-from motes.kernels.batch import DIRECTION, ORIGIN, REACH, as_set, put_rays, slots_at, vectors_at
+from motes.kernels.bvh.batch import DIRECTION, ORIGIN, REACH, as_set, put_rays, slots_at, vectors_at
+from motes.kernels.bvh.layout import ROUNDING, Tree, meets_bound, slot_sphere
 from motes.kernels.jit import device
-from motes.kernels.lanes import Floats, Ints, Mask, Vec3, floats, floor, fma, ints, vec3, where
-from motes.kernels.memory import element, load
-from motes.kernels.stage import CULLED, FIRST_PLANE, NOTHING, Record, Stage
-from motes.kernels.tree import ROUNDING, Tree, meets_bound, slot_sphere
-from motes.kernels.vectors import decode_srgb, dot, largest, normalize, splat
+from motes.kernels.packed_scene import CULLED, FIRST_PLANE, NOTHING, Record, Stage
+from motes.kernels.simd.lanes import Floats, Ints, Mask, Vec3, floats, floor, fma, ints, vec3, where
+from motes.kernels.simd.memory import element, load
+from motes.kernels.simd.reductions import any_of, bits, count_bits, first_bit, lane_of
+from motes.kernels.simd.vectors import decode_srgb, dot, largest, normalize, splat
 
 
 class Finish(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.tree import Tree
+from motes.kernels.bvh.layout import Tree
 
 Record: TypeAlias = Any  # one element of an array with a dtype from below
 

@@ -4,10 +4,10 @@ A set of rays in a batch is an integer with a bit for each.
 """
 
 from motes.checks import Array
-from motes.kernels.across import bits, mask_of
 from motes.kernels.jit import device
-from motes.kernels.lanes import WIDTH, Floats, Ints, Mask, Vec3, reinterpret, vec3
-from motes.kernels.memory import element, load, store
+from motes.kernels.simd.lanes import WIDTH, Floats, Ints, Mask, Vec3, reinterpret, vec3
+from motes.kernels.simd.memory import element, load, store
+from motes.kernels.simd.reductions import bits, mask_of
 
 BATCH = 4 * WIDTH
 

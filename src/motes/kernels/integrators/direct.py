@@ -3,27 +3,11 @@
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.across import any_of, bits, first_bit, lane_of
-from motes.kernels.batch import BATCH, BATCH_SIZE, DIRECTION, REACH, slots_at, vectors_at
-from motes.kernels.closest import find_closest
+from motes.kernels.bvh.batch import BATCH, BATCH_SIZE, DIRECTION, REACH, slots_at, vectors_at
+from motes.kernels.bvh.closest_hit import find_closest
+from motes.kernels.interaction import aim, describe, sky_color
 from motes.kernels.jit import device, kernel
-from motes.kernels.lanes import (
-    WIDTH,
-    Floats,
-    Ints,
-    Mask,
-    Vec3,
-    floats,
-    ints,
-    reinterpret,
-    vec3,
-    where,
-)
-from motes.kernels.memory import BLOCK, load, load_block, scratch, store_block
-from motes.kernels.queue import LOSSES_SIZE, TARGETS_SIZE, Queue, add_color, add_to, flush
-from motes.kernels.sampling import block_cells, camera_lead, camera_rays, disc_sample, to_trace
-from motes.kernels.shading import Job, Sample, shade, shade_floor
-from motes.kernels.stage import (
+from motes.kernels.packed_scene import (
     CAMERA_RAYS,
     COVER,
     DEPTH,
@@ -38,8 +22,24 @@ from motes.kernels.stage import (
     Pass,
     Stage,
 )
-from motes.kernels.surfaces import aim, describe, sky_color
-from motes.kernels.vectors import largest, normalize, reflect
+from motes.kernels.sampler import block_cells, camera_lead, camera_rays, disc_sample, to_trace
+from motes.kernels.shading import Job, Sample, shade, shade_floor
+from motes.kernels.shadow_queue import LOSSES_SIZE, TARGETS_SIZE, Queue, add_color, add_to, flush
+from motes.kernels.simd.lanes import (
+    WIDTH,
+    Floats,
+    Ints,
+    Mask,
+    Vec3,
+    floats,
+    ints,
+    reinterpret,
+    vec3,
+    where,
+)
+from motes.kernels.simd.memory import BLOCK, load, load_block, scratch, store_block
+from motes.kernels.simd.reductions import any_of, bits, first_bit, lane_of
+from motes.kernels.simd.vectors import largest, normalize, reflect
 from motes.scene.model import MIN_THROUGHPUT
 
 _SAMPLES_A_WALK = BATCH // WIDTH

@@ -11,7 +11,7 @@ from numba import types
 from numba.core import cgutils, config
 from numba.np.arrayobj import populate_array
 
-from motes.kernels.lanes import FLOATS, I32, INTS, WIDTH, intrinsic, shuffle, widen
+from motes.kernels.simd.lanes import FLOATS, I32, INTS, WIDTH, intrinsic, shuffle, widen
 
 BLOCK = 4  # a block is 4 x 4 lanes
 

@@ -6,7 +6,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils, config
 
-from motes.kernels.lanes import FLOATS, I32, INTS, WIDTH, intrinsic, shuffle
+from motes.kernels.simd.lanes import FLOATS, I32, INTS, WIDTH, intrinsic, shuffle
 
 _PAIR = ir.IntType(64)
 

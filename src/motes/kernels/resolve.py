@@ -5,9 +5,21 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.across import any_of
+from motes.kernels.interaction import sky_color
 from motes.kernels.jit import device, kernel
-from motes.kernels.lanes import (
+from motes.kernels.packed_scene import (
+    COVER,
+    DEPTH,
+    FLOOR_SHADE,
+    LIGHT_SUM,
+    LOST_SUM,
+    MARGIN,
+    PURITY,
+    SURFACE,
+    Pass,
+)
+from motes.kernels.sampler import camera_rays
+from motes.kernels.simd.lanes import (
     WIDTH,
     Floats,
     Ints,
@@ -22,21 +34,9 @@ from motes.kernels.lanes import (
     vec3,
     where,
 )
-from motes.kernels.memory import element, load, scratch, store
-from motes.kernels.sampling import camera_rays
-from motes.kernels.stage import (
-    COVER,
-    DEPTH,
-    FLOOR_SHADE,
-    LIGHT_SUM,
-    LOST_SUM,
-    MARGIN,
-    PURITY,
-    SURFACE,
-    Pass,
-)
-from motes.kernels.surfaces import sky_color
-from motes.kernels.vectors import encode_srgb, largest, luminance
+from motes.kernels.simd.memory import element, load, scratch, store
+from motes.kernels.simd.reductions import any_of
+from motes.kernels.simd.vectors import encode_srgb, largest, luminance
 from motes.scene.model import TONE_BLEACH, TONE_KNEE
 
 _NEIGHBOUR_WEIGHTS = (1.0, 3.0, 4.0, 3.0, 1.0)

@@ -1,0 +1,1 @@
+"""The bounding volume hierarchy (BVH): its layout, its build and its traversals."""

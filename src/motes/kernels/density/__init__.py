@@ -1,0 +1,1 @@
+"""The density grid: building it, and marching rays through it."""

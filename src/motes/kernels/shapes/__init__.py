@@ -1,0 +1,1 @@
+"""A shape to a file: how rays meet it, and what its surface is like."""
