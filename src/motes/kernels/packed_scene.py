@@ -1,17 +1,17 @@
-"""A scene as the kernels take it: in the tree's space, in linear light and in float32."""
+"""The packed scene: flat arrays and records, in BVH space, linear light and float32."""
 
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.bvh.layout import Tree
+from motes.kernels.bvh.layout import Bvh
 
 Record: TypeAlias = Any  # one element of an array with a dtype from below
 
 OFF, HARD, SOFT, VOLUME = range(4)
 
-# A surface is a sphere's slot in the tree, or NOTHING, or FIRST_PLANE less a plane's number.
+# A surface is a sphere's slot in the BVH, or NOTHING, or FIRST_PLANE less a plane's number.
 NOTHING, FIRST_PLANE = -1, -2
 
 
@@ -46,10 +46,10 @@ LIGHT = _record(place=_VECTOR, distant="?", size="f4", dimming="f4", radiance=_V
 SKY = _record(horizon=_VECTOR, zenith=_VECTOR, ground=_VECTOR, up=_VECTOR)
 
 # `right` and `down` are one pixel long, at unit distance or on an orthographic camera's film.
-# Rays begin `lead` ahead of the camera, about `start`, where a pixel is `spacing` times as long.
+# Rays begin `t_min` ahead of the camera, about `start`, where a pixel is `spacing` times as long.
 CAMERA = _record(
     start=_VECTOR,
-    lead="f4",
+    t_min="f4",
     spacing="f4",
     forward=_VECTOR,
     right=_VECTOR,
@@ -59,59 +59,33 @@ CAMERA = _record(
 )
 
 
-class Rules(NamedTuple):
+class IntegratorParams(NamedTuple):
     shadows: int
     seed: int
     bounces: int
     floor_stride: int  # only every so many samples look at the floor
     ambient: float
-    occlusion_reach: float
+    occlusion_distance: float
     light_power: float  # the luminance of all lights together
 
 
-class Stage(NamedTuple):
-    tree: Tree
+class PackedScene(NamedTuple):
+    bvh: Bvh
     colors: Array  # sRGB (N, 3) by row, or (1, 3) for all
     material_ids: Array  # (N,) by row, or (1,) for all
     materials: Array
     planes: Array
     floors: Array  # none or one, as a plane
     lights: Array
-    may_block: Array  # bool (lights, planes)
+    may_occlude: Array  # bool (lights, planes)
     surroundings: Array  # one sky
     camera: Array  # one camera
-    rules: Rules
-    # Volume shadows. The channels are the lights, then ambient light.
+    params: IntegratorParams
+    # Baked transmittance, for volume shadows. The channels are the lights, then ambient light.
     sphere_light: Array  # (channels, slots)
     plane_light: Array  # (planes and then the floor, channels, texels)
 
 
-class Pass(NamedTuple):
-    """Samples `start` to `stop` of every `block`-th pixel, on a film of `width` x `height`.
-
-    Sample 0 is left out where a film `coarser` times as coarse has traced it, if that is not 0.
-    """
-
-    block: int
-    coarser: int
-    start: int
-    stop: int
-    width: int
-    height: int
-
-
-# A film is float32 (rows, FILM_CHANNELS, columns), with MARGIN spare columns on each side.
-# Most channels are sums over samples:
-LIGHT_SUM = 0  # three channels: the light that surfaces would send if nothing cast a shadow
-LOST_SUM = 3  # three channels: the part of it that shadows take away
-COVER = 6  # samples that hit something
-PURITY = 7  # samples that hit the same surface as sample 0
-FLOOR_SHADE = 8  # the share of the background that the floor's shadow takes
-DEPTH = 9  # of sample 0
-SURFACE = 10  # of sample 0, as the bits of an integer, plus 1 so that a blank film holds NOTHING
-FILM_CHANNELS = 11
-MARGIN = 16
-
-# What a job counts, in the order of these names.
+# What an integrator counts, in the order of these names.
 COUNTS = ("camera_rays", "shadow_rays", "occlusion_rays", "reflection_rays", "culled")
 CAMERA_RAYS, SHADOW_RAYS, OCCLUSION_RAYS, REFLECTION_RAYS, CULLED = range(len(COUNTS))

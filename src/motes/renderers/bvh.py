@@ -1,24 +1,25 @@
-"""Laying a tree out in memory, and building it on all cores."""
+"""Laying a BVH out in memory, and building it on all cores."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from motes import checks
 from motes.checks import Array
-from motes.kernels.bvh import build
-from motes.kernels.bvh.layout import LEAF_SIZE, NODE_SIZE, ROUNDING, Tree
+from motes.kernels.bvh import build, fit
+from motes.kernels.bvh.layout import NODE_SIZE, ROUNDING, Bvh
+from motes.kernels.shapes.sphere import SPHERE_LEAF_SIZE
 from motes.kernels.simd.lanes import WIDTH
 from motes.scene import model
-from motes.scene.geometry import bulk
 from motes.threads import run_jobs, spans, thread_count
 
 _JOB = 2**16  # spheres
 
 
 class Space(NamedTuple):
-    """The tree's space: data units, moved to `middle` and divided by `size`."""
+    """BVH space: world space, moved to `middle` and divided by `size`."""
 
     middle: Array
     size: float
@@ -33,30 +34,39 @@ def aligned(count: int) -> Array:
     return spare[-spare.ctypes.data % 64 // 4 :][:count]
 
 
-def build_tree(
-    centers: Array, radii: Array, threads: int | None, space: Space | None = None
-) -> tuple[Tree, Space]:
-    """Build from checked centres (N, 3) and radii (N,)."""
-    space = space or Space(*bulk(centers, radii))
-    count = len(centers)
-    radii = np.broadcast_to(checks.compact(radii).astype(np.float64, copy=False), count)
-    tree = _allocate(count)
+def compact(array: Array, dtype: DTypeLike | None = None) -> Array:
+    """A value for each row or one for all, in the one form that a compiled kernel takes."""
+    view = np.ascontiguousarray(checks.compact(array), dtype).view()
+    view.flags.writeable = False
+    return view
+
+
+def build_sphere_bvh(
+    centers: Array, radii: Array, space: Space, threads: int | None, like: Bvh | None = None
+) -> Bvh:
+    """Build from checked centres (N, 3) and radii (N,), in world space.
+
+    Given a BVH `like` this one but for its radii, refit its order, to the same result.
+    """
+    count, scale, radii = len(centers), 1 / space.size, compact(radii, np.float64)
+    bvh, order = _allocate(count), like.rows if like else np.empty(0, np.int32)
     run_jobs(
-        lambda span: build.write_records(centers, space.middle, 1 / space.size, tree.leaves, *span),
+        lambda span: build.write_records(centers, order, space.middle, scale, bvh.leaves, *span),
         spans(count, 4 * _JOB),
         threads,
     )
-    _sort(tree.leaves, radii, count, threads)
-    leaf_jobs = spans(len(tree.rows) // WIDTH, _JOB // 4)
-    run_jobs(lambda span: build.pack_leaves(tree, radii, 1 / space.size, *span), leaf_jobs, threads)
+    if like is None:
+        _sort(bvh.leaves, count, threads)
+    leaf_jobs = spans(len(bvh.rows) // WIDTH, _JOB // 4)
+    run_jobs(lambda span: fit.pack_spheres(bvh, radii, scale, *span), leaf_jobs, threads)
     if count:
-        tree.bound[:3] = _fit_nodes(tree)
-        reach = max(run_jobs(lambda span: build.farthest_reach(tree, *span), leaf_jobs, threads))
-        tree.bound[3] = reach * model.BOUND_MARGIN + ROUNDING * np.abs(tree.bound[:3]).max()
-    return tree, space
+        bvh.bound[:3] = _fit_nodes(bvh)
+        radius = max(run_jobs(lambda span: fit.bounding_radius(bvh, *span), leaf_jobs, threads))
+        bvh.bound[3] = radius * model.BOUND_MARGIN + ROUNDING * np.abs(bvh.bound[:3]).max()
+    return bvh
 
 
-def _allocate(count: int) -> Tree:
+def _allocate(count: int) -> Bvh:
     leaves = max(1, math.ceil(count / WIDTH))
     first_leaf = depth = 0
     while WIDTH**depth < leaves:
@@ -65,14 +75,14 @@ def _allocate(count: int) -> Tree:
     nodes.reshape(-1, 2, WIDTH)[:] = [[np.inf], [-np.inf]]
     rows = np.empty(leaves * WIDTH, np.int32)
     bound = np.full(4, np.nan, np.float32)
-    return Tree(nodes, aligned(leaves * LEAF_SIZE), rows, first_leaf, depth, count, bound)
+    return Bvh(nodes, aligned(leaves * SPHERE_LEAF_SIZE), rows, first_leaf, depth, count, bound)
 
 
-def _sort(records: Array, radii: Array, count: int, threads: int | None) -> None:
+def _sort(records: Array, count: int, threads: int | None) -> None:
     """Split round by round until there is work for every core, then finish each piece alone."""
 
     def halves(span: tuple[int, int]) -> list[tuple[int, int]]:
-        cut = build.split(records, radii, *span)
+        cut = build.split(records, *span)
         return [(span[0], cut), (cut, span[1])] if cut < span[1] else []
 
     largest = min(max(_JOB, count // (4 * thread_count(threads))), 16 * _JOB)
@@ -80,17 +90,17 @@ def _sort(records: Array, radii: Array, count: int, threads: int | None) -> None
     while large := [span for span in pieces if span[1] - span[0] > largest]:
         pieces = [span for span in pieces if span[1] - span[0] <= largest]
         pieces += [half for pair in run_jobs(halves, large, threads) for half in pair]
-    run_jobs(lambda span: build.sort_into_leaves(records, radii, *span), pieces, threads)
+    run_jobs(lambda span: build.sort_into_leaves(records, *span), pieces, threads)
 
 
-def _fit_nodes(tree: Tree) -> Array:
+def _fit_nodes(bvh: Bvh) -> Array:
     """Carry the boxes up to the root, and return the middle of the whole."""
-    if tree.first_leaf == 0:
-        center, radius = np.split(tree.leaves.reshape(4, WIDTH), [3])
+    if bvh.first_leaf == 0:
+        center, radius = np.split(bvh.leaves.reshape(4, WIDTH), [3])
         low, high = np.nanmin(center - radius, axis=1), np.nanmax(center + radius, axis=1)
         return np.asarray((low + high) / 2)
-    nodes = tree.nodes.reshape(-1, 3, 2, WIDTH)
-    start, stop = (tree.first_leaf - 1) // WIDTH, len(nodes)
+    nodes = bvh.nodes.reshape(-1, 3, 2, WIDTH)
+    start, stop = (bvh.first_leaf - 1) // WIDTH, len(nodes)
     while start:
         level = nodes[start:stop]
         parent, lane = np.divmod(np.arange(start, stop) - 1, WIDTH)

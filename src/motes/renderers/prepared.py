@@ -8,8 +8,8 @@ import numpy as np
 
 from motes import checks
 from motes.checks import Array
-from motes.kernels.bvh.layout import Tree
-from motes.renderers.bvh import Space, build_tree
+from motes.kernels.bvh.layout import Bvh
+from motes.renderers.bvh import Space, build_sphere_bvh
 from motes.renderers.density.grid import DensityGrid, deposit
 from motes.renderers.density.layout import GridLayout
 from motes.scene import Scene, Spheres
@@ -38,8 +38,9 @@ class _Accelerators:
     radii: Array
     domain: Domain | None
     lock: threading.Lock = field(default_factory=threading.Lock)
-    tree: Tree | None = None
+    bvh: Bvh | None = None
     grid: DensityGrid | None = None
+    earlier: Bvh | None = None  # for other radii in the same space, and so fit to be refitted
 
 
 # By the identity of the centres, which are frozen. An entry goes when its centres do.
@@ -56,12 +57,15 @@ class PreparedScene:
         self.space = domain.space if domain else Space(*scene._bulk)
         self._built = _accelerators_of(scene.spheres, domain)
 
-    def bvh(self, threads: int | None) -> Tree:
+    def bvh(self, threads: int | None) -> Bvh:
         built, spheres = self._built, self.scene.spheres
         with built.lock:
-            if built.tree is None:
-                built.tree = build_tree(spheres.centers, spheres.radii, threads, self.space)[0]
-            return built.tree
+            if built.bvh is None:
+                built.bvh = build_sphere_bvh(
+                    spheres.centers, spheres.radii, self.space, threads, built.earlier
+                )
+                built.earlier = None
+            return built.bvh
 
     def grid(self) -> DensityGrid:
         """Binning is bound by memory, so one thread does it."""
@@ -84,5 +88,7 @@ def _accelerators_of(spheres: Spheres, domain: Domain | None) -> _Accelerators:
     if known is fresh:
         weakref.finalize(spheres.centers, _accelerators.pop, key, None)
     elif known.domain is not domain or not np.array_equal(known.radii, radii):
+        if domain is not None and known.domain is domain:
+            fresh.earlier = known.bvh or known.earlier
         known = _accelerators[key] = fresh
     return known

@@ -11,19 +11,19 @@ from motes.kernels.simd.reductions import bits, mask_of
 
 BATCH = 4 * WIDTH
 
-# Where each row begins. A ray's reach is how far it looks, and 0 for no ray.
-ORIGIN, DIRECTION, REACH, SLOT = (row * BATCH for row in (0, 3, 6, 7))
+# Where each row begins. T_MAX is how far a ray looks, and 0 for no ray. HIT is a surface's number.
+ORIGIN, DIRECTION, T_MAX, HIT = (row * BATCH for row in (0, 3, 6, 7))
 BATCH_SIZE = 8 * BATCH
 
 
 @device
 def put_rays(
-    batch: Array, at: int, origin: Vec3, direction: Vec3, reach: Floats, slot: Ints
+    batch: Array, at: int, origin: Vec3, direction: Vec3, t_max: Floats, hit: Ints
 ) -> None:
     put_vectors(batch, ORIGIN + at, origin)
     put_vectors(batch, DIRECTION + at, direction)
-    store(batch, REACH + at, reach)
-    store(batch, SLOT + at, reinterpret(slot))
+    store(batch, T_MAX + at, t_max)
+    store(batch, HIT + at, reinterpret(hit))
 
 
 @device
@@ -45,8 +45,8 @@ def one_vector(rows: Array, at: int) -> Vec3:
 
 
 @device
-def slots_at(batch: Array, at: int) -> Ints:
-    return reinterpret(load(batch, SLOT + at))
+def hits_at(batch: Array, at: int) -> Ints:
+    return reinterpret(load(batch, HIT + at))
 
 
 @device
@@ -57,3 +57,9 @@ def as_set(mask: Mask, at: int) -> int:
 @device
 def members_at(rays: int, at: int) -> Mask:
     return mask_of(rays >> at)
+
+
+@device
+def rays_at(batch: Array, at: int) -> tuple[Vec3, Vec3]:
+    """The origins and directions of 16 rays."""
+    return vectors_at(batch, ORIGIN + at), vectors_at(batch, DIRECTION + at)

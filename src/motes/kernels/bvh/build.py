@@ -1,46 +1,40 @@
-"""Building the tree: sort the spheres into full leaves by median splits, then fit the boxes.
+"""Building the BVH: sort the shapes into full leaves by median splits.
 
 Until it is packed, a leaf's memory holds 16 records of x, y, z and row number, so the build
-needs no memory beyond the tree's own.
+needs no memory beyond the BVH's own. The order depends on the centres alone, so spheres of other
+radii can be refitted to it.
 """
 
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.bvh.layout import LEAF_SIZE, NODE_SIZE, ROUNDING, Tree, leaf_spheres
-from motes.kernels.jit import device, kernel, routine
-from motes.kernels.simd.lanes import (
-    WIDTH,
-    Floats,
-    Vec3,
-    lane_numbers,
-    maximum,
-    reinterpret,
-    sqrt,
-    where,
-)
-from motes.kernels.simd.memory import copy_record, gather, scratch, store
+from motes.kernels.jit import device, kernel
+from motes.kernels.simd.lanes import WIDTH, lane_numbers, reinterpret
+from motes.kernels.simd.memory import copy_record, gather, scratch
 from motes.kernels.simd.reductions import greatest, least
-from motes.kernels.simd.vectors import dot, largest, splat
 
 RECORD = 4
-_FARTHEST = 1e15  # from the middle, so that squares stay finite in float32
+FARTHEST = 1e15  # from the middle, so that squares stay finite in float32
 
 
 @kernel
 def write_records(
-    centers: Array, middle: Array, scale: float, records: Array, start: int, stop: int
+    centers: Array, order: Array, middle: Array, scale: float, records: Array, start: int, stop: int
 ) -> None:
-    """Move centres (N, 3) from data units into the tree's space, in float64."""
-    for row in range(start, stop):
+    """Move centres (N, 3) from world space into BVH space, in float64.
+
+    `order` is empty, or else the `rows` of an earlier build, so that they need no sorting.
+    """
+    for place in range(start, stop):
+        row = max(order[place], ~order[place]) if len(order) else place
         for axis in range(3):
             coordinate = (centers[row, axis] - middle[axis]) * scale
-            records[row * RECORD + axis] = min(max(coordinate, -_FARTHEST), _FARTHEST)
-        records[row * RECORD + 3] = reinterpret(np.int32(row))
+            records[place * RECORD + axis] = min(max(coordinate, -FARTHEST), FARTHEST)
+        records[place * RECORD + 3] = reinterpret(np.int32(row))
 
 
 @kernel
-def split(records: Array, radii: Array, start: int, stop: int) -> int:
+def split(records: Array, start: int, stop: int) -> int:
     """Part more than 16 records across their widest axis, and return where the upper half begins.
 
     The cut leaves whole subtrees below it, so that every leaf but the very last is full.
@@ -48,7 +42,6 @@ def split(records: Array, radii: Array, start: int, stop: int) -> int:
     """
     axis = _widest_axis(records, start, stop)
     if axis < 0:
-        _drop_duplicates(records, radii, start, stop)
         return stop
     subtree = WIDTH
     while subtree * WIDTH < stop - start:
@@ -60,11 +53,11 @@ def split(records: Array, radii: Array, start: int, stop: int) -> int:
 
 
 @kernel
-def sort_into_leaves(records: Array, radii: Array, start: int, stop: int) -> None:
+def sort_into_leaves(records: Array, start: int, stop: int) -> None:
     stops = scratch(64, np.int64)
     stops[0], depth = stop, 0
     while depth >= 0:
-        cut = split(records, radii, start, stops[depth]) if stops[depth] - start > WIDTH else -1
+        cut = split(records, start, stops[depth]) if stops[depth] - start > WIDTH else -1
         if 0 <= cut < stops[depth]:
             depth += 1
             stops[depth] = cut
@@ -92,19 +85,6 @@ def _widest_axis(records: Array, start: int, stop: int) -> int:
             if records[at + axis] != records[start * RECORD + axis]:
                 return axis
     return -1
-
-
-@routine
-def _drop_duplicates(records: Array, radii: Array, start: int, stop: int) -> None:
-    """Among concentric spheres, keep only the first of each run with one radius."""
-    kept = start * RECORD + 3
-    for at in range(kept + RECORD, stop * RECORD, RECORD):
-        row, kept_row = reinterpret(records[at]), reinterpret(records[kept])
-        if radii[row] != radii[kept_row]:
-            kept = at
-        else:
-            records[kept] = records[at if row < kept_row else kept]
-            records[at] = reinterpret(np.int32(-1))
 
 
 @device
@@ -145,46 +125,3 @@ def _partition(
         copy_record(records, boundary, held, 0)
         boundary += RECORD * (key <= pivot if or_equal else key < pivot)
     return boundary // RECORD
-
-
-@kernel
-def pack_leaves(tree: Tree, radii: Array, scale: float, start: int, stop: int) -> None:
-    """Turn these leaves' records into lanes, and give their parents their boxes."""
-    radius = scratch(WIDTH, np.float32)
-    places = lane_numbers() * RECORD
-    for leaf in range(start, stop):
-        records = tree.leaves[leaf * LEAF_SIZE :]
-        rows = reinterpret(gather(records, places + 3))
-        rows = where(lane_numbers() < tree.spheres - leaf * WIDTH, rows, -1)
-        store(tree.rows, leaf * WIDTH, rows)
-        for lane in range(WIDTH):
-            row = tree.rows[leaf * WIDTH + lane]
-            radius[lane] = min(radii[row] * scale, _FARTHEST) if row >= 0 else np.nan
-        x, y, z = gather(records, places), gather(records, places + 1), gather(records, places + 2)
-        for number, lanes in enumerate((x, y, z, gather(radius, lane_numbers()))):
-            store(records, number * WIDTH, where(rows >= 0, lanes, np.nan))
-        if tree.first_leaf:
-            _fit_leaf(tree, leaf)
-
-
-@device
-def _fit_leaf(tree: Tree, leaf: int) -> None:
-    center, radius = leaf_spheres(tree, leaf)
-    reach = radius + 4 * ROUNDING * (largest(abs(center)) + radius + 1.0)
-    low, high = center - reach, center + reach
-    child = tree.first_leaf + leaf - 1
-    at = (child >> 4) * NODE_SIZE + (child & 15)
-    for axis, (lows, highs) in enumerate(((low.x, high.x), (low.y, high.y), (low.z, high.z))):
-        tree.nodes[at + 2 * axis * WIDTH] = least(where(radius >= 0.0, lows, np.inf))
-        tree.nodes[at + (2 * axis + 1) * WIDTH] = greatest(maximum(highs, -np.inf))
-
-
-@kernel
-def farthest_reach(tree: Tree, start: int, stop: int) -> float:
-    """The radius that the bound needs, about its centre, to hold these leaves."""
-    middle: Vec3 = splat(tree.bound)
-    reach: Floats = middle.x * 0.0
-    for leaf in range(start, stop):
-        center, radius = leaf_spheres(tree, leaf)
-        reach = maximum(sqrt(dot(center - middle, center - middle)) + radius, reach)
-    return float(greatest(reach))

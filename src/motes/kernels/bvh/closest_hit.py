@@ -1,6 +1,6 @@
 """Closest hits, for a batch of rays.
 
-Rays that run close together walk the tree as one beam, and each sphere that the beam touches
+Rays that run close together walk the BVH as one ray packet, and each sphere that the packet touches
 then meets 16 rays at once. Rays that scatter take the same walk one by one, so a ray's hit never
 depends on its company.
 """
@@ -11,14 +11,14 @@ from motes.checks import Array
 from motes.kernels.bvh.batch import (
     BATCH,
     DIRECTION,
+    HIT,
     ORIGIN,
-    REACH,
-    SLOT,
+    T_MAX,
+    hits_at,
     members_at,
-    slots_at,
     vectors_at,
 )
-from motes.kernels.bvh.layout import MAX_DEPTH, ROUNDING, Tree, first_crossing, slot_sphere
+from motes.kernels.bvh.layout import MAX_DEPTH, ROUNDING, Bvh
 from motes.kernels.bvh.packet import (
     Frustum,
     children_entered,
@@ -28,6 +28,7 @@ from motes.kernels.bvh.packet import (
     spheres_touched,
 )
 from motes.kernels.jit import device, routine
+from motes.kernels.shapes.sphere import intersect_sphere, slot_sphere
 from motes.kernels.simd.lanes import (
     WIDTH,
     Floats,
@@ -53,38 +54,38 @@ from motes.kernels.simd.reductions import (
 _MISSED = 0x7FFFFFFF
 _STACK_SIZE = MAX_DEPTH * WIDTH
 _TOUCHED_SIZE = WIDTH * WIDTH + WIDTH
-# A beam may open this many leaves for each of its rays. Past that, they are faster apart.
+# A packet may open this many leaves for each of its rays. Past that, they are faster apart.
 _LEAVES_PER_RAY = 16
 
 
 @routine
-def find_closest(tree: Tree, batch: Array, waiting: int) -> None:
-    """For each waiting ray that hits a sphere within its reach, set the reach and the slot."""
+def closest_hit(bvh: Bvh, batch: Array, waiting: int) -> None:
+    """For each waiting ray that hits a sphere before its t_max, set T_MAX and HIT."""
     touched = scratch(_TOUCHED_SIZE, np.int32)
-    if tree.depth == 0:
+    if bvh.depth == 0:
         store(touched, 0, lane_numbers())
-        _meet(tree, batch, waiting, touched, tree.spheres)
+        _meet(bvh, batch, waiting, touched, bvh.slots)
         return
 
     scattered = 0
     while waiting:
         first = waiting & -waiting
         rays = first if first & scattered else companions(batch, waiting & ~scattered)
-        if _walk(tree, batch, rays, touched):
+        if _walk(bvh, batch, rays, touched):
             waiting ^= rays
         else:
             scattered |= rays
 
 
 @device
-def _walk(tree: Tree, batch: Array, rays: int, touched: Array) -> bool:
+def _walk(bvh: Bvh, batch: Array, rays: int, touched: Array) -> bool:
     """Visit twigs, the parents of leaves, from near to far. Returns whether it reached the end."""
     slabs, limit = slabs_round(batch, rays), _farthest(batch, rays)
-    if not any_of(children_entered(tree, 0, slabs, limit)[1]):
+    if not any_of(children_entered(bvh, 0, slabs, limit)[1]):
         return True
     frustum = frustum_round(batch, rays)
-    budget = _LEAVES_PER_RAY * count_bits(rays) if rays & rays - 1 else tree.spheres
-    first_twig, stack = tree.first_leaf >> 4, scratch(_STACK_SIZE, np.int32)
+    budget = _LEAVES_PER_RAY * count_bits(rays) if rays & rays - 1 else bvh.slots
+    first_twig, stack = bvh.first_leaf >> 4, scratch(_STACK_SIZE, np.int32)
     node, depth, keys = -1, 0, where(lane_numbers() == 15, lane_numbers(), _MISSED)
     while budget >= 0:
         key = least(keys)
@@ -96,16 +97,16 @@ def _walk(tree: Tree, batch: Array, rays: int, touched: Array) -> bool:
             continue
         keys = where(keys == key, _MISSED, keys)
         child = node * WIDTH + 1 + (key & 15)  # the walk starts above the root, its last child
-        entry, entered = children_entered(tree, child, slabs, limit)
+        entry, entered = children_entered(bvh, child, slabs, limit)
         if child < first_twig:
             store(stack, depth * WIDTH, keys)
             node, depth, keys = child, depth + 1, _sorting_keys(entry, entered)
             continue
         budget -= count_bits(bits(entered))
-        first = child * WIDTH + 1 - tree.first_leaf
-        count = _list_touched(tree, frustum, first, bits(entered), touched)
+        first = child * WIDTH + 1 - bvh.first_leaf
+        count = _list_touched(bvh, frustum, first, bits(entered), touched)
         if count:
-            _meet(tree, batch, rays, touched, count)
+            _meet(bvh, batch, rays, touched, count)
             limit = _farthest(batch, rays)
     return False
 
@@ -117,12 +118,12 @@ def _sorting_keys(entry: Floats, entered: Mask) -> Ints:
 
 
 @device
-def _list_touched(tree: Tree, frustum: Frustum, first: int, leaves: int, touched: Array) -> int:
+def _list_touched(bvh: Bvh, frustum: Frustum, first: int, leaves: int, touched: Array) -> int:
     """List the slots of the spheres that the frustum touches in these leaves, and count them."""
     count = 0
     while leaves:
         leaf, leaves = first + first_bit(leaves), leaves & leaves - 1
-        spheres, at = bits(spheres_touched(tree, leaf, frustum)), count
+        spheres, at = bits(spheres_touched(bvh, leaf, frustum)), count
         count += count_bits(spheres)
         while True:  # four at a time, whether or not there are four: that is easier to predict
             for spare in range(4):
@@ -135,30 +136,30 @@ def _list_touched(tree: Tree, frustum: Frustum, first: int, leaves: int, touched
 
 
 @device
-def _meet(tree: Tree, batch: Array, rays: int, touched: Array, count: int) -> None:
+def _meet(bvh: Bvh, batch: Array, rays: int, touched: Array, count: int) -> None:
     for at in range(0, BATCH, WIDTH):
         if not rays >> at & ALL_LANES:
             continue
         origin, direction = vectors_at(batch, ORIGIN + at), vectors_at(batch, DIRECTION + at)
-        active, reach, slot = members_at(rays, at), load(batch, REACH + at), slots_at(batch, at)
-        distance = where(active, reach, -np.inf)
+        active, t_max, slot = members_at(rays, at), load(batch, T_MAX + at), hits_at(batch, at)
+        distance = where(active, t_max, -np.inf)
         for number in range(count):
             place = element(touched, number)
-            center, radius = slot_sphere(tree, place)
-            found = first_crossing(origin, direction, center, radius)
+            center, radius = slot_sphere(bvh.leaves, place)
+            found = intersect_sphere(origin, direction, center, radius)
             nearer, tied = (found > 0.0) & (found < distance), found == distance
             if any_of(tied):  # the earlier row wins, whatever the order of the walk
-                later = gather(tree.rows, maximum(slot, 0)) > tree.rows[place]
+                later = gather(bvh.rows, maximum(slot, 0)) > bvh.rows[place]
                 nearer |= tied & (slot >= 0) & later
             distance, slot = where(nearer, found, distance), where(nearer, place, slot)
-        store(batch, REACH + at, where(active, distance, reach))
-        store(batch, SLOT + at, reinterpret(slot))
+        store(batch, T_MAX + at, where(active, distance, t_max))
+        store(batch, HIT + at, reinterpret(slot))
 
 
 @device
 def _farthest(batch: Array, rays: int) -> float:
     """Past this, nothing can improve any ray's hit, nor tie with it."""
-    reach = floats(0)
+    t_max = floats(0)
     for at in range(0, BATCH, WIDTH):
-        reach = where(members_at(rays, at), maximum(load(batch, REACH + at), reach), reach)
-    return float(greatest(reach * (1 + 4 * ROUNDING)))
+        t_max = where(members_at(rays, at), maximum(load(batch, T_MAX + at), t_max), t_max)
+    return float(greatest(t_max * (1 + 4 * ROUNDING)))

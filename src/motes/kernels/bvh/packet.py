@@ -1,6 +1,6 @@
-"""A beam: bounds on rays that run close together, which meet 16 boxes or spheres at once.
+"""A ray packet: bounds on rays that run close together, which meet 16 boxes or spheres at once.
 
-Boxes are met axis by axis, as by one ray. Spheres are met in the beam's own frame, where a
+Boxes are met axis by axis, as by one ray. Spheres are met in the packet's own frame, where a
 frustum fits the rays closely whichever way they point.
 """
 
@@ -18,8 +18,9 @@ from motes.kernels.bvh.batch import (
     one_vector,
     vectors_at,
 )
-from motes.kernels.bvh.layout import NODE_SIZE, ROUNDING, Tree, inverse, leaf_spheres
+from motes.kernels.bvh.layout import NODE_SIZE, ROUNDING, Bvh, inverse
 from motes.kernels.jit import device
+from motes.kernels.shapes.sphere import leaf_spheres
 from motes.kernels.simd.lanes import (
     WIDTH,
     Floats,
@@ -34,7 +35,7 @@ from motes.kernels.simd.lanes import (
 )
 from motes.kernels.simd.memory import load
 from motes.kernels.simd.reductions import ALL_LANES, bits, first_bit, greatest, least
-from motes.kernels.simd.vectors import across, cross, dot, largest, normalize
+from motes.kernels.simd.vectors import cross, dot, in_tangent_plane, largest, normalize
 
 # Rays are too far apart to share a walk past this, in direction or in origin.
 _WIDEST = 0.1
@@ -105,11 +106,11 @@ def slabs_round(batch: Array, rays: int) -> Slabs:
 
 
 @device
-def children_entered(tree: Tree, node: int, slabs: Slabs, limit: float) -> tuple[Floats, Mask]:
-    """Where the beam enters each of a node's boxes, and whether it does so before `limit`."""
+def children_entered(bvh: Bvh, node: int, slabs: Slabs, limit: float) -> tuple[Floats, Mask]:
+    """Where the packet enters each of a node's boxes, and whether it does so before `limit`."""
     x, y, z = slabs.near_rows
-    near = fma(_faces(tree, node, x, y, z), slabs.near_slope, slabs.near_shift)
-    far = fma(_faces(tree, node, x ^ WIDTH, y ^ WIDTH, z ^ WIDTH), slabs.far_slope, slabs.far_shift)
+    near = fma(_faces(bvh, node, x, y, z), slabs.near_slope, slabs.near_shift)
+    far = fma(_faces(bvh, node, x ^ WIDTH, y ^ WIDTH, z ^ WIDTH), slabs.far_slope, slabs.far_shift)
     entry = maximum(largest(near), 0.0)
     return entry, entry <= minimum(minimum(far.x, far.y), minimum(far.z, limit))
 
@@ -124,23 +125,23 @@ def frustum_round(batch: Array, rays: int) -> Frustum:
     step += one_vector(batch, DIRECTION + (first ^ 1)) - axis
     upward = cross(step, axis)
     usable = dot(upward, upward) > maximum(1e-4 * dot(step, step), 1e-30)
-    up = normalize(where(usable, upward, across(axis, floats(0), floats(1))))
+    up = normalize(where(usable, upward, in_tangent_plane(axis, floats(0), floats(1))))
     sides = _sides(batch, rays, apex, axis, cross(axis, up)), _sides(batch, rays, apex, axis, up)
     return Frustum(apex, axis, sides)
 
 
 @device
-def spheres_touched(tree: Tree, leaf: int, frustum: Frustum) -> Mask:
-    center, radius = leaf_spheres(tree, leaf)
+def spheres_touched(bvh: Bvh, leaf: int, frustum: Frustum) -> Mask:
+    center, radius = leaf_spheres(bvh.leaves, leaf)
     offset, (first, second) = center - frustum.apex, frustum.sides
-    depth, reach = abs(dot(offset, frustum.axis)), radius * _LEAN
-    return _between(first, offset, depth, reach) & _between(second, offset, depth, reach)
+    depth, extent = abs(dot(offset, frustum.axis)), radius * _LEAN
+    return _between(first, offset, depth, extent) & _between(second, offset, depth, extent)
 
 
 @device
-def _between(sides: Sides, offset: Vec3, depth: Floats, reach: Floats) -> Mask:
+def _between(sides: Sides, offset: Vec3, depth: Floats, extent: Floats) -> Mask:
     aside = abs(dot(offset, sides.normal) - sides.middle)
-    return aside <= fma(depth, sides.spread, sides.width + reach)
+    return aside <= fma(depth, sides.spread, sides.width + extent)
 
 
 @device
@@ -178,6 +179,6 @@ def _sign(number: Floats) -> Floats:
 
 
 @device
-def _faces(tree: Tree, node: int, x: int, y: int, z: int) -> Vec3:
+def _faces(bvh: Bvh, node: int, x: int, y: int, z: int) -> Vec3:
     at = node * NODE_SIZE
-    return vec3(load(tree.nodes, at + x), load(tree.nodes, at + y), load(tree.nodes, at + z))
+    return vec3(load(bvh.nodes, at + x), load(bvh.nodes, at + y), load(bvh.nodes, at + z))

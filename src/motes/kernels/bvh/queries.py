@@ -1,4 +1,4 @@
-"""The kernels behind `SphereTree`: callers' rays in data units, through the tree and back."""
+"""The kernels behind `SphereTree`: callers' rays in data units, through the BVH and back."""
 
 import math
 from typing import NamedTuple
@@ -6,92 +6,92 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.bvh.any_hit import find_blocked, were_blocked
+from motes.kernels.bvh.any_hit import any_hit, occluded_at
 from motes.kernels.bvh.batch import (
     BATCH,
     BATCH_SIZE,
     DIRECTION,
+    HIT,
     ORIGIN,
-    REACH,
-    SLOT,
+    T_MAX,
     as_set,
     vectors_at,
 )
-from motes.kernels.bvh.closest_hit import find_closest
-from motes.kernels.bvh.layout import Tree, meets_bound
+from motes.kernels.bvh.closest_hit import closest_hit
+from motes.kernels.bvh.layout import Bvh, meets_bound
 from motes.kernels.jit import device, kernel
 from motes.kernels.simd.lanes import WIDTH, Mask, ints, reinterpret, where
 from motes.kernels.simd.memory import element, load, scratch, store
 from motes.limits import MAX_MAGNITUDE, MIN_DIRECTION
 
 # Neighbouring pixels' rays share a walk best in sets of this many.
-_BEAM = 2 * WIDTH
+_PACKET = 2 * WIDTH
 
 
 class Rays(NamedTuple):
     origins: Array  # flat: x, y, z, x, y, z...
     directions: Array
-    reaches: Array  # one for all, or one each
-    middle: Array  # of the tree's space
+    t_max: Array  # one for all, or one each
+    middle: Array  # of BVH space
     scale: float
 
 
 @kernel
-def closest_hits(tree: Tree, rays: Rays, distances: Array, rows: Array) -> bool:
+def closest_hits(bvh: Bvh, rays: Rays, distances: Array, rows: Array) -> bool:
     """Returns False, and stops, at a ray that is not finite or has no direction."""
     batch, skipped = scratch(BATCH_SIZE, np.float32), scratch(BATCH, np.float64)
     for first in range(0, len(rows), BATCH):
         count = min(BATCH, len(rows) - first)
-        if not _localize(tree, rays, first, count, batch, skipped):
+        if not _localize(bvh, rays, first, count, batch, skipped):
             return False
-        for start in range(0, BATCH, _BEAM):
+        for start in range(0, BATCH, _PACKET):
             waiting = 0
-            for at in range(start, start + _BEAM, WIDTH):
-                waiting |= as_set(_may_hit(tree, batch, at), at)
-            find_closest(tree, batch, waiting)
+            for at in range(start, start + _PACKET, WIDTH):
+                waiting |= as_set(_may_hit(bvh, batch, at), at)
+            closest_hit(bvh, batch, waiting)
         size = 1 / rays.scale
         for ray in range(count):
-            slot = reinterpret(element(batch, SLOT + ray))
-            distance = (element(batch, REACH + ray) + element(skipped, ray)) * size
+            slot = reinterpret(element(batch, HIT + ray))
+            distance = (element(batch, T_MAX + ray) + element(skipped, ray)) * size
             distances[np.uint64(first + ray)] = distance if slot >= 0 else np.inf
-            rows[np.uint64(first + ray)] = element(tree.rows, max(slot, 0)) | slot >> 31
+            rows[np.uint64(first + ray)] = element(bvh.rows, max(slot, 0)) | slot >> 31
     return True
 
 
 @kernel
-def any_hits(tree: Tree, rays: Rays, blocked: Array) -> bool:
+def any_hits(bvh: Bvh, rays: Rays, occluded: Array) -> bool:
     """Returns False, and stops, at a ray that is not finite or has no direction."""
     batch, skipped = scratch(BATCH_SIZE, np.float32), scratch(BATCH, np.float64)
-    for first in range(0, len(blocked), BATCH):
-        count = min(BATCH, len(blocked) - first)
-        if not _localize(tree, rays, first, count, batch, skipped):
+    for first in range(0, len(occluded), BATCH):
+        count = min(BATCH, len(occluded) - first)
+        if not _localize(bvh, rays, first, count, batch, skipped):
             return False
         for at in range(0, BATCH, WIDTH):
-            store(batch, REACH + at, where(_may_hit(tree, batch, at), load(batch, REACH + at), 0.0))
-        find_blocked(tree, batch, BATCH)
+            store(batch, T_MAX + at, where(_may_hit(bvh, batch, at), load(batch, T_MAX + at), 0.0))
+        any_hit(bvh, batch, BATCH)
         found = 0
         for at in range(0, BATCH, WIDTH):
-            found |= as_set(were_blocked(batch, at), at)
+            found |= as_set(occluded_at(batch, at), at)
         for ray in range(count):
-            blocked[np.uint64(first + ray)] = found >> ray & 1
+            occluded[np.uint64(first + ray)] = found >> ray & 1
     return True
 
 
 @device
-def _localize(tree: Tree, rays: Rays, first: int, count: int, batch: Array, skipped: Array) -> bool:
-    """Fill a batch in the tree's space, in a float64 loop that LLVM can vectorise.
+def _localize(bvh: Bvh, rays: Rays, first: int, count: int, batch: Array, skipped: Array) -> bool:
+    """Fill a batch in BVH space, in a float64 loop that LLVM can vectorise.
 
     A ray that starts far off is first moved up to the bound, and the distance that it `skipped`
     is kept.
     """
     for at in range(0, BATCH, WIDTH):
-        store(batch, REACH + at, 0.0)
-        store(batch, SLOT + at, reinterpret(ints(-1)))
-    bx, by, bz, radius = tree.bound[0], tree.bound[1], tree.bound[2], float(tree.bound[3])
+        store(batch, T_MAX + at, 0.0)
+        store(batch, HIT + at, reinterpret(ints(-1)))
+    bx, by, bz, radius = bvh.bound[0], bvh.bound[1], bvh.bound[2], float(bvh.bound[3])
     mx, my, mz, scale = rays.middle[0], rays.middle[1], rays.middle[2], rays.scale
-    reaches, faults = scratch(BATCH, np.float64), 0
+    t_max, faults = scratch(BATCH, np.float64), 0
     for ray in range(count):
-        reaches[np.uint64(ray)] = element(rays.reaches, first + ray if len(rays.reaches) > 1 else 0)
+        t_max[np.uint64(ray)] = element(rays.t_max, first + ray if len(rays.t_max) > 1 else 0)
     for ray in range(count):
         x, y, z = _triple(rays.origins, first + ray)
         dx, dy, dz = _triple(rays.directions, first + ray)
@@ -103,7 +103,7 @@ def _localize(tree: Tree, rays: Rays, first: int, count: int, batch: Array, skip
         along = (bx - x) * dx + (by - y) * dy + (bz - z) * dz
         skip = along - 2 * radius if along > 16 * radius else 0.0
         skipped[np.uint64(ray)] = skip
-        batch[np.uint64(REACH + ray)] = min(element(reaches, ray) * scale - skip, 1e30)
+        batch[np.uint64(T_MAX + ray)] = min(element(t_max, ray) * scale - skip, 1e30)
         _put(batch, ORIGIN + ray, x + skip * dx, y + skip * dy, z + skip * dz)
         _put(batch, DIRECTION + ray, dx, dy, dz)
     return faults == 0
@@ -116,9 +116,9 @@ def _triple(flat: Array, row: int) -> tuple[float, float, float]:
 
 
 @device
-def _may_hit(tree: Tree, batch: Array, at: int) -> Mask:
+def _may_hit(bvh: Bvh, batch: Array, at: int) -> Mask:
     origin, direction = vectors_at(batch, ORIGIN + at), vectors_at(batch, DIRECTION + at)
-    return (load(batch, REACH + at) > 0.0) & meets_bound(tree, origin, direction)
+    return (load(batch, T_MAX + at) > 0.0) & meets_bound(bvh, origin, direction)
 
 
 @device

@@ -1,169 +1,231 @@
-"""The tracer's main loop: expose a band of the film, block by block and sample by sample."""
+"""The direct-lighting integrator, with Whitted's mirror reflections: "off", "hard" and "soft".
+
+A hit's light goes to the film at once, as if nothing cast a shadow. Its shadow and occlusion rays
+wait in a queue, and each that is occluded takes its share away again.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.bvh.batch import BATCH, BATCH_SIZE, DIRECTION, REACH, slots_at, vectors_at
-from motes.kernels.bvh.closest_hit import find_closest
-from motes.kernels.interaction import aim, describe, sky_color
-from motes.kernels.jit import device, kernel
-from motes.kernels.packed_scene import (
-    CAMERA_RAYS,
-    COVER,
-    DEPTH,
+from motes.kernels.bvh.batch import BATCH_SIZE, DIRECTION, T_MAX, hits_at, rays_at, vectors_at
+from motes.kernels.bvh.closest_hit import closest_hit
+from motes.kernels.camera import camera_t_min
+from motes.kernels.film import (
+    FLOOR_SHADE,
     LIGHT_SUM,
-    MARGIN,
-    NOTHING,
-    PURITY,
-    REFLECTION_RAYS,
-    SOFT,
-    SURFACE,
-    VOLUME,
+    LOST_SUM,
     Pass,
-    Stage,
+    Target,
+    Tile,
+    add_color,
+    add_hits,
+    tile_at,
+    to_trace,
 )
-from motes.kernels.sampler import block_cells, camera_lead, camera_rays, disc_sample, to_trace
-from motes.kernels.shading import Job, Sample, shade, shade_floor
-from motes.kernels.shadow_queue import LOSSES_SIZE, TARGETS_SIZE, Queue, add_color, add_to, flush
-from motes.kernels.simd.lanes import (
-    WIDTH,
-    Floats,
-    Ints,
-    Mask,
-    Vec3,
-    floats,
-    ints,
-    reinterpret,
-    vec3,
-    where,
+from motes.kernels.interaction import SurfaceInteraction, surface_interaction
+from motes.kernels.jit import device, kernel
+from motes.kernels.lights import illumination, sample_light, sky_color
+from motes.kernels.packed_scene import (
+    NOTHING,
+    OCCLUSION_RAYS,
+    OFF,
+    REFLECTION_RAYS,
+    SHADOW_RAYS,
+    SOFT,
+    IntegratorParams,
+    PackedScene,
 )
-from motes.kernels.simd.memory import BLOCK, load, load_block, scratch, store_block
-from motes.kernels.simd.reductions import any_of, bits, first_bit, lane_of
-from motes.kernels.simd.vectors import largest, normalize, reflect
-from motes.scene.model import MIN_THROUGHPUT
+from motes.kernels.sampler import Disc, cosine_direction, disc_sample
+from motes.kernels.shading import (
+    Lobes,
+    ambient_light,
+    direct_light,
+    floor_point,
+    floor_share,
+    lobes_at,
+)
+from motes.kernels.shadow_queue import (
+    LOSSES_SIZE,
+    TARGETS_SIZE,
+    ShadowQueue,
+    ShadowRay,
+    enqueue,
+    flush,
+)
+from motes.kernels.simd.lanes import WIDTH, Mask, Vec3, floats, ints, vec3, where
+from motes.kernels.simd.memory import TILE, load, scratch
+from motes.kernels.simd.reductions import any_of
+from motes.kernels.simd.vectors import dot, largest, normalize, splat
+from motes.kernels.tracing import (
+    SAMPLES_PER_BATCH,
+    count_and_cull,
+    planes_occlude,
+    spawn_rays,
+    trace_camera_rays,
+)
+from motes.scene.model import AMBIENT_KEPT, FLOOR_OCCLUSION, MIN_THROUGHPUT
 
-_SAMPLES_A_WALK = BATCH // WIDTH
+
+class _Output(NamedTuple):
+    film: Array
+    counts: Array
+    queue: ShadowQueue
 
 
 @kernel
-def expose(
-    stage: Stage,
+def integrate_direct(
+    scene: PackedScene,
     work: Pass,
     rows: tuple[int, int],
     film: Array,
     counts: Array,
-    seen: Array,
     abandoned: Array,
 ) -> None:
-    """Add a pass's samples to these rows of the film, unless `abandoned[0]` is set meanwhile.
-
-    If `seen` is not empty, only survey: set it for the slot of each sphere that is hit first.
-    """
-    queue = Queue(
+    """Add a pass's samples to these rows of the film, unless `abandoned[0]` is set meanwhile."""
+    queue = ShadowQueue(
         scratch(BATCH_SIZE, np.float32),
         scratch(LOSSES_SIZE, np.float32),
         scratch(TARGETS_SIZE, np.int64),
     )
     queue.targets[-1] = 0
-    job, batch = Job(film, counts, queue), scratch(BATCH_SIZE, np.float32)
-    for row in range(rows[0], rows[1], BLOCK):
-        for column in range(0, work.width, BLOCK):
-            for first in range(work.start, work.stop, _SAMPLES_A_WALK):
+    output, batch = _Output(film, counts, queue), scratch(BATCH_SIZE, np.float32)
+    stride = scene.params.floor_stride
+    for row in range(rows[0], rows[1], TILE):
+        for column in range(0, work.width, TILE):
+            tile = tile_at(work, row, column)
+            for first in range(work.start, work.stop, SAMPLES_PER_BATCH):
                 if abandoned[0]:
                     return
-                numbers = first, min(first + _SAMPLES_A_WALK, work.stop)
-                _expose_block(stage, work, job, batch, (row, column), numbers, seen)
-    flush(stage.tree, queue, film)
+                stop = trace_camera_rays(scene, work, counts, batch, tile, first)
+                for sample in range(first, stop):
+                    at = (sample - first) * WIDTH
+                    if len(scene.floors) and sample % stride == 0:
+                        active, rays = to_trace(work, tile, sample), rays_at(batch, at)
+                        _shade_floor(scene, output, tile, sample // stride, rays, active)
+                    if any_of(hits_at(batch, at) != NOTHING):
+                        _follow(scene, output, tile, sample, batch, at)
+    flush(scene, queue, film)
 
 
 @device
-def _expose_block(
-    stage: Stage,
-    work: Pass,
-    job: Job,
-    batch: Array,
-    corner: tuple[int, int],
-    numbers: tuple[int, int],
-    seen: Array,
+def _follow(
+    scene: PackedScene, output: _Output, tile: Tile, sample: int, batch: Array, at: int
 ) -> None:
-    """Trace a few samples of 4 x 4 pixels. Their camera rays share one walk of the tree."""
-    (row, column), (first, stop), stride = corner, numbers, stage.rules.floor_stride
-    cell_columns, cell_rows = block_cells(row, column)
-    x, y = cell_columns * work.block, cell_rows * work.block
-    waiting = 0
-    for number in range(first, stop):
-        active = to_trace(work, cell_columns, cell_rows, number)
-        rays, at = camera_rays(stage.camera[0], x, y, number), (number - first) * WIDTH
-        waiting |= aim(stage, job.counts, CAMERA_RAYS, batch, at, rays, active)
-        if len(stage.floors) and number % stride == 0 and not len(seen):
-            sample = _sample(stage, row, column, x, y, number // stride)
-            shade_floor(stage, job, sample, rays[0], rays[1], active)
-    if waiting:
-        find_closest(stage.tree, batch, waiting)
-
-    for number in range(first, stop):
-        at = (number - first) * WIDTH
-        surface = slots_at(batch, at)
-        if len(seen):
-            _note_seen(seen, surface)
-        elif any_of(surface != NOTHING):
-            sample = _sample(stage, row, column, x, y, number)
-            lead = camera_lead(stage.camera[0], vectors_at(batch, DIRECTION + at))
-            _note_hits(job.film, sample, number, lead + load(batch, REACH + at), surface)
-            light = _follow(stage, job, sample, batch, at, lead)
-            add_color(job.film, (row, LIGHT_SUM, sample.column), light)
-
-
-@device
-def _sample(stage: Stage, row: int, column: int, x: Ints, y: Ints, number: int) -> Sample:
-    u = v = floats(0)
-    if stage.rules.shadows == SOFT:
-        u, v = disc_sample(x, y, number, stage.rules.seed)
-    return Sample(row, MARGIN + column, u, v)
-
-
-@device
-def _note_hits(film: Array, sample: Sample, number: int, distance: Floats, surface: Ints) -> None:
-    hit: Mask = surface != NOTHING
-    first = reinterpret(load_block(film, (sample.row, SURFACE, sample.column))) - 1
-    if number == 0:
-        first = where(hit, surface, first)
-        store_block(film, (sample.row, SURFACE, sample.column), reinterpret(first + 1))
-        add_to(film, (sample.row, DEPTH, sample.column), where(hit, distance, 0.0))
-    add_to(film, (sample.row, COVER, sample.column), floats(hit))
-    add_to(film, (sample.row, PURITY, sample.column), floats(hit & (surface == first)))
-
-
-@device
-def _note_seen(seen: Array, surface: Ints) -> None:
-    spheres = bits(surface >= 0)
-    while spheres:
-        seen[lane_of(surface, first_bit(spheres))] = True
-        spheres &= spheres - 1
-
-
-@device
-def _follow(stage: Stage, job: Job, sample: Sample, batch: Array, at: int, lead: Floats) -> Vec3:
-    """The unshadowed light from 16 camera rays' hits and from the chain of their reflections."""
+    """Add the light from 16 camera rays' hits, and from the chain of their reflections."""
+    t_min = camera_t_min(scene.camera[0], vectors_at(batch, DIRECTION + at))
+    add_hits(output.film, tile, sample, t_min + load(batch, T_MAX + at), hits_at(batch, at))
+    disc = _disc(scene.params, tile, sample)
     total, throughput = vec3(0, 0, 0), vec3(1, 1, 1)
-    for bounces_left in range(stage.rules.bounces, -1, -1):
-        hit, direction = describe(stage, batch, at, lead), vectors_at(batch, DIRECTION + at)
-        light, fresnel = shade(stage, job, sample, hit, direction, throughput)
-        total += light
-        throughput *= fresnel
+    for bounces_left in range(scene.params.bounces, -1, -1):
+        hit = surface_interaction(scene, batch, at, t_min)
+        lobes = lobes_at(scene.params, hit, vectors_at(batch, DIRECTION + at), throughput)
+        total += _shade(scene, output, tile, disc, hit, lobes)
+        throughput *= lobes.fresnel
         active = (hit.surface != NOTHING) & (largest(throughput) >= MIN_THROUGHPUT)
         if bounces_left == 0 or not any_of(active):
             break
-        direction, lead = normalize(reflect(direction, hit.normal)), floats(0)
-        surface = ints(NOTHING)
-        if stage.rules.shadows != VOLUME:  # where a reflection sees only the surroundings
-            rays = hit.point, direction
-            waiting = aim(stage, job.counts, REFLECTION_RAYS, batch, at, rays, active)
-            if waiting:
-                find_closest(stage.tree, batch, waiting)
-            surface = slots_at(batch, at)
-        sky = throughput * sky_color(stage.surroundings[0], direction)
-        total += where(active & (surface == NOTHING), sky, 0.0)
-        if not any_of(surface != NOTHING):
+        rays, t_min = (hit.point, normalize(lobes.mirrored)), floats(0)
+        waiting = spawn_rays(scene, output.counts, REFLECTION_RAYS, batch, at, rays, active)
+        if waiting:
+            closest_hit(scene.bvh, batch, waiting)
+        missed = hits_at(batch, at) == NOTHING
+        total += where(active & missed, throughput * sky_color(scene.surroundings[0], rays[1]), 0.0)
+        if not any_of(~missed):
             break
-    return total
+    add_color(output.film, (tile.row, LIGHT_SUM, tile.column), total)
+
+
+@device
+def _disc(params: IntegratorParams, tile: Tile, sample: int) -> Disc:
+    if params.shadows == SOFT:
+        return disc_sample(tile.x, tile.y, sample, params.seed)
+    return floats(0), floats(0)
+
+
+@device
+def _shade(
+    scene: PackedScene,
+    output: _Output,
+    tile: Tile,
+    disc: Disc,
+    hit: SurfaceInteraction,
+    lobes: Lobes,
+) -> Vec3:
+    """Return the unshadowed light that hits send to the film, and queue their rays."""
+    params, active = scene.params, hit.surface != NOTHING
+    target = (tile.row, LOST_SUM, tile.column)
+    total = ambient_light(params, hit, lobes)
+    if params.shadows == SOFT:
+        ray = _occlusion_ray(params, disc, hit.point, hit.normal)
+        occluded = planes_occlude(scene, -1, ray.origin, ray.direction, ray.t_max)
+        loss = total * (1 - AMBIENT_KEPT)
+        _cast(scene, output, target, OCCLUSION_RAYS, ray, loss, active, occluded)
+
+    # A flat shape has no dark side, so it does not shadow itself.
+    ignored = where(hit.material.flat & (hit.surface >= 0), hit.surface, NOTHING)
+    for number in range(len(scene.lights)):
+        light = scene.lights[number]
+        towards, distance, radiance = illumination(light, hit.point)
+        direct, lit = direct_light(hit, lobes, towards, radiance)
+        total += direct
+        if params.shadows != OFF and any_of(lit):
+            if params.shadows == SOFT:
+                towards, distance = sample_light(light, towards, distance, disc)
+            ray = ShadowRay(hit.point, towards, distance, ignored)
+            occluded = planes_occlude(scene, number, hit.point, towards, distance)
+            _cast(scene, output, target, SHADOW_RAYS, ray, direct, lit, occluded)
+    return where(active, total, 0.0)
+
+
+@device
+def _shade_floor(
+    scene: PackedScene,
+    output: _Output,
+    tile: Tile,
+    sample: int,
+    rays: tuple[Vec3, Vec3],
+    active: Mask,
+) -> None:
+    """Queue the rays that darken the background where these camera rays meet the floor."""
+    params, normal = scene.params, splat(scene.floors[0].normal)
+    point, seen = floor_point(scene.floors[0], rays[0], rays[1])
+    seen &= active
+    if not any_of(seen):
+        return
+    target, disc = (tile.row, FLOOR_SHADE, tile.column), _disc(params, tile, sample)
+
+    # Ambient light comes after the last light.
+    for number in range(len(scene.lights) + (params.shadows == SOFT)):
+        if number < len(scene.lights):
+            towards, distance, radiance = illumination(scene.lights[number], point)
+            lit, share = seen & (dot(towards, normal) > 0.0), floor_share(params, radiance)
+            if params.shadows == SOFT:
+                towards, distance = sample_light(scene.lights[number], towards, distance, disc)
+            kind, ray = SHADOW_RAYS, ShadowRay(point, towards, distance, ints(NOTHING))
+        else:
+            kind, ray = OCCLUSION_RAYS, _occlusion_ray(params, disc, point, normal)
+            lit, share = seen, floats(FLOOR_OCCLUSION)
+        _cast(scene, output, target, kind, ray, vec3(share, 0, 0), lit, seen & False)
+
+
+@device
+def _occlusion_ray(params: IntegratorParams, disc: Disc, point: Vec3, normal: Vec3) -> ShadowRay:
+    direction = cosine_direction(normal, disc)
+    return ShadowRay(point, direction, floats(params.occlusion_distance), ints(NOTHING))
+
+
+@device
+def _cast(
+    scene: PackedScene,
+    output: _Output,
+    target: Target,
+    kind: int,
+    ray: ShadowRay,
+    loss: Vec3,
+    active: Mask,
+    occluded: Mask,
+) -> None:
+    bounded = count_and_cull(scene, output.counts, kind, ray.origin, ray.direction, active)
+    enqueue(scene, output.queue, output.film, target, ray, loss, bounded, active & occluded)

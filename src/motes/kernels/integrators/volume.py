@@ -1,29 +1,141 @@
-"""Looking up the light that `motes.renderers.density` has baked for spheres and planes."""
+"""The integrator for `shadows="volume"`. It traces camera rays alone.
 
-from motes.kernels.interaction import Hit
-from motes.kernels.jit import device, routine
-from motes.kernels.packed_scene import FIRST_PLANE, Record, Stage
-from motes.kernels.simd.lanes import Floats, Vec3, floor, fma, ints, maximum, minimum, sqrt, where
-from motes.kernels.simd.memory import gather
+Shadows are the transmittance that `motes.renderers.density` has baked for spheres and planes, and
+a reflection sees only the surroundings.
+"""
+
+import numpy as np
+
+from motes.checks import Array
+from motes.kernels.bvh.batch import BATCH_SIZE, DIRECTION, T_MAX, hits_at, rays_at, vectors_at
+from motes.kernels.camera import camera_t_min
+from motes.kernels.film import (
+    FLOOR_SHADE,
+    LIGHT_SUM,
+    LOST_SUM,
+    Pass,
+    Tile,
+    add_color,
+    add_hits,
+    add_to,
+    tile_at,
+    to_trace,
+)
+from motes.kernels.interaction import SurfaceInteraction, surface_interaction
+from motes.kernels.jit import device, kernel, routine
+from motes.kernels.lights import illumination, sky_color
+from motes.kernels.packed_scene import FIRST_PLANE, NOTHING, PackedScene, Record
+from motes.kernels.shading import ambient_light, direct_light, floor_point, floor_share, lobes_at
+from motes.kernels.simd.lanes import (
+    WIDTH,
+    Floats,
+    Mask,
+    Vec3,
+    floats,
+    floor,
+    fma,
+    ints,
+    maximum,
+    minimum,
+    sqrt,
+    vec3,
+    where,
+)
+from motes.kernels.simd.memory import TILE, gather, load, scratch
 from motes.kernels.simd.reductions import any_of
-from motes.kernels.simd.vectors import dot, mix, splat
-from motes.scene.model import PLANE_TEXELS
+from motes.kernels.simd.vectors import dot, largest, mix, normalize, splat
+from motes.kernels.tracing import SAMPLES_PER_BATCH, planes_occlude, trace_camera_rays
+from motes.scene.model import AMBIENT_KEPT, FLOOR_OCCLUSION, MIN_THROUGHPUT, PLANE_TEXELS
+
+
+@kernel
+def integrate_volume(
+    scene: PackedScene,
+    work: Pass,
+    rows: tuple[int, int],
+    film: Array,
+    counts: Array,
+    abandoned: Array,
+) -> None:
+    """Add a pass's samples to these rows of the film, unless `abandoned[0]` is set meanwhile."""
+    batch = scratch(BATCH_SIZE, np.float32)
+    for row in range(rows[0], rows[1], TILE):
+        for column in range(0, work.width, TILE):
+            tile = tile_at(work, row, column)
+            for first in range(work.start, work.stop, SAMPLES_PER_BATCH):
+                if abandoned[0]:
+                    return
+                stop = trace_camera_rays(scene, work, counts, batch, tile, first)
+                if len(scene.floors) and first == 0:
+                    _shade_floor(scene, film, tile, rays_at(batch, 0), to_trace(work, tile, 0))
+                for sample in range(first, stop):
+                    at = (sample - first) * WIDTH
+                    if any_of(hits_at(batch, at) != NOTHING):
+                        _shade(scene, film, tile, sample, batch, at)
+
+
+@device
+def _shade(scene: PackedScene, film: Array, tile: Tile, sample: int, batch: Array, at: int) -> None:
+    direction, target = vectors_at(batch, DIRECTION + at), (tile.row, LOST_SUM, tile.column)
+    t_min = camera_t_min(scene.camera[0], direction)
+    add_hits(film, tile, sample, t_min + load(batch, T_MAX + at), hits_at(batch, at))
+    hit = surface_interaction(scene, batch, at, t_min)
+    lobes, active = lobes_at(scene.params, hit, direction, vec3(1, 1, 1)), hit.surface != NOTHING
+
+    total = where(active, ambient_light(scene.params, hit, lobes), 0.0)
+    hidden = 1.0 - _transmittance(scene, hit, len(scene.lights))
+    add_color(film, target, where(active, total * (1 - AMBIENT_KEPT) * hidden, 0.0))
+    for number in range(len(scene.lights)):
+        towards, distance, radiance = illumination(scene.lights[number], hit.point)
+        direct, lit = direct_light(hit, lobes, towards, radiance)
+        if any_of(lit):
+            total += direct
+            occluded = planes_occlude(scene, number, hit.point, towards, distance)
+            hidden = where(occluded, 1.0, 1.0 - _transmittance(scene, hit, number))
+            add_color(film, target, where(lit, direct * hidden, 0.0))
+
+    mirrors = active & (largest(lobes.fresnel) >= MIN_THROUGHPUT)
+    if scene.params.bounces and any_of(mirrors):
+        sky = sky_color(scene.surroundings[0], normalize(lobes.mirrored))
+        total += where(mirrors, lobes.fresnel * sky, 0.0)
+    add_color(film, (tile.row, LIGHT_SUM, tile.column), total)
+
+
+@device
+def _shade_floor(
+    scene: PackedScene, film: Array, tile: Tile, rays: tuple[Vec3, Vec3], active: Mask
+) -> None:
+    floor = scene.floors[0]
+    point, seen = floor_point(floor, rays[0], rays[1])
+    seen &= active
+    if not any_of(seen):
+        return
+    for channel in range(len(scene.lights) + 1):
+        lit, share = seen, floats(FLOOR_OCCLUSION)
+        if channel < len(scene.lights):
+            towards, _, radiance = illumination(scene.lights[channel], point)
+            lit &= dot(towards, splat(floor.normal)) > 0.0
+            share = floor_share(scene.params, radiance)
+        share *= 1.0 - _plane_transmittance(scene, floor, len(scene.planes), channel, point)
+        add_to(film, (tile.row, FLOOR_SHADE, tile.column), where(lit, share, 0.0))
 
 
 @routine
-def visibility(stage: Stage, hit: Hit, channel: int) -> Floats:
-    seen = gather(stage.sphere_light[channel], maximum(hit.surface, 0))
-    for number in range(len(stage.planes)):
+def _transmittance(scene: PackedScene, hit: SurfaceInteraction, channel: int) -> Floats:
+    passed = gather(scene.sphere_light[channel], maximum(hit.surface, 0))
+    for number in range(len(scene.planes)):
         on = hit.surface == FIRST_PLANE - number
         if any_of(on):
-            baked = plane_visibility(stage, stage.planes[number], number, channel, hit.point)
-            seen = where(on, baked, seen)
-    return seen
+            baked = _plane_transmittance(scene, scene.planes[number], number, channel, hit.point)
+            passed = where(on, baked, passed)
+    return passed
 
 
 @routine
-def plane_visibility(stage: Stage, plane: Record, number: int, channel: int, point: Vec3) -> Floats:
-    texture, offset = stage.plane_light[number, channel], point - splat(plane.baked_origin)
+def _plane_transmittance(
+    scene: PackedScene, plane: Record, number: int, channel: int, point: Vec3
+) -> Floats:
+    texture, offset = scene.plane_light[number, channel], point - splat(plane.baked_origin)
     column, right = _texel(dot(offset, splat(plane.baked[0])))
     row, down = _texel(dot(offset, splat(plane.baked[1])))
     at = ints(row) * PLANE_TEXELS + ints(column)

@@ -11,9 +11,11 @@ from numba import types
 from numba.core import cgutils, config
 from numba.np.arrayobj import populate_array
 
+from motes.checks import Array
+from motes.kernels.jit import device
 from motes.kernels.simd.lanes import FLOATS, I32, INTS, WIDTH, intrinsic, shuffle, widen
 
-BLOCK = 4  # a block is 4 x 4 lanes
+TILE = 4  # a tile is 4 x 4 lanes
 
 _LANES = {types.float32: FLOATS, types.int32: INTS}
 
@@ -58,13 +60,13 @@ def store(typing: Any, array: Any, index: Any, lanes: Any) -> Any:
 
 
 @intrinsic
-def load_block(typing: Any, array: Any, index: Any) -> Any:
+def load_tile(typing: Any, array: Any, index: Any) -> Any:
     """4 x 4 elements, down the first axis and along the last."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         a, b, c, d = (
-            builder.load(_address(context, builder, signature, values, BLOCK, row), align=4)
-            for row in range(BLOCK)
+            builder.load(_address(context, builder, signature, values, TILE, row), align=4)
+            for row in range(TILE)
         )
         top, bottom = shuffle(builder, a, b, range(8)), shuffle(builder, c, d, range(8))
         return shuffle(builder, top, bottom, range(WIDTH))
@@ -73,11 +75,11 @@ def load_block(typing: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic
-def store_block(typing: Any, array: Any, index: Any, lanes: Any) -> Any:
+def store_tile(typing: Any, array: Any, index: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        for row in range(BLOCK):
-            part = shuffle(builder, values[2], values[2], range(row * BLOCK, (row + 1) * BLOCK))
-            builder.store(part, _address(context, builder, signature, values, BLOCK, row), align=4)
+        for row in range(TILE):
+            part = shuffle(builder, values[2], values[2], range(row * TILE, (row + 1) * TILE))
+            builder.store(part, _address(context, builder, signature, values, TILE, row), align=4)
 
     return types.void(array, index, _LANES[array.dtype]), emit
 
@@ -147,3 +149,9 @@ def element(typing: Any, array: Any, index: Any) -> Any:
         return builder.load(builder.bitcast(pointer, pointer.type.pointee.element.as_pointer()))
 
     return array.dtype(array, index), emit
+
+
+@device
+def by_row(values: Array, row: int) -> Any:
+    """A row's value, from an array with one for each row or one for all."""
+    return element(values, min(row, len(values) - 1))

@@ -58,7 +58,7 @@ def reflect(direction: Vec3, normal: Vec3) -> Vec3:
 
 
 @device
-def across(axis: Vec3, u: Floats, v: Floats) -> Vec3:
+def in_tangent_plane(axis: Vec3, u: Floats, v: Floats) -> Vec3:
     """The point (u, v) in the plane across a unit axis (Duff and others, 2017)."""
     sign = where(axis.z < 0.0, -1.0, 1.0)
     a = -1.0 / (sign + axis.z)

@@ -1,24 +1,30 @@
-"""One render in progress: a film that passes add to, and that can be developed at any time."""
+"""One render in progress: a film that passes add to, and that can be resolved at any time."""
 
 import math
 import time
+from collections.abc import Callable
 
 import numpy as np
 
 from motes import progress
 from motes.checks import Array
-from motes.kernels.integrators.direct import expose
-from motes.kernels.packed_scene import COUNTS, FILM_CHANNELS, MARGIN, Pass
-from motes.kernels.resolve import Recipe, develop, read_hits
+from motes.kernels.denoise import DenoiseParams
+from motes.kernels.film import FILM_CHANNELS, MARGIN, Pass
+from motes.kernels.integrators.direct import integrate_direct
+from motes.kernels.integrators.visibility import integrate_visibility
+from motes.kernels.integrators.volume import integrate_volume
+from motes.kernels.packed_scene import COUNTS, PackedScene
+from motes.kernels.resolve import ResolveParams, read_hits, resolve
 from motes.kernels.simd.lanes import WIDTH
-from motes.kernels.simd.memory import BLOCK
-from motes.renderers.cpu.staging import set_stage, sky_record
+from motes.kernels.simd.memory import TILE
+from motes.renderers.cpu.packing import pack_scene, sky_record
 from motes.renderers.prepared import PreparedScene
 from motes.scene import Frame, Stats
 from motes.scene.settings import Settings
 from motes.threads import run_jobs, spans, thread_count
 
 Rows = tuple[int, int]
+Integrator = Callable[[PackedScene, Pass, Rows, Array, Array, Array], None]
 
 _SAMPLES_PER_JOB = 2**16
 
@@ -27,14 +33,14 @@ class RenderSession:
     def __init__(self, prepared: PreparedScene, settings: Settings, threads: int | None) -> None:
         started, scene = time.perf_counter(), prepared.scene
         self._scene, self.settings, self._threads = scene, settings, thread_count(threads)
-        self._stage, self._space = set_stage(prepared, settings, threads), prepared.space
+        self._packed, self._space = pack_scene(prepared, settings, threads), prepared.space
         self._volume = None
         if settings.shadows == "volume":
             from motes.renderers.cpu.volume import VolumeLight
 
             grid = prepared.grid()
-            self._volume = VolumeLight(grid, scene, self._stage, self._space, threads)
-            self._stage = self._volume.stage
+            self._volume = VolumeLight(grid, scene, self._packed, self._space, threads)
+            self._packed = self._volume.packed
         self._pass = Pass(0, 0, 0, 0, 0, 0)
         self._film = np.empty((0, 0, 0), np.float32)
         self._counts = np.zeros(len(COUNTS), np.int64)
@@ -52,8 +58,9 @@ class RenderSession:
         if block != before.block:
             self._refine_film(before)
         if self._volume:
-            self._volume.light(self._survey(work))
-        self._counts += self._trace(work, seen=np.empty(0, bool))
+            self._volume.light(self._find_visible(work))
+        integrator = integrate_volume if self._volume else integrate_direct
+        self._counts += self._trace(integrator, work, self._film)
         self._seconds += time.perf_counter() - started
 
     def finish(self) -> Frame:
@@ -63,19 +70,19 @@ class RenderSession:
 
     def visible(self) -> Array:
         """The positions of the spheres that any camera ray of the whole render hits first."""
-        seen = self._survey(self._next_pass(1, self.settings.samples))
-        return np.sort(self._stage.tree.rows[seen])
+        seen = self._find_visible(self._next_pass(1, self.settings.samples))
+        return np.sort(self._packed.bvh.rows[seen])
 
     def resolve(self) -> Frame:
-        started, work, recipe = time.perf_counter(), self._pass, self._recipe()
+        started, work, params = time.perf_counter(), self._pass, self._resolve_params()
         shape = (work.height, work.width)
         pixels, index, depth = np.empty(shape, np.int32), np.empty(shape, np.int64), np.empty(shape)
-        tree, layer = self._stage.tree, np.empty(shape, np.int16)
+        bvh, layer = self._packed.bvh, np.empty(shape, np.int16)
 
         def finish(rows: Rows) -> None:
             strips = np.zeros((2, self._film.shape[2]), np.float32)
-            develop(self._film, work, recipe, rows, strips, pixels)
-            read_hits(self._film, tree.rows, self._space.size, rows, index, depth)
+            resolve(self._film, work, params, rows, strips, pixels)
+            read_hits(self._film, bvh.rows, self._space.size, rows, index, depth)
             band = slice(*rows)
             layer[band] = self._scene.spheres._identify(index[band])
 
@@ -85,7 +92,7 @@ class RenderSession:
         index, depth, layer = (self._enlarged(each) for each in (index, depth, layer))
         self._seconds += time.perf_counter() - started
         counts = dict(zip(COUNTS, self._counts.tolist(), strict=True))
-        stats = Stats(pixels=index.size, spheres=tree.spheres, seconds=self._seconds, **counts)
+        stats = Stats(pixels=index.size, spheres=bvh.slots, seconds=self._seconds, **counts)
         return Frame(rgba, index, depth, stats, work.block, work.stop, layer=layer)
 
     def _next_pass(self, block: int, samples: int) -> Pass:
@@ -99,48 +106,50 @@ class RenderSession:
         """Start a finer film, with the samples of the coarser one in their places."""
         work, coarse = self._pass, self._film
         columns = math.ceil(work.width / WIDTH) * WIDTH + 2 * MARGIN
-        shape = (math.ceil(work.height / BLOCK) * BLOCK, FILM_CHANNELS, columns)
+        shape = (math.ceil(work.height / TILE) * TILE, FILM_CHANNELS, columns)
         self._film = np.zeros(shape, np.float32)
         if step := work.coarser:
             known = coarse[: before.height, :, MARGIN : MARGIN + before.width]
             self._film[: work.height : step, :, MARGIN : MARGIN + work.width : step] = known
 
-    def _survey(self, work: Pass) -> Array:
-        seen = np.zeros(len(self._stage.tree.rows), bool)
-        self._trace(work, seen)
+    def _find_visible(self, work: Pass) -> Array:
+        seen = np.zeros(len(self._packed.bvh.rows), bool)
+        self._trace(integrate_visibility, work, seen)
         return seen
 
-    def _trace(self, work: Pass, seen: Array) -> Array:
+    def _trace(self, integrator: Integrator, work: Pass, output: Array) -> Array:
         """Run a pass in bands of rows, and return its counts."""
 
         def band(rows: Rows) -> Array:
             counts = np.zeros(len(COUNTS), np.int64)
-            expose(self._stage, work, rows, self._film, counts, seen, self._abandoned)
+            integrator(self._packed, work, rows, output, counts, self._abandoned)
             return counts
 
         band((0, 0))  # compiles on this thread, where Ctrl-C can reach it
         per_row = work.width * (work.stop - work.start)
         rows = min(_SAMPLES_PER_JOB // per_row, work.height // (4 * self._threads))
-        bands = spans(work.height, max(rows // BLOCK, 1) * BLOCK)
+        bands = spans(work.height, max(rows // TILE, 1) * TILE)
         with progress.bar("Tracing", len(bands)) as step:
             counts = run_jobs(band, bands, self._threads, after_each=step, abandon=self.abandon)
         return np.asarray(sum(counts))
 
-    def _recipe(self) -> Recipe:
+    def _resolve_params(self) -> ResolveParams:
         scene, work, soft = self._scene, self._pass, self.settings.shadows == "soft"
-        looks = math.ceil(work.stop / self._stage.rules.floor_stride)
+        looks = math.ceil(work.stop / self._packed.params.floor_stride)
         # The filters fade as samples come in, so that the picture converges to the exact one.
         narrow = min(round(7 / math.sqrt(looks)), 1 + work.height // 150) * soft
-        return Recipe(
-            camera=self._stage.camera,
+        return ResolveParams(
+            camera=self._packed.camera,
             backdrop=sky_record(scene._backdrop),
             transparent=scene._transparent,
             rolloff=scene.tone_map == "rolloff",
-            calm=soft / (1 + (work.stop / 128) ** 2),
-            noise=0.7 / work.stop**0.75,
-            floor_samples=looks * len(self._stage.floors),
-            floor_blurs=(narrow, min(3 * narrow, MARGIN, 1 + work.height // 60)),
-            floor_noise=0.12 / math.sqrt(looks) / (narrow + 1),
+            denoise=DenoiseParams(
+                strength=soft / (1 + (work.stop / 128) ** 2),
+                noise=0.7 / work.stop**0.75,
+                floor_samples=looks * len(self._packed.floors),
+                floor_blurs=(narrow, min(3 * narrow, MARGIN, 1 + work.height // 60)),
+                floor_noise=0.12 / math.sqrt(looks) / (narrow + 1),
+            ),
         )
 
     def _enlarged(self, array: Array) -> Array:

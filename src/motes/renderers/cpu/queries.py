@@ -10,14 +10,15 @@ from motes import checks, limits
 from motes.checks import Array
 from motes.kernels.bvh import queries
 from motes.kernels.bvh.batch import BATCH
-from motes.renderers.bvh import build_tree
+from motes.renderers.bvh import Space, build_sphere_bvh
+from motes.scene.geometry import bulk
 from motes.threads import run_jobs, spans, thread_count
 
 _JOB_SIZES = 2**14, 2**17  # the fewest rays and the most
 
 
 class SphereTree:
-    """A bounding-volume tree over spheres with centres (N, 3), and one radius or N.
+    """A bounding volume hierarchy (BVH) over spheres with centres (N, 3), and one radius or N.
 
     Origins and directions are (K, 3), and one of either serves for all. Directions need not be
     unit: distances are in data units. A ray that starts inside a sphere hits it from within.
@@ -26,10 +27,11 @@ class SphereTree:
     def __init__(self, centers: ArrayLike, radii: ArrayLike, threads: int | None = None) -> None:
         points = checks.points("centers", centers)
         sizes = checks.radii("radii", radii, len(points))
-        self._tree, self._space = build_tree(points, sizes, threads)
+        self._space = Space(*bulk(points, sizes))
+        self._bvh = build_sphere_bvh(points, sizes, self._space, threads)
 
     def __len__(self) -> int:
-        return self._tree.spheres
+        return self._bvh.slots
 
     def closest_hit(
         self, origins: ArrayLike, directions: ArrayLike, threads: int | None = None
@@ -39,7 +41,7 @@ class SphereTree:
         distance, index = np.empty(len(starts)), np.empty(len(starts), np.int64)
 
         def trace(part: slice, rays: queries.Rays) -> bool:
-            return queries.closest_hits(self._tree, rays, distance[part], index[part])
+            return queries.closest_hits(self._bvh, rays, distance[part], index[part])
 
         self._query(trace, starts, headings, math.inf, threads)
         return distance, index
@@ -53,13 +55,13 @@ class SphereTree:
     ) -> Array:
         """Whether each ray hits a sphere before `max_distance`, which is one number or K."""
         starts, headings = checks.ray_shapes(origins, directions)
-        blocked = np.empty(len(starts), bool)
+        occluded = np.empty(len(starts), bool)
 
         def trace(part: slice, rays: queries.Rays) -> bool:
-            return queries.any_hits(self._tree, rays, blocked[part])
+            return queries.any_hits(self._bvh, rays, occluded[part])
 
         self._query(trace, starts, headings, max_distance, threads)
-        return blocked
+        return occluded
 
     def _query(
         self,
@@ -69,8 +71,8 @@ class SphereTree:
         max_distance: ArrayLike,
         threads: int | None,
     ) -> None:
-        reaches = checks.per_point("max_distance", max_distance, len(origins))
-        if not checks.within(checks.compact(reaches), 0, math.inf):
+        t_max = checks.per_point("max_distance", max_distance, len(origins))
+        if not checks.within(checks.compact(t_max), 0, math.inf):
             raise checks.refuse("max_distance", "0 or more", max_distance)
         precision = np.result_type(origins, directions)
 
@@ -79,7 +81,7 @@ class SphereTree:
             given = _flat(origins[part], precision), _flat(directions[part], precision)
             space = self._space.middle, 1 / self._space.size
             return trace(
-                part, queries.Rays(*given, _flat(checks.compact(reaches[part]), np.float64), *space)
+                part, queries.Rays(*given, _flat(checks.compact(t_max[part]), np.float64), *space)
             )
 
         share = len(origins) // (8 * thread_count(threads) * BATCH) * BATCH

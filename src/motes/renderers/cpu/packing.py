@@ -1,4 +1,4 @@
-"""From a `Scene` to the kernels' `Stage`."""
+"""Packing a `Scene` into the flat arrays and records that the kernels take."""
 
 import math
 from collections.abc import Iterable
@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from motes import checks, limits
+from motes import limits
 from motes.checks import Array
 from motes.kernels import packed_scene as kernels
-from motes.kernels.packed_scene import Rules, Stage
-from motes.renderers.bvh import Space
+from motes.kernels.packed_scene import IntegratorParams, PackedScene
+from motes.renderers.bvh import Space, compact
 from motes.renderers.prepared import PreparedScene
 from motes.scene import Camera, Floor, Light, Plane, Scene, Sky, model
 from motes.scene.color import to_linear
@@ -21,11 +21,11 @@ from motes.scene.settings import Settings
 
 _MODES = {"off": kernels.OFF, "hard": kernels.HARD, "soft": kernels.SOFT, "volume": kernels.VOLUME}
 _FLOOR_STRIDES = {"soft": model.FLOOR_STRIDE, "volume": limits.MAX_SAMPLES}
-_FAR = 16  # in the tree's space
+_FAR = 16  # in BVH space
 
 
-def set_stage(prepared: PreparedScene, settings: Settings, threads: int | None) -> Stage:
-    scene, space, tree = prepared.scene, prepared.space, prepared.bvh(threads)
+def pack_scene(prepared: PreparedScene, settings: Settings, threads: int | None) -> PackedScene:
+    scene, space, bvh = prepared.scene, prepared.space, prepared.bvh(threads)
     spheres = scene.spheres
     materials = [*spheres._palette, *(as_material("material", p.material) for p in scene.planes)]
     planes = [
@@ -33,31 +33,31 @@ def set_stage(prepared: PreparedScene, settings: Settings, threads: int | None) 
         for number, plane in enumerate(scene.planes, start=len(spheres._palette))
     ]
     floors = [scene.floor] if scene.floor and settings.shadows != "off" else []
-    may_block = [
+    may_occlude = [
         [may_shadow(plane, light, scene.camera, settings) for plane in scene.planes]
         for light in scene.lights
     ]
-    rules = Rules(
+    params = IntegratorParams(
         shadows=_MODES[settings.shadows],
         seed=int(np.random.default_rng(settings.seed).integers(2**62)),
         bounces=scene.max_bounces,
         floor_stride=_FLOOR_STRIDES.get(settings.shadows, 1),
         ambient=scene.ambient,
-        occlusion_reach=model.OCCLUSION_REACH,
+        occlusion_distance=model.OCCLUSION_REACH,
         light_power=float(sum(light._radiance @ model.LUMINANCE for light in scene.lights)),
     )
-    return Stage(
-        tree=tree,
-        colors=_compact(spheres.colors),
-        material_ids=_compact(spheres._material_ids),
+    return PackedScene(
+        bvh=bvh,
+        colors=compact(spheres.colors),
+        material_ids=compact(spheres._material_ids),
         materials=records(kernels.MATERIAL, map(asdict, materials or [as_material("", "matte")])),
         planes=records(kernels.PLANE, planes),
         floors=records(kernels.PLANE, [_plane(floor, space) for floor in floors]),
         lights=records(kernels.LIGHT, [_light(light, space) for light in scene.lights]),
-        may_block=np.array(may_block, bool).reshape(len(scene.lights), len(scene.planes)),
+        may_occlude=np.array(may_occlude, bool).reshape(len(scene.lights), len(scene.planes)),
         surroundings=sky_record(scene._surroundings),
-        camera=records(kernels.CAMERA, [_camera(scene, settings, space, tree.bound)]),
-        rules=rules,
+        camera=records(kernels.CAMERA, [_camera(scene, settings, space, bvh.bound)]),
+        params=params,
         sphere_light=np.empty((0, 0), np.float32),
         plane_light=np.empty((0, 0, 0), np.float32),
     )
@@ -98,12 +98,6 @@ def sky_record(sky: Sky) -> Array:
     return records(kernels.SKY, [colors | {"up": sky.up}])
 
 
-def _compact(array: Array) -> Array:
-    view = np.ascontiguousarray(checks.compact(array)).view()
-    view.flags.writeable = False  # so that one compiled kernel serves every scene
-    return view
-
-
 def _plane(plane: Plane | Floor, space: Space) -> dict[str, Any]:
     normal = unit(plane.normal)
     return {"normal": normal, "height": space.place(plane.point) @ normal}
@@ -141,11 +135,11 @@ def _camera(scene: Scene, settings: Settings, space: Space, bound: Array) -> dic
     pixel = camera._half_height(settings.width / settings.height) / (settings.height / 2)
     if parallel:
         pixel *= camera._distance / space.size
-    lead = _lead(scene, space, bound, pixel * np.array([settings.width, settings.height]) / 2)
+    t_min = _t_min(scene, space, bound, pixel * np.array([settings.width, settings.height]) / 2)
     return {
-        "start": eye + forward * lead,
-        "lead": lead,
-        "spacing": 1 if parallel else lead,
+        "start": eye + forward * t_min,
+        "t_min": t_min,
+        "spacing": 1 if parallel else t_min,
         "forward": forward,
         "right": right * pixel,
         "down": -up * pixel,
@@ -154,7 +148,7 @@ def _camera(scene: Scene, settings: Settings, space: Space, bound: Array) -> dic
     }
 
 
-def _lead(scene: Scene, space: Space, bound: Array, half: Array) -> float:
+def _t_min(scene: Scene, space: Space, bound: Array, half: Array) -> float:
     """How far ahead of the camera its rays start. `half` is half the film's width and height.
 
     In float32, rays from a far camera would stray. They start near the spheres instead, but short
@@ -162,15 +156,15 @@ def _lead(scene: Scene, space: Space, bound: Array, half: Array) -> float:
     """
     right, up, forward = scene.camera._axes
     eye, parallel = space.place(scene.camera.position), scene.camera.projection == "orthographic"
-    lead = (bound[:3] - eye) @ forward - 2 * float(bound[3])
+    t_min = (bound[:3] - eye) @ forward - 2 * float(bound[3])
     corners = (half * [(-1, -1), (-1, 1), (1, -1), (1, 1)]) @ [right, up]
     for plane in filter(None, [*scene.planes, scene.floor]):
         normal = unit(plane.normal)
         heights = (space.place(plane.point) - eye - corners * parallel) @ normal
         rates = (forward + corners * (not parallel)) @ normal
         if heights.min() <= 0 <= heights.max():
-            lead = 0
+            t_min = 0
         elif (ahead := heights * rates > 0).any():
             nearest = (heights[ahead] / rates[ahead]).min()
-            lead = min(lead, nearest * (1 - 1e-9) - 1)
-    return float(lead) if lead > _FAR else 0.0
+            t_min = min(t_min, nearest * (1 - 1e-9) - 1)
+    return float(t_min) if t_min > _FAR else 0.0

@@ -1,0 +1,111 @@
+"""The film: sums over each pixel's samples, which integrators add to a tile at a time."""
+
+from typing import NamedTuple
+
+from motes.checks import Array
+from motes.kernels.jit import device
+from motes.kernels.packed_scene import NOTHING
+from motes.kernels.simd.lanes import (
+    Floats,
+    Ints,
+    Mask,
+    Vec3,
+    floats,
+    floor,
+    lane_numbers,
+    reinterpret,
+    vec3,
+    where,
+)
+from motes.kernels.simd.memory import load, load_tile, store_tile
+
+# A film is float32 (rows, FILM_CHANNELS, columns), with MARGIN spare columns on each side.
+# Most channels are sums over samples:
+LIGHT_SUM = 0  # three channels: the light that surfaces would send if nothing cast a shadow
+LOST_SUM = 3  # three channels: the part of it that shadows take away
+COVERAGE = 6  # samples that hit something
+ID_AGREEMENT = 7  # samples that hit the same surface as sample 0
+FLOOR_SHADE = 8  # the share of the background that the floor's shadow takes
+DEPTH = 9  # of sample 0
+SURFACE = 10  # of sample 0, as the bits of an integer, plus 1 so that a blank film holds NOTHING
+FILM_CHANNELS = 11
+MARGIN = 16
+
+Target = tuple[int, int, int]  # the row, channel and column of a tile of the film
+
+
+class Pass(NamedTuple):
+    """Samples `start` to `stop` of every `block`-th pixel, on a film of `width` x `height`.
+
+    Sample 0 is left out where a film `coarser` times as coarse has traced it, if that is not 0.
+    """
+
+    block: int
+    coarser: int
+    start: int
+    stop: int
+    width: int
+    height: int
+
+
+class Tile(NamedTuple):
+    """4 x 4 cells of the film, one to a lane."""
+
+    row: int
+    column: int  # in the film's array, and so past the margin
+    x: Ints  # each cell's pixel in the picture
+    y: Ints
+
+
+@device
+def tile_at(work: Pass, row: int, column: int) -> Tile:
+    x, y = column + (lane_numbers() & 3), row + (lane_numbers() >> 2)
+    return Tile(row, MARGIN + column, x * work.block, y * work.block)
+
+
+@device
+def to_trace(work: Pass, tile: Tile, sample: int) -> Mask:
+    """The lanes that lie on the film and do not have this sample yet."""
+    columns, rows = tile.column - MARGIN + (lane_numbers() & 3), tile.row + (lane_numbers() >> 2)
+    inside = (columns < work.width) & (rows < work.height)
+    if sample > 0 or work.coarser == 0:
+        return inside
+    return inside & ~(_is_multiple(columns, work.coarser) & _is_multiple(rows, work.coarser))
+
+
+@device
+def _is_multiple(numbers: Ints, divisor: int) -> Mask:
+    return floor((numbers + 0.5) / divisor) * divisor == numbers
+
+
+@device
+def add_to(film: Array, target: Target, lanes: Floats) -> None:
+    store_tile(film, target, load_tile(film, target) + lanes)
+
+
+@device
+def add_color(film: Array, target: Target, color: Vec3) -> None:
+    row, channel, column = target
+    add_to(film, target, color.x)
+    if channel != FLOOR_SHADE:
+        add_to(film, (row, channel + 1, column), color.y)
+        add_to(film, (row, channel + 2, column), color.z)
+
+
+@device
+def add_hits(film: Array, tile: Tile, sample: int, distance: Floats, surface: Ints) -> None:
+    """Record what one sample's camera rays hit first."""
+    hit: Mask = surface != NOTHING
+    first = reinterpret(load_tile(film, (tile.row, SURFACE, tile.column))) - 1
+    if sample == 0:
+        first = where(hit, surface, first)
+        store_tile(film, (tile.row, SURFACE, tile.column), reinterpret(first + 1))
+        add_to(film, (tile.row, DEPTH, tile.column), where(hit, distance, 0.0))
+    add_to(film, (tile.row, COVERAGE, tile.column), floats(hit))
+    add_to(film, (tile.row, ID_AGREEMENT, tile.column), floats(hit & (surface == first)))
+
+
+@device
+def color_at(film: Array, row: int, channel: int, at: int) -> Vec3:
+    red, green = load(film, (row, channel, at)), load(film, (row, channel + 1, at))
+    return vec3(red, green, load(film, (row, channel + 2, at)))

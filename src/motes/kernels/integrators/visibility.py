@@ -1,0 +1,43 @@
+"""The visibility integrator: which shapes a pass's camera rays see. It shades nothing."""
+
+import numpy as np
+
+from motes.checks import Array
+from motes.kernels.bvh.batch import BATCH_SIZE, hits_at
+from motes.kernels.film import Pass, tile_at
+from motes.kernels.jit import device, kernel
+from motes.kernels.packed_scene import PackedScene
+from motes.kernels.simd.lanes import WIDTH, Ints
+from motes.kernels.simd.memory import TILE, scratch
+from motes.kernels.simd.reductions import bits, first_bit, lane_of
+from motes.kernels.tracing import SAMPLES_PER_BATCH, trace_camera_rays
+
+
+@kernel
+def integrate_visibility(
+    scene: PackedScene,
+    work: Pass,
+    rows: tuple[int, int],
+    seen: Array,
+    counts: Array,
+    abandoned: Array,
+) -> None:
+    """Set `seen`, bool (surfaces,), for each surface that shows in these rows of the film."""
+    batch = scratch(BATCH_SIZE, np.float32)
+    for row in range(rows[0], rows[1], TILE):
+        for column in range(0, work.width, TILE):
+            tile = tile_at(work, row, column)
+            for first in range(work.start, work.stop, SAMPLES_PER_BATCH):
+                if abandoned[0]:
+                    return
+                stop = trace_camera_rays(scene, work, counts, batch, tile, first)
+                for at in range(0, (stop - first) * WIDTH, WIDTH):
+                    _mark(seen, hits_at(batch, at))
+
+
+@device
+def _mark(seen: Array, surface: Ints) -> None:
+    lanes = bits(surface >= 0)
+    while lanes:
+        seen[lane_of(surface, first_bit(lanes))] = True
+        lanes &= lanes - 1
