@@ -1,5 +1,6 @@
 """Scenes and comparisons that several test files share."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -49,6 +50,38 @@ def random_scene(seed, count=None, scale=1.0, shift=0.0):
         background=["white", motes.Sky(), "transparent"][seed // 2 % 3],
         floor=motes.Floor(**ground) if seed % 4 == 3 else None,
         tone_map="clamp" if seed % 7 == 6 else "rolloff",
+    )
+
+
+def with_segments(scene, seed, count=30):
+    """With capsules through its bulk: short and long ones, and one of no length."""
+    rng, (middle, size) = np.random.default_rng(seed), scene._bulk
+    starts = rng.uniform(-0.7, 0.7, (count, 3))
+    ends = starts + rng.normal(size=(count, 3)) * rng.choice([0.05, 0.2, 0.6], (count, 1))
+    ends[-1] = starts[-1]
+    segments = motes.Segments(
+        middle + size * starts,
+        middle + size * ends,
+        size * rng.uniform(0.02, 0.1, count),
+        rng.uniform(0.1, 1, (count, 3)),
+        rng.choice(FINISHES, count).tolist(),
+    )
+    return replace(scene, segments=segments)
+
+
+def with_opacity(scene, seed):
+    """With some of its shapes faint, some invisible and some still opaque."""
+    rng, spheres, segments = np.random.default_rng(seed), scene.spheres, scene.segments
+
+    def remade(shapes, *geometry):
+        opacity = rng.choice([0, 0.15, 0.5, 0.8, 1], len(shapes))
+        looks = shapes.radii, shapes.colors, shapes.materials
+        return type(shapes)(*geometry, *looks, opacity=opacity)
+
+    return replace(
+        scene,
+        spheres=remade(spheres, spheres.centers),
+        segments=remade(segments, segments.starts, segments.ends),
     )
 
 

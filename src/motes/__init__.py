@@ -11,7 +11,19 @@ if TYPE_CHECKING:
     from motes.readers import read
     from motes.renderers.cpu import SphereTree, render, render_progressive
     from motes.renderers.density import DensityGrid
-    from motes.scene import Camera, Floor, Frame, Light, Material, Plane, Scene, Sky, Spheres, Stats
+    from motes.scene import (
+        Camera,
+        Floor,
+        Frame,
+        Light,
+        Material,
+        Plane,
+        Scene,
+        Segments,
+        Sky,
+        Spheres,
+        Stats,
+    )
     from motes.scene.file import load_scene, save_scene
 
 __all__ = [
@@ -26,6 +38,7 @@ __all__ = [
     "MotesWarning",
     "Plane",
     "Scene",
+    "Segments",
     "Sky",
     "SphereTree",
     "Spheres",

@@ -21,7 +21,7 @@ def signature(function):
 
 def members(kind):
     held = {field.name for field in fields(kind)} if is_dataclass(kind) else set()
-    for name in sorted(held | set(vars(kind))):
+    for name in sorted(held | set(dir(kind))):
         member = getattr(kind, name, None)
         if not name.startswith("_"):
             settable = isinstance(member, property) and member.fset

@@ -1,14 +1,17 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from scenes import random_scene, showcase
+from scenes import random_scene, showcase, with_opacity, with_segments
 
 import motes
-from motes import Camera, Floor, Light, Material, Plane, Scene, Sky, Spheres
+from motes import Camera, Floor, Light, Material, Plane, Scene, Segments, Sky, Spheres
 
 VERSION_1 = Path(__file__).parent / "files" / "version-1.toml"
-HEAD = "version = 1\n[camera]\nposition = [0, -5, 0]\n"
+VERSION_2 = VERSION_1.with_name("version-2.toml")
+HEAD = "version = 2\n[camera]\nposition = [0, -5, 0]\n"
 SPHERE = "[[spheres]]\ncenter = [0, 0, 0]\nradius = 1\n"
+SEGMENT = "[[segments]]\nstart = [0, 0, 0]\nradius = 1\n"
 
 
 def test_a_version_1_file_opens_whole():
@@ -32,9 +35,23 @@ def test_a_version_1_file_opens_whole():
     )
 
 
+def test_a_version_2_file_opens_whole():
+    before = motes.load_scene(VERSION_1)
+    kept = (getattr(before.spheres, name) for name in ("centers", "radii", "colors", "materials"))
+    starts, ends, colors = [(1, 2, 3), (4, 4, 4)], [(0, 0, 1), (4, 4, 4)], ["blue", (0.8, 0.8, 0.8)]
+    assert motes.load_scene(VERSION_2) == replace(
+        before,
+        spheres=Spheres(*kept, rows=[40, 1, 2], opacity=[0.15, 1, 1]),
+        segments=Segments(starts, ends, [0.1, 3], colors, ["metallic", "matte"], opacity=[0.5, 1]),
+        camera=replace(before.camera, aperture=0.02),
+    )
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_a_scene_round_trips(seed, tmp_path):
-    scene = random_scene(seed, 9) if seed else motes.load_scene(VERSION_1)
+    scene = random_scene(seed, 9) if seed else motes.load_scene(VERSION_2)
+    if seed % 2:
+        scene = with_opacity(with_segments(scene, seed, 7), seed)
     motes.save_scene(scene, tmp_path / "a.toml")
     assert motes.load_scene(tmp_path / "a.toml") == scene
 
@@ -59,6 +76,9 @@ def test_a_file_saved_by_notepad_reads_the_same(tmp_path):
         (HEAD + SPHERE + "material = { shine = 2 }", r"number 1: \[material\].*'shine'"),
         (HEAD + SPHERE + "material = 'glosy'", "Did you mean 'glossy'"),
         (HEAD + SPHERE + "color = [255, 0, 0]", r"color must be sRGB in 0\.\.1"),
+        (HEAD + SPHERE + "opacity = 15", r"number 1: opacity must be a number from 0 to 1"),
+        (HEAD + SEGMENT, r"\[\[segments\]\] number 1: end is missing"),
+        (HEAD + SEGMENT + "end = [1, 1, 1]\nrow = 3", "unknown key 'row'"),
         (HEAD + "fov = 'wide'", r"\[camera\]: fov"),
         (HEAD + "fov = nan", r"\[camera\]: fov"),
         (HEAD + "[[lights]]\nsize = 1", r"\[\[lights\]\] number 1.*position or a direction"),
@@ -67,8 +87,8 @@ def test_a_file_saved_by_notepad_reads_the_same(tmp_path):
         (HEAD + "fov = = 3", "line 4"),
         ("max_bounces = 1000\n" + HEAD, "max_bounces"),
         ("version = 1", "camera is missing"),
-        ("version = 2", "newer motes"),
-        ("", "version = 1"),
+        ("version = 3", "newer motes"),
+        ("", "version = 2"),
     ],
 )
 def test_a_mistake_is_named_with_its_place(text, message, tmp_path):
@@ -79,7 +99,7 @@ def test_a_mistake_is_named_with_its_place(text, message, tmp_path):
 
 @pytest.mark.parametrize("wrong", ["true", "'a'", "[]", "[[1]]", "{ a = 1 }", "-inf", "1979-05-27"])
 def test_a_wrong_value_anywhere_is_a_motes_error(wrong, tmp_path):
-    lines, refused = VERSION_1.read_text().splitlines(), 0
+    lines, refused = VERSION_2.read_text().splitlines(), 0
     keyed = [number for number, line in enumerate(lines) if " = " in line]
     for number in keyed:
         changed = [*lines[:number], f"{lines[number].split()[0]} = {wrong}", *lines[number + 1 :]]

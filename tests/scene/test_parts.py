@@ -1,11 +1,12 @@
 import pickle
+from dataclasses import asdict
 
 import numpy as np
 import pytest
 from scenes import showcase
 
 import motes
-from motes import Camera, Light, Material, Plane, Scene, Spheres
+from motes import Camera, Light, Material, Plane, Scene, Segments, Spheres
 
 ONE = [(0, 0, 0)]
 
@@ -19,6 +20,15 @@ ONE = [(0, 0, 0)]
         (lambda: Spheres(ONE, 1, "bleu"), "a colour such as"),
         (lambda: Spheres(ONE, 1, materials=["matte"] * 2), "2 materials for 1"),
         (lambda: Spheres(ONE, 1, rows=[-1]), "rows"),
+        (lambda: Spheres(ONE, 1, opacity=15), "opacity must be from 0 to 1"),
+        (lambda: Spheres(ONE, 1, opacity=np.nan), "opacity"),
+        (lambda: Spheres(ONE, 1, opacity=[1, 1]), "opacity must be one number or 1"),
+        (lambda: Segments(ONE, ONE * 2, 1), "1 starts for 2 ends"),
+        (lambda: Segments(ONE, [(0, np.inf, 0)], 1), r"ends\[0\]"),
+        (lambda: Segments(ONE, ONE, 0), "radii"),
+        (lambda: Segments(ONE, ONE, 1, ["red", "tan"]), "2 colors for 1 segments"),
+        (lambda: Scene(None, Camera((1, 0, 0)), segments=Spheres(ONE, 1)), "motes.Segments"),
+        (lambda: Camera((1, 0, 0), aperture=-0.1), "aperture"),
         (lambda: Camera((0, 0, 0)), "same point"),
         (lambda: Camera((1, 0, 0), up=(0, 0, 0)), "up"),
         (lambda: Camera((1, 0, 0), fov=180), "fov"),
@@ -44,6 +54,26 @@ def test_spheres_do_not_follow_the_callers_array():
     assert not spheres.centers.any()
     with pytest.raises(ValueError, match="read-only"):
         spheres.centers[0] = 1
+
+
+def test_every_field_of_a_segment_counts_and_survives_pickling():
+    given = {"starts": ONE, "ends": [(1, 0, 0)], "radii": 1, "colors": "red", "opacity": 0.5}
+    others = {"starts": [(0, 1, 0)], "ends": ONE, "radii": 2, "colors": "tan", "opacity": 1}
+    segments = Segments(**given)
+    assert pickle.loads(pickle.dumps(segments)) == segments
+    for name, value in (others | {"materials": "mirror"}).items():
+        assert Segments(**given | {name: value}) != segments
+
+
+def test_a_scene_may_hold_segments_alone():
+    scene = Scene(None, Camera((0, -5, 0)), segments=Segments(ONE, [(1, 0, 0)], 0.1))
+    assert (len(scene.spheres), len(scene.segments)) == (0, 1)
+    assert Scene(Spheres([], 1), scene.camera, segments=scene.segments) == scene
+
+
+def test_a_camera_is_rebuilt_from_its_fields():
+    camera = Camera((0, -5, 0), projection="orthographic", aperture=0.03)
+    assert Camera(**asdict(camera)) == camera
 
 
 def test_a_scene_has_one_light_and_no_plane_by_default():

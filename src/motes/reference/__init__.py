@@ -1,6 +1,6 @@
 """The oracle: every renderer is tested against this one.
 
-Plain float64 NumPy that tests every ray against every sphere. It shares the scene and the
+Plain float64 NumPy that tests every ray against every shape. It shares the scene and the
 light model's constants with the other renderers, and none of their maths.
 """
 

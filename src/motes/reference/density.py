@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 
 from motes.checks import Array
-from motes.reference.rays import dot, normalize
+from motes.reference.shapes import dot, normalize
 from motes.scene import model
 
 

@@ -6,9 +6,11 @@ import numpy as np
 
 from motes import checks
 from motes.checks import Array
-from motes.reference.rays import World, normalize
-from motes.reference.shading import Tracer, sky
-from motes.scene import Frame, Scene, Stats, model
+from motes.reference.paths import BounceIntegrator
+from motes.reference.rays import BruteForceScene
+from motes.reference.shading import WhittedIntegrator, on_disc, sky
+from motes.reference.shapes import dot, normalize
+from motes.scene import Camera, Frame, Scene, Stats, model
 from motes.scene.color import to_srgb
 from motes.scene.settings import Settings
 
@@ -16,45 +18,47 @@ from motes.scene.settings import Settings
 def render(
     scene: Scene, width: int, height: int, shadows: str = "hard", samples: int = 1, seed: int = 0
 ) -> Frame:
-    """Render slowly and plainly. `shadows` is "hard", "soft" (plain random samples) or "off"."""
+    """Render slowly and plainly, with plain random samples.
+
+    `shadows` is "hard", "soft", "bounce" or "off".
+    """
     started = time.perf_counter()
-    checks.choice("shadows", shadows, ("hard", "soft", "off"))
-    settings = Settings.checked(width, height, shadows, samples, seed)
-    world = World(checks.instance("scene", scene, Scene))
-    tracer = Tracer(world, shadows, np.random.default_rng(seed))
+    checks.choice("shadows", shadows, ("hard", "soft", "bounce", "off"))
+    samples = Settings.checked(
+        width, height, "soft" if shadows == "bounce" else shadows, samples, seed
+    ).samples
+    world = BruteForceScene(checks.instance("scene", scene, Scene))
+    random = np.random.default_rng(seed)
+    kind = BounceIntegrator if shadows == "bounce" else WhittedIntegrator
+    integrator = kind(world, shadows, random)
 
     pixels = width * height
-    light, cover, shade = np.zeros((pixels, 3)), np.zeros(pixels), np.zeros(pixels)
-    floor_samples = range(0, settings.samples, model.FLOOR_STRIDE if shadows == "soft" else 1)
-    for sample in range(settings.samples):
-        rays = camera_rays(world, width, height, (0.5 + sample * np.array(model.PIXEL_STEP)) % 1)
-        radiance, distance, surface = tracer.radiance(*rays)
+    light, shade, coverage = np.zeros((pixels, 3)), np.zeros((pixels, 3)), np.zeros((pixels, 1))
+    floor_samples = range(0, samples, model.FLOOR_STRIDE if shadows == "soft" else 1)
+    for sample in range(samples):
+        rays = pinhole_rays(world, width, height, (0.5 + sample * np.array(model.PIXEL_STEP)) % 1)
+        if scene.camera.aperture:
+            rays = through_lens(scene.camera, *rays, random)
+        radiance, hit = integrator.radiance(*rays)
         light += radiance
-        cover += surface >= 0
+        coverage[hit] += 1
         if sample in floor_samples:
-            shade += tracer.floor_shade(*rays) / len(floor_samples)
-        if sample == 0:
-            depth, background = distance, sky(scene._backdrop, rays[1])
-            index = np.where(surface < len(scene.spheres), surface, -1)
+            shade += integrator.floor_shade(*rays) / len(floor_samples)
 
-    color = tone_map(light / np.maximum(cover, 1)[:, None], scene.tone_map)
-    rgba = compose(color, cover / settings.samples, shade, background, scene._transparent)
-    if scene.spheres.rows is not None:
-        index = np.append(scene.spheres.rows, -1)[index]
+    central = pinhole_rays(world, width, height, np.array([0.5, 0.5]))
+    color = tone_map(light / np.maximum(coverage, 1), scene.tone_map)
+    background = sky(scene._backdrop, central[1])
+    rgba = compose(color, coverage / samples, shade.clip(0, 1), background, scene._transparent)
+    depth, surface = (each.reshape(height, width) for each in world.closest_hit(*central))
+    index, layer = _identify(scene, surface)
     seconds = time.perf_counter() - started
     stats = Stats(pixels=pixels, spheres=len(scene.spheres), seconds=seconds, **world.counts)
-    shape = (height, width)
-    return Frame(
-        rgba.reshape(*shape, 4),
-        index.reshape(shape),
-        depth.reshape(shape),
-        stats,
-        1,
-        settings.samples,
-    )
+    return Frame(rgba.reshape(height, width, 4), index, depth, stats, 1, samples, layer=layer)
 
 
-def camera_rays(world: World, width: int, height: int, offset: Array) -> tuple[Array, Array]:
+def pinhole_rays(
+    world: BruteForceScene, width: int, height: int, offset: Array
+) -> tuple[Array, Array]:
     """One ray through the same `offset` (x right, y down, in 0..1) in every pixel."""
     camera = world.scene.camera
     right, up, forward = camera._axes
@@ -65,6 +69,16 @@ def camera_rays(world: World, width: int, height: int, offset: Array) -> tuple[A
     if camera.projection == "orthographic":
         return eye + across * camera._distance, np.broadcast_to(forward, across.shape)
     return np.broadcast_to(eye, across.shape), normalize(forward + across)
+
+
+def through_lens(
+    camera: Camera, origins: Array, directions: Array, random: np.random.Generator
+) -> tuple[Array, Array]:
+    """The thin lens: each ray starts anywhere on it, and keeps its point in the plane of focus."""
+    forward = np.broadcast_to(camera._axes[2], origins.shape)
+    to_focus = directions * (camera._distance / dot(directions, forward))[:, None]
+    shift = camera._lens_radius * on_disc(random, forward)
+    return origins + shift, normalize(to_focus - shift)
 
 
 def tone_map(color: Array, kind: str) -> Array:
@@ -79,14 +93,28 @@ def tone_map(color: Array, kind: str) -> Array:
 
 
 def compose(
-    color: Array, cover: Array, shade: Array, background: Array, transparent: bool
+    color: Array, coverage: Array, shade: Array, background: Array, transparent: bool
 ) -> Array:
     """Lay the surfaces over the shaded background, as 8-bit sRGB with straight alpha."""
     if transparent:
-        # Other programs blend in sRGB, so this alpha gives the same shadow there, over white.
-        alpha = cover + (1 - cover) * (1 - to_srgb(1 - shade))
-        srgb = to_srgb(color) * (cover / np.maximum(alpha, 1e-30))[:, None]
+        # Other programs blend in sRGB, so this gives the same shadow there, over white.
+        floor = to_srgb(1 - shade)
+        clear = floor.min(axis=1, keepdims=True)
+        alpha = coverage + (1 - coverage) * (1 - clear)
+        premultiplied = to_srgb(color) * coverage + (floor - clear) * (1 - coverage)
+        srgb = premultiplied / np.maximum(alpha, 1e-30)
     else:
-        alpha = np.ones_like(cover)
-        srgb = to_srgb(color * cover[:, None] + background * ((1 - cover) * (1 - shade))[:, None])
-    return np.asarray(np.floor(np.column_stack([srgb, alpha]) * 255 + 0.5).astype(np.uint8))
+        alpha = np.ones_like(coverage)
+        srgb = to_srgb(color * coverage + background * (1 - coverage) * (1 - shade))
+    return np.asarray(np.floor(np.hstack([srgb, alpha]) * 255 + 0.5).astype(np.uint8))
+
+
+def _identify(scene: Scene, surface: Array) -> tuple[Array, Array]:
+    """`Frame.index` and `Frame.layer` for these surfaces."""
+    spheres, segments = scene.spheres, scene.segments
+    rows = np.arange(len(spheres)) if spheres.rows is None else spheres.rows
+    nothing = np.full(len(scene.planes) + 1, -1, np.int16)  # the last is for a miss
+    return (
+        np.concatenate([rows, np.full(len(segments), -1), nothing])[surface],
+        np.concatenate([spheres._layers, segments._layers, nothing])[surface],
+    )

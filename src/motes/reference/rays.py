@@ -1,81 +1,94 @@
 """Rays against the scene, by brute force. Origins and unit directions are (N, 3)."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
 from motes.checks import Array
+from motes.reference.shapes import capsule_distance, normalize, plane_distance, sphere_distance
 from motes.scene import Scene, model
 
 
-def dot(a: Array, b: Array) -> Array:
-    return np.asarray(np.einsum("...i,...i", a, b))
+class BruteForceScene:
+    """A scene moved to its own middle, with a count of the rays sent into it.
 
-
-def normalize(vectors: Array) -> Array:
-    return np.asarray(vectors / np.sqrt(dot(vectors, vectors))[..., None])
-
-
-def sphere_distance(origins: Array, directions: Array, center: Array, radius: float) -> Array:
-    """The distance to the first crossing of the surface ahead, or inf."""
-    along = dot(center - origins, directions)
-    across = center - origins - along[:, None] * directions
-    with np.errstate(invalid="ignore"):
-        half_chord = np.sqrt(radius**2 - dot(across, across))
-    distance = np.where(along > half_chord, along - half_chord, along + half_chord)
-    return np.where(distance > 0, distance, np.inf)
-
-
-def plane_distance(origins: Array, directions: Array, point: Array, normal: Array) -> Array:
-    with np.errstate(divide="ignore", invalid="ignore"):
-        distance = dot(point - origins, normal) / dot(directions, normal)
-    return np.where(distance > 0, distance, np.inf)
-
-
-class World:
-    """A scene about its own middle, with a count of the rays sent into it.
-
-    Surfaces are numbered: the spheres first, then the planes.
+    Surfaces are numbered: the spheres first, then the capsules, then the planes. The arrays here
+    have a row for each sphere and capsule, and a sphere starts and ends at its centre.
     """
 
     def __init__(self, scene: Scene) -> None:
+        spheres, segments = scene.spheres, scene.segments
         self.scene = scene
         self.middle, self.size = scene._bulk
-        self.centers = scene.spheres.centers - self.middle
-        self.radii = scene.spheres.radii.astype(np.float64)
+        self.starts = np.concatenate([spheres.centers, segments.starts]) - self.middle
+        self.ends = np.concatenate([spheres.centers, segments.ends]) - self.middle
+        self.radii = np.concatenate([spheres.radii, segments.radii], dtype=np.float64)
+        self.colors = np.concatenate([spheres.colors, segments.colors])
+        self.opacity = np.concatenate([spheres.opacity, segments.opacity], dtype=np.float64)
         self.planes = [(p.point - self.middle, normalize(np.array(p.normal))) for p in scene.planes]
+        self.first_plane = len(self.radii)
         self.counts: Counter[str] = Counter()
 
-    def trace(
+    def closest_hit(
         self,
-        kind: str,
         origins: Array,
         directions: Array,
-        ignore: Array | int = -1,
+        random: np.random.Generator | None = None,
         planes: bool = True,
     ) -> tuple[Array, Array]:
-        """The distance to the nearest surface and its number, or inf and -1."""
+        """The distance to the nearest surface and its number, or inf and -1.
+
+        Opacity is coverage: each ray passes a whole shape with the probability 1 - opacity.
+        Without `random`, rays pass only what has no opacity at all.
+        """
         nearest, surface = np.full(len(origins), np.inf), np.full(len(origins), -1)
-
-        def meet(number: int, rays: Array, distance: Array) -> None:
-            closer = (distance < nearest[rays]) & (ignored[rays] != number)
+        for number, opacity, rays, distance in self._crossings(origins, directions, planes):
+            closer = (distance < nearest[rays]) & (opacity > 0)
+            if random and opacity < 1:
+                closer[closer] = random.random(closer.sum()) < opacity
             nearest[rays[closer]], surface[rays[closer]] = distance[closer], number
-
-        ignored = np.broadcast_to(ignore, len(origins))
-        bounded = np.flatnonzero(self._meets_bound(origins, directions))
-        self.counts.update({kind: len(origins), "culled": len(origins) - len(bounded)})
-        inward = origins[bounded], directions[bounded]
-        for number, sphere in enumerate(zip(self.centers, self.radii, strict=True)):
-            meet(number, bounded, sphere_distance(*inward, *sphere))
-        for number, plane in enumerate(self.planes if planes else [], start=len(self.centers)):
-            meet(number, np.arange(len(origins)), plane_distance(origins, directions, *plane))
         return nearest, surface
 
+    def transmittance(
+        self,
+        origins: Array,
+        directions: Array,
+        t_max: Array | float,
+        ignore: Array | int = -1,
+        planes: bool = True,
+    ) -> Array:
+        """The probability that each ray gets as far as `t_max`, ignoring one surface."""
+        passed = np.ones(len(origins))
+        t_max, ignore = (np.broadcast_to(each, len(origins)) for each in (t_max, ignore))
+        for number, opacity, rays, distance in self._crossings(origins, directions, planes):
+            passed[rays[(distance < t_max[rays]) & (ignore[rays] != number)]] *= 1 - opacity
+        return passed
+
+    def count(self, kind: str, origins: Array, directions: Array) -> None:
+        """Add these rays to the field of `Stats` that is named `kind`."""
+        culled = len(origins) - int(self._meets_bound(origins, directions).sum())
+        self.counts.update({kind: len(origins), "culled": culled})
+
+    def _crossings(
+        self, origins: Array, directions: Array, planes: bool
+    ) -> Iterator[tuple[int, float, Array, Array]]:
+        """Each surface's number and opacity, the rays that may meet it, and their distances."""
+        bounded = np.flatnonzero(self._meets_bound(origins, directions))
+        inward = origins[bounded], directions[bounded]
+        shapes = zip(self.starts, self.ends, self.radii, self.opacity, strict=True)
+        for number, (start, end, radius, opacity) in enumerate(shapes if len(bounded) else []):
+            if number < len(self.scene.spheres):
+                yield number, opacity, bounded, sphere_distance(*inward, start, radius)
+            else:
+                yield number, opacity, bounded, capsule_distance(*inward, start, end, radius)
+        for number, plane in enumerate(self.planes if planes else [], start=self.first_plane):
+            yield number, 1, np.arange(len(origins)), plane_distance(origins, directions, *plane)
+
     def _meets_bound(self, origins: Array, directions: Array) -> Array:
-        if len(self.centers) == 0:
+        if len(self.radii) == 0:
             return np.zeros(len(origins), dtype=bool)
-        low = (self.centers - self.radii[:, None]).min(axis=0)
-        high = (self.centers + self.radii[:, None]).max(axis=0)
-        center = (low + high) / 2
-        radius = (np.linalg.norm(self.centers - center, axis=1) + self.radii).max()
+        tips, radii = np.concatenate([self.starts, self.ends]), np.tile(self.radii, 2)
+        center = ((tips - radii[:, None]).min(axis=0) + (tips + radii[:, None]).max(axis=0)) / 2
+        radius = (np.linalg.norm(tips - center, axis=1) + radii).max()
         return sphere_distance(origins, directions, center, radius * model.BOUND_MARGIN) < np.inf

@@ -1,178 +1,142 @@
-"""The light model. Colours here are linear, shaped (N, 3)."""
+"""The light model: direct light, ambient light and mirrors. Colours are linear, shaped (N, 3)."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
 from motes.checks import Array
-from motes.reference.rays import World, dot, normalize, plane_distance
+from motes.reference.rays import BruteForceScene
+from motes.reference.shapes import dot, normalize, plane_distance
+from motes.reference.surfaces import Interactions, interact
 from motes.scene import Light, Sky, model
 from motes.scene.color import to_linear
-from motes.scene.geometry import tangents
-from motes.scene.materials import as_material
 
 
 @dataclass
-class Tracer:
-    world: World
+class WhittedIntegrator:
+    """For `shadows` of "hard", "soft" or "off". Only "soft" has wide lights and occlusion."""
+
+    world: BruteForceScene
     shadows: str
     random: np.random.Generator
 
-    def radiance(self, origins: Array, directions: Array) -> tuple[Array, Array, Array]:
-        """The light that camera rays bring back from surfaces, and their first hits."""
-        scene = self.world.scene
-        first_distance, first_surface = self.world.trace("camera_rays", origins, directions)
-        distance, surface = first_distance, first_surface
-        total, throughput = np.zeros_like(origins), np.ones_like(origins)
-        path = np.arange(len(origins))
-
-        for bounce in range(scene.max_bounces + 1):
-            hit = surface >= 0
-            if bounce > 0:
-                total[path[~hit]] += throughput[~hit] * sky(scene._surroundings, directions[~hit])
-            path, throughput, directions = path[hit], throughput[hit], directions[hit]
-            origins, local, fresnel, directions = self._shade(
-                origins[hit], directions, distance[hit], surface[hit]
-            )
-            total[path] += throughput * local
-            throughput = throughput * fresnel
-            matters = throughput.max(axis=1) >= model.MIN_THROUGHPUT
-            if bounce == scene.max_bounces or not matters.any():
-                break
-            path, throughput = path[matters], throughput[matters]
-            origins, directions = origins[matters], directions[matters]
-            distance, surface = self.world.trace("reflection_rays", origins, directions)
-        return total, first_distance, first_surface
-
-    def _shade(
-        self, origins: Array, directions: Array, distance: Array, surface: Array
-    ) -> tuple[Array, Array, Array, Array]:
-        """Each hit's point, its own light, the weight of its reflection, and that ray's way."""
-        scene = self.world.scene
-        points = origins + distance[:, None] * directions
-        normals, albedo, material = describe(self.world, points, distance, surface)
-        diffuse, specular, shininess, reflectance, metal, flat = material.T[:, :, None]
-        normals *= np.where(dot(normals, directions) > 0, -1, 1)[:, None]
-        magnitude = self.world.size + np.abs(points).max(axis=1) + 1e-4 * distance
-        points += normals * 1e-10 * magnitude[:, None]
-        facing = -dot(normals, directions)[:, None]
-        mirrored = normalize(directions + 2 * facing * normals)
-        tint = np.where(metal, albedo, 1)
-        # A flat sphere has no dark side, so it does not shadow itself.
-        ignore = np.where((flat[:, 0] > 0) & (surface < len(scene.spheres)), surface, -1)
-
-        rim = np.where(flat, 1, 1 - model.AMBIENT_RIM * (1 - facing))
-        occluded = self._occluded(points, normals)[:, None]
-        irradiance = np.ones(3) * scene.ambient * rim * (1 - (1 - model.AMBIENT_KEPT) * occluded)
-        highlight = np.zeros_like(albedo)
-        for light in scene.lights:
-            towards, reach, color = illumination(self.world, light, points)
-            cosine = np.where(flat, 1, dot(normals, towards)[:, None])
-            lit = cosine[:, 0] > 0
-            lit[lit] = ~self._blocked(light, points[lit], towards[lit], reach[lit], ignore[lit])
-            irradiance += lit[:, None] * color * cosine
-            highlight += lit[:, None] * color * dot(mirrored, towards).clip(0)[:, None] ** shininess
-        # In full light, a flat surface is exactly its colour.
-        full = scene.ambient + sum(light._radiance @ model.LUMINANCE for light in scene.lights)
-        irradiance /= np.where(flat, full or 1, 1)
-
-        grazing = (reflectance > 0) * (1 - facing) ** 5  # Schlick
-        fresnel = reflectance * tint + (1 - reflectance * tint) * grazing
-        unreflected = (1 - reflectance) * (1 - grazing)
-        local = unreflected * diffuse * albedo * irradiance + specular * tint * highlight
-        return points, local, fresnel, mirrored
+    def radiance(self, origins: Array, directions: Array) -> tuple[Array, Array]:
+        """The light that camera rays bring back from surfaces, and which of them hit one."""
+        hit, at = self._trace("camera_rays", origins, directions)
+        light = np.zeros_like(origins)
+        light[hit] = self._outgoing(at, bounce=0)
+        return light, hit
 
     def floor_shade(self, origins: Array, directions: Array) -> Array:
         """The share of the background that the floor's shadow takes from each camera ray."""
-        scene = self.world.scene
-        shade = np.zeros(len(origins))
-        if scene.floor is None or self.shadows == "off":
+        floor, shade = self.world.scene.floor, np.zeros_like(origins)
+        if floor is None or self.shadows == "off":
             return shade
-        normal = normalize(np.array(scene.floor.normal))
-        distance = plane_distance(
-            origins, directions, scene.floor.point - self.world.middle, normal
-        )
-        seen = np.flatnonzero((distance < np.inf) & (directions @ normal < 0))
+        normal = normalize(np.array(floor.normal))
+        distance = plane_distance(origins, directions, floor.point - self.world.middle, normal)
+        seen = (distance < np.inf) & (directions @ normal < 0)
         points = origins[seen] + distance[seen, None] * directions[seen]
-        normals = np.broadcast_to(normal, points.shape)
-        shade[seen] = model.FLOOR_OCCLUSION * self._occluded(points, normals, planes=False)
-        full = sum(light._radiance @ model.LUMINANCE for light in scene.lights) or 1
-        for light in scene.lights:
-            towards, reach, color = illumination(self.world, light, points)
-            lit = towards @ normal > 0
-            blocked = self._blocked(light, points[lit], towards[lit], reach[lit], planes=False)
-            shade[seen[lit]] += model.FLOOR_SHADOW * blocked * (color[lit] @ model.LUMINANCE) / full
+        shade[seen] = self._shade_on_floor(points, np.broadcast_to(normal, points.shape))
         return shade
 
-    def _blocked(
+    def _outgoing(self, at: Interactions, bounce: int, throughput: Array | float = 1) -> Array:
+        """The light that leaves each hit along its ray. `throughput` of it reaches the camera."""
+        scene = self.world.scene
+        rim = np.where(at.flat, 1, 1 - model.AMBIENT_RIM * (1 - at.facing))
+        occlusion = self._occlusion(at.point, at.normal)
+        ambient = scene.ambient * rim * (1 - (1 - model.AMBIENT_KEPT) * occlusion)
+        light = self._direct(at) + self._diffuse(at) * ambient
+
+        throughput = throughput * at.fresnel
+        rays = throughput.max(axis=1) >= model.MIN_THROUGHPUT
+        if bounce < scene.max_bounces and rays.any():
+            hit, onward = self._trace("reflection_rays", at.point[rays], at.mirrored[rays])
+            arriving = sky(scene._surroundings, at.mirrored[rays])
+            arriving[hit] = self._outgoing(onward, bounce + 1, throughput[rays][hit])
+            light[rays] += at.fresnel[rays] * arriving
+        return np.asarray(light)
+
+    def _shade_on_floor(self, points: Array, normals: Array) -> Array:
+        shade = model.FLOOR_OCCLUSION * self._occlusion(points, normals, planes=False)[:, 0]
+        for light in self.world.scene.lights:
+            towards, distance, color = illumination(self.world, light, points)
+            lit = dot(towards, normals) > 0
+            passed = self._visibility(light, points[lit], towards[lit], distance[lit], planes=False)
+            share = color[lit] @ model.LUMINANCE / (self._light_power or 1)
+            shade[lit] += model.FLOOR_SHADOW * (1 - passed) * share
+        return shade[:, None]
+
+    def _trace(
+        self, kind: str, origins: Array, directions: Array, planes: bool = True
+    ) -> tuple[Array, Interactions]:
+        """Which rays hit a surface, and what those find there."""
+        self.world.count(kind, origins, directions)
+        distance, surface = self.world.closest_hit(origins, directions, self.random, planes)
+        hit = surface >= 0
+        return hit, interact(self.world, origins[hit], directions[hit], distance[hit], surface[hit])
+
+    def _direct(self, at: Interactions) -> Array:
+        """What each hit sends along its ray from the lights: Lambert's term and Phong's."""
+        # A flat shape has no dark side, so it does not shadow itself.
+        ignore = np.where(at.flat[:, 0] & (at.surface < self.world.first_plane), at.surface, -1)
+        total = np.zeros_like(at.point)
+        for light in self.world.scene.lights:
+            towards, distance, color = illumination(self.world, light, at.point)
+            cosine = np.where(at.flat, 1, dot(at.normal, towards)[:, None])
+            lit = cosine[:, 0] > 0
+            seen = self._visibility(light, at.point[lit], towards[lit], distance[lit], ignore[lit])
+            highlight = dot(at.mirrored, towards).clip(0)[:, None] ** at.shininess
+            unshadowed = color * (self._diffuse(at) * cosine + at.specular * highlight)
+            total[lit] += seen[:, None] * unshadowed[lit]
+        return total
+
+    def _diffuse(self, at: Interactions) -> Array:
+        """In full light, a flat surface is exactly its colour."""
+        full = self.world.scene.ambient + self._light_power
+        return np.asarray(at.diffuse / np.where(at.flat, full or 1, 1))
+
+    @property
+    def _light_power(self) -> float:
+        return float(sum(light._radiance @ model.LUMINANCE for light in self.world.scene.lights))
+
+    def _visibility(
         self,
         light: Light,
         points: Array,
         towards: Array,
-        reach: Array,
+        distance: Array,
         ignore: Array | int = -1,
         planes: bool = True,
     ) -> Array:
-        """Shadow rays: to the light's centre, or when soft, to anywhere on its disc."""
+        """Shadow rays: to the light's centre if hard, and else to anywhere on its disc."""
         if self.shadows == "off":
-            return np.zeros(len(points), dtype=bool)
-        if self.shadows == "soft":
-            spread = light.size / reach if light.position else np.tan(np.radians(light.size))
-            aim = towards + self._on_disc(towards) * np.reshape(spread, (-1, 1))
-            towards, reach = normalize(aim), reach * np.sqrt(dot(aim, aim))
-        return np.asarray(
-            self.world.trace("shadow_rays", points, towards, ignore, planes)[0] < reach
-        )
+            return np.ones(len(points))
+        if self.shadows != "hard":
+            slope = light.size / distance if light.position else np.tan(np.radians(light.size))
+            offset = towards + on_disc(self.random, towards) * np.reshape(slope, (-1, 1))
+            towards, distance = normalize(offset), distance * np.sqrt(dot(offset, offset))
+        self.world.count("shadow_rays", points, towards)
+        return self.world.transmittance(points, towards, distance, ignore, planes)
 
-    def _occluded(self, points: Array, normals: Array, planes: bool = True) -> Array:
-        """Occlusion rays, in cosine-weighted directions."""
+    def _occlusion(self, points: Array, normals: Array, planes: bool = True) -> Array:
+        """Ambient occlusion (N, 1), from one ray each."""
         if self.shadows != "soft":
-            return np.zeros(len(points))
-        disc = self._on_disc(normals)
-        directions = disc + normals * np.sqrt(1 - dot(disc, disc))[:, None]
-        distance, _ = self.world.trace("occlusion_rays", points, directions, planes=planes)
-        return distance < self.world.scene._occlusion_reach
-
-    def _on_disc(self, axes: Array) -> Array:
-        """A uniformly random point on the unit disc across each axis."""
-        across = normalize(np.cross(axes, self.random.normal(size=axes.shape)))
-        return np.asarray(across * np.sqrt(self.random.random((len(axes), 1))))
+            return np.zeros((len(points), 1))
+        directions = cosine_weighted(self.random, normals)
+        self.world.count("occlusion_rays", points, directions)
+        t_max = self.world.scene._occlusion_distance
+        return 1 - self.world.transmittance(points, directions, t_max, planes=planes)[:, None]
 
 
-def describe(
-    world: World, points: Array, distance: Array, surface: Array
-) -> tuple[Array, Array, Array]:
-    """The normal, the colour and the material's fields (N, 6) at each hit."""
-    spheres, planes = world.scene.spheres, world.scene.planes
-    materials = spheres.materials + [as_material("material", plane.material) for plane in planes]
-    normals, albedo = np.zeros_like(points), np.zeros_like(points)
-    on = surface < len(spheres)
-    normals[on] = normalize(points[on] - world.centers[surface[on]])
-    albedo[on] = to_linear(spheres.colors[surface[on]])
-    for number, (plane, (anchor, normal)) in enumerate(zip(planes, world.planes, strict=True)):
-        on = surface == len(spheres) + number
-        squares = np.floor(
-            (points[on] - anchor) @ np.array(tangents(normal)).T / plane.checker_size
-        )
-        contrast = 1 / (1 + (distance[on] / (model.CHECKER_FADE * plane.checker_size)) ** 4)
-        odd = (0.5 + (squares.sum(axis=1) % 2 - 0.5) * contrast)[:, None]
-        normals[on] = normal
-        albedo[on] = (1 - odd) * to_linear(plane.color) + odd * to_linear(
-            plane.checker or plane.color
-        )
-    fields = np.array([astuple(material) for material in materials], dtype=float).reshape(-1, 6)
-    return normals, albedo, fields[surface]
-
-
-def illumination(world: World, light: Light, points: Array) -> tuple[Array, Array, Array]:
+def illumination(world: BruteForceScene, light: Light, points: Array) -> tuple[Array, Array, Array]:
     """The direction and distance to a light, and its colour on arrival."""
     if light.position is None:
         towards = np.broadcast_to(normalize(np.array(light.direction)), points.shape)
         return towards, np.full(len(points), np.inf), np.broadcast_to(light._radiance, points.shape)
     offset = light.position - world.middle - points
-    reach = np.sqrt(dot(offset, offset))
-    dimming = 1 + (reach[:, None] / (light.falloff or np.inf)) ** 2
-    return normalize(offset), reach, light._radiance / dimming
+    distance = np.sqrt(dot(offset, offset))
+    dimming = 1 + (distance[:, None] / (light.falloff or np.inf)) ** 2
+    return normalize(offset), distance, light._radiance / dimming
 
 
 def sky(gradient: Sky, directions: Array) -> Array:
@@ -180,3 +144,15 @@ def sky(gradient: Sky, directions: Array) -> Array:
     pole = np.where(height > 0, to_linear(gradient.zenith), to_linear(gradient.ground))
     towards_pole = 1 - (1 - np.abs(height)) ** 3
     return np.asarray((1 - towards_pole) * to_linear(gradient.horizon) + towards_pole * pole)
+
+
+def on_disc(random: np.random.Generator, axes: Array) -> Array:
+    """A uniformly random point on the unit disc across each axis."""
+    across = normalize(np.cross(axes, random.normal(size=axes.shape)))
+    return np.asarray(across * np.sqrt(random.random((len(axes), 1))))
+
+
+def cosine_weighted(random: np.random.Generator, normals: Array) -> Array:
+    """A direction about each normal, by Malley's method: lift a point on the disc."""
+    disc = on_disc(random, normals)
+    return np.asarray(disc + normals * np.sqrt(1 - dot(disc, disc))[:, None])

@@ -4,8 +4,10 @@ from motes.scene.camera import Camera
 from motes.scene.frame import Frame, Stats
 from motes.scene.lights import Light, Sky
 from motes.scene.materials import FINISHES, Material
+from motes.scene.planes import Floor, Plane
 from motes.scene.scene import Scene
-from motes.scene.shapes import Floor, Plane, Spheres
+from motes.scene.segments import Segments
+from motes.scene.spheres import Spheres
 
 __all__ = [
     "FINISHES",
@@ -16,6 +18,7 @@ __all__ = [
     "Material",
     "Plane",
     "Scene",
+    "Segments",
     "Sky",
     "Spheres",
     "Stats",

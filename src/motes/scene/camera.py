@@ -22,6 +22,9 @@ class Camera:
     An orthographic one shows what the perspective one shows at the distance of `look_at`, so
     `fov` zooms both. In a picture narrower than `min_aspect` (width over height) the view
     widens, so that nothing is cut off at the sides.
+
+    `aperture` is the radius of a thin lens, as a share of its distance from `look_at`. What lies
+    in the plane through `look_at` is sharp, and the rest is blurred.
     """
 
     position: Vector
@@ -31,6 +34,7 @@ class Camera:
     _: KW_ONLY
     projection: str = "perspective"
     min_aspect: float = 0.0
+    aperture: float = 0.0
 
     def __post_init__(self) -> None:
         settle(
@@ -41,6 +45,7 @@ class Camera:
             fov=checks.number("fov", self.fov, 1e-6, 179),
             projection=checks.choice("projection", self.projection, PROJECTIONS),
             min_aspect=checks.number("min_aspect", self.min_aspect, 0, 100),
+            aperture=checks.number("aperture", self.aperture, 0, 1),
         )
         if self._distance < 1e-100:
             raise MotesError("The camera's position and look_at are the same point.")
@@ -61,6 +66,10 @@ class Camera:
     @property
     def _distance(self) -> float:
         return math.dist(self.position, self.look_at)
+
+    @property
+    def _lens_radius(self) -> float:
+        return self.aperture * self._distance
 
     @property
     def _axes(self) -> Array:

@@ -4,22 +4,28 @@ import tomllib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import MISSING, fields, is_dataclass
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 import tomli_w
 
 from motes import checks
+from motes.checks import Array, Vector
 from motes.errors import MotesError, suggestion
 from motes.output import PathLike, file_name, replacing
 from motes.scene.camera import Camera
 from motes.scene.color import parse_color, to_hex
 from motes.scene.lights import Light, Sky
 from motes.scene.materials import FINISHES, Material, as_material
+from motes.scene.planes import Floor, Plane
 from motes.scene.scene import Scene
-from motes.scene.shapes import Floor, Plane, Spheres
+from motes.scene.segments import Segments
+from motes.scene.shape_arrays import ShapeArrays
+from motes.scene.spheres import Spheres
 
-VERSION = 1
+# Version 2 adds segments, opacity and the aperture, so a version 1 file needs no migration.
+VERSION = 2
 
 T = TypeVar("T")
 Table = dict[str, Any]
@@ -33,6 +39,7 @@ _TABLES = {
     "material": Material,
 }
 _COLOR_KEYS = {"color", "checker", "background", "horizon", "zenith", "ground"}
+_SHAPE_KEYS = ("radius", "color", "material", "opacity")
 
 
 def load_scene(path: PathLike) -> Scene:
@@ -75,7 +82,8 @@ def _read_scene(table: Table) -> Scene:
         raise MotesError(f'it must start with "version = {VERSION}".')
     if checks.whole("version", version, 1, 2**31) > VERSION:
         raise MotesError(f"version {version} needs a newer motes; this one reads {VERSION}.")
-    table["spheres"] = _gather(_read_list("spheres", table.get("spheres", []), _read_sphere))
+    table["spheres"] = _read_spheres(table.get("spheres", []))
+    table["segments"] = _read_segments(table.get("segments", []))
     table["planes"] = _read_list("planes", table.get("planes", []), lambda t: _read(Plane, t))
     if "lights" in table:
         table["lights"] = _read_list("lights", table["lights"], lambda t: _read(Light, t))
@@ -115,34 +123,55 @@ def _check_keys(table: Table, known: Collection[str], required: Collection[str])
             raise MotesError(f"{key} is missing.")
 
 
-def _read_sphere(table: Table) -> tuple[Any, ...]:
-    _check_keys(table, ("center", "radius", "color", "material", "row"), ("center", "radius"))
-    return (
-        checks.vector("center", table["center"]),
-        checks.positive("radius", table["radius"]),
-        parse_color("color", table.get("color", (0.8, 0.8, 0.8))),
-        as_material("material", _read_value("material", table.get("material", "matte"))),
-        checks.whole("row", table["row"], 0, 2**63 - 1) if "row" in table else None,
-    )
+def _read_spheres(tables: Any) -> Spheres:
+    def read(table: Table) -> tuple[Any, ...]:
+        _check_keys(table, ("center", *_SHAPE_KEYS, "row"), ("center", "radius"))
+        row = checks.whole("row", table["row"], 0, 2**63 - 1) if "row" in table else None
+        return checks.vector("center", table["center"]), row, *_read_shape(table)
 
-
-def _gather(spheres: list[tuple[Any, ...]]) -> Spheres:
-    if not spheres:
+    if not (spheres := _read_list("spheres", tables, read)):
         return Spheres([], 1)
-    centers, radii, colors, materials, rows = zip(*spheres, strict=True)
+    centers, rows, radii, colors, materials, opacity = zip(*spheres, strict=True)
     numbered = [place if row is None else row for place, row in enumerate(rows)]
+    given = any(row is not None for row in rows)
     return Spheres(
-        centers,
-        radii,
-        colors,
-        materials,
-        rows=numbered if any(r is not None for r in rows) else None,
+        centers, radii, colors, materials, rows=numbered if given else None, opacity=opacity
     )
+
+
+def _read_segments(tables: Any) -> Segments:
+    def read(table: Table) -> tuple[Any, ...]:
+        _check_keys(table, ("start", "end", *_SHAPE_KEYS), ("start", "end", "radius"))
+        return *(checks.vector(key, table[key]) for key in ("start", "end")), *_read_shape(table)
+
+    if not (segments := _read_list("segments", tables, read)):
+        return Segments([], [], 1)
+    starts, ends, radii, colors, materials, opacity = zip(*segments, strict=True)
+    return Segments(starts, ends, radii, colors, materials, opacity=opacity)
+
+
+def _read_shape(table: Table) -> tuple[float, Vector, Material, float]:
+    """The values of `_SHAPE_KEYS`."""
+    color = table.get("color", (0.8, 0.8, 0.8))
+    return (
+        checks.positive("radius", table["radius"]),
+        _named_color(color) if isinstance(color, str) else parse_color("color", color),
+        as_material("material", _read_value("material", table.get("material", "matte"))),
+        checks.number("opacity", table["opacity"], 0, 1) if "opacity" in table else 1.0,
+    )
+
+
+@lru_cache(maxsize=1024)
+def _named_color(name: str) -> Vector:
+    """A large scene names a few colours over and over."""
+    return parse_color("color", name)
 
 
 def _write(value: Any, key: str = "") -> Any:
     if isinstance(value, Spheres):
-        return list(_write_spheres(value))
+        return _write_shapes(value, center=value.centers, row=value.rows)
+    if isinstance(value, Segments):
+        return _write_shapes(value, start=value.starts, end=value.ends)
     if isinstance(value, Material) and value in FINISHES.values():
         return next(name for name, finish in FINISHES.items() if finish == value)
     if is_dataclass(value):
@@ -155,15 +184,28 @@ def _write(value: Any, key: str = "") -> Any:
     return value
 
 
-def _write_spheres(spheres: Spheres) -> Iterator[Table]:
-    materials = [_write(material) for material in spheres._palette]
-    eight_bit = (np.round(spheres.colors * 255).astype(float) / 255).astype(np.float32)
-    for place, color in enumerate(spheres.colors):
-        yield {
-            "center": spheres.centers[place].tolist(),
-            "radius": float(spheres.radii[place]),
-            "color": to_hex(color)
-            if (color == eight_bit[place]).all()
-            else [float(str(c)) for c in color],
-            "material": materials[spheres._material_ids[place]],
-        } | ({} if spheres.rows is None else {"row": int(spheres.rows[place])})
+def _write_shapes(shapes: ShapeArrays, **geometry: Array | None) -> list[Table]:
+    """A table for each shape, with its `geometry` first."""
+    materials = [_write(material) for material in shapes._palette]
+    columns = {key: array.tolist() for key, array in geometry.items() if array is not None}
+    columns["radius"] = shapes.radii.tolist()
+    columns["color"] = _write_colors(shapes.colors)
+    columns["material"] = [materials[number] for number in shapes._material_ids.tolist()]
+    if not shapes._opaque:
+        columns["opacity"] = _shortest_decimals(shapes.opacity)
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _write_colors(colors: Array) -> list[Any]:
+    """In hex wherever that loses nothing."""
+    levels = np.round(colors * 255).astype(np.uint8)
+    eight_bit = ((levels / 255).astype(np.float32) == colors).all(axis=1)
+    return [
+        "#" + levels[place].tobytes().hex() if exact else _shortest_decimals(colors[place])
+        for place, exact in enumerate(eight_bit.tolist())
+    ]
+
+
+def _shortest_decimals(singles: Array) -> list[float]:
+    """0.15 in float32 would otherwise be written as 0.15000000596046448."""
+    return [float(str(single)) for single in singles]

@@ -60,7 +60,7 @@ class Frame:
     """A picture, row 0 at the top.
 
     rgba: (H, W, 4) uint8 sRGB with straight alpha.
-    index: (H, W), the row number of the sphere under each pixel's centre, or -1.
+    index: (H, W), the row number of the sphere under each pixel's centre. Elsewhere it is -1.
     depth: (H, W), the distance along that ray in data units, or inf. A `Floor` has no depth.
     layer: (H, W), the place in `overlay` of the figure that is seen there, or -1.
     block, samples: how far a progressive render has come. A block of pixels shares one ray.

@@ -1,5 +1,6 @@
 """Small vector helpers for setting a scene up. Float64, data units."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,15 @@ def even_sample(array: Array, most: int) -> Array:
     return array if len(array) <= most else array[even_places(len(array), most)]
 
 
+def pooled_sample(arrays: Sequence[Array], most: int) -> Array:
+    """The `even_sample` of these arrays joined end to end, without joining them."""
+    firsts = np.cumsum([0, *map(len, arrays)])
+    places = even_places(int(firsts[-1]), most)
+    shares = np.split(places, np.searchsorted(places, firsts[1:-1]))
+    parts = zip(arrays, shares, firsts, strict=False)
+    return np.concatenate([array[share - first] for array, share, first in parts])
+
+
 def even_places(count: int, most: int) -> Array:
     """The rows of `even_sample`, in order. Those of a smaller sample are among a larger one's."""
     if count <= most:
@@ -40,5 +50,5 @@ def bulk(centers: Array, radii: Array) -> tuple[Array, float]:
         return np.zeros(3), 1.0
     sample = even_sample(centers, BULK_SAMPLE).astype(np.float64)
     middle = np.median(sample, axis=0)
-    reach = np.linalg.norm(sample - middle, axis=1) + even_sample(radii, BULK_SAMPLE)
-    return middle, float(min(np.quantile(reach, 0.95), 4 * np.median(reach))) or 1.0
+    extent = np.linalg.norm(sample - middle, axis=1) + even_sample(radii, BULK_SAMPLE)
+    return middle, float(min(np.quantile(extent, 0.95), 4 * np.median(extent))) or 1.0

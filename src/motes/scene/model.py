@@ -1,6 +1,6 @@
 """The light model's constants. Every renderer reads them from here.
 
-`motes.reference.shading` is the model itself, written to be read.
+`motes.reference` is the model itself, written to be read.
 """
 
 SHADOW_MODES = ("soft", "hard", "volume", "off")

@@ -12,16 +12,20 @@ from motes.scene import model
 from motes.scene.camera import Camera
 from motes.scene.color import Color, parse_background
 from motes.scene.frozen import settle
-from motes.scene.geometry import bulk, unit
+from motes.scene.geometry import BULK_SAMPLE, bulk, pooled_sample, unit
 from motes.scene.lights import Light, Sky
-from motes.scene.shapes import Floor, Plane, Spheres
+from motes.scene.planes import Floor, Plane
+from motes.scene.segments import Segments
+from motes.scene.spheres import Spheres
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Scene:
-    """Spheres, planes and lights, seen by a camera.
+    """Spheres, segments, planes and lights, seen by a camera.
+
+    `spheres` or `segments` may be None, and are then empty.
 
     With no `lights` given, one shines from over the camera's left shoulder. `background` is a
     colour, a `Sky` or "transparent". Reflections show the `environment`, or else the
@@ -39,9 +43,15 @@ class Scene:
     ambient: float = 0.55
     max_bounces: int = 5
     tone_map: str = "rolloff"
+    segments: Segments = None  # type: ignore[assignment]  # never None once constructed
 
     def __post_init__(self) -> None:
+        if self.spheres is None:
+            settle(self, spheres=Spheres([], 1))
+        if self.segments is None:
+            settle(self, segments=Segments([], [], 1))
         checks.instance("spheres", self.spheres, Spheres)
+        checks.instance("segments", self.segments, Segments)
         checks.instance("camera", self.camera, Camera)
         if self.floor is not None:
             checks.instance("floor", self.floor, Floor)
@@ -79,10 +89,24 @@ class Scene:
     @cached_property
     def _bulk(self) -> tuple[Array, float]:
         """The middle and radius of a ball that holds most of the shapes."""
-        return bulk(self.spheres.centers, self.spheres.radii)
+        return bulk(*(pooled_sample(arrays, BULK_SAMPLE) for arrays in self._hull_spheres))
 
     @property
-    def _occlusion_reach(self) -> float:
+    def _hull_spheres(self) -> tuple[list[Array], list[Array]]:
+        """The centres and radii of the spheres and of the capsules' ends, which span the shapes."""
+        spheres, segments = self.spheres, self.segments
+        return (
+            [spheres.centers, segments.starts, segments.ends],
+            [spheres.radii, segments.radii, segments.radii],
+        )
+
+    @property
+    def _opaque(self) -> bool:
+        """Whether no ray can pass any shape."""
+        return self.spheres._opaque and self.segments._opaque
+
+    @property
+    def _occlusion_distance(self) -> float:
         return model.OCCLUSION_REACH * self._bulk[1]
 
     def _complete(self, sky: Sky) -> Sky:
