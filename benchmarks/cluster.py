@@ -19,7 +19,7 @@ import psutil
 from cloud import cloud
 
 import motes
-from motes.cluster.workers import local_cluster
+from motes.parallel.workers import local_cluster
 
 TEN_BILLION = 10_000_000_000
 MANY_WORKERS = 64

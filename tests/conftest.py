@@ -11,3 +11,32 @@ def real_data():
     if not folder:
         pytest.skip("set MOTES_TEST_DATA to the folder of real files")
     return Path(folder)
+
+
+@pytest.fixture
+def bvh_builds(monkeypatch):
+    """It grows by one each time that a small cloud is sorted into a BVH."""
+    from motes.kernels.bvh import build
+
+    sorts, sort = [], build.sort_into_leaves
+    monkeypatch.setattr(build, "sort_into_leaves", lambda *given: sorts.append(1) or sort(*given))
+    return sorts
+
+
+@pytest.fixture
+def traced(monkeypatch):
+    """The frames' states that are rendered. Set `stop` to press Ctrl-C after so many."""
+    from motes.movie.frames import FrameRenderer
+
+    class Log(list):
+        stop = None
+
+    def render(self, state, render=FrameRenderer.render):
+        if len(log) == log.stop:
+            raise KeyboardInterrupt
+        log.append(state)
+        return render(self, state)
+
+    log = Log()
+    monkeypatch.setattr(FrameRenderer, "render", render)
+    return log

@@ -6,6 +6,9 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
+from motes.figure.figure import plot_of
+from motes.plot.layout import PageLayout
+
 SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -42,3 +45,7 @@ def svg_of(figure, folder, width=160, height=120):
 
 def texts_of(figure, folder):
     return [element.text for element in svg_of(figure, folder).iter(f"{SVG}text")]
+
+
+def layout_of(figure, width, height):
+    return PageLayout.lay_out(plot_of(figure), width, height)

@@ -115,7 +115,7 @@ def test_where_nothing_moves_no_noise_does(shadows, tmp_path):
 def test_the_automatic_radius_suits_one_step_and_not_their_sum(traced, tmp_path):
     steps = pd.DataFrame(blob(8000), columns=list("xyz")).assign(t=np.arange(8000) // 1000)
     filmed(motes.scatter(steps, **PLAIN), tmp_path, time="t")
-    (radius,) = np.unique([shot.spheres.radii for shot in traced])
+    (radius,) = np.unique([state.spheres[0].radii for state in traced])
     one, every = (motes.scatter(data).scene.spheres.radii[0] for data in (steps[:1000], steps))
     assert radius == pytest.approx(one, rel=0.05)
     assert radius > 1.2 * every

@@ -6,7 +6,6 @@ from filmed import SMALL, difference, drawn, filmed
 from plotted import blob, table
 
 import motes
-from motes.renderers.cpu import staging
 
 POINTS = blob(200) * (1, 0.6, 0.4)
 
@@ -70,8 +69,7 @@ def test_the_legend_and_the_title_hold_still_and_the_axes_turn(tmp_path):
 
 
 @pytest.mark.parametrize("shadows", ["soft", "volume"])
-def test_the_tree_is_built_once(shadows, tmp_path, monkeypatch):
-    figure, built, build = motes.scatter(POINTS, shadows=shadows), [], staging.build_tree
-    monkeypatch.setattr(staging, "build_tree", lambda *given: built.append(1) or build(*given))
+def test_the_bvh_is_built_once(shadows, tmp_path, bvh_builds):
+    figure = motes.scatter(POINTS, shadows=shadows)
     filmed(figure, tmp_path, frames=3, motion="turntable,light")
-    assert len(built) == 1
+    assert len(bvh_builds) == 1

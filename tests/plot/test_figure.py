@@ -10,7 +10,8 @@ import pytest
 from plotted import blob, colors_of, table
 
 import motes
-from motes.plot.cloud import Cloud
+from motes.data.cloud import Cloud
+from motes.figure.figure import plot_of
 from motes.plot.options import Options
 from motes.readers import load
 
@@ -18,7 +19,7 @@ from motes.readers import load
 def test_scatter_has_exactly_the_declared_options():
     _, *parameters = inspect.signature(motes.scatter).parameters.values()
     declared = {f.name: f.default for f in fields(Options)}
-    assert {p.name: p.default for p in parameters} == declared | {"client": None}
+    assert {p.name: p.default for p in parameters} == declared
 
 
 @pytest.mark.parametrize(
@@ -101,8 +102,8 @@ def test_a_style_paints_any_part_of_the_data_as_it_paints_the_whole():
     data = table(kind=["p", "q", "r"], value=np.arange(300.0))
     for options in ({"color": "kind", "highlight": "q"}, {"color": "value", "size": "value"}):
         figure = motes.scatter(data, **options)
-        style = pickle.loads(pickle.dumps(figure._style))
-        part = style.spheres(Cloud.of(load(data[1:100:3]), style.axes))
+        style = pickle.loads(pickle.dumps(plot_of(figure).data_layers[0].style))
+        part = style.spheres(Cloud.of(load(data[1:100:3]), ("x", "y", "z")))
         assert np.array_equal(part.colors, figure.scene.spheres.colors[1:100:3])
         assert np.array_equal(part.radii, figure.scene.spheres.radii[1:100:3])
 
@@ -174,7 +175,7 @@ def test_fitting_a_large_cloud_needs_little_more_than_its_spheres(color):
     choices = {"labels": np.arange(len(points)) % 12, "values": points[:, 0], "height": "height"}
     motes.scatter(points[:99], color="height")
     tracemalloc.start()
-    motes.scatter(points, color=choices[color])
+    assert len(motes.scatter(points, color=choices[color]).scene.spheres) == len(points)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 48 * len(points)

@@ -9,7 +9,7 @@ from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
-from plotted import SVG, blob, colors_of, saved, svg_of, table, texts_of
+from plotted import SVG, blob, colors_of, layout_of, saved, svg_of, table, texts_of
 
 import motes
 
@@ -76,7 +76,7 @@ LEGENDS = {
 @pytest.mark.parametrize("legend", LEGENDS)
 def test_text_is_inside_the_page_and_clear_of_the_points_and_of_itself(legend, size):
     figure = motes.scatter(table(v=LEGENDS[legend]), color="v", title=LONG)
-    canvas = FigureCanvasAgg(figure._page(2 * size[0], 2 * size[1])._figure())
+    canvas = FigureCanvasAgg(layout_of(figure, 2 * size[0], 2 * size[1])._figure())
     texts = [text for ax in canvas.figure.axes for text in ax.texts]
     boxes = [text.get_window_extent(canvas.get_renderer()).padded(-1) for text in texts]
     points = figure.project(blob(), 2 * size[0], 2 * size[1]) * (1, -1) + (0, 2 * size[1])
@@ -119,7 +119,7 @@ def test_swatches_are_the_points_colours_and_text_can_be_read(background, tmp_pa
 def test_the_shadow_does_not_end_in_a_line_beside_the_legend(tmp_path):
     options = {"color": "v", "light": (-1, -0.6, 0.3), "shadows": "hard", "radius": 0.2}
     figure = motes.scatter(table(v=["a", "b"]), **options)
-    width = figure._page(320, 240).panel[0]
+    width = layout_of(figure, 320, 240).panel[0]
     assert figure.render(width, 240, samples=1).rgba[:, -1, 0].min() < 230
     assert saved(figure, tmp_path)[:, width - 1, 0].min() == 255
 
@@ -137,7 +137,7 @@ def test_a_colour_bar_runs_from_low_to_high(tmp_path):
     root = svg_of(figure, tmp_path)
     heights = {text.text: float(text.get("y")) for text in root.iter(f"{SVG}text")}
     assert heights["1.0"] < heights["0.4"] < heights["0.0"] < heights["missing"]
-    bar = saved(figure, tmp_path, 576, 432)[:, figure._page(576, 432).panel[0] + 10, 0]
+    bar = saved(figure, tmp_path, 576, 432)[:, layout_of(figure, 576, 432).panel[0] + 10, 0]
     assert bar[round(heights["0.4"] - 3.3)] == pytest.approx(0.4 * 255, abs=3)
 
 

@@ -5,7 +5,7 @@ from chromium import launch
 from playwright.sync_api import sync_playwright
 from viewer.browsing import PANEL, PATIENCE, Tab, complaints
 
-import motes.figure.figure
+from motes.figure.figure import link_of
 from motes.viewer.server import Server
 
 
@@ -22,7 +22,7 @@ def page():
 @pytest.fixture
 def view(page, tmp_path, monkeypatch):
     """Open a figure from a "server" or a "file". The test fails if the console has an error."""
-    monkeypatch.setattr(motes.figure.figure, "_NOTEBOOK_SIZE", (160, 120))
+    monkeypatch.setattr("motes.export.files.NOTEBOOK_SIZE", (160, 120))
     page.emulate_media(reduced_motion="reduce")  # a fade is many slow frames
     errors, devtools = complaints(page), page.context.new_cdp_session(page)
     devtools.send("Page.enable")
@@ -31,7 +31,7 @@ def view(page, tmp_path, monkeypatch):
         tab = Tab(page, traced=host == "server")
         if host == "server":
             tab.servers = stack.enter_context(ExitStack())
-            address = tab.servers.enter_context(closing(Server(figure._shown()))).url
+            address = tab.servers.enter_context(closing(Server(link_of(figure)))).url
         else:
             figure.save(tmp_path / "a.html")
             address = (tmp_path / "a.html").as_uri()

@@ -162,3 +162,14 @@ def test_the_png_is_the_picture_with_its_legend(view, host):
     assert np.array_equal(saved[:, :width], tab.picture())
     in_legend = set(map(tuple, saved[:, width:].reshape(-1, 3).tolist()))
     assert in_legend >= {(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 0, 255)}
+
+
+def test_studio_mode_shows_a_light_that_was_set_while_the_viewer_was_open(view):
+    fig = clusters.figure(shadows="off")
+    tab = view(fig)
+    fig.light = (1, 0, 1)
+    tab.root.get_by_role("button", name="Frozen", pressed=True).wait_for()
+    tab.root.get_by_role("button", name="Studio").click()
+    picture = tab.picture()
+    assert fig.light.direction == (1, 0, 1)
+    assert np.array_equal(picture, render(clusters.figure(shadows="off", light=(1, 0, 1)), tab.size))

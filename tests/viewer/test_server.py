@@ -24,6 +24,7 @@ from viewer.browsing import PATIENCE
 
 import motes
 from motes import limits
+from motes.figure.figure import link_of
 from motes.viewer.server import Server
 from motes.viewer.session import Session
 
@@ -38,7 +39,7 @@ UPGRADE = {
 
 @pytest.fixture(scope="module")
 def url():
-    with closing(Server(clusters.figure()._shown())) as server:
+    with closing(Server(link_of(clusters.figure()))) as server:
         yield server.url
 
 
@@ -93,7 +94,7 @@ def test_nothing_is_served_from_disk(url, path):
 
 
 def test_each_run_has_its_own_token_and_binds_to_loopback(url):
-    with closing(Server(clusters.figure()._shown())) as other:
+    with closing(Server(link_of(clusters.figure()))) as other:
         assert [address[0] for address in other._runner.addresses] == ["127.0.0.1"]
         assert status(other.url, f"/?{urlsplit(url).query}") == 403
 
@@ -137,7 +138,7 @@ def test_bad_messages_are_refused_and_the_conversation_goes_on(url):
 
 def test_a_cancelled_trace_stops():
     sent = queue.Queue()
-    with closing(Session(clusters.figure()._shown(), sent.put)) as session:
+    with closing(Session(link_of(clusters.figure()), sent.put)) as session:
         session.receive({"type": "trace", "id": 1, "width": 2800, "height": 2800, "blocks": True})
         passes = [header(sent.get(timeout=PATIENCE))]
         session.receive({"type": "cancel"})
@@ -154,7 +155,7 @@ def test_a_point_takes_under_20_bytes_with_every_array_in_use():
         data = data.assign(name=random.choice(list("abc"), len(data)))
         data.loc[10:309, "x"] = np.nan
         with pytest.warns(motes.MotesWarning, match="300"):
-            model, sent = motes.scatter(data, color="name", size="mass")._shown(), []
+            model, sent = link_of(motes.scatter(data, color="name", size="mass")), []
         with closing(Session(model, sent.append)) as session:
             session.receive({"type": "hello"})
         return len(sent[0])
@@ -163,7 +164,7 @@ def test_a_point_takes_under_20_bytes_with_every_array_in_use():
 
 
 def test_a_file_holds_only_the_columns_asked_for(tmp_path, monkeypatch):
-    monkeypatch.setattr("motes.figure.figure._NOTEBOOK_SIZE", (320, 240))
+    monkeypatch.setattr("motes.export.files.NOTEBOOK_SIZE", (320, 240))
     data = clusters.table().assign(shared="in the open", withheld="a secret")
     clusters.figure(data, hover=["shared"]).save(tmp_path / "a.html")
     text = (tmp_path / "a.html").read_text(encoding="utf-8")

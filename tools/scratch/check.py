@@ -8,7 +8,7 @@ from pathlib import Path
 from scratch_vm import TOLERANCE, TOOLS, install, virtual_machine
 
 import motes
-from motes.cli.inputs import open_figure
+from motes.cli.inputs import open_plot
 from motes.scratch import save_project
 
 SHOWCASE = TOOLS.parent.parent / "examples" / "spheres.toml"
@@ -23,7 +23,7 @@ def main(arguments=None):
     parser.add_argument("--project", type=Path, help="run this .sb3, and export nothing")
     given = parser.parse_args(arguments)
 
-    scene = open_figure(given.input, {}).scene
+    scene = open_plot(given.input, {}).whole_scene()
     install()
     with tempfile.TemporaryDirectory() as folder, virtual_machine() as run:
         project = given.project or Path(folder, "project.sb3")

@@ -1,6 +1,5 @@
 """render, view, info and demo."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -80,18 +79,20 @@ def render(
     **words: Any,
 ) -> None:
     """Draw a data file or a scene."""
-    from motes.cli.inputs import open_figure
-    from motes.cluster.workers import connect, cores_each
+    from motes.cli.inputs import open_plot
     from motes.errors import notice
-    from motes.figure.order import Order
+    from motes.export.files import export
+    from motes.export.request import ExportRequest
+    from motes.figure.figure import export_on
+    from motes.parallel.executor import connect
     from motes.scene.settings import RenderOptions
 
-    given, effort = read_words(words), RenderOptions(samples, seed, threads, backend)
-    order = Order.checked(
+    given = read_words(words)
+    request = ExportRequest.checked(
         output,
-        sources[0].expanduser(),
+        [source.expanduser() for source in sources],
         (width, height),
-        effort,
+        RenderOptions(samples, seed, threads, backend),
         block=block,
         thumbnail=thumbnail,
         frames=frames,
@@ -99,16 +100,14 @@ def render(
         motion=motion,
         time=time,
     )
-    with connect(scheduler, workers) as client:
-        figure = open_figure(sources if sources[1:] else sources[0], given, client)
-        if workers and threads is None and (order.movie or figure._whole):
-            order = replace(order, effort=replace(effort, threads=cores_each(workers)))
-        frame = figure._fill(order, client)
-    say(f"Wrote {order.path}")
-    if stats and frame:
-        for line in str(frame.stats).splitlines():
+    with connect(scheduler, workers) as executor:
+        plot = open_plot(sources if sources[1:] else sources[0], given, executor)
+        traced = export_on(executor, plot, request) if executor else export(plot, request)
+    say(f"Wrote {request.path}")
+    if stats and traced:
+        for line in "\n\n".join(str(frame.stats) for frame in traced).splitlines():
             say(line)
-    elif stats and order.movie:
+    elif stats and request.movie:
         notice("--stats counts the rays of one picture, and not of a movie.")
     elif stats:
         notice(f"No rays are traced for a {output.suffix} file, so --stats has none to count.")
@@ -123,11 +122,12 @@ def view(
     **words: Any,
 ) -> None:
     """Explore a data file or a scene in the browser."""
-    from motes.cli.inputs import open_figure
+    from motes.cli.inputs import open_plot
+    from motes.figure.figure import figure_of, link_of
     from motes.viewer.hosts import show_in_browser
 
-    figure = open_figure(source, read_words(words))
-    show_in_browser(figure._shown(), port, browser, block=True, outlive_tabs=True)
+    figure = figure_of(open_plot(source, read_words(words)))
+    show_in_browser(link_of(figure), port, browser, block=True, outlive_tabs=True)
 
 
 @app.command()
@@ -152,7 +152,8 @@ def demo(
     samples: Samples = None,
 ) -> None:
     """Draw the two examples that come with motes."""
-    from motes.cli.inputs import open_figure
+    from motes.cli.inputs import open_plot
+    from motes.figure.figure import figure_of
 
     # A wheel holds the examples in the package. A source folder has them beside src.
     package = Path(__file__).parent.parent
@@ -162,5 +163,5 @@ def demo(
     titled = {"color": "digit", "title": "1,797 handwritten digits"}
     for name, given in (("spheres.toml", {}), ("digits.csv", titled)):
         picture = (output / name).with_suffix(".png")
-        open_figure(examples / name, given).save(picture, width, height, samples=samples)
+        figure_of(open_plot(examples / name, given)).save(picture, width, height, samples=samples)
         say(f"Wrote {picture}")

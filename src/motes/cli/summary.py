@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from motes.data.values import distinct, natural_key
 from motes.errors import MotesError
-from motes.plot.categories import distinct, natural_key
 from motes.readers import Dataset, load
 from motes.scene.file import load_scene
 from motes.text import printable

@@ -4,13 +4,12 @@ import csv
 import inspect
 import tomllib
 from collections.abc import Callable
-from dataclasses import fields
 from typing import Annotated, Any, TypeVar
 
 import typer
 
 from motes.errors import MotesError
-from motes.plot.options import Options
+from motes.plot.options import declarations
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -21,19 +20,22 @@ def with_plot_options(command: Command) -> Command:
     """Give a command that ends in `**words` one flag for each option. One not given is None."""
     signature = inspect.signature(command)
     *parameters, _ = signature.parameters.values()
-    for field in fields(Options):
-        form, flag = field.metadata["form"], f"--{field.name.replace('_', '-')}"
-        default = ("on" if field.default else "off") if form == "FLAG" else field.default
+    for name, default, declared in declarations():
+        form, flag = declared.form, f"--{name.replace('_', '-')}"
+        if not form:
+            continue
+        if form == "FLAG":
+            default = "on" if default else "off"
         option = typer.Option(
             f"{flag}/--no-{flag[2:]}" if form == "FLAG" else flag,
-            help=field.metadata["about"],
+            help=declared.about,
             metavar=None if form == "FLAG" else form,
             show_default=default is not None and str(default),
-            rich_help_panel=field.metadata["group"],
+            rich_help_panel=declared.group,
         )
         annotation = Annotated[_TYPES.get(form, str) | None, option]  # type: ignore[valid-type]
         kind = inspect.Parameter.KEYWORD_ONLY
-        parameters.append(inspect.Parameter(field.name, kind, default=None, annotation=annotation))
+        parameters.append(inspect.Parameter(name, kind, default=None, annotation=annotation))
     command.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return command
@@ -41,7 +43,7 @@ def with_plot_options(command: Command) -> Command:
 
 def read_words(words: dict[str, Any]) -> dict[str, Any]:
     """The options that were given, as `scatter` takes them."""
-    forms = {field.name: field.metadata["form"] for field in fields(Options)}
+    forms = {name: declared.form for name, _, declared in declarations()}
     given = {}
     for name, word in words.items():
         if word is not None:

@@ -18,7 +18,7 @@ _NUMBER = re.compile(r"%(0[1-9])?d(?![A-Za-z])")
 
 
 @dataclass(frozen=True)
-class Plan:
+class MoviePlan:
     path: Path
     motions: frozenset[str]
     frames: int | None
@@ -27,7 +27,9 @@ class Plan:
     motion_is_default: bool
 
     @classmethod
-    def of(cls, path: PathLike, frames: Any, fps: Any, motion: Any, time: Any) -> "Plan | None":
+    def of(
+        cls, path: PathLike, frames: Any, fps: Any, motion: Any, time: Any
+    ) -> "MoviePlan | None":
         """None if it is a still that is asked for."""
         given = {"frames": frames, "motion": motion, "time": time, "fps": fps}
         asked = [name for name, value in given.items() if value is not None]

@@ -18,14 +18,14 @@ _KEY, _FORMAT = "motes frame", 1
 
 
 @dataclass(frozen=True)
-class Sequence:
+class PngSequence:
     """`shared` is a hash of what is drawn round every frame."""
 
     pattern: Path
     shared: bytes
 
     @classmethod
-    def open(cls, pattern: Path, page: Array) -> "Sequence":
+    def open(cls, pattern: Path, page: Array) -> "PngSequence":
         """`page` is a frame with no points in it."""
         try:
             pattern.parent.mkdir(exist_ok=True)

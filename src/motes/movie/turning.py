@@ -6,12 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from motes.checks import Array, Vector
-from motes.cluster.outline import outline
-from motes.plot.cloud import Cloud
-from motes.plot.extent import Extent
 from motes.plot.framing import Framing, outward
-from motes.plot.pose import facing
-from motes.plot.style import Style
+from motes.plot.outline import Outline, OutlineSearch, join
+from motes.plot.plot import Plot
 from motes.scene import Camera, Light
 from motes.scene.geometry import even_sample, unit
 
@@ -22,7 +19,9 @@ _ROOM_FOR_LABELS = 0.88
 
 
 @dataclass(frozen=True, eq=False)
-class Axis:
+class Pivot:
+    """The line that a movie turns about."""
+
     point: Array
     direction: Vector
 
@@ -50,21 +49,22 @@ class Axis:
         return tuple(direction @ self.rotation(turns))
 
 
-def camera_for_turning(style: Style, cloud: Cloud, axis: Axis) -> Camera:
-    """The plot's view, fitted to the solid that the cloud sweeps out as it turns."""
-    options, aim = style.options, facing(style.up, *style.angles)
-    ways = outward(style.up, aim, options)
-    ways = np.vstack([ways @ axis.rotation(k / _SIDES_SEARCHED) for k in range(_SIDES_SEARCHED)])
-    centers, radii, _ = outline(cloud, style.sizing, ways)
-    centers = centers - axis.point
+def camera_for_turning(plot: Plot, pivot: Pivot) -> Camera:
+    """The plot's view, fitted to the solid that its points sweep out as they turn."""
+    pose, framing = plot.view.pose, plot.view.framing
+    assert pose and framing
+    ways = outward(pose)
+    ways = np.vstack([ways @ pivot.rotation(k / _SIDES_SEARCHED) for k in range(_SIDES_SEARCHED)])
+    sized = dict.fromkeys((layer.cloud, layer.fitted.sizing) for layer in plot.data_layers)
+    centers, radii, _ = join([OutlineSearch.of(c, sizing, ways).outline(c) for c, sizing in sized])
+    centers = centers - pivot.point
     farthest = np.array([(centers @ way + radii).argmax() for way in ways])
     chosen = np.union1d(farthest, even_sample(np.arange(len(centers)), _BODY))
     centers, radii = centers[chosen], radii[chosen]
-    if options.axes:  # their box turns too, and a box round the solid would be far too large
-        corners = np.stack(np.meshgrid(*style.framing.box.T), axis=-1).reshape(-1, 3) - axis.point
+    if pose.axes:  # their box turns too, and a box round the solid would be far too large
+        corners = np.stack(np.meshgrid(*framing.box.T), axis=-1).reshape(-1, 3) - pivot.point
         centers, radii = np.vstack([centers, corners]), np.append(radii, np.zeros(len(corners)))
-        options = replace(options, axes=False, zoom=options.zoom * _ROOM_FOR_LABELS)
-    solid = np.vstack([centers @ axis.rotation(k / _SIDES_FRAMED) for k in range(_SIDES_FRAMED)])
-    everything = Extent(axis.point, math.inf, np.arange(len(solid)), span=1.0)
-    radii = np.tile(radii, _SIDES_FRAMED)
-    return Framing.fit(axis.point + solid, radii, everything, style.up, aim, options).camera
+        pose = replace(pose, axes=False, zoom=pose.zoom * _ROOM_FOR_LABELS)
+    solid = np.vstack([centers @ pivot.rotation(k / _SIDES_FRAMED) for k in range(_SIDES_FRAMED)])
+    swept = Outline(pivot.point + solid, np.tile(radii, _SIDES_FRAMED))
+    return Framing.round(swept, pivot.point, pose).camera

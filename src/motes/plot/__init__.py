@@ -1,5 +1,5 @@
-"""From columns to a scene, and from a scene to a page.
+"""A figure as one immutable value, the `Plot`: panels of layers, a view and a page.
 
-A `Style` is fitted once and can then be applied to any table with the same columns. Nothing is
-imported here, so that the command line can read `options` without loading NumPy.
+`fitting` makes one from a source. Nothing is imported here, so that the command line can read
+`options` without loading NumPy.
 """

@@ -7,7 +7,6 @@ import numpy as np
 
 from motes.checks import Array
 from motes.plot.marks import Ink, Lines, Mark, Text, text_width, widest
-from motes.plot.style import Style
 from motes.plot.ticks import number_ticks
 from motes.scene import Camera
 from motes.text import printable
@@ -20,21 +19,25 @@ Projection = Callable[[Array], Array]
 
 
 def lay_out_axes(
-    style: Style, camera: Camera, pixels: tuple[int, int], scale: float, ink: Ink
+    box: Array,
+    names: tuple[str, ...],
+    camera: Camera,
+    pixels: tuple[int, int],
+    scale: float,
+    ink: Ink,
 ) -> list[Mark]:
     """For a picture with `scale` pixels to the point. Edges behind the camera are left out."""
 
     def project(points: Array) -> Array:
         return camera.project(points, *pixels) / scale
 
-    box = style.framing.box
     eye = camera.position - box.mean(axis=0)
     facing = -camera._axes[2] if camera.projection == "orthographic" else eye
     far = np.where(facing > 0, box[0], box[1])
     marks: list[Mark] = []
     walls = []
     # An array's columns are numbered, and a number beside the ticks would pass for one.
-    for axis, name in enumerate("xyz" if style.axes == ("0", "1", "2") else style.axes):
+    for axis, name in enumerate("xyz" if names == ("0", "1", "2") else names):
         edge = _outer_edge(box, axis, camera, project)
         values = np.empty(0)
         if edge is not None:

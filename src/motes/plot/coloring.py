@@ -11,13 +11,15 @@ import numpy as np
 import pandas as pd
 
 from motes.checks import Array, Vector
+from motes.data.cloud import Cloud
+from motes.data.values import factorize
 from motes.errors import MotesError, notice
-from motes.plot import sources
-from motes.plot.categories import Categories, factorize
-from motes.plot.cloud import Cloud
-from motes.plot.labels import evident_label, is_categorical
-from motes.plot.options import Options, UsualMode
+from motes.plot import color_values
+from motes.plot.categories import Categories
+from motes.plot.label_columns import evident_label, is_categorical
+from motes.plot.options import Options, is_given
 from motes.plot.ramp import Ramp
+from motes.readers.rgb import find_rgb, full_scale
 from motes.scene.color import parse_color
 
 HEIGHT = "height"
@@ -43,70 +45,76 @@ class Coloring:
         return self.scale.paint(values) if self.scale else np.asarray(values, dtype=np.float32)
 
 
-def fit_coloring(cloud: Cloud, axes: tuple[str, ...], up: Vector, options: Options) -> Coloring:
-    coloring = _choose(cloud, axes, up, options)
+def fit_coloring(cloud: Cloud, up: Vector, options: Options) -> Coloring:
+    coloring = _choose(cloud, up, options)
     for kind, what, names in _SCALE_OPTIONS:
-        idle = [name for name in names if not isinstance(getattr(options, name), UsualMode | None)]
+        idle = [name for name in names if is_given(getattr(options, name))]
         if idle and not isinstance(coloring.scale, kind):
             notice(f"The colours do not come from {what}, so {idle[0]} has no effect.")
     return coloring
 
 
-def _choose(cloud: Cloud, axes: tuple[str, ...], up: Vector, options: Options) -> Coloring:
+def _choose(cloud: Cloud, up: Vector, options: Options) -> Coloring:
     color = options.color
     if color is None:
-        return _unasked(cloud, axes, up, options)
-    if isinstance(color, str) and not _is_column(cloud, color):
+        return _unasked(cloud, up, options)
+    if isinstance(color, str) and not cloud.has_column(color):
         if color == HEIGHT:
             return _by_height(cloud, up, options)
         if is_color(color):
             return _plain(parse_color("color", color))
     if isinstance(color, tuple | list) or (isinstance(color, np.ndarray) and color.ndim == 1):
-        if len(color) == 3 and all(isinstance(c, str) and _is_column(cloud, c) for c in color):
-            return _by_rgb(partial(sources.channels, tuple(color)), options)
+        if len(color) == 3 and all(isinstance(c, str) and cloud.has_column(c) for c in color):
+            return _by_channels(cloud, partial(color_values.channels, tuple(color)), options)
         # Three numbers for three points are values, unless they come as a tuple.
         single = isinstance(color, tuple) or len(color) != len(cloud.dataset.table)
         if single and len(color) in (3, 4) and all(isinstance(c, Real) for c in color):
             return _plain(parse_color("color", color[:3]))
     if (rgb := _as_rgb(color)) is not None:
         cloud.check_length("color", len(rgb))
-        return _by_rgb(partial(sources.given_rgb, rgb), options)
+        return _by_channels(cloud, partial(color_values.given_rgb, rgb), options)
     return _by_column(cloud, color, options)
 
 
-def _unasked(cloud: Cloud, axes: tuple[str, ...], up: Vector, options: Options) -> Coloring:
+def _unasked(cloud: Cloud, up: Vector, options: Options) -> Coloring:
     dataset = cloud.dataset
-    if (rgb := dataset.rgb()) is not None and (rgb != rgb[0]).any():
-        own = _by_rgb(sources.own_rgb, options)
-        return replace(own, about="the data's own colours", photographic=dataset.kind == "scan")
+    if columns := find_rgb(dataset.table):
+        rgb = columns.decode(dataset.table)
+        if (rgb != rgb[0]).any():
+            own = _by_rgb(partial(color_values.own_rgb, columns), options)
+            return replace(own, about="the data's own colours", photographic=dataset.kind == "scan")
     if dataset.color is not None:
         return _by_column(cloud, dataset.color, options)
     if dataset.kind == "scan":
         return _by_height(cloud, up, options)
-    label = evident_label(cloud, axes)
-    return _plain(sources.PLAIN) if label is None else _by_column(cloud, label, options)
+    label = evident_label(cloud)
+    return _plain(color_values.PLAIN) if label is None else _by_column(cloud, label, options)
 
 
 def _plain(color: Vector) -> Coloring:
-    return Coloring("one colour", partial(sources.constant, color))
+    return Coloring("one colour", partial(color_values.constant, color))
 
 
 def _by_height(cloud: Cloud, up: Vector, options: Options) -> Coloring:
-    read = partial(sources.heights, up)
+    read = partial(Cloud.heights, up=up)
     heights = read(cloud)
     # A few birds or stray returns would take up most of the map.
     low, high = np.percentile(heights.to_numpy()[cloud.sample(65_536)], [0.2, 99.8])
     if options.vmin is None and options.vmax is None:
         options = replace(options, vmin=low, vmax=high)
     ramp = Ramp.fit(HEIGHT, cloud, read, options)
-    if isinstance(options.cmap, UsualMode):
+    if not is_given(options.cmap):
         # The ground would get the darkest end, on which no shadow shows.
         ramp = replace(ramp, colors=ramp.colors[len(ramp.colors) // 5 :])
     return Coloring(HEIGHT, read, ramp)
 
 
+def _by_channels(cloud: Cloud, read: Callable[[Cloud], Array], options: Options) -> Coloring:
+    return _by_rgb(partial(color_values.scaled, read, full_scale(read(cloud))), options)
+
+
 def _by_rgb(read: Callable[[Cloud], Array], options: Options) -> Coloring:
-    return Coloring("the colours given", partial(sources.filled, read, options.na_color))
+    return Coloring("the colours given", partial(color_values.filled, read, options.na_color))
 
 
 def _by_column(cloud: Cloud, source: Any, options: Options) -> Coloring:
@@ -116,17 +124,11 @@ def _by_column(cloud: Cloud, source: Any, options: Options) -> Coloring:
     if not is_categorical(values, options) and title not in cloud.dataset.palettes:
         return Coloring(title, read, Ramp.fit(title, cloud, read, options))
     if options.palette is None and _all_hex(values):
-        return replace(_by_rgb(partial(sources.hex_rgb, source), options), about=title)
+        return replace(_by_rgb(partial(color_values.hex_rgb, source), options), about=title)
     stored = cloud.dataset.palettes.get(title) or _named_colors(values)
-    return Coloring(title, read, Categories.fit(title, values, options, stored))
-
-
-def _is_column(cloud: Cloud, name: str) -> bool:
-    try:
-        cloud.dataset.column(name)
-    except MotesError:
-        return False
-    return True
+    scale = Categories.fit(title, values, options, stored)
+    cloud.check_labels(title, len(scale.present))
+    return Coloring(title, read, scale)
 
 
 def is_color(name: str) -> bool:

@@ -1,11 +1,11 @@
-"""How far a cloud reaches, leaving aside its far outliers."""
+"""How far a cloud extends, leaving aside its far outliers."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from motes.checks import Array
-from motes.plot.cloud import Cloud, chunks
+from motes.data.cloud import Cloud
 
 _SAMPLE = 16_384
 # In units of the core's radius: the empty space that cuts an island off, and the most that a
@@ -17,13 +17,13 @@ _SCAN_TAIL = 1.25
 
 @dataclass(frozen=True, eq=False)
 class Extent:
-    """Points within `reach` of `middle` are to be framed, and `sample` numbers some of them.
+    """Points within `radius` of `middle` are to be framed, and `sample` numbers some of them.
 
     `span` is about the height of a picture that they fill, from any side.
     """
 
     middle: Array
-    reach: float
+    radius: float
     sample: Array
     span: float
 
@@ -34,32 +34,17 @@ class Extent:
         points = centers[sample].astype(np.float64)
         middle = np.median(points, axis=0)
         distances = np.linalg.norm(points - middle, axis=1)
-        reach = _reach(np.sort(distances), _SCAN_TAIL if cloud.dataset.kind == "scan" else _TAIL)
-        inside = distances <= reach
+        radius = _framed_radius(
+            np.sort(distances), _SCAN_TAIL if cloud.dataset.kind == "scan" else _TAIL
+        )
+        inside = distances <= radius
         span = 0.75 * float(np.linalg.norm(np.ptp(points[inside], axis=0)))
         if span < 1e-90:  # one place has no scale of its own
             span = max(1.0, 1e-3 * float(np.abs(middle).max()))
-        return cls(middle, reach, sample[inside], span)
-
-    def outermost(self, centers: Array, radii: Array, directions: Array) -> tuple[Array, Array]:
-        """Number the spheres that stick out past the sample: those within reach, and the rest."""
-
-        def heights(which: Array | slice) -> Array:
-            along = directions @ centers[which].astype(np.float64).T
-            return np.asarray(np.add(along, radii[which], out=along))
-
-        limits = heights(self.sample).max(axis=1, keepdims=True)
-        past = np.concatenate(
-            [
-                part.start + np.flatnonzero((heights(part) > limits).any(axis=0))
-                for part in chunks(len(centers))
-            ]
-        )
-        within = np.linalg.norm(centers[past] - self.middle, axis=1) <= self.reach
-        return past[within], past[~within]
+        return cls(middle, radius, sample[inside], span)
 
 
-def _reach(distances: Array, longest_tail: float) -> float:
+def _framed_radius(distances: Array, longest_tail: float) -> float:
     """`distances` from the middle are sorted."""
     last = len(distances) - 1
     core = min(distances[int(np.ceil(0.99 * last))], 5 * distances[int(0.92 * last)])

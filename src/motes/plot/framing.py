@@ -1,16 +1,19 @@
 """Place the camera so that the cloud fills the frame."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
 
-from motes.checks import Array, Vector
+from motes.checks import Array
+from motes.data.cloud import Cloud
 from motes.errors import notice
 from motes.plot import studio
-from motes.plot.extent import Extent
-from motes.plot.options import Options
+from motes.plot.outline import Outline, OutlineSearch, join
+from motes.plot.pose import Pose
+from motes.plot.sizing import Sizing
 from motes.scene import Camera, Floor
 from motes.scene.geometry import unit
 
@@ -35,45 +38,48 @@ class Framing:
     far: int
 
     @classmethod
-    def fit(
-        cls, centers: Array, radii: Array, extent: Extent, up: Vector, aim: Camera, options: Options
-    ) -> "Framing":
-        """`aim` is a camera that faces the right way."""
-        view, vertical = aim._axes, unit(up)
-        fringe, outliers = extent.outermost(centers, radii, outward(up, aim, options))
+    def fit(cls, clouds: Sequence[tuple[Cloud, Sizing]], pose: Pose) -> "Framing":
+        """Hold every one of the clouds, but for its far outliers."""
+        searches = [
+            (OutlineSearch.of(cloud, sizing, outward(pose)), cloud) for cloud, sizing in clouds
+        ]
+        outlines = [search.outline(cloud) for search, cloud in searches]
+        framing = cls.round(join(outlines), searches[0][0].extent.middle, pose)
+        camera, outside = framing.camera, np.zeros(2, int)
+        for (search, cloud), outline in zip(searches, outlines, strict=True):
+            if outline.outliers:
+                outside += search.count_outside(cloud, camera, _ASPECT)
+        far, far_when_narrow = outside.tolist()
+        if far_when_narrow > far:  # a legend must not crop those that are seen
+            camera = replace(camera, min_aspect=_ASPECT)
+        return replace(framing, camera=camera, far=far)
 
-        framed = np.concatenate([extent.sample, fringe])
-        points, sizes = centers[framed] - extent.middle, radii[framed].astype(np.float64)
+    @classmethod
+    def round(cls, outline: Outline, middle: Array, pose: Pose) -> "Framing":
+        """Hold just these spheres, which lie about `middle`."""
+        aim, vertical = pose.aim, unit(pose.up)
+        view, points, sizes = aim._axes, outline.centers - middle, outline.radii.astype(np.float64)
         box = np.array([(points.T - sizes).min(axis=1), (points.T + sizes).max(axis=1)])
         level = float((points @ vertical - sizes).min())
-        if options.axes:
+        if pose.axes:
             extra, girth = np.array(list(product(*box.T))) @ view.T, 0.0
         else:
             extra, girth = _shadow(points, vertical, level, aim), float(np.median(sizes))
         spheres = np.vstack([points @ view.T, extra]), np.append(sizes, np.full(len(extra), girth))
-        camera = _closest(*spheres, aim, extent.middle, options)
-        floor = Floor(tuple(extent.middle + level * vertical), up)
-        framing = cls(camera, floor, box + extent.middle, 0)
-        return framing.beside(count_outside(camera, centers[outliers]))
+        floor = Floor(tuple(middle + level * vertical), pose.up)
+        return cls(_closest(*spheres, middle, pose), floor, box + middle, 0)
 
-    def beside(self, outside: Array) -> "Framing":
-        """With its far points, from `count_outside`. A legend must not crop those that are seen."""
-        far, far_when_narrow = outside.tolist()
-        camera = replace(self.camera, min_aspect=_ASPECT) if far_when_narrow > far else self.camera
-        return replace(self, camera=camera, far=far)
-
-    def mention_far_points(self, options: Options) -> None:
-        if self.far and options.camera is None and options.zoom <= 1:
-            points = "1 far point is" if self.far == 1 else f"{self.far:,} far points are"
-            notice(f"{points} outside the frame. A zoom below 1 widens it.")
+    def mention_far_points(self) -> None:
+        points = "1 far point is" if self.far == 1 else f"{self.far:,} far points are"
+        notice(f"{points} outside the frame. A zoom below 1 widens it.")
 
 
-def outward(up: Vector, aim: Camera, options: Options) -> Array:
+def outward(pose: Pose) -> Array:
     """The directions in which a point that sticks out can move the frame or the floor."""
-    view = aim._axes
+    view = pose.aim._axes
     sides = [s * view[i] - _SLOPES[i] * view[2] for i in (0, 1) for s in (1, -1)]
-    axes = np.vstack([view[:2], np.eye(3)]) if options.axes else view[:2]
-    return unit(np.vstack([sides, axes, -axes, -unit(up)]))
+    axes = np.vstack([view[:2], np.eye(3)]) if pose.axes else view[:2]
+    return unit(np.vstack([sides, axes, -axes, -unit(pose.up)]))
 
 
 def _shadow(points: Array, vertical: Array, level: float, aim: Camera) -> Array:
@@ -94,9 +100,9 @@ def _shadow(points: Array, vertical: Array, level: float, aim: Camera) -> Array:
     )
 
 
-def _closest(points: Array, radii: Array, aim: Camera, middle: Array, options: Options) -> Camera:
+def _closest(points: Array, radii: Array, middle: Array, pose: Pose) -> Camera:
     """The camera that just holds spheres given as (right, up, forward) from `middle`."""
-    fill = _FILL_WITH_AXES if options.axes else _FILL
+    aim, fill = pose.aim, _FILL_WITH_AXES if pose.axes else _FILL
     across, depth = points[:, :2].T, points[:, 2]
     # Slide the frustum's opposite sides in until they touch; the pair that meets farther back wins.
     slopes = fill * _SLOPES[:, None]
@@ -104,7 +110,7 @@ def _closest(points: Array, radii: Array, aim: Camera, middle: Array, options: O
     high, low = (lean + across).max(axis=1), (lean - across).max(axis=1)
     distance = float(((high + low) / (2 * slopes[:, 0])).max())
 
-    flat = options.projection == "orthographic"
+    flat = pose.projection == "orthographic"
     depth = np.full_like(depth, distance) if flat else depth + distance
     eye = np.zeros(2)
     for _ in range(4):  # centre the outline as it is seen
@@ -120,15 +126,7 @@ def _closest(points: Array, radii: Array, aim: Camera, middle: Array, options: O
         aim,
         position=tuple(look_at - distance * aim._axes[2]),
         look_at=tuple(look_at),
-        fov=2 * math.degrees(math.atan(half_height / options.zoom)),
-        projection=options.projection,
+        fov=2 * math.degrees(math.atan(half_height / pose.zoom)),
+        projection=pose.projection,
         min_aspect=half_width / half_height,
     )
-
-
-def count_outside(camera: Camera, outliers: Array) -> Array:
-    """How many miss the whole frame, and how many miss the part that a narrow picture keeps."""
-    width, height = round(300 * _ASPECT), 300
-    x, y = np.abs(camera.project(outliers, width, height) - (width / 2, height / 2)).T
-    halves = np.array([[width], [camera.min_aspect * height]]) / 2
-    return np.asarray((~((x <= halves) & (y <= height / 2))).sum(axis=1))

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from motes.checks import Array, Vector
+from motes.data.cloud import Cloud
+from motes.data.values import chunks, label_text
 from motes.errors import MotesError
 from motes.plot import studio
-from motes.plot.categories import Categories, label_text, unknown_label
-from motes.plot.checking import listed
-from motes.plot.cloud import Cloud, chunks
+from motes.plot.arguments import listed
+from motes.plot.categories import Categories, unknown_label
 from motes.plot.coloring import Coloring
 from motes.plot.extent import Extent
 from motes.plot.options import Options
@@ -44,7 +45,7 @@ class Highlight:
                 "highlight needs categories in color, or True or False for each of the "
                 f"{len(cloud.dataset.table):,} rows."
             )
-        labels = tuple(map(label_text, listed(asked) or ()))
+        labels = tuple(map(label_text, listed(asked)))
         for label in labels:
             if label not in scale.labels:
                 raise unknown_label("highlight", label, scale.labels)

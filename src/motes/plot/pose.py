@@ -1,12 +1,15 @@
 """Which way is up, and which side to look from."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from motes import checks
 from motes.checks import Array, Vector
-from motes.plot.options import AZIM, ELEV
+from motes.data.cloud import Cloud
+from motes.plot.extent import Extent
+from motes.plot.options import AZIM, ELEV, Options, is_given
 from motes.scene import Camera
 from motes.scene.geometry import unit
 
@@ -24,6 +27,34 @@ _CAMERA_UP, _CAMERA_VIEW = (0, -1, 0), (5.0, -85.0)
 _FLAT, _AERIAL_ELEV = 0.3, 40.0
 # How much wider a scan must be from the next corner, to be worth the surprise.
 _TURN_HANDICAP = 1.25
+
+
+@dataclass(frozen=True)
+class Pose:
+    """How the fitted camera looks at the cloud. With `axes`, it holds their box too."""
+
+    up: Vector
+    elev: float
+    azim: float
+    projection: str
+    zoom: float
+    axes: bool
+
+    @classmethod
+    def fit(cls, cloud: Cloud, options: Options) -> "Pose":
+        dataset, up, angles = cloud.dataset, options.up, (options.elev, options.azim)
+        if not is_given(up):
+            finds_own = dataset.kind == "scan" and not dataset.up
+            name = standing_axis(cloud.centers[cloud.sample(8192)]) if finds_own else dataset.up
+            up = parse_up(name or "z")
+        if dataset.kind == "scan" and not any(map(is_given, angles)):
+            extent = Extent.of(cloud)
+            angles = scan_view(cloud.centers[extent.sample] - extent.middle, up)
+        return cls(up, *angles, str(options.projection), options.zoom, options.axes)
+
+    @property
+    def aim(self) -> Camera:
+        return facing(self.up, self.elev, self.azim)
 
 
 def parse_up(value: object) -> Vector:

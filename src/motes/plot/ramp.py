@@ -11,8 +11,9 @@ import pandas as pd
 
 from motes import checks
 from motes.checks import Array, Vector
+from motes.data.cloud import Cloud
+from motes.data.values import as_numbers, chunks
 from motes.errors import MotesError, notice
-from motes.plot.cloud import Cloud, as_numbers, chunks
 from motes.plot.options import Options
 from motes.plot.palettes import ramp_colors
 
@@ -37,7 +38,7 @@ class Ramp:
     @classmethod
     def fit(cls, title: str, cloud: Cloud, read: Reader, options: Options) -> "Ramp":
         values, percentile = read(cloud), partial(cloud.percentile, partial(_measure, read))
-        numbers = _numbers(values)
+        numbers = as_numbers(values)
         finite = np.isfinite(numbers)
         has_missing = not finite.all()
         known = numbers[finite] if has_missing else numbers
@@ -58,7 +59,7 @@ class Ramp:
         return cls(title, colors, low, high, clipped, options.na_color, has_missing, dates)
 
     def paint(self, values: pd.Series) -> Array:
-        numbers, steps = _numbers(values), len(self.colors)
+        numbers, steps = as_numbers(values), len(self.colors)
         table = np.vstack([self.colors, self.na_color]).astype(np.float32)
         painted = np.empty((len(numbers), 3), np.float32)
         for part in chunks(len(numbers)):
@@ -69,17 +70,8 @@ class Ramp:
         return painted
 
 
-def _numbers(values: pd.Series) -> Array:
-    """Dates count in days since 1970, as matplotlib's do, and durations in seconds."""
-    if values.dtype.kind == "M":
-        values = (values.dt.tz_localize(None) - pd.Timestamp(0)) / pd.Timedelta(days=1)
-    elif values.dtype.kind == "m":
-        values = values.dt.total_seconds()
-    return as_numbers(values)
-
-
 def _measure(read: Reader, cloud: Cloud) -> Array:
-    return _numbers(read(cloud))
+    return as_numbers(read(cloud))
 
 
 def _limit(option: str, value: Any, percentile: Callable[[float], float], dates: bool) -> float:
@@ -89,7 +81,7 @@ def _limit(option: str, value: Any, percentile: Callable[[float], float], dates:
         date = pd.to_datetime(pd.Series([str(value)]), format="ISO8601", errors="coerce")
         if date.isna().all():
             raise checks.refuse(option, 'a date such as "2024-03-01", or a percentile', value)
-        return float(_numbers(date)[0])
+        return float(as_numbers(date)[0])
     if isinstance(value, str):
         raise checks.refuse(option, 'a number or a percentile such as "p99"', value)
     return checks.number(option, value)

@@ -1,15 +1,17 @@
 """How large the points are."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from motes import checks
 from motes.checks import Array
+from motes.data.cloud import LARGEST_SAMPLE, Cloud
+from motes.data.partitioned import add
 from motes.errors import notice
-from motes.plot.checking import is_word
-from motes.plot.cloud import LARGEST_SAMPLE, Cloud
+from motes.plot.arguments import is_word
 from motes.plot.extent import Extent
 from motes.plot.options import Options
 from motes.scene.geometry import even_sample
@@ -40,8 +42,8 @@ class Areas:
     def fit(cls, cloud: Cloud, source: Any) -> "Areas":
         values = cloud.numbers("size", source)
         known = values[np.isfinite(values)]
-        count, total = cloud.tally("size", source)
-        if missing := cloud.count - count:
+        count, total = cloud.fold("Adding up", partial(_count_and_sum, source), add).tolist()
+        if missing := cloud.count - int(count):
             notice(f"{missing:,} points have no value for size, and are drawn smallest.")
         zero = float(known.min(initial=0))
         most = float(known.max(initial=zero))
@@ -68,10 +70,9 @@ class Sizing:
     size: float | Areas
 
     @classmethod
-    def fit(cls, cloud: Cloud, extent: Extent, options: Options) -> "Sizing":
-        radius, size = options.radius, options.size
-        if is_word(radius, "auto"):
-            radius = automatic_radius(cloud, extent) if cloud.dataset.radii is None else None
+    def fit(cls, cloud: Cloud, options: Options) -> "Sizing":
+        size = 1.0 if options.size is None else options.size
+        radius = fit_radius(cloud, Extent.of(cloud), options)
         return cls(radius, size if isinstance(size, float) else Areas.fit(cloud, size))
 
     def radii(self, cloud: Cloud) -> Array:
@@ -84,6 +85,19 @@ class Sizing:
         radius = checks.compact(checks.radii("radius", radius, len(cloud)))
         scale = size.scales(cloud.numbers("size", size.source)) if isinstance(size, Areas) else size
         return checks.radii("radius times size", radius * scale, len(cloud))
+
+
+def fit_radius(cloud: Cloud, extent: Extent, options: Options) -> Any:
+    """A `Sizing.radius` for the points that are drawn at a time, in a picture of that extent."""
+    if not is_word(options.radius, "auto"):
+        return options.radius
+    return automatic_radius(cloud, extent) if cloud.dataset.radii is None else None
+
+
+def _count_and_sum(source: Any, cloud: Cloud) -> Array:
+    values = cloud.numbers("size", source)
+    known = values[np.isfinite(values)]
+    return np.array([len(known), known.sum(dtype=np.float64)])
 
 
 def automatic_radius(cloud: Cloud, extent: Extent) -> float:

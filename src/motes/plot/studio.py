@@ -9,6 +9,7 @@ from motes.scene import Camera, Light, Sky
 from motes.scene.geometry import unit
 
 _AMBIENT, _BRIGHT_AMBIENT = 0.66, 0.92
+DIMMED_AMBIENT = 0.13
 
 
 def ambient(count: int, photographic: bool) -> float:
@@ -36,3 +37,8 @@ def page_color(background: Any) -> Vector:
     """What lies behind the points. A transparent picture is taken to go on white paper."""
     red, green, blue = np.ones(3) if isinstance(background, str) else background
     return red, green, blue
+
+
+def ambient_beside(light: Light, usual: float) -> float:
+    """At its `usual` level, ambient light would hide the pool of light round a lamp."""
+    return usual if light.falloff is None else DIMMED_AMBIENT

@@ -1,86 +1,94 @@
-"""Everything that is decided once for a plot, so that each frame or part of it is drawn alike."""
+"""How rows become spheres. It is fitted once, so that every step or partition is drawn alike."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from motes.checks import Vector
-from motes.plot import studio
-from motes.plot.checking import is_word
-from motes.plot.cloud import Cloud
+import numpy as np
+
+from motes import checks
+from motes.checks import Array, Vector
+from motes.data.cloud import Cloud
+from motes.plot.arguments import is_word
+from motes.plot.categories import Categories
 from motes.plot.coloring import Coloring, fit_coloring
 from motes.plot.extent import Extent
-from motes.plot.framing import Framing
 from motes.plot.highlight import Highlight
-from motes.plot.options import Options, Usual, UsualMode
-from motes.plot.pose import facing, parse_up, scan_view, standing_axis
-from motes.plot.sizing import Sizing
-from motes.scene import Camera, Light, Material, Scene, Spheres
+from motes.plot.options import Options
+from motes.plot.sizing import Sizing, fit_radius
+from motes.scene import Material, Spheres
+from motes.scene.frozen import freeze
 from motes.scene.materials import as_material
 
 
 @dataclass(frozen=True, eq=False)
 class Style:
-    """`fit` decides from one cloud. `spheres` and `scene` then apply that to any cloud like it."""
+    """It holds no rows, and so can be sent to a worker.
+
+    Radii are multiplied by `magnification`. Points whose category is `hidden` are left out, where
+    None stands for those that have none.
+    """
 
     options: Options
-    axes: tuple[str, str, str]
     up: Vector
-    angles: tuple[float, float]
     material: Material
     coloring: Coloring
     sizing: Sizing
-    highlight: Highlight | None
-    framing: Framing
-    ambient: float
+    highlight: Highlight | None = None
+    magnification: float = 1.0
+    hidden: frozenset[str | None] = frozenset()
 
     @classmethod
-    def fit(cls, cloud: Cloud, axes: tuple[str, str, str], options: Options) -> "Style":
+    def fit(cls, cloud: Cloud, options: Options, up: Vector) -> "Style":
         """`options` have been checked."""
-        up = _up(cloud) if isinstance(options.up, UsualMode) else options.up
         finish = options.finish
         if is_word(finish, "auto"):
             finish = "glossy" if cloud.dataset.kind == "atoms" else "matte"
-        coloring = fit_coloring(cloud, axes, up, options)
-        extent = Extent.of(cloud)
-        sizing = Sizing.fit(cloud, extent, options)
-        radii = sizing.radii(cloud)
-        highlight = None
-        if options.highlight is not None:
-            highlight = Highlight.fit(cloud, coloring, radii, extent, options)
-        angles = options.elev, options.azim
-        if cloud.dataset.kind == "scan" and all(isinstance(angle, Usual) for angle in angles):
-            angles = scan_view(cloud.centers[extent.sample] - extent.middle, up)
-        framing = Framing.fit(cloud.centers, radii, extent, up, facing(up, *angles), options)
-        material = as_material("finish", finish)
-        ambient = studio.ambient(cloud.count, coloring.photographic)
-        return cls(
-            options, axes, up, angles, material, coloring, sizing, highlight, framing, ambient
-        )
+        coloring, sizing = fit_coloring(cloud, up, options), Sizing.fit(cloud, options)
+        style = cls(options, up, as_material("finish", finish), coloring, sizing)
+        return style.highlighting(cloud)
+
+    def sized_for(self, step: Cloud, whole: Cloud) -> "Style":
+        """With sizes that suit the points of one `step`, in a picture that holds the `whole`."""
+        radius = fit_radius(step, Extent.of(whole), self.options)
+        return replace(self, sizing=replace(self.sizing, radius=radius)).highlighting(step)
+
+    def highlighting(self, cloud: Cloud) -> "Style":
+        """With the highlight, if any, fitted to how deep this cloud is."""
+        if self.options.highlight is None:
+            return self
+        radii, extent = self.sizing.radii(cloud), Extent.of(cloud)
+        highlight = Highlight.fit(cloud, self.coloring, radii, extent, self.options)
+        return replace(self, highlight=highlight)
+
+    def recolored(self, cloud: Cloud, column: str) -> "Style":
+        """What was asked of the layer's own colours does not carry over to another column."""
+        reset = {name: getattr(Options, name) for name in _COLOR_SCALE_OPTIONS}
+        highlight = self.highlight
+        if highlight and highlight.labels:
+            highlight, reset["highlight"] = None, None
+        options = replace(self.options, color=column, **reset)
+        coloring = fit_coloring(cloud, self.up, options)
+        return replace(self, options=options, coloring=coloring, highlight=highlight)
 
     def spheres(self, cloud: Cloud) -> Spheres:
+        if (shown := self._shown(cloud)) is not None:
+            cloud = cloud.take(np.flatnonzero(shown))
+        if len(cloud) == 0:
+            return Spheres([], 1)
         radii, colors = self.sizing.radii(cloud), self.coloring.paint(cloud)
         if self.highlight:
             radii, colors = self.highlight.apply(cloud, self.coloring, radii, colors)
-        return Spheres(cloud.centers, radii, colors, self.material, rows=cloud.rows)
-
-    def scene(self, spheres: Spheres) -> Scene:
-        camera = self.options.camera or self.framing.camera
-        return Scene(
-            spheres,
-            camera,
-            lights=[self.options.light or self.key_light(camera)],
-            background=self.options.background,
-            floor=self.framing.floor if self.options.floor else None,
-            environment=studio.surroundings(self.up) if self.material.reflectance else None,
-            ambient=self.ambient,
-            tone_map="clamp" if self.material.flat else "rolloff",
+        if self.magnification != 1:
+            radii = checks.compact(radii) * self.magnification
+        return Spheres(
+            cloud.centers, radii, freeze(colors), self.material, rows=cloud.row_numbers()
         )
 
-    def key_light(self, camera: Camera) -> Light:
-        return studio.key_light(camera, self.up)
+    def _shown(self, cloud: Cloud) -> Array | None:
+        scale = self.coloring.scale
+        if not (self.hidden and isinstance(scale, Categories)):
+            return None
+        shown = np.array([label not in self.hidden for label in (*scale.labels, None)])
+        return np.asarray(shown[scale.codes(self.coloring.read(cloud))])
 
 
-def _up(cloud: Cloud) -> Vector:
-    dataset = cloud.dataset
-    if dataset.up or dataset.kind != "scan":
-        return parse_up(dataset.up or "z")
-    return parse_up(standing_axis(cloud.centers[cloud.sample(8192)]))
+_COLOR_SCALE_OPTIONS = ("palette", "order", "cmap", "vmin", "vmax")

@@ -12,7 +12,7 @@ from motes.errors import MotesError, suggestion
 from motes.readers.axes import Axes, find_axes
 from motes.readers.columns import INDEX, UNNAMED, listing
 from motes.readers.numerals import is_float, is_number_or_missing, to_float
-from motes.readers.rgb import stored_rgb
+from motes.readers.rgb import find_rgb
 
 Name = str | int
 
@@ -66,7 +66,8 @@ class Dataset:
 
     def rgb(self) -> NDArray[np.float32] | None:
         """Return the data's own colours as (N, 3) sRGB in 0..1, or None if it has none."""
-        return stored_rgb(self.table)
+        columns = find_rgb(self.table)
+        return columns.decode(self.table) if columns else None
 
     def _resolve(self, name: Name) -> str:
         if not isinstance(name, str | int | np.integer):

@@ -1,5 +1,8 @@
 """Find the colours that a table carries, and put them on one scale."""
 
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
@@ -17,46 +20,77 @@ _CONSTANT_HARMONIC = 0.5 / np.sqrt(np.pi)
 _OVERSHOOT = 0.1
 
 
-def unit_rgb(array: ArrayLike) -> NDArray[np.float32]:
-    """Scale colours to 0..1, deciding from the whole array if they are 8-bit, 16-bit or 0..1.
-
-    The shape is kept, and so is NaN.
+@dataclass(frozen=True)
+class RgbColumns:
+    """Where a table keeps its colours: three channels that run to `full_scale`, the constant
+    harmonics of Gaussian splats if that is None, or one column of packed colours.
     """
+
+    names: tuple[str, ...]
+    full_scale: int | None
+
+    def decode(self, table: pd.DataFrame) -> NDArray[np.float32]:
+        """(N, 3) colours in 0..1, from any rows of the table. Rows with none have NaN."""
+        if not all(name in table for name in self.names):
+            return np.full((len(table), 3), np.nan, np.float32)
+        if len(self.names) == 1:
+            packed = _packed(table[self.names[0]], binary=True)
+            if packed is None:
+                return np.full((len(table), 3), np.nan, np.float32)
+            channels = (packed[:, None] >> np.array([16, 8, 0], np.uint32)).astype(np.uint8)
+        else:
+            channels = _stack(table, self.names)
+        if self.full_scale is None:
+            return np.asarray(np.clip(0.5 + _CONSTANT_HARMONIC * channels, 0, 1), np.float32)
+        return unit_rgb(channels, self.full_scale)
+
+
+def unit_rgb(array: ArrayLike, scale: int | None = None) -> NDArray[np.float32]:
+    """Divide colours by `scale`, which is by default their `full_scale`. NaN is kept."""
+    scale = scale or full_scale(array)
+    return np.asarray(np.clip(np.asarray(array).astype(np.float32) / scale, 0, 1), np.float32)
+
+
+def full_scale(array: ArrayLike) -> int:
+    """Decide from the whole array whether colours are 8-bit, 16-bit or in 0..1."""
     try:
         values = np.asarray(array)
     except ValueError as error:
         raise MotesError("RGB colours have rows of different lengths.") from error
     if values.dtype.kind not in "biuf":
         raise MotesError(f"RGB colours must be numbers, not {values.dtype}.")
-    scale = _full_scale(values)
-    if scale is None:
-        raise MotesError(
-            "RGB colours must lie in 0..1, 0..255 or 0..65535, but these span "
-            f"{np.nanmin(values):g} to {np.nanmax(values):g}."
-        )
-    return np.asarray(np.clip(values.astype(np.float32) / scale, 0, 1), np.float32)
+    if scale := _full_scale(values):
+        return scale
+    raise MotesError(
+        "RGB colours must lie in 0..1, 0..255 or 0..65535, but these span "
+        f"{np.nanmin(values):g} to {np.nanmax(values):g}."
+    )
 
 
-def stored_rgb(table: pd.DataFrame) -> NDArray[np.float32] | None:
-    """Return (N, 3) colours in 0..1 from the columns that usually hold them, or None."""
-    columns = {name.lower(): table[name] for name in table.columns}
+def find_rgb(table: pd.DataFrame) -> RgbColumns | None:
+    """Look for colours in the columns that usually hold them."""
+    spelt = {name.lower(): name for name in table.columns}
 
-    def stack(names: list[str]) -> NDArray[np.generic] | None:
-        if all(name in columns and columns[name].dtype.kind in "iuf" for name in names):
-            return np.column_stack([columns[name].to_numpy() for name in names])
-        return None
+    def numeric(names: list[str]) -> tuple[str, ...]:
+        found = all(n in spelt and table[spelt[n]].dtype.kind in "iuf" for n in names)
+        return tuple(spelt[name] for name in names) if found else ()
 
-    for channels in map(stack, _CHANNEL_NAMES):
+    for names in filter(None, map(numeric, _CHANNEL_NAMES)):
+        channels = _stack(table, names)
         # Scanners without a camera leave their colour fields at zero.
-        if channels is not None and channels.any() and _full_scale(channels):
-            return unit_rgb(channels)
-    if (harmonics := stack(SPLAT_CHANNELS)) is not None:
-        return np.asarray(np.clip(0.5 + _CONSTANT_HARMONIC * harmonics, 0, 1), np.float32)
-    for name in ("rgb", "rgba", "color", "colour"):
-        packed = _packed(columns[name], binary=name.startswith("rgb")) if name in columns else None
+        if channels.any() and (scale := _full_scale(channels)):
+            return RgbColumns(names, scale)
+    if names := numeric(SPLAT_CHANNELS):
+        return RgbColumns(names, None)
+    for name in filter(spelt.__contains__, ("rgb", "rgba", "color", "colour")):
+        packed = _packed(table[spelt[name]], binary=name.startswith("rgb"))
         if packed is not None and packed.any():
-            return unit_rgb((packed[:, None] >> np.array([16, 8, 0], np.uint32)).astype(np.uint8))
+            return RgbColumns((spelt[name],), 255)
     return None
+
+
+def _stack(table: pd.DataFrame, names: tuple[str, ...]) -> NDArray[Any]:
+    return np.column_stack([table[name].to_numpy() for name in names])
 
 
 def _full_scale(values: NDArray[np.generic]) -> int | None:

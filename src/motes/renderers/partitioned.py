@@ -54,6 +54,7 @@ class PartitionedRenderer(Renderer):
 
     def render(self, scene: Scene, width: int, height: int, shadows: str) -> Frame:
         assert self.domain is not None
+        check_splittable(shadows, scene.environment is not None)
         shapes, settings = self.shapes, self.options.settings(width, height, shadows)
         view, visible = shapes.latest
         if visible is None or view != (scene.camera, settings):

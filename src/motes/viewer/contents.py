@@ -10,45 +10,53 @@ import numpy as np
 
 from motes import limits
 from motes.checks import Array, Vector
+from motes.plot import studio
+from motes.plot.layer import DataLayer
+from motes.plot.legend import MOST_ENTRIES
+from motes.plot.plot import Plot
 from motes.plot.pose import facing
 from motes.plot.style import Style
+from motes.plot.view import View
 from motes.renderers.density.lighting import frame_shadows
 from motes.renderers.gl import uniforms
 from motes.renderers.gl.sources import sources
 from motes.renderers.gl.uniforms import ShaderSpace
 from motes.renderers.prepared import PreparedScene
-from motes.scene import FINISHES, Floor, Plane
+from motes.scene import FINISHES, Floor, Plane, Scene
 from motes.scene import model as light_model
 from motes.scene.color import to_hex, to_linear
 from motes.scene.geometry import unit
 from motes.scene.materials import as_material
-from motes.viewer import lamp
-from motes.viewer.keys import keys
-from motes.viewer.model import Model
-from motes.viewer.subject import Subject
-from motes.viewer.view import FINISH_CHOICES, PAGE_COLORS, SIZE_RANGE
+from motes.viewer.controls import FINISH_CHOICES, PAGE_COLORS, SIZE_RANGE, Controls
+from motes.viewer.groups import group_numbers
+from motes.viewer.keys import key_messages
+from motes.viewer.points import ViewerPoints
 from motes.viewer.wire import Message, listed, narrowed
 
+# The pointer's lamp stands `standoff` in front of what is pointed at. Lengths are shares of the
+# cloud's radius.
+_LAMP = {"standoff": 0.3, "falloff": 0.42, "size": 0.04, "intensity": 2.0}
 _CONSTANTS = ("HIT_DENSITY", "MAX_CROSS_SECTION", "PIXEL_STEP", "PLANE_TEXELS")
 _LIMITS = ("MAX_LIGHTS", "MAX_VIEWER_PIXELS", "MAX_VIEWER_SIDE")
 
 
-def scene_message(model: Model, colors: list[str]) -> Message:
-    """All that a viewer needs to open. It may ask to colour by any of `colors`."""
-    subject, order = model.subject, model.order
-    scene, style = subject.scene, subject.style
+def scene_message(points: ViewerPoints, plot: Plot, colors: list[str]) -> Message:
+    """All that a viewer needs to open on `plot`. It may ask to colour by any of `colors`."""
+    layer, order, controls = points.layer, points.order, Controls.of(plot)
+    own_view = replace(plot.view, lamp=None, theme=None)
+    scene, style = points.plot.with_view(own_view).whole_scene(), layer.style if layer else None
     spheres, world = scene.spheres, ShaderSpace(*scene._bulk)
     layout = PreparedScene(scene).grid()._layout
     materials, counts = np.unique(spheres._material_ids, return_counts=True)
     own = style.coloring.about if style else ""
     return {
         "type": "scene",
-        "title": style.options.title if style else None,
-        "axes": style.axes if style else ("x", "y", "z"),
+        "title": plot.page.title,
+        "axes": layer.cloud.axes if layer else ("x", "y", "z"),
         "isPlot": style is not None,
         "world": {"middle": world.middle.tolist(), "size": world.size},
         "centers": world.place(spheres.centers[order]).astype(np.float32),
-        "rows": _rows(model.rows),
+        "rows": _rows(points.rows),
         "batches": [
             {"count": count, "finish": listed(uniforms.finish(spheres._palette[material]))}
             for material, count in zip(materials, counts.tolist(), strict=True)
@@ -58,38 +66,60 @@ def scene_message(model: Model, colors: list[str]) -> Message:
             "radius": float(world.length(layout.radius)),
             "uniforms": listed(world.grid(layout)),
         },
-        "planes": [_plane(plane, subject, world) for plane in scene.planes],
-        "floor": scene.floor and _plane(scene.floor, subject, world),
-        "lighting": _lighting(subject),
-        "vertical": unit(_vertical(subject)).tolist(),
-        "themes": {theme or "own": _theme(model, theme) for theme in (None, *PAGE_COLORS)},
-        "finishes": {name: _finish(model, name) for name in FINISH_CHOICES},
+        "planes": [_plane(plane, own_view, scene, world) for plane in scene.planes],
+        "floor": scene.floor and _plane(scene.floor, own_view, scene, world),
+        "lighting": lighting_message(plot),
+        "vertical": unit(_vertical(own_view)).tolist(),
+        "themes": {theme or "own": _theme(points, theme) for theme in (None, *PAGE_COLORS)},
+        "finishes": {name: _finish(points, name) for name in FINISH_CHOICES},
         "ownFinish": next((n for n in FINISH_CHOICES if spheres._palette == (FINISHES[n],)), None),
         "ownColor": own or "as given",
         "colors": [name for name in colors if name != own],
         "sizeRange": SIZE_RANGE,
         "sizeOption": _size_option(style),
-        "shadows": "soft" if subject.shadows == "off" else subject.shadows,
-        "firstView": model.first_view.write(),
-        "view": model.view.write(),
-        "selected": model.selected,
-        "paint": paint_message(model, model.view.color),
+        "shadows": plot.view.shadow_mode,
+        "firstView": Controls(controls.camera, controls.shadows).write(),
+        "view": controls.write(),
+        "selected": [],
+        "paint": paint_message(points, controls.color),
         "shaders": sources(),
         "constants": {name: getattr(light_model, name) for name in _CONSTANTS}
         | {name: getattr(limits, name) for name in _LIMITS},
     }
 
 
-def paint_message(model: Model, column: str | None) -> Message:
-    paint, order = model.paint(column), model.order
-    spheres, world = paint.subject.scene.spheres, ShaderSpace(*model.subject.scene._bulk)
+def paint_message(points: ViewerPoints, column: str | None) -> Message:
+    plot, order, world = points.colored_by(column), points.order, ShaderSpace(*points.scene._bulk)
+    spheres, layer = plot.panels[0].spheres, plot.panels[0].layers[0]
+    groups, keys = None, []
+    if isinstance(layer, DataLayer):
+        groups = group_numbers(layer)
+        keys = key_messages(layer, groups) if plot.page.legend or column else []
+    if groups is not None and len(groups) < len(spheres):  # other layers are in no group
+        others = np.full(len(spheres) - len(groups), MOST_ENTRIES + 1)
+        groups = narrowed(np.append(groups, others))[order]
     return {
         "type": "paint",
         "color": column,
         "colors": (spheres.colors[order] * 255 + 0.5).astype(np.uint8),
         "radii": _radii(world.length(spheres.radii[order])),
-        "groups": paint.groups,  # only a plot has them, and its points keep their order
-        "keys": keys(paint),
+        "groups": groups,
+        "keys": keys,
+    }
+
+
+def lighting_message(plot: Plot) -> Message:
+    view = replace(plot.view, lamp=None)
+    usual, pose = view.setting.ambient, view.pose
+    return {
+        "lights": [asdict(light) for light in view.lights],
+        "key": _key_directions(pose.up) if pose and view.light_follows_camera else None,
+        "lamp": _LAMP,
+        "ambient": {
+            "own": studio.ambient_beside(view.lights[0], usual) if pose else usual,
+            "usual": usual,
+            "dimmed": studio.DIMMED_AMBIENT if pose else usual,
+        },
     }
 
 
@@ -111,10 +141,10 @@ def _radii(radii: Array) -> Message:
     return {"low": low, "high": high, "steps": steps.round().astype(np.uint16)}
 
 
-def _plane(plane: Plane | Floor, subject: Subject, world: ShaderSpace) -> Message:
+def _plane(plane: Plane | Floor, view: View, scene: Scene, world: ShaderSpace) -> Message:
     """Its texture is laid out once, so that the sky's shadow is kept while a light moves."""
-    scene, normal = subject.scene, unit(plane.normal)
-    lights = () if subject.light_follows_camera else scene.lights
+    normal = unit(plane.normal)
+    lights = () if view.light_follows_camera else scene.lights
     origin, axes = frame_shadows(PreparedScene(scene).grid()._layout, lights, plane.point, normal)
     values = {
         "u_plane_origin": world.place(origin),
@@ -126,47 +156,34 @@ def _plane(plane: Plane | Floor, subject: Subject, world: ShaderSpace) -> Messag
     return listed(values)
 
 
-def _lighting(subject: Subject) -> Message:
-    scene, style = subject.scene, subject.style
-    return {
-        "lights": [asdict(light) for light in scene.lights],
-        "key": _key_directions(style) if style and subject.light_follows_camera else None,
-        "lamp": lamp.LAMP,
-        "ambient": {
-            "own": scene.ambient,
-            "usual": style.ambient if style else scene.ambient,
-            "dimmed": lamp.DIMMED_AMBIENT if style else scene.ambient,
-        },
-    }
-
-
-def _key_directions(style: Style) -> Message:
+def _key_directions(up: Vector) -> Message:
     """The way to the key light along the camera's own axes, from straight below to above."""
-    cameras = [facing(style.up, elev, 0) for elev in range(-90, 91, 5)]
-    ways = [camera._axes @ np.array(style.key_light(camera).direction) for camera in cameras]
-    return {"up": unit(style.up).tolist(), "ways": np.array(ways).tolist()}
+    cameras = [facing(up, elev, 0) for elev in range(-90, 91, 5)]
+    ways = [camera._axes @ np.array(studio.key_light(camera, up).direction) for camera in cameras]
+    return {"up": unit(up).tolist(), "ways": np.array(ways).tolist()}
 
 
-def _vertical(subject: Subject) -> Vector:
+def _vertical(view: View) -> Vector:
     """What the camera orbits. Seen from straight above, its own `up` lies on the ground."""
-    camera, style = subject.scene.camera, subject.style
-    return style.up if style and abs(camera._axes[0] @ unit(style.up)) < 1e-6 else camera.up
+    camera, pose = view.camera, view.pose
+    return pose.up if pose and abs(camera._axes[0] @ unit(pose.up)) < 1e-6 else camera.up
 
 
-def _theme(model: Model, theme: str | None) -> Message:
-    scene = model.subject.staged(replace(model.first_view, theme=theme)).scene
+def _theme(points: ViewerPoints, theme: str | None) -> Message:
+    view = replace(points.plot.view, lamp=None, theme=PAGE_COLORS[theme] if theme else None)
+    scene = points.plot.with_view(view).whole_scene()
     page = scene._backdrop.horizon
     return {
         "page": to_hex(page),
         "dark": theme == "dark" if theme else bool(to_linear(page) @ light_model.LUMINANCE < 0.19),
-        "repainted": scene.background != model.subject.scene.background,
+        "repainted": scene.background != view.setting.background,
         "uniforms": listed(uniforms.look(scene) | {"u_transparent": False}),
     }
 
 
-def _finish(model: Model, name: str) -> Message:
-    look = uniforms.look(model.subject.staged(replace(model.first_view, finish=name)).scene)
-    changed = ("u_clamp", "u_environment") if model.subject.plot else ()
+def _finish(points: ViewerPoints, name: str) -> Message:
+    look = uniforms.look(points.plot.view.scene(points.scene.spheres, [FINISHES[name]]))
+    changed = ("u_clamp", "u_environment") if points.plot.view.pose else ()
     return {
         "surface": listed(uniforms.finish(FINISHES[name])),
         "look": listed({name: look[name] for name in changed}),

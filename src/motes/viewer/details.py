@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from motes.plot.cloud import as_numbers
+from motes.data.values import as_numbers
 from motes.plot.coloring import HEIGHT
-from motes.viewer.subject import Subject
+from motes.plot.layer import DataLayer
 from motes.viewer.wire import Message, narrowed
 
 _MOST_COLUMNS = 12
@@ -17,11 +17,11 @@ _EXACT = 2**53  # JavaScript has every whole number below this
 Columns = dict[str, pd.Series]
 
 
-def asked_for(subject: Subject) -> Columns:
+def asked_for(layer: DataLayer | None) -> Columns:
     """What colours the points, and the `hover` columns. An HTML file holds no others."""
-    style, cloud = subject.style, subject.cloud
-    if style is None or cloud is None:
+    if layer is None:
         return {}
+    style, cloud = layer.style, layer.cloud
     coloring, columns = style.coloring, {}
     if coloring.scale and (coloring.about != HEIGHT or HEIGHT in cloud.dataset.table):
         columns[coloring.about or "colour"] = coloring.read(cloud)
@@ -31,15 +31,16 @@ def asked_for(subject: Subject) -> Columns:
     return columns
 
 
-def shown(subject: Subject) -> Columns:
+def shown(layer: DataLayer | None) -> Columns:
     """With Python at hand and no `hover` given, the table's first columns are shown as well."""
-    style, cloud, columns = subject.style, subject.cloud, asked_for(subject)
-    if style is None or cloud is None or style.options.hover is not None:
+    columns = asked_for(layer)
+    if layer is None or layer.style.options.hover is not None:
         return columns
-    others = [name for name in map(str, cloud.dataset.table) if name not in style.axes]
+    cloud = layer.cloud
+    others = [name for name in map(str, cloud.dataset.table) if name not in cloud.axes]
     index = cloud.dataset.row_labels
     labels = ["index"] * (index is not None and not index.equals(pd.RangeIndex(len(index))))
-    for name in [*(labels + others)[: _MOST_COLUMNS - len(style.axes)], *style.axes]:
+    for name in [*(labels + others)[: _MOST_COLUMNS - len(cloud.axes)], *cloud.axes]:
         columns.setdefault(name, cloud.column("hover", name))
     return columns
 

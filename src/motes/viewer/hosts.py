@@ -1,4 +1,4 @@
-"""Showing a model wherever the code happens to run."""
+"""Showing a figure wherever the code happens to run."""
 
 import sys
 import time
@@ -8,7 +8,7 @@ from contextlib import closing, nullcontext, suppress
 
 from motes.checks import Array
 from motes.errors import import_extra
-from motes.viewer.model import Model
+from motes.viewer.link import FigureLink
 
 
 def in_notebook() -> bool:
@@ -16,20 +16,20 @@ def in_notebook() -> bool:
     return getattr(shell, "kernel", None) is not None
 
 
-def show_in_notebook(model: Model, still: Callable[[], Array]) -> None:
+def show_in_notebook(link: FigureLink, still: Callable[[], Array]) -> None:
     import_extra("anywidget", "notebook", "The viewer in a notebook")
     from motes.viewer.widget import show
 
-    show(model, still())
+    show(link, still())
 
 
 def show_in_browser(
-    model: Model, port: int, browser: bool, block: bool | None, *, outlive_tabs: bool = False
+    link: FigureLink, port: int, browser: bool, block: bool | None, *, outlive_tabs: bool = False
 ) -> None:
     """By default it waits in a script, and goes on in the background at a prompt."""
     from motes.viewer.server import Server
 
-    server = Server(model, port)
+    server = Server(link, port)
     if block is None:
         block = not (hasattr(sys, "ps1") or sys.flags.interactive)
     ending = "Ctrl-C" if outlive_tabs else "Closing its tab, or Ctrl-C,"

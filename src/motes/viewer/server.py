@@ -14,7 +14,7 @@ from aiohttp import WSMsgType, web
 from motes import checks, limits
 from motes.errors import MotesError
 from motes.viewer import assets
-from motes.viewer.model import Model
+from motes.viewer.link import FigureLink
 from motes.viewer.session import Session
 
 _LOOPBACK = "127.0.0.1"
@@ -32,9 +32,9 @@ Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 class Server:
     """Serves from a thread of its own, until it is closed or the process ends."""
 
-    def __init__(self, model: Model, port: int = 0) -> None:
+    def __init__(self, link: FigureLink, port: int = 0) -> None:
         port = checks.whole("port", port, 0, 65_535)
-        self._model, self._token = model, secrets.token_urlsafe(24)
+        self._link, self._token = link, secrets.token_urlsafe(24)
         self._sockets: set[web.WebSocketResponse] = set()
         self._last_left: float | None = None
         self._loop = asyncio.new_event_loop()
@@ -92,8 +92,7 @@ class Server:
             raise web.HTTPForbidden(text="Open the whole address that motes printed.")
 
     async def _page(self, request: web.Request) -> web.Response:
-        style = self._model.subject.style
-        title = style.options.title if style else None
+        title = self._link.read().page.title
         text = assets.page("host-server.js", title, connect=f"ws://{request.host}")
         return web.Response(text=text, content_type="text/html", headers=_HEADERS)
 
@@ -113,7 +112,7 @@ class Server:
                 while True:
                     await socket.send_bytes(await outbox.get())
 
-        session, delivery = Session(self._model, transmit), asyncio.create_task(deliver())
+        session, delivery = Session(self._link, transmit), asyncio.create_task(deliver())
         self._sockets.add(socket)
         try:
             async for message in socket:

@@ -11,16 +11,16 @@ from traitlets import Unicode
 from motes.checks import Array
 from motes.images import encode_png
 from motes.viewer import assets
-from motes.viewer.model import Model
+from motes.viewer.link import FigureLink
 from motes.viewer.session import Session
 
 
-def show(model: Model, still: Array) -> None:
+def show(link: FigureLink, still: Array) -> None:
     """The still is an output of its own, which the widget hides for as long as it runs.
 
     In the widget's own output, JupyterLab would pass it over even with no kernel behind it.
     """
-    widget = Widget(model)
+    widget = Widget(link)
     picture = {
         "text/html": assets.image(still, widget.still_class),
         "image/png": base64.b64encode(encode_png(still)).decode(),
@@ -39,9 +39,9 @@ class Widget(AnyWidget):
     _css = assets.read("viewer.css")
     still_class = Unicode().tag(sync=True)
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, link: FigureLink) -> None:
         super().__init__(still_class=f"motes-still-{secrets.token_hex(8)}")
-        self._model = model
+        self._link = link
         self._sessions: dict[str, Session] = {}
         self.on_msg(self._receive)
 
@@ -49,7 +49,7 @@ class Widget(AnyWidget):
         client, message = content["client"], content["message"]
         if client not in self._sessions:
             self._sessions[client] = Session(
-                self._model, lambda data: self.send({"client": client}, [data])
+                self._link, lambda data: self.send({"client": client}, [data])
             )
         if message is None:
             self._sessions.pop(client).close()

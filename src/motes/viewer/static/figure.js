@@ -67,6 +67,7 @@ export class Figure {
       this.change({ color: message.color, hidden: [] });
     }
     if (type === "pose") {
+      if (message.lighting) Object.assign(this.lighting, message.lighting);
       if (message.changes.light) this.aim.freeze(message.changes.light);
       this.change(message.changes);
     }

@@ -1,0 +1,163 @@
+"""A small cloud that stands in for one in partitions, so that a fit comes out as for the whole."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Protocol, Self, TypeVar
+
+import numpy as np
+
+from motes import limits
+from motes.checks import Array
+from motes.data.cloud import LARGEST_SAMPLE, Cloud, account_for
+from motes.data.query import Query
+from motes.data.statistics import merge_statistics, statistics_of
+from motes.data.tables import join, take
+from motes.errors import MotesError
+from motes.executor import Executor, Merge
+from motes.readers import Dataset
+from motes.readers.axes import Axes
+from motes.scene.geometry import even_places
+
+R = TypeVar("R")
+
+
+class Partitions(Protocol):
+    @property
+    def executor(self) -> Executor: ...
+
+    def fold(
+        self, label: str, query: Query, work: Callable[[int, Dataset], R], merge: Merge[R]
+    ) -> R: ...
+
+    def on(self, executor: Executor) -> "Partitions": ...
+
+
+@dataclass(frozen=True, eq=False)
+class PartitionReader:
+    """Turns a partition into its cloud. It is small, for it goes to every worker.
+
+    `rows` and `points` are offsets: where each partition starts, and where the last one ends.
+    """
+
+    query: Query
+    axes: Axes
+    rows: Array
+    points: Array
+
+    def cloud(self, number: int, dataset: Dataset) -> Cloud | None:
+        """None if it has no points."""
+        expected = np.diff(self.points[number : number + 2]).sum()
+        if expected == 0:
+            return None
+        cloud = self.query.select(self.query.narrow(dataset, self.axes), self.axes)
+        if len(cloud) != expected:
+            raise MotesError(f"It had {expected:,} points before, and now has {len(cloud):,}.")
+        return replace(
+            cloud, first_row=int(self.rows[number]), first_point=int(self.points[number])
+        )
+
+    def fold(
+        self, partitions: Partitions, label: str, work: Callable[[Cloud], R], merge: Merge[R]
+    ) -> R:
+        visit, merge_some = partial(self._visit, work), partial(_merge_some, merge)
+        result: R | None = partitions.fold(label, self.query, visit, merge_some)
+        assert result is not None
+        return result
+
+    def _visit(self, work: Callable[[Cloud], R], number: int, dataset: Dataset) -> R | None:
+        cloud = self.cloud(number, dataset)
+        return None if cloud is None else work(cloud)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PartitionedCloud(Cloud):
+    """The whole's largest even sample, which lies at `places` in it, and then its extreme rows."""
+
+    places: Array
+    reader: PartitionReader
+    partitions: Partitions = field(repr=False)
+    in_memory = False
+
+    @classmethod
+    def gather(cls, partitions: Partitions, query: Query) -> "PartitionedCloud":
+        count, merge = partial(statistics_of, query), partial(merge_statistics, query)
+        found = partitions.fold("Counting", query, count, merge)
+        account_for(sum(found.rows), sum(found.points))
+        assert found.axes and found.extreme_rows
+        offsets = (np.cumsum([0, *counts]) for counts in (found.rows, found.points))
+        reader = PartitionReader(query, found.axes, *offsets)
+        places = even_places(sum(found.points), LARGEST_SAMPLE)
+        sample = reader.fold(partitions, "Sampling", partial(_pick, places), join)
+        cloud = Cloud.of(join([sample, found.extreme_rows]), found.axes)
+        return cls(**vars(cloud), places=places, reader=reader, partitions=partitions)
+
+    @property
+    def count(self) -> int:
+        return int(self.reader.points[-1])
+
+    @property
+    def threads_per_task(self) -> int | None:
+        return self.partitions.executor.threads_per_task
+
+    def fold(self, label: str, work: Callable[[Cloud], R], merge: Merge[R]) -> R:
+        return self.reader.fold(self.partitions, label, work, merge)
+
+    def on(self, executor: Executor) -> Self:
+        return replace(self, partitions=self.partitions.on(executor))
+
+    def sample(self, most: int) -> Array:
+        assert most <= LARGEST_SAMPLE
+        return np.searchsorted(self.places, even_places(self.count, most))
+
+    def check_labels(self, name: str, count: int) -> None:
+        if count >= limits.MAX_PARTITIONED_LABELS:
+            raise MotesError(
+                f"{name!r} has {limits.MAX_PARTITIONED_LABELS:,} labels or more, which is too "
+                "many to gather from parts. Choose another column."
+            )
+
+    def percentile(self, measure: Callable[[Cloud], Array], percent: float) -> float:
+        """Exact, in two passes: rank the sample's values, then fetch those between two of them."""
+        marks = np.concatenate([[-np.inf], np.unique(_finite(measure, self)), [np.inf]])
+        below, up_to = self.fold("Ranking", partial(_rank, measure, marks), add)
+        if up_to[-1] == 0:
+            return 0.0
+        rank = (up_to[-1] - 1) * percent / 100
+        ranks = np.array([np.floor(rank), np.ceil(rank)], np.int64)
+        low = np.searchsorted(below, ranks[0], "right") - 1
+        high = np.searchsorted(up_to, ranks[1], "right")
+        ends = marks[[low, high]]
+        between = self.fold("Ranking", partial(_between, measure, *ends), np.concatenate)
+        values = np.concatenate([ends[:1], np.sort(between), ends[1:]])
+        lower, upper = values.take(ranks - up_to[low] + 1, mode="clip")
+        return float(lower + (upper - lower) * (rank - ranks[0]))
+
+
+def add(results: list[Any]) -> Any:
+    return sum(results)
+
+
+def _merge_some(merge: Merge[R], results: list[R | None]) -> R | None:
+    some = [result for result in results if result is not None]
+    return merge(some) if len(some) > 1 else next(iter(some), None)
+
+
+def _pick(places: Array, cloud: Cloud) -> Dataset:
+    start, stop = np.searchsorted(places, [cloud.first_point, cloud.first_point + len(cloud)])
+    return take(cloud, places[start:stop] - cloud.first_point)
+
+
+def _finite(measure: Callable[[Cloud], Array], cloud: Cloud) -> Array:
+    values = measure(cloud).astype(np.float64)
+    return np.asarray(values[np.isfinite(values)])
+
+
+def _rank(measure: Callable[[Cloud], Array], marks: Array, cloud: Cloud) -> Array:
+    values = np.sort(_finite(measure, cloud))
+    return np.array([values.searchsorted(marks, "left"), values.searchsorted(marks, "right")])
+
+
+def _between(measure: Callable[[Cloud], Array], low: float, high: float, cloud: Cloud) -> Array:
+    values = _finite(measure, cloud)
+    return np.asarray(values[(low < values) & (values < high)])

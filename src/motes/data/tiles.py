@@ -1,0 +1,65 @@
+"""Find and read the files that a folder, a glob or a list names."""
+
+import glob
+import os
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import numpy as np
+
+from motes.data.values import natural_key
+from motes.errors import MotesError
+from motes.readers import Dataset, files
+
+_SUFFIXES = (".parquet", ".pq", ".las", ".laz")
+_NO_LABEL = "__HIVE_DEFAULT_PARTITION__"
+
+
+def is_tiled(data: object) -> bool:
+    if isinstance(data, list | tuple):
+        return bool(data) and all(isinstance(item, str | os.PathLike) for item in data)
+    if not isinstance(data, str | os.PathLike):
+        return False
+    path = Path(data).expanduser()
+    return os.path.isdir(path) or (not os.path.exists(path) and _is_glob(path))  # noqa: PTH110, PTH112
+
+
+def find_tiles(data: object) -> list[Path]:
+    """Absolute paths, for a worker has another working folder. part.2 comes before part.10."""
+    if isinstance(data, list | tuple):
+        return [Path(item).expanduser().absolute() for item in data]
+    assert isinstance(data, str | os.PathLike)
+    path = Path(data).expanduser()
+    if path.is_dir():
+        found = [file for file in path.rglob("*") if _is_tile(file.relative_to(path))]
+        lack = f"{path}: This folder holds no Parquet, LAS or LAZ file."
+    else:
+        found = list(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
+        lack = f"No file matches {path}."
+    if tiles := [file.absolute() for file in found if not file.is_dir()]:
+        return sorted(tiles, key=lambda file: natural_key(str(file)))
+    raise MotesError(lack)
+
+
+def read_tile(path: Path, named: Collection[Any]) -> Dataset:
+    """Dask and Spark may keep a column in folders' names, as in year=2024. It comes if `named`."""
+    dataset = files.tile(path)
+    for folder in path.parents:
+        name, is_pair, label = map(unquote, folder.name.partition("="))
+        if is_pair and name in named and name not in dataset.table:
+            labels = np.array([None if label == _NO_LABEL else label] * len(dataset.table), object)
+            dataset = replace(dataset, table=dataset.table.assign(**{name: labels}))
+    return dataset
+
+
+def _is_glob(path: Path) -> bool:
+    return any(character in str(path) for character in "*?[")
+
+
+def _is_tile(path: Path) -> bool:
+    """Names that start with a dot or an underscore are a writer's notes and drafts."""
+    hidden = any(part.startswith((".", "_")) for part in path.parts)
+    return path.suffix.lower() in _SUFFIXES and not hidden

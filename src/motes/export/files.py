@@ -1,0 +1,70 @@
+"""Write a plot to the kind of file that a request names."""
+
+from motes.checks import Array
+from motes.errors import notice
+from motes.executor import LOCAL, Executor
+from motes.export.request import VECTOR_SUFFIXES, ExportRequest
+from motes.images import save_image
+from motes.plot.layout import PageLayout, decorations
+from motes.plot.plot import Plot
+from motes.scene import Frame
+from motes.scene.file import save_scene
+from motes.scene.settings import RenderOptions
+
+NOTEBOOK_SIZE = 880, 660
+
+
+def export(plot: Plot, request: ExportRequest, executor: Executor = LOCAL) -> list[Frame]:
+    """Return the frames that a still was made from. `executor` shares out a movie's frames."""
+    if request.movie:
+        from motes.movie.pipeline import save_movie
+
+        save_movie(plot, request.movie, request.size, request.options, executor)
+    elif request.suffix == ".html":
+        from motes.viewer.archive import save_html
+
+        save_html(plot, request.path, lambda: preview(plot))
+    elif request.suffix in (".toml", ".sb3"):
+        _save_scene(plot, request)
+    else:
+        return _save_still(plot, request)
+    return []
+
+
+def preview(plot: Plot) -> Array:
+    """The page as RGBA, at the size of a notebook's output."""
+    layout = PageLayout.lay_out(plot, *NOTEBOOK_SIZE)
+    return layout.compose(_render(plot, layout, RenderOptions()))
+
+
+def _render(plot: Plot, layout: PageLayout, options: RenderOptions) -> Frame:
+    return plot.render(plot.panels[0], layout.panel, options, transparent=bool(layout.axes))
+
+
+def _save_still(plot: Plot, request: ExportRequest) -> list[Frame]:
+    layout = PageLayout.lay_out(plot, *request.size)
+    frame = _render(plot, layout, request.options)
+    if request.suffix in VECTOR_SUFFIXES:
+        layout.save_vector(frame, request.path)
+    else:
+        save_image(layout.compose(frame), request.path)
+    return [frame]
+
+
+def _save_scene(plot: Plot, request: ExportRequest) -> None:
+    scene = plot.whole_scene()
+    if left_out := decorations(plot):
+        notice(f"A {request.suffix} file holds the scene without its {' and '.join(left_out)}.")
+    if request.suffix == ".toml":
+        save_scene(scene, request.path)
+        return
+    from motes.scratch import save_project
+
+    save_project(
+        scene,
+        request.path,
+        shadows=plot.view.shadows,
+        thumbnail=request.thumbnail,
+        block=request.block,
+        samples=request.options.samples or 1,
+    )

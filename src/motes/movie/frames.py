@@ -1,0 +1,48 @@
+"""Render a movie's frames, in this process or on a worker."""
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from motes.movie.timeline import FrameState
+from motes.renderers.renderer import Renderer
+from motes.scene import Frame, Scene
+from motes.scene.shape_arrays import ShapeArrays
+
+
+class PanelRenderer(NamedTuple):
+    scene: Scene
+    renderer: Renderer
+    size: tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class FrameRenderer:
+    """All that the frames share. They share the seed too, so noise stays where it is."""
+
+    panels: tuple[PanelRenderer, ...]
+    shadows: str
+
+    def render(self, state: FrameState) -> list[Frame]:
+        """A frame for each panel, with no `index` or `depth`: they are most of its bytes."""
+        frames = (
+            renderer.render(state.scene(number, scene), *size, self.shadows)
+            for number, (scene, renderer, size) in enumerate(self.panels)
+        )
+        return [replace(frame, index=np.empty((0, 0)), depth=np.empty((0, 0))) for frame in frames]
+
+    def fingerprint(self, state: FrameState) -> bytes:
+        """It changes with anything that could change the frame."""
+        moving = [spheres._checksum() for spheres in state.spheres or ()]
+        return b"".join([self._shared, *moving, repr((state.camera, state.lights)).encode()])
+
+    @cached_property
+    def _shared(self) -> bytes:
+        facts: list[object] = [self.shadows]
+        for scene, renderer, size in self.panels:
+            parts = (getattr(scene, field.name) for field in fields(scene))
+            facts += [part._checksum() if isinstance(part, ShapeArrays) else part for part in parts]
+            facts += [renderer.fingerprint(), size]
+        return repr(facts).encode()

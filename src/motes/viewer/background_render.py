@@ -1,0 +1,88 @@
+"""Tracing a viewer's picture in the background, pass by pass, until it moves."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from motes.images import encode_png
+from motes.plot.plot import Plot
+from motes.renderers.cpu.renderer import CpuRenderer
+from motes.renderers.cpu.rendering import BLOCKS, passes
+from motes.renderers.cpu.session import RenderSession
+from motes.scene import Frame
+from motes.scene.settings import RenderOptions
+from motes.viewer.wire import Message
+
+
+@dataclass
+class TraceRequest:
+    """`header` goes out with each pass. With `blocks`, the first passes are coarse."""
+
+    header: Message
+    plot: Plot
+    size: tuple[int, int]
+    options: RenderOptions
+    blocks: bool
+    session: RenderSession | None = None
+    cancelled: bool = False
+
+
+class BackgroundRender:
+    """Traces one job at a time. A new job cancels the one before."""
+
+    def __init__(self, send: Callable[[Message], None]) -> None:
+        self._send = send
+        self._worker = ThreadPoolExecutor(1, "motes-viewer")
+        self._job: TraceRequest | None = None
+
+    def start(self, job: TraceRequest) -> None:
+        self.cancel()
+        self._job = job
+        self._worker.submit(self._run, job)
+
+    def cancel(self) -> None:
+        job, self._job = self._job, None
+        if job:
+            job.cancelled = True
+            if session := job.session:
+                session.abandon()
+
+    def close(self) -> None:
+        self.cancel()
+        self._worker.shutdown(wait=False)
+
+    def _run(self, job: TraceRequest) -> None:
+        try:
+            self._trace(job)
+        except Exception as error:  # this thread has nobody else to tell
+            self._send({"type": "error", "text": f"Tracing failed: {error!r}"})
+        finally:
+            job.session = None
+
+    def _trace(self, job: TraceRequest) -> None:
+        if job.cancelled:
+            return
+        plot, renderer = job.plot, CpuRenderer(job.options, job.plot.domain)
+        session = job.session = renderer.start(plot.whole_scene(), *job.size, plot.view.shadows)
+        schedule = passes(session.settings.samples, BLOCKS if job.blocks else ())
+        for number, (block, samples) in enumerate(schedule, start=1):
+            if not job.cancelled:
+                session.advance(block, samples)
+            if job.cancelled:
+                return
+            progress = {"pass": number, "passes": len(schedule)}
+            self._send(job.header | progress | _picture(session.resolve()))
+
+
+def _picture(frame: Frame) -> Message:
+    """Lossless, so that the last pass is the figure's own render. A block travels as one pixel."""
+    png = encode_png(np.ascontiguousarray(frame.rgba[:: frame.block, :: frame.block]))
+    return {
+        "png": np.frombuffer(png, np.uint8),
+        "block": frame.block,
+        "samples": frame.samples,
+        "raysPerPixel": frame.stats.rays_per_pixel,
+        "culled": frame.stats.culled_share,
+    }

@@ -1,0 +1,43 @@
+"""What joins a figure to all its open viewers."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+
+from motes.plot.plot import Plot
+from motes.viewer.contents import lighting_message
+from motes.viewer.controls import Controls
+from motes.viewer.points import ViewerPoints
+from motes.viewer.wire import Message
+
+
+class FigureLink:
+    """The figure keeps the one plot, which this `read`s and `write`s."""
+
+    def __init__(self, read: Callable[[], Plot], write: Callable[[Plot], None]) -> None:
+        self.read, self._write = read, write
+        self.points = ViewerPoints.of(read())
+        self.first_controls = Controls.of(read())
+        self.selected: list[int] = []  # places in `points.order`
+        self.listeners: set[Callable[[Message], None]] = set()
+
+    @property
+    def selection(self) -> list[int]:
+        return [int(self.points.rows[point]) for point in self.selected]
+
+    def adopt(self, controls: Controls) -> None:
+        """A viewer has moved, and the figure follows."""
+        self._write(controls.apply(self.read()))
+
+    def camera_changed(self) -> None:
+        """Code has moved the figure, and the viewers follow."""
+        self._tell({"changes": {"camera": asdict(self.read().view.camera)}})
+
+    def light_changed(self) -> None:
+        """It is the figure's own light now. A viewer also keeps it on, wherever the pointer is."""
+        plot = self.read()
+        light = asdict(plot.view.lights[0])
+        self._tell({"changes": {"light": light}, "lighting": lighting_message(plot)})
+
+    def _tell(self, message: Message) -> None:
+        for send in list(self.listeners):
+            send({"type": "pose"} | message)
