@@ -4,7 +4,7 @@ import os
 import runpy
 import signal
 import socket
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
 
 import dask
@@ -14,11 +14,10 @@ from distributed import Client
 from PIL import Image
 from split import assert_same_frame, clusters, partitioned, write_tiles
 
-from functools import wraps
 import motes
 from motes.cli import main
-from motes.parallel.workers import local_cluster
 from motes.movie.sequence import PngSequence
+from motes.parallel.workers import local_cluster
 
 SIZE = 160, 120, 3
 MOVIE = {"width": 96, "height": 72, "samples": 2, "frames": 10}

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from plotted import layout_of, blob, table
+from plotted import blob, layout_of, table
 
 import motes
 from motes.kernels.neighbours import nearest_distances

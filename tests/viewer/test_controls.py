@@ -172,4 +172,6 @@ def test_studio_mode_shows_a_light_that_was_set_while_the_viewer_was_open(view):
     tab.root.get_by_role("button", name="Studio").click()
     picture = tab.picture()
     assert fig.light.direction == (1, 0, 1)
-    assert np.array_equal(picture, render(clusters.figure(shadows="off", light=(1, 0, 1)), tab.size))
+    assert np.array_equal(
+        picture, render(clusters.figure(shadows="off", light=(1, 0, 1)), tab.size)
+    )

@@ -68,7 +68,10 @@ def test_a_light_that_was_set_is_the_studios(when):
     figure.light = LAMP
     scene = move(figure, light=None)
     assert figure.light == LAMP
-    assert (scene["lighting"]["lights"][0]["position"], scene["lighting"]["key"]) == ([0, -3, 2], None)
+    assert (scene["lighting"]["lights"][0]["position"], scene["lighting"]["key"]) == (
+        [0, -3, 2],
+        None,
+    )
 
 
 @pytest.mark.parametrize("wrap", [np.array, list, pd.Series])

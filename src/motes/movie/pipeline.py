@@ -104,9 +104,7 @@ def _write_sequence(pipeline: _FramePipeline, plan: MoviePlan) -> None:
             sequence.write(*due.popleft(), picture)
             kept -= 1
     if kept:
-        notice(
-            f"Kept {kept:,} of {count:,} frames from a run with the same settings."
-        )
+        notice(f"Kept {kept:,} of {count:,} frames from a run with the same settings.")
     sequence.mention_leftovers(count)
 
 
