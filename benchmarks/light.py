@@ -14,10 +14,11 @@ from cloud import cloud
 
 import motes
 from motes.reference import density as oracle
-from motes.renderers.density.lighting import grid_for, light_spheres
+from motes.renderers.density.lighting import light_spheres
 from motes.renderers.gl.device import on_device
-from motes.renderers.gl.film import Film
-from motes.renderers.gl.stage import Stage
+from motes.renderers.gl.film import GlFilm
+from motes.renderers.gl.scene import GlScene
+from motes.renderers.prepared import PreparedScene
 from motes.scene.settings import Settings
 from motes.threads import thread_count
 
@@ -41,9 +42,9 @@ def compare(title, calls, repeats):
         print(f"| {name} | {1000 * seconds:,.1f} | {first / seconds:,.2f}x |", flush=True)
 
 
-def against_the_oracle(grid, points, repeats):
-    probes, layout = points[:ORACLE_RAYS], grid._layout
-    extinction, in_cells = grid._values.clip(0), (layout.to_cells(probes), layout.to_cells(SUN))
+def against_the_oracle(grid, cells, points, repeats):
+    probes, layout = points[:ORACLE_RAYS], cells.layout
+    extinction, in_cells = cells.values.clip(0), (layout.to_cells(probes), layout.to_cells(SUN))
     calls = {
         "NumPy oracle": lambda: oracle.transmittance(
             extinction, *in_cells, 1.0, layout.largest_cross_section
@@ -71,26 +72,22 @@ def against_exact_rays(grid, points, radius, repeats):
 
 def relighting(scene, size, repeats, device=None):
     """Each call moves the light. The tree, the grid and what is on the card are kept."""
-    grid, spheres, turns = grid_for(scene.spheres), scene.spheres, count()
+    grid, spheres, turns = PreparedScene(scene).grid(), scene.spheres, count()
 
     def moved():
         direction = SUN + np.array([next(turns), 0, 0])
         return replace(scene, lights=[replace(scene.lights[0], direction=direction)])
 
-    light = {
-        "CPU, with ambient light": lambda: light_spheres(
-            grid, moved(), spheres.centers, spheres.radii
-        )
-    }
+    light = {"CPU, with ambient light": lambda: light_spheres(grid, moved(), spheres)}
     redraw = {"CPU, the points in sight": lambda: motes.render(moved(), *size, "volume")}
     if device:
-        stage = Stage(device, scene, grid)
-        film = Film(stage, Settings.checked(*size, "volume", 1, 0))
+        uploaded = GlScene(device, PreparedScene(scene), shadows=True)
+        film = GlFilm(uploaded, Settings.checked(*size, "volume", 1, 0))
 
         def in_gl(draw):
-            stage.relight(moved())
+            uploaded.relight(moved())
             if draw:
-                film.expose()
+                film.draw_tile()
             device.context.finish()
 
         name = f"GL on {device.context.info['GL_RENDERER']}"
@@ -111,9 +108,9 @@ def main():
     points, _, radius = cloud(asked.points)
     light = motes.Light(direction=SUN, size=12)
     scene = motes.Scene(motes.Spheres(points, radius), CAMERA, lights=[light])
-    grid = grid_for(scene.spheres)
+    grid = motes.DensityGrid.from_points(points, radius)
     print(f"{len(points):,} points, {thread_count(None)} threads, {grid!r}")
-    against_the_oracle(grid, points, asked.repeats)
+    against_the_oracle(grid, PreparedScene(scene).grid(), points, asked.repeats)
     against_exact_rays(grid, points, radius, asked.repeats)
     if not on_device(lambda device: relighting(scene, asked.size, asked.repeats, device)):
         relighting(scene, asked.size, asked.repeats)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from motes.figure import Figure, scatter
     from motes.readers import read
     from motes.renderers.cpu import SphereTree, render, render_progressive
-    from motes.renderers.density import DensityGrid
+    from motes.renderers.density_grid import DensityGrid
     from motes.scene import (
         Camera,
         Floor,
@@ -54,7 +54,7 @@ __all__ = [
 
 # Names load on first use, so that `import motes` costs nothing. The rest live in motes.scene.
 _HOMES = {
-    "DensityGrid": "renderers.density",
+    "DensityGrid": "renderers.density_grid",
     "Figure": "figure",
     "SphereTree": "renderers.cpu",
     "load_scene": "scene.file",

@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 from cloud import cloud
+from grids import extinction_grid
 
-from motes import DensityGrid, MotesError
+from motes import DensityGrid, MotesError, Spheres
 from motes.reference import density as oracle
-from motes.renderers.density.grid import deposit
+from motes.renderers.density.binning import deposit
+from motes.renderers.density.grid import ExtinctionGrid
 
 SUN = (-50, 70, 50)
 
@@ -25,26 +27,26 @@ def test_resolution_follows_the_count_and_can_be_set():
 def test_extinction_is_the_cross_sections_over_the_volume():
     points, _, radius = cloud(5_000)
     radii = radius * np.random.default_rng(0).uniform(0.5, 2, len(points))
-    grid = DensityGrid.from_points(points, radii)
-    extinction = grid._values.clip(0)
-    assert extinction.sum() * grid.cell_size**2 == pytest.approx((np.pi * radii**2).sum(), rel=1e-4)
-    cells = (points - grid._layout.origin) / grid.cell_size
-    expected = oracle.deposit(grid.shape, cells, np.pi * (radii / grid.cell_size) ** 2)
+    grid = extinction_grid(points, radii)
+    extinction, layout = grid.values.clip(0), grid.layout
+    assert extinction.sum() * layout.cell**2 == pytest.approx((np.pi * radii**2).sum(), rel=1e-4)
+    cells = (points - layout.origin) / layout.cell
+    expected = oracle.deposit(layout.shape, cells, np.pi * (radii / layout.cell) ** 2)
     np.testing.assert_allclose(extinction, expected, atol=1e-5)
 
 
 def test_parts_add_up_to_the_same_bytes():
     points, _, radius = cloud(5_000)
     radii = np.full(len(points), radius)
-    whole = DensityGrid.from_points(points, radii)
+    whole = extinction_grid(points, radii)
     parts = np.array_split(np.random.default_rng(0).permutation(len(points)), 3)
-    sums = sum(deposit(whole._layout, points[part], radii[part]) for part in parts)
-    assert DensityGrid._from_sums(whole._layout, sums)._values.tobytes() == whole._values.tobytes()
+    sums = sum(deposit(whole.layout, Spheres(points[part], radii[part])) for part in parts)
+    assert ExtinctionGrid.from_sums(whole.layout, sums).values.tobytes() == whole.values.tobytes()
 
 
 def test_empty_cells_hold_the_distance_to_a_full_one():
     points = np.random.default_rng(1).random((6, 3))
-    values = DensityGrid.from_points(points, 0.01, resolution=20)._values
+    values = extinction_grid(points, 0.01, resolution=20).values
     cells = np.stack(np.indices(values.shape), axis=-1)
     distance = np.abs(cells[..., None, :] - np.argwhere(values > 0)).sum(axis=-1).min(axis=-1)
     np.testing.assert_array_equal(-values.clip(None, 0), (distance - 5).clip(0))

@@ -5,10 +5,11 @@ import warnings
 import numpy as np
 import pytest
 from cloud import cloud
+from grids import extinction_grid
 from numba import njit
 
 import motes
-from motes import Camera, DensityGrid, Light, Scene, Spheres
+from motes import Camera, Light, Scene, Spheres
 from motes.kernels.density.march import in_cone
 from motes.kernels.simd.lanes import floats
 from motes.kernels.simd.memory import store
@@ -63,8 +64,8 @@ def test_a_smooth_sheet_has_no_bands(radius):
     points = sheet()
     inner = points[np.abs(points).max(axis=1) < 0.5][::7]
     lights = [Light(direction=(-1, 0, rise), size=12) for rise in (0.3, 0.5, 1, 2)]
-    grid = DensityGrid.from_points(points, radius)
-    light = light_spheres(grid, lit_by(*lights), inner, np.full(len(inner), radius))
+    grid = extinction_grid(points, radius)
+    light = light_spheres(grid, lit_by(*lights), Spheres(inner, radius))
     grazing, *others = light.std(axis=0)
     assert grazing < 0.07 and max(others) < 0.045
     assert light[:, 3].mean() > 0.85
@@ -79,13 +80,13 @@ def test_there_is_no_noise():
 def test_a_moving_light_does_not_flicker():
     points, _, radius = cloud(5_000)
     lights = [Light(direction=(turn, 0.2, 1), size=15) for turn in np.linspace(-0.008, 0.008, 16)]
-    grid = DensityGrid.from_points(points, radius)
-    light = light_spheres(grid, lit_by(*lights), points[:500], np.full(500, radius))[:, :-1]
+    grid = extinction_grid(points, radius)
+    light = light_spheres(grid, lit_by(*lights), Spheres(points[:500], radius))[:, :-1]
     assert 0 < np.abs(np.diff(light)).max() < 0.01
 
 
 def test_the_floor_has_the_shadow_of_a_ball_where_the_sun_puts_it():
-    grid = DensityGrid.from_points(ball(), 0.03)
+    grid = extinction_grid(ball(), 0.03)
     suns = (
         Light(direction=(1, 0, 1)),
         Light(direction=(1, 0, 1), size=15),

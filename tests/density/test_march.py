@@ -5,6 +5,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from cloud import cloud
+from grids import extinction_grid
 
 from motes import DensityGrid, SphereTree
 from motes.reference import density as oracle
@@ -30,13 +31,14 @@ def wall(side=100):
 def test_matches_the_oracle(seed):
     rng = np.random.default_rng(seed)
     points, _, radius = cloud(2_000, seed)
-    grid = DensityGrid.from_points(points, radius * rng.uniform(0.5, 2, 2_000), rng.integers(8, 64))
+    binned = points, radius * rng.uniform(0.5, 2, 2_000), rng.integers(8, 64)
+    grid, cells = DensityGrid.from_points(*binned), extinction_grid(*binned)
     probes = np.vstack([points[:150], rng.normal(size=(51, 3))])
     source = [rng.normal(size=3) * 30, points[7], probes[3] + (0, 9, 0)][seed % 3]
-    step, layout = rng.choice([0.4, 1, 2.5]), grid._layout
+    step, layout = rng.choice([0.4, 1, 2.5]), cells.layout
     in_cells = layout.to_cells(probes), layout.to_cells(source)
     expected = oracle.transmittance(
-        grid._values.clip(0), *in_cells, step, layout.largest_cross_section
+        cells.values.clip(0), *in_cells, step, layout.largest_cross_section
     )
     assert expected.std() > 0.1
     np.testing.assert_allclose(grid.transmittance(probes, source, step), expected, atol=0.003)
@@ -139,12 +141,13 @@ def test_memory_does_not_grow_with_the_samples(clusters):
     assert peak < 150 * len(points)
 
 
-def test_first_hit_matches_the_oracle(clusters):
-    _, grid = clusters
-    layout, directions = grid._layout, np.random.default_rng(0).normal((0, 0, -3), 0.7, (301, 3))
+def test_first_hit_matches_the_oracle():
+    points, _, radius = cloud(10_000)
+    grid, cells = DensityGrid.from_points(points, radius), extinction_grid(points, radius)
+    layout, directions = cells.layout, np.random.default_rng(0).normal((0, 0, -3), 0.7, (301, 3))
     origins = np.broadcast_to(layout.to_cells(np.array([0, 0, 3.0])), directions.shape)
     threshold = model.HIT_DENSITY * layout.largest_cross_section
-    expected = oracle.first_hit(grid._values.clip(0), origins, directions, 0.25, threshold)
+    expected = oracle.first_hit(cells.values.clip(0), origins, directions, 0.25, threshold)
     assert 50 < np.isnan(expected[:, 0]).sum() < 250
     hits = grid.first_hit((0, 0, 3), directions)
     np.testing.assert_allclose(hits, layout.origin + layout.cell * expected, atol=1e-4)

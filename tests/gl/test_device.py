@@ -52,7 +52,7 @@ def no_moderngl(patch):
 
 def too_large_a_texture(patch):
     patch.setattr(
-        device.Device, "volume", lambda self, _: self.target(self.texture((1, 2**20), 1, "f1"))
+        device.GlDevice, "volume", lambda self, _: self.target(self.texture((1, 2**20), 1, "f1"))
     )
     return "the driver refused"
 

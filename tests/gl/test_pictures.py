@@ -7,10 +7,11 @@ import pytest
 from cloud import cloud
 
 import motes
-from motes import Camera, Floor, Light, Plane, Scene, Sky, Spheres, gl
-from motes.renderers.density.lighting import grid_for
-from motes.renderers.gl import film, stage
+from motes import Camera, Floor, Light, Plane, Scene, Sky, Spheres
+from motes.renderers.gl import batches, film
 from motes.renderers.gl.device import on_device
+from motes.renderers.gl.scene import GlScene
+from motes.renderers.prepared import PreparedScene
 from motes.scene.settings import Settings
 
 SIZE = 120, 90
@@ -70,6 +71,10 @@ SCENES = {
 }
 
 
+def in_gl(scene, width, height, shadows="volume", samples=None):
+    return motes.Figure(scene, shadows).render(width, height, samples=samples, backend="gl")
+
+
 def difference(frame, expected):
     return np.abs(frame.rgba.astype(int) - expected.rgba)
 
@@ -77,7 +82,7 @@ def difference(frame, expected):
 @pytest.mark.parametrize("name", SCENES)
 def test_matches_the_tracer(name):
     staged = SCENES[name]()
-    frame, expected = (each.render(staged, *SIZE, "volume", 4) for each in (gl, motes))
+    frame, expected = (each(staged, *SIZE, "volume", 4) for each in (in_gl, motes.render))
     same = frame.index == expected.index
     assert same.mean() > 0.999 and (expected.index >= 0).mean() > 0.05
     np.testing.assert_allclose(frame.depth[same], expected.depth[same], rtol=1e-3)
@@ -102,14 +107,14 @@ def test_index_and_depth_match_the_reference_where_spheres_cross():
     finishes, rows = rng.choice(FINISHES, 40).tolist(), rng.permutation(40) + 2**40
     spheres = Spheres(POINTS[:40], rng.uniform(0.1, 0.3, 40), "teal", finishes, rows=rows)
     staged = Scene(spheres, CAMERA, [Plane((0, 0, -0.3), (0, 0.2, 1))])
-    frame, expected = gl.render(staged, *SIZE), motes.reference.render(staged, *SIZE)
+    frame, expected = in_gl(staged, *SIZE), motes.reference.render(staged, *SIZE)
     assert (frame.index == expected.index).mean() > 0.999 and len(np.unique(frame.index)) > 10
     assert np.isclose(frame.depth, expected.depth, rtol=1e-4).mean() > 0.999
 
 
 def test_edges_are_antialiased():
     disc = Scene(Spheres([(0, 0, 0)], 1), Camera((0, -5, 0)), background="transparent")
-    alpha = gl.render(disc, 40, 40).rgba[..., 3] / 255
+    alpha = in_gl(disc, 40, 40).rgba[..., 3] / 255
     radius = 20 * np.tan(np.arcsin(1 / 5)) / np.tan(np.radians(15))
     assert alpha.sum() == pytest.approx(np.pi * radius**2, rel=0.003)
     assert ((alpha > 0) & (alpha < 1)).sum() > 5 * radius
@@ -122,28 +127,28 @@ def test_edges_are_antialiased():
 )
 def test_odd_scenes(spheres):
     staged = Scene(spheres, CAMERA, floor=Floor(*GROUND))
-    frame, expected = (each.render(staged, 33, 17, "volume", 1) for each in (gl, motes))
+    frame, expected = (each(staged, 33, 17, "volume", 1) for each in (in_gl, motes.render))
     assert (frame.index == expected.index).all() and difference(frame, expected).mean() < 0.2
 
 
 def test_tiles_and_batches_leave_no_seams(monkeypatch):
-    whole = gl.render(scene(floor=Floor(*GROUND)), *SIZE, samples=2)
+    whole = in_gl(scene(floor=Floor(*GROUND)), *SIZE, samples=2)
     monkeypatch.setattr(film, "TILE", 50)
-    monkeypatch.setattr(stage, "_BATCH", 400)
-    pieces = gl.render(scene(floor=Floor(*GROUND)), *SIZE, samples=2)
+    monkeypatch.setattr(batches, "MOST_SPHERES", 400)
+    pieces = in_gl(scene(floor=Floor(*GROUND)), *SIZE, samples=2)
     assert (pieces.index == whole.index).mean() > 0.9995 and difference(pieces, whole).mean() < 0.01
 
 
-def test_relighting_a_stage_gives_the_picture_of_a_fresh_one():
+def test_relighting_a_scene_gives_the_picture_of_a_fresh_one():
     before = scene(floor=Floor(*GROUND))
     after = replace(before, lights=LAMPS[2:3])
 
     def relit(device):
-        staged = stage.Stage(device, before, grid_for(before.spheres))
-        exposed = film.Film(staged, Settings.checked(*SIZE, "volume", 1, 0))
-        first, _ = exposed.develop()
+        staged = GlScene(device, PreparedScene(before), shadows=True)
+        exposed = film.GlFilm(staged, Settings.checked(*SIZE, "volume", 1, 0))
+        first, _ = exposed.resolve()
         staged.relight(after)
-        return first, exposed.develop()[0]
+        return first, exposed.resolve()[0]
 
     first, second = on_device(relit)
-    assert (second == gl.render(after, *SIZE, samples=1).rgba).all() and (first != second).any()
+    assert (second == in_gl(after, *SIZE, samples=1).rgba).all() and (first != second).any()

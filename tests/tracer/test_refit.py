@@ -18,7 +18,7 @@ def test_panels_of_one_cloud_sort_it_once_and_keep_their_bytes(count, monkeypatc
     centers = rng.uniform(-1, 1, (count, 3))
     centers[count // 2 :] = centers[0]  # duplicates, which hide each other at some radii only
     scene = cloud_scene(centers, 0.05)
-    layout = PreparedScene(scene).grid()._layout
+    layout = PreparedScene(scene).grid().layout
     renderer = CpuRenderer(RenderOptions(samples=2), Domain(Space(np.zeros(3), 2.0), layout))
     radii = [0.05, rng.choice([0.02, 0.2], count), rng.uniform(0.01, 0.1, count), 0.08]
 

@@ -50,7 +50,7 @@ def first_hit(
 ) -> Array:
     """Each ray's first sample, clear of its origin, whose extinction reaches `threshold`."""
     directions = normalize(directions)
-    start = model.FOOTPRINT_REACH / np.abs(directions).max(axis=1)
+    start = model.FOOTPRINT_RADIUS / np.abs(directions).max(axis=1)
     samples, lengths = _samples(extinction, origins, directions, start, np.inf, step)
     met = (_look_up(extinction, samples) >= threshold) & (lengths > 0)
     first = samples[np.arange(len(samples)), met.argmax(axis=1)]

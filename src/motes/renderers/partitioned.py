@@ -14,7 +14,8 @@ import numpy as np
 from motes.checks import Array
 from motes.errors import MotesError
 from motes.renderers.cpu.session import RenderSession
-from motes.renderers.density.grid import DensityGrid, deposit
+from motes.renderers.density.binning import deposit
+from motes.renderers.density.grid import ExtinctionGrid
 from motes.renderers.density.layout import GridLayout
 from motes.renderers.prepared import Domain, PreparedScene
 from motes.renderers.renderer import Renderer
@@ -42,7 +43,7 @@ class PartitionedShapes:
     """The `grid` serves every view, and the `latest` view's survivors serve under every light."""
 
     sources: Sequence[ShapeSource]
-    grid: DensityGrid | None = None
+    grid: ExtinctionGrid | None = None
     latest: tuple[object, Spheres | None] = None, None  # one value, as threads may share it
 
 
@@ -61,7 +62,7 @@ class PartitionedRenderer(Renderer):
             visible, cells = self._find_visible(scene, settings)
             if cells:
                 layout = self.domain.layout
-                shapes.grid = DensityGrid._from_sums(layout, _summed(layout, [cells]))
+                shapes.grid = ExtinctionGrid.from_sums(layout, _summed(layout, [cells]))
             shapes.latest = (scene.camera, settings), visible
         prepared = PreparedScene(replace(scene, spheres=visible), self.domain, shapes.grid)
         return RenderSession(prepared, settings, self.options.threads).finish()
@@ -125,7 +126,7 @@ class _VisibilityPass:
     def of_partition(self, spheres: Spheres) -> _Survivors:
         if not self.with_grid:
             return self._visible(spheres), None
-        sums = deposit(self.domain.layout, spheres.centers, spheres.radii)
+        sums = deposit(self.domain.layout, spheres)
         return self._visible(spheres), _SparseCells.of(sums)
 
     def merge(self, found: list[_Survivors]) -> _Survivors:

@@ -10,7 +10,7 @@ from motes import checks
 from motes.checks import Array
 from motes.kernels.bvh.layout import Bvh
 from motes.renderers.bvh import Space, build_sphere_bvh
-from motes.renderers.density.grid import DensityGrid, deposit
+from motes.renderers.density.grid import ExtinctionGrid
 from motes.renderers.density.layout import GridLayout
 from motes.scene import Scene, Spheres
 
@@ -39,7 +39,7 @@ class _Accelerators:
     domain: Domain | None
     lock: threading.Lock = field(default_factory=threading.Lock)
     bvh: Bvh | None = None
-    grid: DensityGrid | None = None
+    grid: ExtinctionGrid | None = None
     earlier: Bvh | None = None  # for other radii in the same space, and so fit to be refitted
 
 
@@ -51,7 +51,7 @@ class PreparedScene:
     """Cheap to make. `grid` stands in for the scene's own, where it holds only part of a cloud."""
 
     def __init__(
-        self, scene: Scene, domain: Domain | None = None, grid: DensityGrid | None = None
+        self, scene: Scene, domain: Domain | None = None, grid: ExtinctionGrid | None = None
     ) -> None:
         self.scene, self._domain, self._grid = scene, domain, grid
         self.space = domain.space if domain else Space(*scene._bulk)
@@ -67,17 +67,15 @@ class PreparedScene:
                 built.earlier = None
             return built.bvh
 
-    def grid(self) -> DensityGrid:
+    def grid(self) -> ExtinctionGrid:
         """Binning is bound by memory, so one thread does it."""
         if self._grid is not None:
             return self._grid
-        built, spheres = self._built, self.scene.spheres
+        built = self._built
         with built.lock:
-            if built.grid is None and self._domain:
-                sums = deposit(self._domain.layout, spheres.centers, spheres.radii)
-                built.grid = DensityGrid._from_sums(self._domain.layout, sums)
-            elif built.grid is None:
-                built.grid = DensityGrid.from_points(spheres.centers, spheres.radii)
+            if built.grid is None:
+                layout = self._domain.layout if self._domain else None
+                built.grid = ExtinctionGrid.of(self.scene, layout)
             return built.grid
 
 

@@ -11,7 +11,7 @@ AMBIENT_RIM = 0.3
 # The share of ambient light that no occlusion takes away, so that a buried point keeps its colour.
 AMBIENT_KEPT = 0.3
 # How far a neighbour occludes ambient light, as a share of the cloud's radius.
-OCCLUSION_REACH = 0.4
+OCCLUSION_DISTANCE = 0.4
 
 # The share of the background that the floor loses with all lights blocked, and with all sky.
 FLOOR_SHADOW = 0.3
@@ -23,7 +23,7 @@ OPAQUE_DEPTH = 6.0
 # A sphere adds at most this cross-section, that of a radius of two cells.
 MAX_CROSS_SECTION = 12.5
 # This far along any axis, a sphere has left no trace.
-FOOTPRINT_REACH = 2.5
+FOOTPRINT_RADIUS = 2.5
 # A light in a dense cluster shines freely this far, as a share of the grid's longest side.
 LIGHT_CLEARING = 0.1
 # A ray meets the cloud at this share of the extinction that one sphere gives one cell.
@@ -40,6 +40,9 @@ PLANE_RAYS = 32
 # and this pole, and so turns smoothly with the axis everywhere but at the pole.
 GOLDEN_TURN = 0.3819660112501051
 CONE_POLE = (0.48, -0.64, -0.6)
+# A segment is lit at points this far apart, or at this many if it is long.
+PROBE_SPACING = 2.0
+MAX_SEGMENT_PROBES = 64
 # A sphere is fully open to ambient light when it sees this share of all directions.
 OPEN_SKY = 0.75
 # A plane's shadows are baked into this many texels a side. They fade out between these distances

@@ -107,7 +107,7 @@ class Scene:
 
     @property
     def _occlusion_distance(self) -> float:
-        return model.OCCLUSION_REACH * self._bulk[1]
+        return model.OCCLUSION_DISTANCE * self._bulk[1]
 
     def _complete(self, sky: Sky) -> Sky:
         up = unit(sky.up or self.camera.up)

@@ -46,7 +46,7 @@ def scene_message(points: ViewerPoints, plot: Plot, colors: list[str]) -> Messag
     own_view = replace(plot.view, lamp=None, theme=None)
     scene, style = points.plot.with_view(own_view).whole_scene(), layer.style if layer else None
     spheres, world = scene.spheres, ShaderSpace(*scene._bulk)
-    layout = PreparedScene(scene).grid()._layout
+    layout = PreparedScene(scene).grid().layout
     materials, counts = np.unique(spheres._material_ids, return_counts=True)
     own = style.coloring.about if style else ""
     return {
@@ -145,7 +145,7 @@ def _plane(plane: Plane | Floor, view: View, scene: Scene, world: ShaderSpace) -
     """Its texture is laid out once, so that the sky's shadow is kept while a light moves."""
     normal = unit(plane.normal)
     lights = () if view.light_follows_camera else scene.lights
-    origin, axes = frame_shadows(PreparedScene(scene).grid()._layout, lights, plane.point, normal)
+    origin, axes = frame_shadows(PreparedScene(scene).grid().layout, lights, plane.point, normal)
     values = {
         "u_plane_origin": world.place(origin),
         "u_plane_axes": axes * world.size,

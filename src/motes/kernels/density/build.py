@@ -1,5 +1,7 @@
 """Building the density grid. Points are in cell space, where cell (i, j, k) is centred there."""
 
+import math
+
 import numpy as np
 
 from motes.checks import Array
@@ -8,7 +10,7 @@ from motes.kernels.jit import device, kernel
 # Sums are whole numbers of this much extinction, so the order of adding cannot change them.
 QUANTUM = 2.0**-28
 
-# Filtering reaches three cells, summed over the axes, and must never mix in a negative cell.
+# Filtering spans three cells, summed over the axes, and must never mix in a negative cell.
 _FILTER_MARGIN = 5
 
 
@@ -18,18 +20,41 @@ def deposit(sums: Array, points: Array, cross_sections: Array) -> None:
 
     Points that would touch the outermost cells are left out.
     """
-    nx, ny, nz = sums.shape
     for row in range(len(points)):
-        x, y, z = points[row, 0], points[row, 1], points[row, 2]
-        if not (1.5 <= x < nx - 2.5 and 1.5 <= y < ny - 2.5 and 1.5 <= z < nz - 2.5):
-            continue
-        (west, along_x), (south, along_y), (bottom, along_z) = _shares(x), _shares(y), _shares(z)
-        quanta = cross_sections[row] / QUANTUM
-        for i in range(3):
-            for j in range(3):
-                column = quanta * along_x[i] * along_y[j]
-                for k in range(3):
-                    sums[west + i, south + j, bottom + k] += int(column * along_z[k] + 0.5)
+        _add(sums, points[row, 0], points[row, 1], points[row, 2], cross_sections[row])
+
+
+@kernel
+def deposit_tubes(sums: Array, starts: Array, ends: Array, per_length: Array) -> None:
+    """The same for tubes from `starts` to `ends`, cut into pieces of at most a cell."""
+    for row in range(len(starts)):
+        x, y, z = starts[row, 0], starts[row, 1], starts[row, 2]
+        dx, dy, dz = ends[row, 0] - x, ends[row, 1] - y, ends[row, 2] - z
+        # Only the part in the grid is walked, however long the rest is.
+        enter, leave = 0.0, 1.0
+        for axis in range(3):
+            start, run = starts[row, axis], (ends[row, axis] - starts[row, axis]) or 1e-30
+            low, high = -start / run, (sums.shape[axis] - start) / run
+            enter, leave = max(enter, min(low, high)), min(leave, max(low, high))
+        length = (leave - enter) * math.sqrt(dx * dx + dy * dy + dz * dz)
+        pieces = math.ceil(max(length, 0.0))
+        for piece in range(pieces):
+            t = enter + (leave - enter) * (piece + 0.5) / pieces
+            _add(sums, x + t * dx, y + t * dy, z + t * dz, per_length[row] * length / pieces)
+
+
+@device
+def _add(sums: Array, x: float, y: float, z: float, cross_section: float) -> None:
+    nx, ny, nz = sums.shape
+    if not (1.5 <= x < nx - 2.5 and 1.5 <= y < ny - 2.5 and 1.5 <= z < nz - 2.5):
+        return
+    (west, along_x), (south, along_y), (bottom, along_z) = _shares(x), _shares(y), _shares(z)
+    quanta = cross_section / QUANTUM
+    for i in range(3):
+        for j in range(3):
+            column = quanta * along_x[i] * along_y[j]
+            for k in range(3):
+                sums[west + i, south + j, bottom + k] += int(column * along_z[k] + 0.5)
 
 
 @device
@@ -45,7 +70,7 @@ def _shares(place: float) -> tuple[int, tuple[float, float, float]]:
 
 
 @kernel
-def finish(sums: Array, field: Array) -> None:
+def finish(sums: Array, values: Array) -> None:
     """Turn sums into float32 extinction, and write into empty cells how far a ray may skip.
 
     That is minus the distance to the nearest full cell, summed over the axes, less a margin. One
@@ -54,19 +79,19 @@ def finish(sums: Array, field: Array) -> None:
     nx, ny, nz = sums.shape
     for i in range(nx):
         for j in range(ny):
-            west, south, last = field[max(i - 1, 0), j], field[i, max(j - 1, 0)], field[i, j]
+            west, south, last = values[max(i - 1, 0), j], values[i, max(j - 1, 0)], values[i, j]
             last[:] = nx + ny + nz
             for k in range(nz):
                 nearest = min(west[k], south[k], last[max(k - 1, 0)]) + np.float32(1)
                 last[k] = np.float32(0) if sums[i, j, k] else nearest
     for i in range(nx - 1, -1, -1):
         for j in range(ny - 1, -1, -1):
-            east, north = field[min(i + 1, nx - 1), j], field[i, min(j + 1, ny - 1)]
-            last = field[i, j]
+            east, north = values[min(i + 1, nx - 1), j], values[i, min(j + 1, ny - 1)]
+            last = values[i, j]
             for k in range(nz - 1, -1, -1):
                 nearest = min(east[k], north[k], last[min(k + 1, nz - 1)]) + np.float32(1)
                 last[k] = min(last[k], nearest)
     for i in range(nx):
         for j in range(ny):
             for k in range(nz):
-                field[i, j, k] = sums[i, j, k] * QUANTUM - max(field[i, j, k] - _FILTER_MARGIN, 0)
+                values[i, j, k] = sums[i, j, k] * QUANTUM - max(values[i, j, k] - _FILTER_MARGIN, 0)

@@ -5,7 +5,7 @@ import numpy as np
 from motes.checks import Array
 from motes.kernels.packed_scene import PackedScene
 from motes.renderers.bvh import Space
-from motes.renderers.density import DensityGrid
+from motes.renderers.density.grid import ExtinctionGrid
 from motes.renderers.density.lighting import light_plane, light_spheres
 from motes.scene import Scene, model
 
@@ -15,7 +15,7 @@ class VolumeLight:
 
     def __init__(
         self,
-        grid: DensityGrid,
+        grid: ExtinctionGrid,
         scene: Scene,
         packed: PackedScene,
         space: Space,
@@ -45,5 +45,5 @@ class VolumeLight:
         self._lit[slots] = True
         spheres, rows = self._scene.spheres, self.packed.bvh.rows[slots]
         self.packed.sphere_light[:, slots] = light_spheres(
-            self._grid, self._scene, spheres.centers[rows], spheres.radii[rows], self._threads
+            self._grid, self._scene, spheres._take(rows), self._threads
         ).T

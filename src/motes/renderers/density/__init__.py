@@ -1,5 +1,1 @@
-"""Shadows from a density grid: the cloud as a fog that light is marched through."""
-
-from motes.renderers.density.grid import DensityGrid
-
-__all__ = ["DensityGrid"]
+"""Shadows from a density grid: the shapes as a fog that light is marched through."""

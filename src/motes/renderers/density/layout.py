@@ -1,12 +1,13 @@
 """Where a grid's cells lie."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from motes.checks import Array
-from motes.scene import model
-from motes.scene.geometry import bulk
+from motes.scene import Scene, model
+from motes.scene.geometry import bulk, even_sample, pooled_sample
 
 SAMPLE = 65_536  # points that are enough to lay a grid out
 
@@ -25,7 +26,18 @@ class GridLayout:
     shape: tuple[int, int, int]
     radius: float  # the median sphere's, in data units
     largest_radius: float
-    reach: float  # how far a neighbour occludes ambient light, in data units
+    occlusion_distance: float  # how far a neighbour occludes ambient light, in data units
+
+    @classmethod
+    def of(cls, scene: Scene) -> "GridLayout":
+        """Lay out a scene's spheres and segments."""
+        centers, radii = scene._hull_spheres
+        sampled = pooled_sample(radii, SAMPLE)
+        if len(scene.spheres) and len(scene.segments):
+            # Many thin bonds must not make the cells too small for their atoms.
+            sampled = np.maximum(sampled, np.median(even_sample(scene.spheres.radii, SAMPLE)))
+        count = sum(map(len, centers))
+        return cls.choose(count, pooled_sample(centers, SAMPLE), sampled, bounds_of(centers))
 
     @classmethod
     def choose(
@@ -48,8 +60,8 @@ class GridLayout:
         cell = max(side / (resolution or _automatic_resolution(count)), radius)
         x, y, z = (np.ceil((high - low) / cell).astype(int) + 5).tolist()
         origin = (low + high) / 2 - cell * (np.array([x, y, z]) - 1) / 2
-        reach = model.OCCLUSION_REACH * bulk(sample, radii)[1]
-        return cls(origin, cell, (x, y, z), radius, float(radii.max()), reach)
+        occlusion_distance = model.OCCLUSION_DISTANCE * bulk(sample, radii)[1]
+        return cls(origin, cell, (x, y, z), radius, float(radii.max()), occlusion_distance)
 
     @property
     def largest_cross_section(self) -> float:
@@ -67,6 +79,24 @@ class GridLayout:
         """Spheres' cross-sections in square cells: the extinction that each adds."""
         cells = np.minimum(np.asarray(radii, dtype=np.float64) / self.cell, _FARTHEST)
         return np.asarray(np.minimum(np.pi * cells**2, model.MAX_CROSS_SECTION))
+
+    def radius_of(self, cross_sections: Array) -> Array:
+        """The inverse of `cross_section`."""
+        return np.asarray(self.cell * np.sqrt(cross_sections / np.pi))
+
+    def tube_cross_section(self, radii: Array) -> Array:
+        """Tubes' cross-sections for each cell of their length.
+
+        Averaged over all directions, a convex body's shadow is a quarter of its area (Cauchy).
+        """
+        return np.asarray(np.pi / 2 * self.radius_of(self.cross_section(radii)) / self.cell)
+
+
+def bounds_of(arrays: Sequence[Array]) -> tuple[Array, Array]:
+    """The box round points. NumPy is many times faster column by column than along an axis."""
+    low = [[column.min(initial=np.inf) for column in points.T] for points in arrays]
+    high = [[column.max(initial=-np.inf) for column in points.T] for points in arrays]
+    return np.min(low, axis=0), np.max(high, axis=0)
 
 
 def _automatic_resolution(count: int) -> int:

@@ -1,6 +1,6 @@
-"""What `shadows="volume"` takes from the grid: light for spheres, and for planes.
+"""What `shadows="volume"` takes from the grid: light for spheres, capsules and planes.
 
-Nothing here reads `scene.spheres`, which may hold only a part of the cloud in the grid.
+Nothing here reads a scene's own shapes, which may be only a part of those in the grid.
 """
 
 import math
@@ -10,13 +10,23 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.checks import Array, Vector
-from motes.kernels.density.march import Beam
-from motes.renderers.density.grid import DensityGrid
+from motes.kernels.density.march import RayCone
+from motes.renderers.density.grid import ExtinctionGrid
 from motes.renderers.density.layout import GridLayout
-from motes.scene import Camera, Light, Scene, model
+from motes.scene import Camera, Light, Scene, Segments, Spheres, model
 from motes.scene.geometry import tangents, unit
 
 _LONGEST_SHADOW = 4.0  # in radii of the grid; a plane's texture follows a shadow no further
+# A probe on a long tube ignores this many cells of it. Binned as a point, that much is as dense
+# as the tube itself.
+_OWN_LENGTH = 1.7
+
+
+class LightProbes(NamedTuple):
+    """Points where light is baked, and the cross-section of its own shape that each ignores."""
+
+    points: Array
+    own: Array
 
 
 class PlaneLight(NamedTuple):
@@ -30,32 +40,59 @@ class PlaneLight(NamedTuple):
 
 
 def light_spheres(
-    grid: DensityGrid, scene: Scene, centers: Array, radii: Array, threads: int | None = None
+    grid: ExtinctionGrid, scene: Scene, spheres: Spheres, threads: int | None = None
 ) -> Array:
     """Each sphere's visibility of each light, then its openness to the sky: (K, lights + 1)."""
-    layout = grid._layout
-    beams = [_beam_to(light, layout, model.SPHERE_LIGHT_RAYS, True) for light in scene.lights]
-    reach = layout.reach / layout.cell
-    beams.append(Beam((0.0, 0.0, 1.0), False, -1.0, model.SPHERE_AMBIENT_RAYS, True, reach))
-    light = grid._shine(beams, centers, radii, threads)
-    light[:, -1] = np.minimum(light[:, -1] / model.OPEN_SKY, 1)
-    return light
+    return _light_probes(grid, scene, *sphere_probes(grid.layout, spheres), threads)
+
+
+def light_segments(
+    grid: ExtinctionGrid, scene: Scene, segments: Segments, threads: int | None = None
+) -> Array:
+    """The same at the probes of each segment in turn, from its start to its end."""
+    return _light_probes(grid, scene, *segment_probes(grid.layout, segments), threads)
+
+
+def sphere_probes(layout: GridLayout, spheres: Spheres) -> LightProbes:
+    return LightProbes(spheres.centers, layout.cross_section(spheres.radii) * spheres.opacity)
+
+
+def segment_probes(layout: GridLayout, segments: Segments) -> LightProbes:
+    owners, shares = probe_places(probe_counts(layout, segments))
+    starts, ends = segments.starts[owners], segments.ends[owners]
+    near = np.minimum(_lengths(layout, segments), _OWN_LENGTH)
+    own = layout.cross_section(segments.radii) + near * layout.tube_cross_section(segments.radii)
+    own = np.minimum(own, model.MAX_CROSS_SECTION) * segments.opacity
+    return LightProbes(starts + shares[:, None] * (ends - starts), own[owners])
+
+
+def probe_counts(layout: GridLayout, segments: Segments) -> Array:
+    """At how many evenly spaced points each segment is lit. Light is interpolated between them."""
+    gaps = np.ceil(_lengths(layout, segments) / model.PROBE_SPACING)
+    return np.asarray((gaps + 1).clip(2, model.MAX_SEGMENT_PROBES).astype(np.int32))
+
+
+def probe_places(counts: Array) -> tuple[Array, Array]:
+    """Each probe's segment, and how far along that it lies, from 0 to 1."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    firsts = np.cumsum(counts) - counts
+    return owners, (np.arange(len(owners)) - firsts[owners]) / (counts[owners] - 1)
 
 
 def light_plane(
-    grid: DensityGrid, scene: Scene, point: Vector, normal: Vector, threads: int | None = None
+    grid: ExtinctionGrid, scene: Scene, point: Vector, normal: Vector, threads: int | None = None
 ) -> PlaneLight:
-    """The same for the side of a plane that the camera sees."""
-    layout, side = grid._layout, seen_side(scene.camera, point, normal)
+    """Baked light for the side of a plane that the camera sees."""
+    layout, side = grid.layout, seen_side(scene.camera, point, normal)
     origin, axes = frame_shadows(layout, scene.lights, point, side)
     warped = (np.arange(model.PLANE_TEXELS) + 0.5) * (2 / model.PLANE_TEXELS) - 1
     places = np.stack(np.meshgrid(*[warped / np.sqrt(1 - warped**2)] * 2), axis=-1).reshape(-1, 2)
     points = origin + places @ axes / (axes[0] @ axes[0])
 
-    beams = [_beam_to(light, layout, model.PLANE_RAYS, False) for light in scene.lights]
-    reach = layout.reach / layout.cell
-    beams.append(Beam(_three(side), False, 0.0, model.PLANE_RAYS, end=reach, lambert=True))
-    shadow = 1 - grid._shine(beams, points, np.zeros(len(points)), threads)
+    cones = [_cone_to(light, layout, model.PLANE_RAYS, False) for light in scene.lights]
+    t_max = layout.occlusion_distance / layout.cell
+    cones.append(RayCone(_three(side), False, 0.0, model.PLANE_RAYS, t_max=t_max, lambert=True))
+    shadow = 1 - grid.transmittance(cones, points, np.zeros(len(points)), threads)
     shadow[:, :-1] *= [_towards(light, origin) @ side > 0 for light in scene.lights]
 
     near, far = model.PLANE_FADE
@@ -90,13 +127,31 @@ def frame_shadows(
     return middle - height * side + center, np.array(tangents(side)) / extent
 
 
-def _beam_to(light: Light, layout: GridLayout, rays: int, shading: bool) -> Beam:
+def _light_probes(
+    grid: ExtinctionGrid, scene: Scene, points: Array, own: Array, threads: int | None
+) -> Array:
+    layout = grid.layout
+    cones = [_cone_to(light, layout, model.SPHERE_LIGHT_RAYS, True) for light in scene.lights]
+    t_max = layout.occlusion_distance / layout.cell
+    cones.append(RayCone((0.0, 0.0, 1.0), False, -1.0, model.SPHERE_AMBIENT_RAYS, True, t_max))
+    light = grid.transmittance(cones, points, own, threads)
+    light[:, -1] = np.minimum(light[:, -1] / model.OPEN_SKY, 1)
+    return light
+
+
+def _lengths(layout: GridLayout, segments: Segments) -> Array:
+    """In cells."""
+    runs = np.subtract(segments.ends, segments.starts, dtype=np.float64)
+    return np.asarray(np.linalg.norm(runs, axis=1) / layout.cell)
+
+
+def _cone_to(light: Light, layout: GridLayout, rays: int, shading: bool) -> RayCone:
     rays = rays if light.size else 1
     if light.position is None:
         spread = math.cos(math.radians(light.size))
-        return Beam(_three(unit(light.direction)), False, spread, rays, shading)
+        return RayCone(_three(unit(light.direction)), False, spread, rays, shading)
     position = layout.to_cells(np.array(light.position))
-    return Beam(_three(position), True, min(light.size / layout.cell, 1e9), rays, shading)
+    return RayCone(_three(position), True, min(light.size / layout.cell, 1e9), rays, shading)
 
 
 def _towards(light: Light, point: Array) -> Array:

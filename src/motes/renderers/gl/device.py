@@ -15,30 +15,31 @@ from motes.renderers.gl.sources import DESKTOP, sources
 
 T = TypeVar("T")
 Handle = Any  # an object of moderngl's, which is imported only when it is needed
+Attribute = tuple[Handle, *tuple[str, ...]]  # a buffer, its format, and the names of what it holds
 
 _ONE_AT_A_TIME = threading.Lock()  # moderngl keeps state that all its contexts share
 _driver_owner: int | None = None  # the process that started the driver's threads
 
 
-class Unavailable(Exception):
+class GlUnavailable(Exception):
     """Why OpenGL cannot do the job."""
 
 
-def on_device(work: Callable[["Device"], T]) -> T | None:
+def on_device(work: Callable[["GlDevice"], T]) -> T | None:
     """`work(device)`, or None after one warning that says why OpenGL could not do it."""
     global _driver_owner
     try:
         if _driver_owner not in (None, os.getpid()):
-            raise Unavailable("its driver does not survive a fork")
+            raise GlUnavailable("its driver does not survive a fork")
         _driver_owner = os.getpid()
         with _ONE_AT_A_TIME, ExitStack() as cleanup:
-            return Device(cleanup).run(work)
-    except Unavailable as reason:
+            return GlDevice(cleanup).run(work)
+    except GlUnavailable as reason:
         notice(f"Using the CPU, not OpenGL: {' '.join(str(reason).split())[:300]}")
         return None
 
 
-class Device:
+class GlDevice:
     def __init__(self, cleanup: ExitStack) -> None:
         self._cleanup = cleanup
         self._programs: dict[str, Handle] = {}
@@ -46,22 +47,22 @@ class Device:
         try:
             self.gl = import_extra("moderngl", "gl", "it")
         except MotesError as error:
-            raise Unavailable(error) from error
+            raise GlUnavailable(error) from error
         backend = {"backend": "egl"} if sys.platform == "linux" else {}
         try:
             self.context = self.keep(self.gl.create_context(standalone=True, **backend))
         except Exception as error:  # glcontext raises nothing more specific
-            raise Unavailable(f"no context could be made: {error}") from error
+            raise GlUnavailable(f"no context could be made: {error}") from error
         # A context without a window has no framebuffer, and even transform feedback needs one.
         self.target(self.texture((1, 1), 4, "f1")).use()
 
-    def run(self, work: Callable[["Device"], T]) -> T:
+    def run(self, work: Callable[["GlDevice"], T]) -> T:
         try:
             result = work(self)
         except self.gl.Error as error:
-            raise Unavailable(f"the driver refused: {error}") from error
+            raise GlUnavailable(f"the driver refused: {error}") from error
         if (code := self.context.error) != "GL_NO_ERROR":
-            raise Unavailable(f"the driver reported {code}")
+            raise GlUnavailable(f"the driver reported {code}")
         return result
 
     def keep(self, handle: T) -> T:
@@ -76,7 +77,7 @@ class Device:
             try:
                 linked = self.context.program(vertex, fragment, varyings=varyings)
             except Exception as error:
-                raise Unavailable(f"the driver rejected the {name} shader: {error}") from error
+                raise GlUnavailable(f"the driver rejected the {name} shader: {error}") from error
             self._programs[name] = self.keep(linked)
         program, unit = self._programs[name], 0
         for key, value in (uniforms or {}).items():
@@ -96,12 +97,18 @@ class Device:
     def buffer(self, data: Array) -> Handle:
         return self.keep(self.context.buffer(np.ascontiguousarray(data)))
 
-    def vertices(self, name: str, *attributes: tuple[Handle, str, str]) -> Handle:
+    def vertices(self, name: str, *attributes: Attribute) -> Handle:
         return self.keep(self.context.vertex_array(self.program(name), attributes))
 
     def texture(self, size: tuple[int, int], channels: int, kind: str) -> Handle:
         texture = self.keep(self.context.texture(size, channels, dtype=kind))
         texture.repeat_x = texture.repeat_y = False
+        return texture
+
+    def table(self, size: tuple[int, int], channels: int, kind: str) -> Handle:
+        """A texture that is read texel by texel, and never filtered."""
+        texture = self.texture(size, channels, kind)
+        texture.filter = self.gl.NEAREST, self.gl.NEAREST
         return texture
 
     def volume(self, values: Array) -> Handle:

@@ -15,38 +15,45 @@ WEBGL, DESKTOP = "300 es", "330 core"
 _HEAD = "#version {}\nprecision highp float;\nprecision highp int;\n"
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 
-# Each program's vertex shader, its fragment shader, and what transform feedback captures.
+# Each program's vertex shader, its fragment shader's files, and what transform feedback captures.
 _PROGRAMS = {
     "transmittance": ("transmittance.vert", "nothing.frag", "v_transmittance"),
     "shadow": ("shadow.vert", "nothing.frag", "v_shadows"),
     "occlusion": ("occlusion.vert", "nothing.frag", "v_occlusion"),
     "bake": ("screen.vert", "bake.frag"),
-    "sphere": ("sphere.vert", "sphere.frag"),
-    "plane": ("screen.vert", "plane.frag"),
+    "sphere": ("sphere.vert", "sphere.frag opaque.glsl"),
+    "capsule": ("capsule.vert", "capsule.frag opaque.glsl"),
+    "plane": ("screen.vert", "plane.frag opaque.glsl"),
+    "translucent sphere": ("sphere.vert", "sphere.frag translucent.glsl"),
+    "translucent capsule": ("capsule.vert", "capsule.frag translucent.glsl"),
+    "translucent plane": ("screen.vert", "plane.frag translucent.glsl"),
     "add": ("screen.vert", "add.frag"),
+    "cover": ("screen.vert", "cover.frag"),
+    "rescale": ("screen.vert", "rescale.frag"),
     "compose": ("screen.vert", "compose.frag"),
 }
 
 
-class Source(NamedTuple):
+class ProgramSource(NamedTuple):
     vertex: str
     fragment: str
     varyings: tuple[str, ...]
 
 
 @cache
-def sources(version: str = WEBGL) -> dict[str, Source]:
+def sources(version: str = WEBGL) -> dict[str, ProgramSource]:
     """Every program by name, ready to compile."""
     head = _HEAD.format(version)
     return {
-        name: Source(head + _assemble(vertex), head + _assemble(fragment), tuple(varyings))
+        name: ProgramSource(head + _assemble(vertex), head + _assemble(fragment), tuple(varyings))
         for name, (vertex, fragment, *varyings) in _PROGRAMS.items()
     }
 
 
-def _assemble(name: str) -> str:
+def _assemble(names: str) -> str:
     """A shader with its includes, each once, and a #define for each constant that it names."""
-    body = _expand(name, set())
+    seen: set[str] = set()
+    body = "".join(_expand(name, seen) for name in names.split())
     constants = vars(limits) | vars(model) | {"PI": math.pi}
     named = sorted(set(re.findall(r"\b[A-Z][A-Z_]+\b", body)) & set(constants))
     return "".join(f"#define {name} {_literal(constants[name])}\n" for name in named) + body

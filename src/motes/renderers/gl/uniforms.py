@@ -21,7 +21,7 @@ _FARTHEST = 1e15  # in the world, so that a length's square is finite in single 
 
 @dataclass(frozen=True)
 class ShaderSpace:
-    """The shaders' frame: the data less `middle`, over `size`."""
+    """The shaders' world: the scene less `middle`, over `size`."""
 
     middle: Array
     size: float
@@ -37,7 +37,7 @@ class ShaderSpace:
     def grid(self, layout: GridLayout) -> Uniforms:
         return {
             "u_grid_place": np.append(self.place(layout.origin), self.length(layout.cell)),
-            "u_reach": self.length(layout.reach),
+            "u_reach": self.length(layout.occlusion_distance),
         }
 
     def lights(self, lights: Sequence[Light]) -> Uniforms:
@@ -68,6 +68,14 @@ class ShaderSpace:
         """A pixel's side on the image plane of `u_window`."""
         scale = self.length(camera._distance) if camera.projection == "orthographic" else 1
         return float(2 * scale * camera._half_height(width / height) / height)
+
+    def through_lens(self, camera: Camera, window: Array, lens: Array) -> Uniforms:
+        """The view from a point `lens` on the unit disc. It keeps the plane of focus in place."""
+        shear = -camera.aperture * lens
+        eye = self.place(camera.position + camera._lens_radius * lens @ camera._axes[:2])
+        if camera.projection == "perspective":
+            window = window + np.pad(shear, (0, 2))
+        return {"u_eye": eye, "u_window": window, "u_shear": shear}
 
     def blockers(self, planes: Sequence[Plane]) -> Uniforms:
         rows = [[*unit(p.normal), -unit(p.normal) @ self.place(p.point)] for p in planes]

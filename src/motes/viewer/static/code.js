@@ -1,7 +1,7 @@
 // A view as Python, or as arguments for the command line.
 
 const LENGTHS = ["position", "look_at", "falloff"];
-const DEFAULTS = { projection: "perspective", min_aspect: 0, color: "1,1,1" };
+const DEFAULTS = { projection: "perspective", min_aspect: 0, color: "1,1,1", aperture: 0 };
 
 /** The options that differ from the figure's own, and the camera. */
 function options(scene, view) {

@@ -6,7 +6,7 @@
 #include "color.glsl"
 #include "lights.glsl"
 
-uniform highp sampler2D u_surfaces;  // summed over the samples: linear light, and 1 for each hit
+uniform highp sampler2D u_surfaces;  // summed over the samples: linear light, and the coverage
 uniform int u_samples;
 uniform mat4x3 u_backdrop;  // as in sky()
 uniform bool u_transparent;
@@ -16,9 +16,9 @@ out vec4 o_color;
 
 // The share of the background that the floor's shadow takes.
 float floor_shade(vec3 origin, vec3 direction) {
-    float reach = u_floor ? plane_distance(origin, direction) : 0.0;
-    if (reach == 0.0) return 0.0;
-    vec3 point = origin + reach * direction;
+    float t = u_floor ? plane_distance(origin, direction) : 0.0;
+    if (t == 0.0) return 0.0;
+    vec3 point = origin + t * direction;
     float lost = 0.0;
     for (int light = 0; light < u_light_count; light++) {
         vec3 color = arriving(light, towards_light(light, point).w);
@@ -31,15 +31,15 @@ void main() {
     vec3 origin, direction;
     camera_ray(gl_FragCoord.xy, origin, direction);
     vec4 sum = u_samples > 0 ? texelFetch(u_surfaces, ivec2(gl_FragCoord.xy), 0) : vec4(0);
-    vec3 color = tone_map(sum.rgb / max(sum.a, 1.0));
-    float cover = sum.a / float(max(u_samples, 1));
+    vec3 color = tone_map(sum.rgb / max(sum.a, 1e-30));
+    float coverage = sum.a / float(max(u_samples, 1));
     float unshaded = 1.0 - floor_shade(origin, direction);
 
     if (u_transparent) {
         // Other programs blend in sRGB, so this alpha gives the same shadow there, over white.
-        float alpha = cover + (1.0 - cover) * (1.0 - to_srgb(vec3(unshaded)).r);
-        o_color = vec4(to_srgb(color) * cover / max(alpha, 1e-30), alpha);
+        float alpha = coverage + (1.0 - coverage) * (1.0 - to_srgb(vec3(unshaded)).r);
+        o_color = vec4(to_srgb(color) * coverage / max(alpha, 1e-30), alpha);
     } else {
-        o_color = vec4(to_srgb(mix(sky(u_backdrop, direction) * unshaded, color, cover)), 1);
+        o_color = vec4(to_srgb(mix(sky(u_backdrop, direction) * unshaded, color, coverage)), 1);
     }
 }

@@ -36,14 +36,14 @@ float footprint(vec3 center, vec3 point) {
     return along.x * along.y * along.z;
 }
 
-// The share of light that passes between the distances `start` and `end` along a ray, leaving
+// The share of light that passes between the distances `t_min` and `t_max` along a ray, leaving
 // out the sphere of cross-section `own` at its origin.
-float march(vec3 origin, vec3 direction, float start, float end, float stride, float own) {
+float march(vec3 origin, vec3 direction, float t_min, float t_max, float stride, float own) {
     vec3 heading = mix(direction, vec3(1e-20), lessThan(abs(direction), vec3(1e-20)));
     vec3 low = -origin / heading, high = (vec3(textureSize(u_grid, 0) - 1) - origin) / heading;
     vec3 near = min(low, high), far = max(low, high);
-    float enter = max(max(near.x, near.y), max(near.z, start));
-    float span = min(min(far.x, far.y), min(far.z, end)) - enter;
+    float enter = max(max(near.x, near.y), max(near.z, t_min));
+    float span = min(min(far.x, far.y), min(far.z, t_max)) - enter;
 
     vec3 entry = origin + enter * direction;
     float pace = stride * dot(abs(direction), vec3(1.0));

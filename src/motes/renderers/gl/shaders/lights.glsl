@@ -11,12 +11,12 @@ const float ENDLESS = 1e30;
 vec4 towards_light(int light, vec3 point) {
     vec4 place = u_light_place[light];
     if (place.w == 0.0) return vec4(place.xyz, ENDLESS);
-    float reach = max(distance(place.xyz, point), 1e-15);
-    return vec4((place.xyz - point) / reach, reach);
+    float range = max(distance(place.xyz, point), 1e-15);
+    return vec4((place.xyz - point) / range, range);
 }
 
-vec3 arriving(int light, float reach) {
-    float far = u_light_place[light].w * reach * u_light_color[light].a;
+vec3 arriving(int light, float range) {
+    float far = u_light_place[light].w * range * u_light_color[light].a;
     return u_light_color[light].rgb / (1.0 + far * far);
 }
 

@@ -1,5 +1,6 @@
 // The light model of motes.reference.shading, with shadows from the grid and with reflections
-// that see only the environment. The file that includes this one defines shadow_of().
+// that see only the environment. A shape's file defines shadow_of(), and write_hit() comes from
+// opaque.glsl or translucent.glsl.
 
 #include "camera.glsl"
 #include "color.glsl"
@@ -12,15 +13,31 @@ uniform float u_ambient;
 uniform mat4x3 u_environment;  // as in sky(); all zeros for no reflections
 uniform int u_blocker_count;
 uniform vec4 u_blockers[MAX_PLANES];  // opaque planes, where dot(blocker, vec4(x, 1)) is 0
-// False writes finished sRGB, for the screen. True writes linear light, for a float target whose
-// samples are summed and then finished by compose.frag.
-uniform bool u_linear;
-uniform uint u_first;  // the number of this draw call's first sphere, or of its plane, from 0
+uniform uint u_first;  // how many surfaces come before this draw call's
 
-layout(location = 0) out vec4 o_color;
-layout(location = 1) out uvec2 o_hit;  // RG32UI, optional: 1 + that number, and the distance's bits
+struct Hit {
+    uint place;  // in the draw call
+    float t;
+    vec3 point;
+    vec3 normal;     // facing the ray
+    vec3 direction;  // of the ray, unit
+    vec3 albedo;
+    float opacity;
+    float occlusion;
+};
 
 float shadow_of(int light, vec3 point);
+void write_hit(Hit hit);
+
+// Surfaces are numbered from 1, in the order drawn.
+uint number_of(Hit hit) {
+    return u_first + hit.place + 1u;
+}
+
+// One light's byte of what shadow.vert wrote.
+float unpack_shadow(uvec4 shadows, int light) {
+    return float((shadows[light >> 2] >> (8 * (light & 3))) & 255u) / 255.0;
+}
 
 bool blocked(vec3 point, vec4 towards) {
     for (int blocker = 0; blocker < u_blocker_count; blocker++) {
@@ -31,14 +48,14 @@ bool blocked(vec3 point, vec4 towards) {
     return false;
 }
 
-// `normal` faces the ray, whose unit `direction` leads to `point`.
-vec3 shade(vec3 point, vec3 normal, vec3 direction, vec3 albedo, float occlusion) {
+vec3 shade(Hit hit) {
+    vec3 point = hit.point, normal = hit.normal, direction = hit.direction, albedo = hit.albedo;
     float facing = clamp(-dot(normal, direction), 0.0, 1.0);
     vec3 mirrored = reflect(direction, normal);
     vec3 tint = u_metal ? albedo : vec3(1);
 
     float rim = u_flat ? 1.0 : 1.0 - AMBIENT_RIM * (1.0 - facing);
-    vec3 irradiance = vec3(u_ambient * rim * (1.0 - (1.0 - AMBIENT_KEPT) * occlusion));
+    vec3 irradiance = vec3(u_ambient * rim * (1.0 - (1.0 - AMBIENT_KEPT) * hit.occlusion));
     vec3 highlight = vec3(0);
     for (int light = 0; light < u_light_count; light++) {
         vec4 towards = towards_light(light, point);
@@ -57,10 +74,4 @@ vec3 shade(vec3 point, vec3 normal, vec3 direction, vec3 albedo, float occlusion
     float unreflected = (1.0 - reflectance) * (1.0 - grazing);
     return unreflected * u_material.x * albedo * irradiance + u_material.y * tint * highlight
         + fresnel * sky(u_environment, mirrored);
-}
-
-void write_hit(vec3 light, uint number, float reach) {
-    o_color = vec4(u_linear ? light : to_srgb(tone_map(light)), 1);
-    o_hit = uvec2(u_first + number + 1u, floatBitsToUint(reach));
-    gl_FragDepth = to_depth(reach);
 }

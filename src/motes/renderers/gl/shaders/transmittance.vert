@@ -22,8 +22,8 @@ float largest_sphere_at(vec3 point) {
 }
 
 void main() {
-    float reach = max(distance(u_source, a_center), 1e-15);
-    vec3 direction = (u_source - a_center) / reach;
-    float end = reach - clearing(u_source);
-    v_transmittance = march(a_center, direction, 0.0, end, u_step, largest_sphere_at(a_center));
+    float range = max(distance(u_source, a_center), 1e-15);
+    vec3 direction = (u_source - a_center) / range;
+    float t_max = range - clearing(u_source);
+    v_transmittance = march(a_center, direction, 0.0, t_max, u_step, largest_sphere_at(a_center));
 }
