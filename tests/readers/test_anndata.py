@@ -86,12 +86,63 @@ def test_basis_picks_an_embedding(via):
         np.testing.assert_array_equal(dataset.positions(dataset.axes()), POINTS + shift)
 
 
+def test_a_flat_embedding_is_drawn_if_it_is_named_or_alone(via):
+    data = cells()
+    assert via(data, basis="umap").axes() == ("umap_1", "umap_2")
+    assert via(data).axes("umap_1", "umap_2") == ("umap_1", "umap_2")
+    assert via(data).axes("pca_2", "pca_1") == ("pca_2", "pca_1", "pca_3")
+    del data.obsm["X_pca"]
+    dataset = via(data)
+    assert (dataset.kind, dataset.kind_along(["depth", "umap_1"])) == ("embedding", "table")
+    np.testing.assert_array_equal(dataset.positions(dataset.axes()), POINTS * [1, 1, 0])
+
+
+def test_numbers_are_components_of_a_named_basis(via):
+    data = cells()
+    data.obsm["X_pca"] = wide = np.random.default_rng(0).normal(size=(12, 30))
+    dataset = via(data, basis="pca", wanted=[1, "2", 25])
+    np.testing.assert_array_equal(dataset.positions(dataset.axes(1, "2", 25)), wide[:, [0, 1, 24]])
+    assert dataset.axes(1, 3) == ("pca_1", "pca_3")
+    with pytest.raises(MotesError, match="count from 1"):
+        dataset.axes(0, 1, 2)
+    with pytest.raises(MotesError, match="has 30 components, and no 31"):
+        via(data, basis="pca", wanted=[31]).axes(31)
+
+
+def test_layer_use_raw_and_gene_symbols_pick_the_values(via):
+    data = cells()
+    data.var["symbol"] = ["a", "b", "c"]
+    data.raw = data.copy()
+    data.X, data.layers["counts"] = data.X * 2, data.X * 3
+    for options, factor in [({}, 1), ({"use_raw": False}, 2), ({"layer": "counts"}, 3)]:
+        dataset = via(data, wanted=["CD4", "b", "kind"], gene_symbols="symbol", **options)
+        np.testing.assert_array_equal(dataset.table[["CD4", "b"]].T, [CD4 * float(factor)] * 2)
+        assert dataset.gene_columns == {"CD4", "b"}
+
+
 @pytest.mark.parametrize(
-    ("basis", "cause"), [("umap", "only 2 components"), ("X_pcaa", "Did you mean 'X_pca'")]
+    ("options", "cause"),
+    [
+        ({"basis": "X_pcaa"}, "(?s)Did you mean 'X_pca'.*more components: .*'X_umap'"),
+        ({"layer": "counts"}, "no layer 'counts'"),
+        ({"use_raw": True}, "has no .raw"),
+        ({"use_raw": True, "layer": "counts"}, "a layer or from raw"),
+        ({"gene_symbols": "symbol"}, "var, which has no 'symbol'"),
+        ({"sheet": 1}, "sheet= picks"),
+    ],
 )
-def test_a_basis_that_cannot_be_drawn_lists_those_that_can(via, basis, cause):
-    with pytest.raises(MotesError, match=rf"(?s){cause}.*more components: 'X_pca'"):
-        via(cells(), basis=basis)
+def test_an_option_that_does_not_fit_is_named(via, options, cause):
+    with pytest.raises(MotesError, match=cause):
+        via(cells(), **options)
+
+
+def test_a_graph_gives_each_edge_once(via):
+    data = cells()
+    entries = [1, 1, 2, 0, 5], ([0, 3, 7, 4, 6], [3, 0, 2, 5, 6])
+    data.obsp["connectivities"] = sparse.csr_matrix(entries, (12, 12))
+    assert via(data).graph("connectivities").tolist() == [[0, 3], [2, 7]]
+    with pytest.raises(MotesError, match="Did you mean 'connectivities'"):
+        via(data).graph("connectivity")
 
 
 def anndata_0_6(file):

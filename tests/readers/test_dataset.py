@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from point_files import POINTS
 
 from motes import MotesError
 from motes.readers import load, unit_rgb
@@ -26,6 +27,14 @@ def with_columns(names):
         ("vel_x,vel_y,vel_z,posX,posY,posZ", "posX,posY,posZ"),
         ("t,Northing,Easting,Elevation", "Easting,Northing,Elevation"),
         ("mass,age,speed", "mass,age,speed"),
+        ("UMAP_1,UMAP_2,count", "UMAP_1,UMAP_2"),
+        ("t,y,x", "x,y"),
+        ("a,b", "a,b"),
+        ("lat,long,depth,mag,stations", "long,lat,depth"),
+        ("n,m,Latitude,Longitude", "Longitude,Latitude"),
+        ("index,axis-0,axis-1,axis-2", "axis-2,axis-1,axis-0"),
+        ("axis-0,axis-1,axis-2,axis-3", "axis-3,axis-2,axis-1"),
+        ("n,Axis.1,Axis.2,Axis.3", "Axis.1,Axis.2,Axis.3"),
     ],
 )
 def test_coordinates_are_found_by_their_usual_names(names, axes):
@@ -36,9 +45,9 @@ def test_coordinates_are_found_by_their_usual_names(names, axes):
     ("names", "problem"),
     [
         ("UMAP1,UMAP2,UMAP3,PC1,PC2,PC3", "could be"),
-        ("UMAP_1,UMAP_2,count", "only two coordinates"),
+        ("UMAP_1,UMAP_2,tSNE_1,tSNE_2", "could be"),
         ("a,b,c,d", "Cannot tell"),
-        ("a,b", "only 2"),
+        ("a", "there are 1"),
     ],
 )
 def test_doubt_about_coordinates_lists_the_columns(names, problem):
@@ -57,6 +66,34 @@ def test_named_axes_and_found_ones_mix():
     dataset = with_columns("UMAP_1,UMAP_2,time")
     assert dataset.axes(z="time") == ("UMAP_1", "UMAP_2", "time")
     assert dataset.axes(2, 1, 0) == ("time", "UMAP_2", "UMAP_1")
+
+
+def test_z_is_filled_in_only_where_it_adds_an_axis():
+    dataset = with_columns("x,y,z,t")
+    assert dataset.axes("x", "t") == ("x", "t", "z")
+    assert dataset.axes("x", "z") == ("x", "z")
+    assert dataset.axes(z="none") == ("x", "y")
+    assert with_columns("a,b,c,d").axes("a", "b") == ("a", "b")
+    assert with_columns("lat,long,depth,mag").axes("long", "lat") == ("long", "lat")
+
+
+@pytest.mark.parametrize(
+    ("names", "kind"),
+    [("PC1,PC2,PC3", "embedding"), ("umap_x,umap_y", "embedding"), ("pos_0,pos_1,pos_2", "table")],
+)
+def test_components_make_an_embedding(names, kind):
+    assert with_columns(names).kind == kind
+
+
+@pytest.mark.parametrize("before", [["id"], ["type"], ["id", "type"], ["id", "mol", "type"]])
+@pytest.mark.parametrize("header", [True, False])
+def test_counts_and_types_are_no_coordinates(loaded, before, header):
+    numbers = {"id": np.arange(12)[::-1] + 1, "type": [1, 2] * 6, "mol": [1, 2, 3] * 4}
+    names = {"mol": "mol_id"}
+    table = pd.DataFrame({names.get(name, name): numbers[name] for name in before})
+    table[["a", "b", "c"]] = POINTS
+    dataset = loaded(table.to_csv(index=False, header=header))
+    np.testing.assert_array_equal(dataset.positions(dataset.axes()), POINTS)
 
 
 def test_a_misspelt_column_gets_a_suggestion():

@@ -94,7 +94,7 @@ def test_the_order_of_categories_survives():
     [
         (None, "Cannot draw a NoneType"),
         (np.zeros(5), r"shape \(N, 3\)"),
-        (np.zeros((5, 2)), r"shape \(N, 3\)"),
+        (np.zeros((5, 1)), r"shape \(N, 3\)"),
         (np.zeros((3, 500)), "Transpose"),
         ([[1, 2, 3], [4, 5]], "different lengths"),
         ({"x": [1, 2], "y": [1]}, "'x' has 2, 'y' has 1"),

@@ -5,7 +5,6 @@ import json
 import numpy as np
 import pytest
 
-from motes import MotesError
 from motes.readers import frames, load
 
 UP = {"las": "z", "laz": "z", "pcd": "-y"}
@@ -15,8 +14,7 @@ COLORED = ["agisoft", "autzen", "colored", "horse", "mug", "pond", "scan", "trai
 def test_every_file_matches_the_manifest(real_data):
     for name, facts in json.loads((real_data / "manifest.json").read_text()).items():
         dataset = load(real_data / name)
-        flat = len(facts["coordinates"]) == 2
-        positions = dataset.positions(facts["coordinates"] if flat else dataset.axes())
+        positions = dataset.positions(dataset.axes())[:, : len(facts["coordinates"])]
         finite = positions[np.isfinite(positions).all(axis=1)]
         assert (len(positions), len(finite)) == (facts["points"], facts["finite_points"]), name
         bounds = [finite.min(axis=0), finite.max(axis=0)]
@@ -36,11 +34,6 @@ def test_trajectories_have_all_their_frames(real_data, name, count):
     every = list(frames(real_data / name))
     assert len(every) == count
     assert every[-1].table.equals(load(real_data / name, frame=-1).table)
-
-
-def test_a_flat_embedding_is_refused_with_its_columns(real_data):
-    with pytest.raises(MotesError, match=r"(?s)only two coordinates.*'tissue'"):
-        load(real_data / "pigeon_tsne2d_R.csv").axes()
 
 
 def test_eight_bit_colors_in_sixteen_bit_fields_are_not_black(real_data):

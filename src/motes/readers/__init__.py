@@ -1,37 +1,69 @@
 """Turn files and in-memory data into one shape, the `Dataset`."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from motes.errors import MotesError
 from motes.output import file_name
 from motes.readers import files, memory
+from motes.readers.attrs import with_attrs
+from motes.readers.axes import is_embedding, usual_axes
+from motes.readers.cell import Cell
 from motes.readers.dataset import Dataset
-from motes.readers.files import frames, is_trajectory
+from motes.readers.files import is_trajectory
+from motes.readers.options import ReadOptions
 from motes.readers.rgb import unit_rgb
 
-__all__ = ["Dataset", "frames", "is_trajectory", "load", "read", "unit_rgb"]
+__all__ = ["Cell", "Dataset", "ReadOptions", "frames", "is_trajectory", "load", "read", "unit_rgb"]
 
 
-def read(path: str | os.PathLike[str], frame: int = 0) -> pd.DataFrame:
-    """Return a file's columns. `frame` picks a step of a trajectory, and -1 is the last."""
-    return files.load(file_name(path), frame).table
+def read(
+    path: str | os.PathLike[str],
+    frame: int = 0,
+    *,
+    sheet: str | int | None = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    header: bool | int | None = None,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Return a file's columns. `frame` picks a step of a trajectory, and -1 is the last.
+
+    `sheet` picks a sheet of a workbook. `sep`, `decimal`, `header` and `encoding` settle what a
+    text table leaves open. The table's `attrs` keep what else the file says, such as its elements,
+    bonds and unit, so that `scatter` draws it, or any of its rows, as it would draw the file.
+    """
+    text: Any = {"sep": sep, "decimal": decimal, "header": header, "encoding": encoding}
+    return with_attrs(load(file_name(path), frame=frame, sheet=sheet, **text))
 
 
-def load(
-    data: object, *, frame: int = 0, basis: str | None = None, wanted: Iterable[object] = ()
-) -> Dataset:
+def load(data: object, *, wanted: Iterable[object] = (), **options: Any) -> Dataset:
     """Read a path or wrap in-memory data, which is never written to.
 
-    `basis` picks an AnnData's embedding. `wanted` are the columns that the caller will ask for,
-    so that genes among them become columns. Names that are no genes are passed over.
+    `options` are the fields of `ReadOptions`. `wanted` are the columns that the caller will ask
+    for, so that genes and later components among them become columns. Others are passed over.
     """
-    names = [name for name in wanted if isinstance(name, str)]
+    chosen = ReadOptions(**options)
+    names = [str(name) for name in wanted if pd.api.types.is_integer(name) or isinstance(name, str)]
     if isinstance(data, str | os.PathLike):
-        return files.load(Path(data), frame, basis, names)
-    if frame != 0:
+        return _classified(files.load(Path(data), chosen, names))
+    if chosen.frame != 0:
         raise MotesError("frame= picks a step of a trajectory file, and this data is no file.")
-    return memory.load(data, basis, names)
+    return _classified(memory.load(data, chosen, names))
+
+
+def frames(path: str | os.PathLike[str], **options: Any) -> Iterator[Dataset]:
+    """Yield a trajectory's frames in one pass. Some may be empty. Any other file has one frame."""
+    return map(_classified, files.frames(file_name(path), ReadOptions(**options)))
+
+
+def _classified(dataset: Dataset) -> Dataset:
+    """A table whose coordinates are named like PC1 or UMAP_1 is an embedding."""
+    runs = usual_axes(dataset.table.columns) if dataset.kind == "table" else []
+    runs = [run for run in runs if len(run) == 3] or runs
+    return replace(dataset, kind="embedding") if runs and all(map(is_embedding, runs)) else dataset

@@ -1,5 +1,6 @@
-"""AnnData: annotations, embeddings and genes of cells, from memory or from an .h5ad file."""
+"""AnnData: annotations, embeddings, graphs and genes of cells, from memory or an .h5ad file."""
 
+import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -10,11 +11,12 @@ from numpy.typing import NDArray
 
 from motes.errors import MotesError, notice, suggestion
 from motes.readers.axes import Axes
-from motes.readers.columns import listing, tidy
+from motes.readers.columns import listing, native, tidy
 from motes.readers.dataset import Dataset
+from motes.readers.options import ReadOptions
 
-COMPONENTS = 10
-"""How many of each embedding's components become columns."""
+_COMPONENTS = 10
+"""How many of each embedding's components become columns, unless later ones are asked for."""
 # Where genes go by Ensembl IDs, as CELLxGENE's do, their usual names are in one of these.
 _SYMBOL_COLUMNS = ("feature_name", "gene_symbols", "gene_symbol", "gene_name")
 _PREFERRED = ("umap", "tsne", "phate", "spatial", "draw_graph", "pca", "diffmap")
@@ -26,91 +28,158 @@ class Genes(NamedTuple):
     """Reads one gene's value in every cell."""
 
 
-def from_anndata(data: Any, basis: str | None, wanted: Sequence[str]) -> Dataset:
-    embeddings = {
-        key: np.asarray(value)[:, :COMPONENTS]
-        for key, value in data.obsm.items()
-        if isinstance(value, np.ndarray | pd.DataFrame) and value.ndim == 2
-    }
-    sources = [source for source in (data.raw, data) if source is not None]
-    genes = [Genes(source.var, partial(_expression, source)) for source in sources]
-    return assemble(data.obs, embeddings, genes, data.uns.get, basis, wanted)
+class Parts(NamedTuple):
+    """An AnnData, of which the large parts are read only when they are needed."""
+
+    obs: pd.DataFrame
+    embeddings: Mapping[str, Any]
+    """Two-dimensional, and sliced like arrays."""
+    x: Genes | None
+    raw: Genes | None
+    layers: Mapping[str, Genes]
+    graphs: Mapping[str, Callable[[], Any]]
+    stored: Callable[[str], Any]
+    """Reads an entry of `uns`, or gives None."""
 
 
-def assemble(
-    obs: pd.DataFrame,
-    embeddings: Mapping[str, NDArray[Any]],
-    genes: Sequence[Genes],
-    stored: Callable[[str], Any],
-    basis: str | None,
-    wanted: Sequence[str],
-) -> Dataset:
-    """Join the parts. A gene comes from the first of `genes` that has it; `stored` reads `uns`."""
-    table = tidy(obs)
+def from_anndata(data: Any, options: ReadOptions, wanted: Sequence[str]) -> Dataset:
+    def genes(source: Any, matrix: Callable[[], Any]) -> Genes:
+        return Genes(source.var, lambda gene: gene_column(matrix(), gene))
+
+    parts = Parts(
+        data.obs,
+        {
+            key: np.asarray(value)
+            for key, value in data.obsm.items()
+            if isinstance(value, np.ndarray | pd.DataFrame) and value.ndim == 2
+        },
+        genes(data, lambda: data.X),
+        None if data.raw is None else genes(data.raw, lambda: data.raw.X),
+        {key: genes(data, partial(data.layers.get, key)) for key in data.layers if key},
+        {key: partial({key: matrix}.get, key) for key, matrix in data.obsp.items()},
+        data.uns.get,
+    )
+    return assemble(parts, options, wanted)
+
+
+def assemble(parts: Parts, options: ReadOptions, wanted: Sequence[str]) -> Dataset:
+    table = tidy(parts.obs)
+    groups = [name for name in table.columns if table[name].dtype == "category"]
     palettes = {
         name: palette
-        for name in table.columns
-        if table[name].dtype == "category"
-        and (palette := _palette(table[name].cat.categories, stored(f"{name}_colors")))
+        for name in groups
+        if (palette := _palette(table[name].cat.categories, parts.stored(f"{name}_colors")))
     }
-    groups = [name for name in table.columns if table[name].dtype == "category"]
     color = next((name for name in [*palettes, *groups] if 1 < table[name].nunique() <= 60), None)
 
-    added: dict[str, NDArray[Any]] = {}
-    names: dict[str, list[str]] = {}
-    for key, values in embeddings.items():
-        if values.dtype.kind in "iuf":
-            # A diffusion map's first component is its steady state, which scanpy leaves out too.
-            values = values[:, 1:] if key == "X_diffmap" else values
-            stem = key.removeprefix("X_")
-            while any(f"{stem}_{i + 1}" in [*table, *added] for i in range(values.shape[1])):
-                stem = f"obsm_{stem}"
-            names[key] = [f"{stem}_{i + 1}" for i in range(values.shape[1])]
-            added.update(zip(names[key], values.T, strict=True))
-    lookups = [(source.var.index, source) for source in genes] + [
-        (pd.Index(source.var[name].astype(object)), source)
-        for source in genes
-        for name in _SYMBOL_COLUMNS
-        if name in source.var
-    ]
+    added, embeddings = _components(parts.embeddings, table, wanted)
+    lookups = _gene_lookups(_gene_sources(parts, options), options.gene_symbols)
+    genes = {}
     for name in wanted:
         known, source = next((pair for pair in lookups if name in pair[0]), (None, None))
-        if source and name not in table and name not in added:
+        is_component = options.basis is not None and name.isdecimal()
+        if source and name not in table and name not in added and not is_component:
             first, *others = np.flatnonzero(known == name)
             if others:
                 notice(f"{len(others) + 1} genes are named {name!r}. The first is used.")
-            added[name] = source.expression(int(first))
+            added[name] = genes[name] = source.expression(int(first))
+    key = _default_basis(embeddings) if options.basis is None else _basis(embeddings, options.basis)
     return Dataset(
         pd.concat([table, pd.DataFrame(added, index=table.index)], axis="columns"),
-        coordinates=_coordinates(names, basis),
+        kind="embedding" if key else "table",
+        coordinates=embeddings[key][:3] if key else None,
         color=color,
         palettes=palettes,
-        row_labels=obs.index,
+        row_labels=parts.obs.index,
         genes=dict.fromkeys(str(name) for known, _ in lookups for name in known),
+        gene_columns=frozenset(genes),
+        embeddings=embeddings,
+        basis=key if options.basis is not None else None,
+        graphs=parts.graphs,
     )
 
 
-def _coordinates(columns: Mapping[str, list[str]], basis: str | None) -> Axes | None:
-    solid = [key for key, names in columns.items() if len(names) >= 3]
-    if basis is None:
-        known = [key for word in _PREFERRED for key in solid if word in key.lower()]
-        if not known and len(solid) != 1:
-            return None
-        key = (known or solid)[0]
-    else:
-        spellings = (str(basis).lower(), f"x_{basis}".lower())
-        key = (
-            basis
-            if basis in list(columns)
-            else next((k for k in columns if k.lower() in spellings), "")
-        )
-        choices = f"Embeddings with three or more components: {listing(solid)}."
-        if key not in columns:
-            raise MotesError(f"There is no basis {basis!r}.{suggestion(basis, columns)}\n{choices}")
-        if key not in solid:
-            raise MotesError(f"{key!r} has only {len(columns[key])} components.\n{choices}")
-    x, y, z = columns[key][:3]
-    return x, y, z
+def gene_column(matrix: Any, gene: int) -> NDArray[Any]:
+    if matrix is None:
+        raise MotesError("The AnnData names its genes but has no X with their values.")
+    column = matrix[:, gene : gene + 1]
+    return native(np.asarray(column.toarray() if hasattr(column, "toarray") else column).ravel())
+
+
+def _components(
+    embeddings: Mapping[str, Any], table: pd.DataFrame, wanted: Sequence[str]
+) -> tuple[dict[str, NDArray[Any]], dict[str, Axes]]:
+    """The new columns, and the names of each embedding's."""
+    numbers = (re.fullmatch(r"(?:.*_)?([0-9]{1,4})", name) for name in wanted)
+    count = max([_COMPONENTS, *(int(match[1]) for match in numbers if match)])
+    added: dict[str, NDArray[Any]] = {}
+    names: dict[str, Axes] = {}
+    for key, stored in embeddings.items():
+        if stored.dtype.kind in "iuf":
+            # A diffusion map's first component is its steady state, which scanpy leaves out too.
+            first = int(key == "X_diffmap")
+            values = native(stored[:, first : first + count])
+            stem, taken = key.removeprefix("X_"), {*table, *added}
+            while any(f"{stem}_{i + 1}" in taken for i in range(values.shape[1])):
+                stem = f"obsm_{stem}"
+            names[key] = tuple(f"{stem}_{i + 1}" for i in range(values.shape[1]))
+            added.update(zip(names[key], values.T, strict=True))
+    return added, names
+
+
+def _gene_sources(parts: Parts, options: ReadOptions) -> list[Genes]:
+    """A gene comes from the first of these that has it."""
+    if (layer := options.layer) is not None and layer in parts.layers:
+        return [parts.layers[layer]]
+    if layer not in (None, "X"):
+        hint = suggestion(layer, parts.layers) or f" The layers are {listing(list(parts.layers))}."
+        raise MotesError(f"There is no layer {layer!r}.{hint}")
+    if options.use_raw and parts.raw is None:
+        raise MotesError("use_raw=True needs an AnnData with raw counts, and this has no .raw.")
+    use_raw = False if layer else options.use_raw
+    sources = {None: [parts.raw, parts.x], True: [parts.raw], False: [parts.x]}[use_raw]
+    return [source for source in sources if source is not None]
+
+
+def _gene_lookups(sources: list[Genes], symbols: str | None) -> list[tuple[pd.Index, Genes]]:
+    def by(names: Sequence[str]) -> list[tuple[pd.Index, Genes]]:
+        return [
+            (pd.Index(s.var[n].astype(object)), s) for s in sources for n in names if n in s.var
+        ]
+
+    by_index = [(source.var.index, source) for source in sources]
+    if symbols is None:
+        return by_index + by(_SYMBOL_COLUMNS)
+    if not by([symbols]):
+        columns = list(dict.fromkeys(name for source in sources for name in source.var))
+        hint = suggestion(symbols, columns) or f" Its columns are {listing(columns)}."
+        raise MotesError(f"gene_symbols names a column of var, which has no {symbols!r}.{hint}")
+    return by([symbols]) + by_index
+
+
+def _default_basis(embeddings: Mapping[str, Axes]) -> str | None:
+    for least in (3, 2):
+        keys = [key for key, names in embeddings.items() if len(names) >= least]
+        known = [key for word in _PREFERRED for key in keys if word in key.lower()]
+        if known or len(keys) == 1:
+            return (known or keys)[0]
+    return None
+
+
+def _basis(embeddings: Mapping[str, Axes], basis: str) -> str:
+    spellings = basis.lower(), f"x_{basis}".lower()
+    key = (
+        basis
+        if basis in embeddings
+        else next((k for k in embeddings if k.lower() in spellings), "")
+    )
+    usable = [key for key, names in embeddings.items() if len(names) >= 2]
+    choices = f"Embeddings with two or more components: {listing(usable)}."
+    if key not in embeddings:
+        raise MotesError(f"There is no basis {basis!r}.{suggestion(basis, embeddings)}\n{choices}")
+    if key not in usable:
+        raise MotesError(f"{key!r} has fewer than two components.\n{choices}")
+    return key
 
 
 def _palette(labels: pd.Index, colors: Any) -> dict[Hashable, str]:
@@ -122,10 +191,3 @@ def _palette(labels: pd.Index, colors: Any) -> dict[Hashable, str]:
     if not all(map(is_color_like, colors)):
         return {}
     return dict(zip(labels, map(to_hex, colors), strict=False))
-
-
-def _expression(source: Any, gene: int) -> NDArray[Any]:
-    if source.X is None:
-        raise MotesError("The AnnData names its genes but has no X with their values.")
-    column = source.X[:, gene : gene + 1]
-    return np.asarray(column.toarray() if hasattr(column, "toarray") else column).ravel()

@@ -1,44 +1,73 @@
-"""Find the three columns that hold a position."""
+"""Find the two or three columns that hold a position."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import takewhile
 
+import numpy as np
 import pandas as pd
 
 from motes.errors import MotesError
 from motes.readers.columns import INDEX, listing
 from motes.readers.numerals import ZERO_PADDED, is_number
 
-Axes = tuple[str, str, str]
+Axes = tuple[str, ...]
+"""The names of x, y and z, or of x and y alone."""
 
+_METHODS = (
+    r"umap|t ?sne|pca?|phate|pacmap|trimap|n?mds|pcoa|diffmap|dc|ica?|lsi|svd|fa"
+    r"|dim|dimension|comp|component|latent|emb|embedding"
+)
 _NUMBERED = re.compile(
-    r"((?:.* )?(?:umap|t ?sne|pca?|phate|pacmap|trimap|n?mds|pcoa|diffmap|dc|ica?|lsi|svd|fa"
-    r"|dim|dimension|comp|component|axis|latent|emb|embedding|spatial|pos|positions?|points?"
-    r"|coords?|coordinates?|vertices|xyz)(?: ?3 ?d)?|arr 0|[vxz]) ?(\d{1,4})"
+    rf"((?:.* )?(?:(?P<method>{_METHODS})|axis|spatial|pos|positions?|points?|centroid"
+    r"|coords?|coordinates?|vertices|xyz)(?: ?[23] ?d)?|arr 0|[vxz]) ?(?P<number>\d{1,4})"
 )
 _LETTERED = re.compile(r"((?:.* )?)([xyz])((?: .*)?)")
+_METHOD = re.compile(rf"\b({_METHODS})\b")
 _DIRECTION = re.compile(r"\b(n|v|f|norm|normal|vel|velocity|force|scale|rot|err|error)s?\b")
 _SURVEY_NAMES = {"easting": 0, "northing": 1, "elevation": 2, "altitude": 2, "height": 2}
+_MAP_NAMES = [
+    re.compile(rf"(decimal ?)?({names})( (deg|degrees|dd|[ne]|k?m|ft))?")
+    for names in ("longitude|long?|lng", "latitude|lat", "depth|elevation|elev|altitude|alt|height")
+]
+# napari and scikit-image number an image's axes from the slowest, which is z, to x.
+_IMAGE_AXIS = re.compile(r"(?:axis|centroid)-(\d)")
+_BOOKKEEPING = re.compile(
+    r"(.* )?(id|idx|index|type|class|label|cluster)|row|row (number|no)|no|nr|serial"
+)
+_FEW_TYPES = 20
+_SHORTEST_COUNT = 5
 
 
 def find_axes(table: pd.DataFrame, given: Sequence[str | None], fixed: Axes | None) -> Axes:
-    """Fill the gaps in `given` from `fixed`, else from the table's names and types."""
-    needed = max((slot + 1 for slot, name in enumerate(given) if name is None), default=0)
-    found = fixed or (_guess(table, needed) if needed else ())
-    x, y, z = (found[slot] if name is None else name for slot, name in enumerate(given))
-    return x, y, z
+    """Fill the gaps in `given` from `fixed`, else from the table's names and types.
+
+    `given` has two entries for a flat figure. Of three, the last is dropped if nothing fills it.
+    """
+    x, y, *rest = given
+    if x is not None and y is not None:
+        if rest == [None]:
+            rest = [_third(table, fixed)]
+            return (x, y) if rest[0] in (None, x, y) else (x, y, str(rest[0]))
+        return x, y, *map(str, rest)
+    found = fixed or _guess(table, solid=rest == [None])
+    filled = [*found, None]
+    names = (filled[slot] if name is None else name for slot, name in enumerate(given))
+    return tuple(name for name in names if name is not None)
 
 
 def usual_axes(names: Iterable[str]) -> list[list[str]]:
     """Return each run of two or three names that reads as coordinates: x y z, PC1 PC2 PC3."""
     families: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
-    survey = {}
+    survey, image = {}, []
     for name in names:
-        words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[XYZ]$)", " ", name)).lower().strip()
-        if match := _NUMBERED.fullmatch(words):
-            families[match[1]][int(match[2])].append(name)
+        words = _words(name)
+        if _IMAGE_AXIS.fullmatch(name):
+            image.append(name)
+        elif match := _NUMBERED.fullmatch(words):
+            families[match[1]][int(match["number"])].append(name)
         elif (match := _LETTERED.fullmatch(words)) and not _DIRECTION.search(match[1]):
             families[f"{match[1]}*{match[3]}"]["xyz".index(match[2])].append(name)
         elif words in _SURVEY_NAMES:
@@ -46,7 +75,8 @@ def usual_axes(names: Iterable[str]) -> list[list[str]]:
     for slot, name in survey.items():
         families["*"].setdefault(slot, [name])
 
-    runs = {}
+    from_zero = any(name.endswith("0") for name in image)
+    runs = {"image": sorted(image, reverse=from_zero)[:3]}
     for stem, slots in families.items():
         first = 0 if 0 in slots or "*" in stem else 1
         filled = takewhile(slots.__contains__, range(first, first + 3))
@@ -57,34 +87,101 @@ def usual_axes(names: Iterable[str]) -> list[list[str]]:
     return [run for run in runs.values() if len(run) > 1]
 
 
-def _guess(table: pd.DataFrame, needed: int) -> Sequence[str]:
+def is_embedding(names: Sequence[str]) -> bool:
+    """Whether these are components of one embedding, such as PC1 and PC3, or umap_x and umap_y."""
+    stems = set()
+    for words in map(_words, names):
+        if (match := _NUMBERED.fullmatch(words)) and match["method"]:
+            stems.add(match[1])
+        elif (match := _LETTERED.fullmatch(words)) and _METHOD.search(words):
+            stems.add(match[1] + match[3])
+        else:
+            return False
+    return len(stems) == 1
+
+
+def is_geographic(names: Sequence[str]) -> bool:
+    """Whether the first two names are a longitude and a latitude."""
+    return list(names[:2]) == _map_axes(names[:2]) != []
+
+
+def _words(name: str) -> str:
+    return re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[XYZ]$)", " ", name)).lower().strip()
+
+
+def _map_axes(names: Iterable[str]) -> list[str]:
+    """Longitude, latitude and any depth or height. Without the first two there is no map."""
+    spelt = {_words(name): name for name in names}
+    found = (next((spelt[w] for w in spelt if kind.fullmatch(w)), "") for kind in _MAP_NAMES)
+    run = list(takewhile(bool, found))
+    return run if len(run) > 1 else []
+
+
+def _third(table: pd.DataFrame, fixed: Axes | None) -> str | None:
+    """The z that goes with a named x and y. A map that was asked for stays flat."""
+    with suppress(MotesError):
+        found = fixed or _guess(table, solid=True, maps=False)
+        return found[2] if len(found) == 3 else None
+    return None
+
+
+def _guess(table: pd.DataFrame, solid: bool, maps: bool = True) -> Axes:
+    """If `solid`, a run of three is taken before any run of two."""
     names = list(table.columns)
     runs = usual_axes(names)
-    complete = [run for run in runs if len(run) >= needed]
-    if len(complete) == 1:
-        return complete[0]
-    if complete:
-        problem = "The coordinates could be " + " or ".join(f"({listing(r)})" for r in complete)
-    elif runs:
-        problem = f"Found only two coordinates, {listing(runs[0])}, and motes draws three"
+    runs = [run for run in runs if len(run) == 3 and solid] or runs
+    if len(runs) == 1:
+        return tuple(runs[0])
+    if runs:
+        problem = "The coordinates could be " + " or ".join(f"({listing(r)})" for r in runs)
     else:
         numeric = [name for name in names if name != INDEX and _holds_numbers(table[name])]
         headerless = [name for name in numeric if name.isdecimal()] if "0" in names else []
-        if len(headerless) >= 3 and not _starts_with_ids(table[headerless[:4]]):
-            return headerless[:3]
-        if len(numeric) == 3:
-            return numeric
+        if len(headerless) >= 3 and (found := _unnamed_axes(table, headerless)):
+            return found
+        measured = [name for name in numeric if not _is_bookkeeping(table[name])]
+        if maps and (run := _map_axes(numeric)):
+            return tuple(dict.fromkeys([*run, *measured] if len(measured) == 3 else run))[:3]
+        if len(measured) in (2, 3):
+            return tuple(measured)
         problem = (
             "Cannot tell which columns are the coordinates"
-            if len(numeric) > 3
-            else f"A position needs three numeric columns, and there are only {len(numeric)}"
+            if len(numeric) > 1
+            else f"A position needs two or three numeric columns, and there are {len(numeric)}"
         )
     raise MotesError(f"{problem}.\nName x, y and z from the columns: {listing(names)}.")
 
 
-def _starts_with_ids(table: pd.DataFrame) -> bool:
-    """Whole numbers before three fractions may be a count or a label as well as x."""
-    return "".join(dtype.kind for dtype in table.dtypes) in ("ifff", "ufff")
+def _unnamed_axes(table: pd.DataFrame, names: list[str]) -> Axes | None:
+    """The first columns that are no count of the rows, and no types before three fractions."""
+    counted = _counts_rows(table[names[0]])
+    names = names[counted : counted + 6]
+    kinds = "".join(table[name].dtype.kind for name in names).replace("u", "i")
+    if before := re.match(r"i{1,2}(?=fff$)|i(?=fff)" if counted else "i(?=fff)", kinds):
+        if not (counted or _holds_types(table[names[0]])):
+            return None
+        names = names[before.end() :]
+    return tuple(names[:3])
+
+
+def _is_bookkeeping(column: pd.Series) -> bool:
+    named = _BOOKKEEPING.fullmatch(_words(str(column.name))) is not None
+    return (column.dtype.kind in "iu" and (named or _counts_rows(column))) or (
+        named and column.dtype.kind == "f" and bool((column.dropna() % 1 == 0).all())
+    )
+
+
+def _counts_rows(column: pd.Series) -> bool:
+    if len(column) < _SHORTEST_COUNT or column.dtype.kind not in "iuf" or column.hasnans:
+        return False
+    first = column.min()
+    if first not in (0, 1) or column.max() != first + len(column) - 1:
+        return False
+    return np.array_equal(np.sort(column.to_numpy()), np.arange(len(column)) + first)
+
+
+def _holds_types(column: pd.Series) -> bool:
+    return bool(column.min() >= 0 and column.nunique() <= min(_FEW_TYPES, len(column) // 2))
 
 
 def _holds_numbers(column: pd.Series) -> bool:

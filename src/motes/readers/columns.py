@@ -20,6 +20,7 @@ def tidy(table: pd.DataFrame, names: Iterable[object] | None = None) -> pd.DataF
     table = table.copy(deep=False)
     table.columns = pd.Index(_unique_names(table.columns if names is None else names))
     table.index = pd.RangeIndex(len(table))
+    table.attrs = {}
     return table
 
 

@@ -1,20 +1,31 @@
 """The one shape that every input takes."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from motes.checks import Array, Vector
 from motes.errors import MotesError, suggestion
-from motes.readers.axes import Axes, find_axes
+from motes.readers import graphs
+from motes.readers.axes import Axes, find_axes, is_embedding
+from motes.readers.cell import Cell
 from motes.readers.columns import INDEX, UNNAMED, listing
 from motes.readers.numerals import is_float, is_number_or_missing, to_float
+from motes.readers.radii import RadiusRule
 from motes.readers.rgb import find_rgb
+from motes.readers.unusable import Unusable, find_unusable
 
 Name = str | int
+Kind = Literal["table", "embedding", "scan", "atoms"]
+
+NO_AXIS = "none"
+MOLECULE_COLUMNS = ("mol", "molecule", "ix", "iy", "iz", "altloc", "residue")
+"""What finding bonds and unwrapping molecules look at, besides elements."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,20 +34,57 @@ class Dataset:
 
     table: pd.DataFrame
     """Has unique `str` column names and a `RangeIndex`."""
-    kind: Literal["table", "scan", "atoms"] = "table"
+    kind: Kind = "table"
     coordinates: Axes | None = None
     """The position's columns, where the format or the basis fixes them."""
     color: str | None = None
     """The column to colour by when the user names none."""
     palettes: Mapping[str, Mapping[Hashable, str]] = field(default_factory=dict)
     """Column -> label -> "#rrggbb"."""
-    radii: NDArray[np.float64] | None = None
-    """One for each row, in data units."""
+    value_names: Mapping[str, Mapping[Hashable, str]] = field(default_factory=dict)
+    """Column -> code -> what the format calls it, as LAS calls class 2 "Ground"."""
+    radius_rule: RadiusRule | None = None
     up: str | None = None
+    unit: str | None = None
+    """The unit of length of the source's own coordinates."""
+    axis_lengths: Vector | None = None
+    """How long a step of 1 along each coordinate is in `unit`, where x and y are degrees."""
     row_labels: pd.Index | None = None
     """The index that a data frame came with."""
+
+    element: str | None = None
+    """The column that names each atom's element."""
+    bonds: Array | None = None
+    """(M, 2) row numbers, if the source lists all its bonds."""
+    partial_bonds: Array | None = None
+    """(M, 2) row numbers, if it lists only some, as a PDB file does."""
+    cell: Cell | None = None
+    step: int | None = None
+    """The simulation's own number for this frame."""
+
     genes: Collection[str] = ()
     """Names that could have been columns, had they been asked for."""
+    gene_columns: frozenset[str] = frozenset()
+    embeddings: Mapping[str, Axes] = field(default_factory=dict)
+    """The columns of each of an AnnData's embeddings."""
+    basis: str | None = None
+    """The embedding that the caller named, whose components numbers then stand for."""
+    graphs: Mapping[str, Callable[[], Any]] = field(default_factory=dict)
+    """Name -> a function that reads the graph's matrix."""
+
+    @cached_property
+    def radii(self) -> Array | None:
+        """One for each row, in data units."""
+        return self.radius_rule.apply(self.table) if self.radius_rule else None
+
+    @cached_property
+    def opacity(self) -> Array | None:
+        """One for each row, from 0 to 1. A Gaussian splat stores its logit."""
+        if not self._are_splats or "opacity" not in self.table:
+            return None
+        logits = np.nan_to_num(self.table["opacity"].to_numpy(np.float64))
+        opacity: Array = 0.5 + 0.5 * np.tanh(logits / 2)
+        return opacity
 
     def column(self, name: Name) -> pd.Series:
         """Return a column by name or by position, or the index that a data frame came with."""
@@ -49,25 +97,111 @@ class Dataset:
         return self.table[self._resolve(name)]
 
     def axes(self, x: Name | None = None, y: Name | None = None, z: Name | None = None) -> Axes:
-        """Check the names that are given, and find the others."""
-        given = [None if name is None else self._resolve(name) for name in (x, y, z)]
-        return find_axes(self.table, given, self.coordinates)
+        """Check the names that are given, and find the others. There are two or three."""
+        flat = isinstance(z, str) and z.lower() == NO_AXIS and z not in self.table
+        asked = (x, y) if flat else (x, y, z)
+        given = [None if name is None else self._axis(name) for name in asked]
+        found = find_axes(self.table, given, self.coordinates)
+        if self.embeddings and z is None and None not in given[:2] and len(found) == 3:
+            home = next((names for names in self.embeddings.values() if found[2] in names), found)
+            return found if set(found) <= set(home) else found[:2]
+        return found
+
+    def kind_along(self, axes: Sequence[str]) -> Kind:
+        """What the points are when drawn along `axes`, which need not be the usual ones."""
+        if self.kind in ("scan", "atoms"):
+            return self.kind
+        of_one = any(set(axes) <= set(names) for names in self.embeddings.values())
+        return "embedding" if of_one or is_embedding(axes) else "table"
 
     def positions(self, axes: Sequence[str]) -> NDArray[np.floating[Any]]:
-        """Return (N, 3) positions, with NaN for missing cells. It may be a view of the input."""
+        """Return (N, 3) positions, with NaN for missing cells, and z = 0 for two axes.
+
+        It may be a view of the input.
+        """
         columns = [self.column(name) for name in axes]
         narrow = all(str(column.dtype).lower() == "float32" for column in columns)
         dtype = np.float32 if narrow else np.float64
         names = list(self.table.columns)
         start = names.index(axes[0]) if axes[0] in names else 0
-        if names[start : start + 3] == list(axes) and all(c.dtype == dtype for c in columns):
+        in_a_row = len(axes) == 3 and names[start : start + 3] == list(axes)
+        if in_a_row and all(column.dtype == dtype for column in columns):
             return self.table.iloc[:, start : start + 3].to_numpy()
-        return np.column_stack([_numbers(c).to_numpy(dtype, na_value=np.nan) for c in columns])
+        positions = np.zeros((len(self.table), 3), dtype)
+        for slot, column in enumerate(columns):
+            positions[:, slot] = coordinate_numbers(column).to_numpy(dtype, na_value=np.nan)
+        return positions
 
     def rgb(self) -> NDArray[np.float32] | None:
         """Return the data's own colours as (N, 3) sRGB in 0..1, or None if it has none."""
         columns = find_rgb(self.table)
         return columns.decode(self.table) if columns else None
+
+    def unusable(self, asked: Collection[object] = ()) -> list[Unusable]:
+        """The rows of a scan that are no measurements, and belong in no figure.
+
+        Those that a column marks are kept if the caller has `asked` about that column.
+        """
+        if self.kind != "scan":
+            return []
+        found = find_unusable(self.table, self.coordinates, "classification" in self.value_names)
+        return [rows for rows in found if rows.column is None or rows.column not in asked]
+
+    def code(self, column: str, name: object) -> Any:
+        """The code that `name` stands for in a column, in any case, or else `name` itself."""
+        codes = {text.casefold(): code for code, text in self.value_names.get(column, {}).items()}
+        return codes.get(name.replace("_", " ").casefold(), name) if isinstance(name, str) else name
+
+    def graph(self, name: str) -> Array:
+        """The (M, 2) row pairs of an entry of an AnnData's `obsp`."""
+        if name in self.graphs:
+            return graphs.pairs(self.graphs[name]())
+        if self.graphs:
+            hint = suggestion(name, self.graphs) or f" There are {listing(list(self.graphs))}."
+        else:
+            hint = " A name is for an AnnData's obsp, which scanpy.pp.neighbors fills."
+        raise MotesError(f"There is no graph {name!r}.{hint}")
+
+    def take(self, rows: Array) -> "Dataset":
+        """The rows with these numbers, and the bonds between them."""
+        bonds, partial_bonds = (
+            None if pairs is None else graphs.among(pairs, rows, len(self.table))
+            for pairs in (self.bonds, self.partial_bonds)
+        )
+        return replace(
+            self,
+            table=self.table.take(rows).reset_index(drop=True),
+            row_labels=None if self.row_labels is None else self.row_labels.take(rows),
+            bonds=bonds,
+            partial_bonds=partial_bonds,
+            graphs={},
+        )
+
+    def keep_columns(self, names: Iterable[object]) -> "Dataset":
+        """Only these columns, and those that the source's colours, radii and bonds come from."""
+        rgb = find_rgb(self.table)
+        needed = [*names, self.color, self.element, *(rgb.names if rgb else ())]
+        needed += self.radius_rule.columns if self.radius_rule else ()
+        needed += ["opacity"] if self._are_splats else []
+        needed += MOLECULE_COLUMNS if self.kind == "atoms" else ()
+        needed += ["withheld", *self.value_names] if self.kind == "scan" else []
+        kept = [name for name in self.table.columns if name in needed]
+        return self if len(kept) == self.table.shape[1] else replace(self, table=self.table[kept])
+
+    @property
+    def _are_splats(self) -> bool:
+        return self.radius_rule is not None and self.radius_rule.meaning == "splat"
+
+    def _axis(self, name: Name) -> str:
+        is_count = isinstance(name, int | np.integer | str) and str(name).lstrip("-").isdecimal()
+        if self.basis is None or not is_count:
+            return self._resolve(name)
+        components = self.embeddings[self.basis]
+        if int(name) < 1:
+            raise MotesError(f"Components of a basis count from 1, so there is no {name}.")
+        if int(name) > len(components):
+            raise MotesError(f"{self.basis!r} has {len(components)} components, and no {name}.")
+        return components[int(name) - 1]
 
     def _resolve(self, name: Name) -> str:
         if not isinstance(name, str | int | np.integer):
@@ -83,7 +217,45 @@ class Dataset:
         raise MotesError(f"There is no column {name!r}.{hint}")
 
 
-def _numbers(column: pd.Series) -> pd.Series:
+def concatenate(datasets: Sequence[Dataset]) -> Dataset:
+    """Rows one after another. A categorical stays one, with all the parts' categories."""
+    tables = [dataset.table for dataset in datasets]
+    for name in tables[0]:
+        kinds: Any = [table[name].dtype for table in tables if name in table]
+        if all(isinstance(kind, pd.CategoricalDtype) for kind in kinds) and len(set(kinds)) > 1:
+            labels = dict.fromkeys(label for kind in kinds for label in kind.categories)
+            kind = {name: pd.CategoricalDtype(list(labels))}
+            tables = [table.astype(kind) if name in table else table for table in tables]
+    starts = np.cumsum([0, *map(len, tables)])
+
+    def joined(name: str) -> Array | None:
+        parts = zip((getattr(dataset, name) for dataset in datasets), starts, strict=False)
+        moved = [pairs + start for pairs, start in parts if pairs is not None]
+        return np.concatenate(moved) if moved else None
+
+    def merged(name: str) -> dict[str, Any]:
+        whole: dict[str, Any] = {}
+        for dataset in datasets:
+            for column, entries in getattr(dataset, name).items():
+                whole[column] = {**entries, **whole.get(column, {})}
+        return whole
+
+    rules = {dataset.radius_rule for dataset in datasets}
+    return replace(
+        datasets[0],
+        table=pd.concat([t for t in tables if len(t)] or tables[:1], ignore_index=True),
+        palettes=merged("palettes"),
+        value_names=merged("value_names"),
+        radius_rule=rules.pop() if len(rules) == 1 else None,
+        row_labels=None,
+        bonds=joined("bonds"),
+        partial_bonds=joined("partial_bonds"),
+        graphs={},
+    )
+
+
+def coordinate_numbers(column: pd.Series) -> pd.Series:
+    """A column as numbers, or an error that names the cell that is none."""
     if column.dtype.kind in "biuf":
         return column
     if column.dtype.kind in "mMc":

@@ -2,13 +2,6 @@
 
 import colorsys
 import re
-from dataclasses import replace
-
-import numpy as np
-import pandas as pd
-
-from motes.readers.columns import XYZ
-from motes.readers.dataset import Dataset
 
 # Angstroms, by atomic number. Non-metals have their van der Waals radius. Metals have their
 # covalent radius, at which they about touch in a crystal and do not swallow their neighbours.
@@ -26,8 +19,8 @@ Au 1.36 Hg 1.32 Tl 1.45 Pb 1.46 Bi 1.48 Po 1.40 At 2.02 Rn 2.20
 Fr 2.60 Ra 2.21 Ac 2.15 Th 2.06 Pa 2.00 U 1.96 Np 1.90 Pu 1.87 Am 1.80 Cm 1.69
 """.split()  # noqa: SIM905
 SYMBOLS = _TABLE[::2]
-_RADII = dict(zip(SYMBOLS, map(float, _TABLE[1::2]), strict=True))
-_UNKNOWN_RADIUS = 1.5
+RADII = dict(zip(SYMBOLS, map(float, _TABLE[1::2]), strict=True))
+UNKNOWN_RADIUS = 1.5
 # Hydrogen is a cool grey in place of the usual white, which would vanish on a white page.
 _COLORS = {
     "H": "#cdd5df", "C": "#8b9199", "N": "#3d6be0", "O": "#e23d35", "S": "#ecc52e",
@@ -40,40 +33,14 @@ _COLORS = {
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
-def atoms(table: pd.DataFrame, column: str = "element") -> Dataset:
-    """Colour and size atoms by element. Labels that name none stay plain categories."""
-    codes, labels = pd.factorize(table[column], use_na_sentinel=False)
-    symbols = [_symbol(str(label)) for label in labels]
-    coordinates = XYZ if all(name in table for name in XYZ) else None
-    # Beads called A, B and C are no boron and carbon.
-    if not all(symbols) and np.isin(codes, np.flatnonzero(list(map(bool, symbols)))).mean() < 0.9:
-        return Dataset(table, "atoms", coordinates, color=column)
-    palette = {label: _color(symbol) for label, symbol in zip(labels, symbols, strict=True)}
-    radii = np.array([_RADII.get(symbol, _UNKNOWN_RADIUS) for symbol in symbols])
-    return Dataset(table, "atoms", coordinates, column, {column: palette}, radii[codes])
-
-
-def sized(dataset: Dataset) -> Dataset:
-    """Give particles the radii that their file holds, as granular simulations write them."""
-    for name, share in (("radius", 1), ("diameter", 0.5)):
-        sizes = dataset.table.get(name)
-        if (
-            sizes is not None
-            and sizes.dtype.kind in "if"
-            and sizes.between(0, np.inf, "neither").all()
-        ):
-            return replace(dataset, radii=share * sizes.to_numpy(np.float64))
-    return dataset
-
-
-def _symbol(label: str) -> str:
+def symbol_of(label: str) -> str:
     """Read "FE", "C12", "Na+", the "OW" and "HW1" of water models, and D for deuterium."""
     letters = re.split("[^A-Za-z]", label, maxsplit=1)[0].capitalize()
     symbol = {"Ow": "O", "Hw": "H", "D": "H"}.get(letters, letters)
-    return symbol if symbol in _RADII else ""
+    return symbol if symbol in RADII else ""
 
 
-def _color(symbol: str) -> str:
+def color_of(symbol: str) -> str:
     if not symbol:
         return "#e873c0"
     # Steps of the golden ratio give neighbours in the periodic table far-apart hues.

@@ -4,21 +4,18 @@ A format is a module with `read(path) -> Dataset`, or with `frames(path) -> Fram
 can hold several. Its messages need not name the file: that is added here.
 """
 
-import os
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from itertools import islice
-from numbers import Integral
 from pathlib import Path
 from types import ModuleType
 
 from motes.errors import MotesError, suggestion
-from motes.output import file_name
 from motes.readers.dataset import Dataset
-from motes.readers.memory import NO_BASIS
+from motes.readers.options import ANNDATA_OPTIONS, ReadOptions
 from motes.readers.streams import is_gzipped, open_binary
 
 Frames = Iterator[Callable[[], Dataset]]
@@ -41,13 +38,12 @@ _FORMATS = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in s
 _NEED_SEEKING = ("parquet", "npy", "h5ad", "las")
 
 
-def load(path: Path, frame: int, basis: str | None = None, wanted: Sequence[str] = ()) -> Dataset:
+def load(path: Path, options: ReadOptions, wanted: Sequence[str] = ()) -> Dataset:
     """Read one frame of a file. A negative `frame` counts from the end."""
-    if not isinstance(frame, Integral):
-        raise MotesError(f"frame must be a whole number, not {frame!r}.")
+    frame = options.frame
     with _named_in_errors(path):
         latest: deque[Callable[[], Dataset]] = deque(maxlen=min(max(1, -int(frame)), 2**31))
-        count, remaining = 0, _frames(path.expanduser(), basis, wanted)
+        count, remaining = 0, _frames(path.expanduser(), options, wanted)
         for count, parse in enumerate(remaining, start=1):
             latest.append(parse)
             if count == frame + 1:
@@ -62,34 +58,31 @@ def load(path: Path, frame: int, basis: str | None = None, wanted: Sequence[str]
         raise MotesError(f"There is no frame {frame}: it has {held if count else 'no points'}.")
 
 
-def tile(path: Path) -> Dataset:
+def tile(path: Path, options: ReadOptions | None = None) -> Dataset:
     """Read a file that is one part of a cloud, and so may be empty."""
     with _named_in_errors(path):
-        return next(_frames(path, None, ()))()
+        return next(_frames(path, options or ReadOptions(), ()))()
 
 
-def frames(path: str | os.PathLike[str]) -> Iterator[Dataset]:
-    """Yield a trajectory's frames in one pass. Some may be empty. Any other file has one frame."""
-    file = file_name(path)
-    with _named_in_errors(file):
-        for parse in _frames(file.expanduser(), None, ()):
+def frames(path: Path, options: ReadOptions) -> Iterator[Dataset]:
+    with _named_in_errors(path):
+        for parse in _frames(path.expanduser(), options, ()):
             yield parse()
 
 
 def is_trajectory(path: Path) -> bool:
     """Whether a second frame can be read."""
     with suppress(MotesError), _named_in_errors(path):
-        return len(list(islice(_frames(path, None, ()), 2))) == 2
+        return len(list(islice(_frames(path, ReadOptions(), ()), 2))) == 2
     return False
 
 
-def _frames(path: Path, basis: str | None, wanted: Sequence[str]) -> Frames:
+def _frames(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Frames:
     name = _format_of(path)
     reader: ModuleType = import_module(f"motes.readers.{name}")
+    options.allow(ANNDATA_OPTIONS if name == "h5ad" else ())
     if name == "h5ad":
-        yield lambda: reader.read(path, basis, wanted)
-    elif basis is not None:
-        raise MotesError(NO_BASIS)
+        yield lambda: reader.read(path, options, wanted)
     elif hasattr(reader, "frames"):
         yield from reader.frames(path)
     else:

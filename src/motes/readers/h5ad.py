@@ -11,28 +11,45 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from motes.errors import MotesError, import_extra
-from motes.readers.annotated import COMPONENTS, Genes, assemble
+from motes.readers.annotated import Genes, Parts, assemble
 from motes.readers.columns import native
 from motes.readers.dataset import Dataset
+from motes.readers.options import ReadOptions
 from motes.readers.streams import check_unpacked, check_width, library_errors
 
 _BLOCK = 2**22
 
 
-def read(path: Path, basis: str | None, wanted: Sequence[str]) -> Dataset:
+def read(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Dataset:
     h5py = import_extra("h5py", "h5ad", "Reading .h5ad")
     with library_errors("h5ad"), h5py.File(path, "r") as file:
         _check_contents(path, file, h5py)
         if "obs" not in file:
             raise MotesError("It is HDF5 without an obs table, and so no h5ad file.")
         obs = _frame(file["obs"])
-        genes = [
-            Genes(_frame(file[var]), partial(_expression, file[x], len(obs)))
-            for x, var in (("raw/X", "raw/var"), ("raw.X", "raw.var"), ("X", "var"))
-            if x in file and var in file
-        ]
+
+        def genes(matrix: Any, var: str) -> Genes | None:
+            found = matrix is not None and var in file
+            return (
+                Genes(_frame(file[var]), partial(_expression, matrix, len(obs))) if found else None
+            )
+
+        x = genes(file.get("X"), "var")
+        raw = genes(file.get("raw/X"), "raw/var") or genes(file.get("raw.X"), "raw.var")
+        layers = {k: g for k, node in _members(file, "layers").items() if (g := genes(node, "var"))}
+        graphs = {
+            k: partial(_graph, path.absolute(), n.name) for k, n in _members(file, "obsp").items()
+        }
         stored = partial(_stored, _members(file, "uns"))
-        return assemble(obs, _embeddings(file), genes, stored, basis, wanted)
+        parts = Parts(obs, _embeddings(file), x, raw, layers, graphs, stored)
+        return assemble(parts, options, wanted)
+
+
+def _graph(path: Path, name: str) -> Any:
+    h5py = import_extra("h5py", "h5ad", "Reading .h5ad")
+    io = import_extra("anndata.io", "h5ad", "Reading .h5ad")
+    with library_errors("h5ad"), h5py.File(path, "r") as file:
+        return io.read_elem(file[name])
 
 
 def _check_contents(path: Path, file: Any, h5py: Any) -> None:
@@ -139,7 +156,7 @@ def _embeddings(file: Any) -> dict[str, NDArray[Any]]:
         if _is_group(node) and _text(node.attrs.get("encoding-type")) == "dataframe":
             node = _frame(node).to_numpy()
         if not _is_group(node) and node.ndim == 2:
-            found[key] = native(node[:, :COMPONENTS])
+            found[key] = node
     return found
 
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from motes.errors import MotesError
 from motes.readers import records
+from motes.readers.atoms import atoms, particles
 from motes.readers.columns import XYZ
 from motes.readers.dataset import Dataset
-from motes.readers.elements import atoms, sized
 from motes.readers.files import Frames
 from motes.readers.records import INTEGER, LABEL, NUMBER, Block, Field
 from motes.readers.streams import open_text
@@ -70,16 +70,14 @@ def _frame(names: list[str], block: Block, box: Box | None) -> Dataset:
         with np.errstate(all="ignore"):
             table[list(XYZ)] = origin + table[[x, y, z]].to_numpy() @ edges
         x, y, z = XYZ
-    return sized(replace(_colored(table), coordinates=None if style is None else (x, y, z)))
+    return replace(_colored(table), coordinates=None if style is None else (x, y, z))
 
 
 def _colored(table: pd.DataFrame) -> Dataset:
     # LAMMPS calls every type C until it is told the elements.
     if "element" in table and not ("type" in table and (table["element"] == "C").all()):
         return atoms(table)
-    return Dataset(
-        table, "atoms", color=next((c for c in ("typelabel", "type") if c in table), None)
-    )
+    return particles(table, next((c for c in ("typelabel", "type") if c in table), None))
 
 
 def _cell(box: Box | None) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

@@ -8,24 +8,24 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from motes.errors import MotesError, notice
+from motes.readers.attrs import restore
 from motes.readers.axes import usual_axes
 from motes.readers.columns import listing, native, spread, tidy
 from motes.readers.dataset import Dataset
+from motes.readers.options import ANNDATA_OPTIONS, ReadOptions
 from motes.readers.streams import check_width
 
-NO_BASIS = "basis= picks an embedding of an AnnData or an .h5ad file, and this is neither."
 
-
-def load(data: Any, basis: str | None, wanted: Sequence[str]) -> Dataset:
+def load(data: Any, options: ReadOptions, wanted: Sequence[str]) -> Dataset:
     """Tell the kinds of data apart by what they offer, so that no library has to be imported."""
     if hasattr(type(data), "obsm"):
         from motes.readers.annotated import from_anndata
 
-        return from_anndata(data, basis, wanted)
-    if basis is not None:
-        raise MotesError(NO_BASIS)
+        options.allow(ANNDATA_OPTIONS)
+        return from_anndata(data, options, wanted)
+    options.allow(())
     if isinstance(data, pd.DataFrame):
-        return Dataset(tidy(data), row_labels=data.index)
+        return restore(Dataset(tidy(data), row_labels=data.index), data.attrs)
     if isinstance(data, Mapping):
         return from_mapping(data)
     if hasattr(data, "get_columns"):
@@ -43,21 +43,23 @@ def load(data: Any, basis: str | None, wanted: Sequence[str]) -> Dataset:
 
 
 def from_array(array: NDArray[Any]) -> Dataset:
-    """Wrap a structured array, or an (N, 3+) one as a table without a header."""
+    """Wrap a structured array, or an (N, 2+) one as a table without a header."""
     if array.dtype.names:
         return from_mapping({name: array.reshape(-1)[name] for name in array.dtype.names})
-    if array.ndim != 2 or array.shape[1] < 3:
+    if array.ndim != 2 or array.shape[1] < 2:
         turn = " Transpose it." if array.ndim == 2 and len(array) == 3 else ""
         if array.ndim == 1:
             turn = " Give separate arrays as dict(x=xs, y=ys, z=zs)."
         raise MotesError(f"Points need the shape (N, 3), and this array has {array.shape}.{turn}")
-    if len(array) == 3 and array.shape[1] > 100:
+    if len(array) in (2, 3) and array.shape[1] > 100:
         raise MotesError(f"Points need the shape (N, 3), not {array.shape}. Transpose the array.")
     if len(array) == 3 and array.shape[1] > 4:
         notice(f"An array of {array.shape} is 3 points. If it is x, y and z, transpose it.")
     check_width(array.shape[1])
     table = pd.DataFrame(native(array), copy=False)
-    return Dataset(tidy(table.infer_objects() if array.dtype == object else table))
+    table = tidy(table.infer_objects() if array.dtype == object else table)
+    is_position = array.shape[1] <= 3 and array.dtype.kind in "iuf"
+    return Dataset(table, coordinates=tuple(table.columns) if is_position else None)
 
 
 def from_mapping(data: Mapping[Any, Any]) -> Dataset:
@@ -70,8 +72,7 @@ def from_mapping(data: Mapping[Any, Any]) -> Dataset:
     table = spread(arrays)
     wide = [name for name, array in arrays.items() if array.ndim == 2 and array.shape[1] >= 3]
     if len(wide) == 1 and not usual_axes(table.columns):
-        x, y, z = (f"{wide[0]}_{i}" for i in range(3))
-        return Dataset(table, coordinates=(x, y, z))
+        return Dataset(table, coordinates=tuple(f"{wide[0]}_{i}" for i in range(3)))
     return Dataset(table)
 
 

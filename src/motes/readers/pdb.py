@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from motes.errors import MotesError, import_extra
+from motes.readers.atoms import atoms
 from motes.readers.dataset import Dataset
-from motes.readers.elements import atoms
 from motes.readers.files import Frames
 from motes.readers.numerals import is_float
 from motes.readers.streams import library_errors, read_text
@@ -61,4 +61,4 @@ def _frame(model: Any) -> Dataset:
             for residue in chain
             for atom in residue
         ]
-    return atoms(pd.DataFrame(rows, columns=_COLUMNS))
+    return atoms(pd.DataFrame(rows, columns=_COLUMNS), unit="Å")

@@ -9,9 +9,10 @@ import pandas as pd
 
 from motes.errors import MotesError
 from motes.readers import pts, records
+from motes.readers.atoms import atoms, particles
 from motes.readers.columns import XYZ, tidy
 from motes.readers.dataset import Dataset
-from motes.readers.elements import SYMBOLS, atoms, sized
+from motes.readers.elements import SYMBOLS
 from motes.readers.files import Frames
 from motes.readers.numerals import is_float
 from motes.readers.records import INTEGER, LABEL, NUMBER, Block, Field
@@ -50,14 +51,14 @@ def _frame(comment: str, block: Block) -> Dataset:
         return Dataset(pd.DataFrame())
     declared = _PROPERTIES.search(comment)
     table = _extended(block, declared[1]) if declared else _plain(block)
-    return sized(_colored(table))
+    return _colored(table)
 
 
 def _colored(table: pd.DataFrame) -> Dataset:
     if "element" not in table and "Z" in table:
         table["element"] = table["Z"]
     if "element" not in table:
-        return Dataset(table, "atoms", color="type" if "type" in table else None)
+        return particles(table, "type" if "type" in table else None)
     labels = [str(label) for label in table["element"].unique()]
     if all(re.fullmatch("[0-9]{1,9}", label) for label in labels):
         numbers = table["element"].astype(int)

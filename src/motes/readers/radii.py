@@ -1,0 +1,38 @@
+"""Radii as a rule on columns, so that they follow the rows wherever those go."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from motes.checks import Array
+from motes.readers.elements import RADII, UNKNOWN_RADIUS, symbol_of
+
+
+@dataclass(frozen=True)
+class RadiusRule:
+    """`scale` times a column of lengths, the radius of a column's elements in ångströms, or the
+    size of a Gaussian splat whose three columns are the logarithms of its standard deviations.
+    """
+
+    meaning: Literal["length", "element", "splat"]
+    columns: tuple[str, ...]
+    scale: float = 1.0
+
+    def apply(self, table: pd.DataFrame) -> Array | None:
+        """One radius for each row, or None if the table does not hold them."""
+        if not all(name in table for name in self.columns):
+            return None
+        if self.meaning == "element":
+            codes, labels = pd.factorize(table[self.columns[0]], use_na_sentinel=False)
+            known = [RADII.get(symbol_of(str(label)), UNKNOWN_RADIUS) for label in labels]
+            by_element: Array = self.scale * np.array(known)[codes]
+            return by_element
+        if any(table[name].dtype.kind not in "iuf" for name in self.columns):
+            return None
+        values = table[list(self.columns)].to_numpy(np.float64, na_value=np.nan)
+        # Most splats are discs or needles. The middle axis is the width that one shows.
+        sizes = np.exp(np.median(values, axis=1).clip(-50, 50)) if values.shape[1] > 1 else values
+        radii: Array = self.scale * sizes.ravel()
+        return radii if ((radii > 0) & np.isfinite(radii)).all() else None

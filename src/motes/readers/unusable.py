@@ -1,0 +1,51 @@
+"""The rows that a scanner writes and that measure nothing."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from motes.checks import Array
+
+_LOW_NOISE, _HIGH_NOISE = 7, 18
+# A mesh has a few vertices at the origin by right, one for each face that meets there.
+_FEWEST_MISSES, _LEAST_SHARE = 16, 0.005
+
+
+class Unusable(NamedTuple):
+    mask: Array
+    """True for each row that is unusable."""
+    reason: str
+    """Completes "Left out 12 points ..."."""
+    column: str | None
+    """The column that marks them."""
+
+
+def find_unusable(
+    table: pd.DataFrame, coordinates: Sequence[str] | None, has_las_classes: bool
+) -> Iterator[Unusable]:
+    """No row is found twice. A table of nothing but such rows was filtered to them on purpose."""
+    taken = np.zeros(len(table), bool)
+    for mask, reason, column in _candidates(table, coordinates, has_las_classes):
+        if (new := mask & ~taken).any() and not (mask | taken).all():
+            taken |= new
+            yield Unusable(new, reason, column)
+
+
+def _candidates(
+    table: pd.DataFrame, coordinates: Sequence[str] | None, has_las_classes: bool
+) -> Iterator[Unusable]:
+    if "withheld" in table:
+        yield Unusable(_among(table["withheld"], 1), "that the file flags as withheld", "withheld")
+    if has_las_classes and "classification" in table:
+        noise = _among(table["classification"], _LOW_NOISE, _HIGH_NOISE)
+        yield Unusable(noise, "classified as noise", "classification")
+    if coordinates and all(name in table for name in coordinates):
+        misses = np.logical_and.reduce([_among(table[name], 0) for name in coordinates])
+        if np.count_nonzero(misses) >= max(_FEWEST_MISSES, _LEAST_SHARE * len(table)):
+            yield Unusable(misses, "at 0, 0, 0, where a scanner puts beams with no return", None)
+
+
+def _among(column: pd.Series, *values: int) -> Array:
+    return np.logical_or.reduce([(column == v).to_numpy(bool, na_value=False) for v in values])  # type: ignore[no-any-return]
