@@ -131,3 +131,20 @@ def test_a_refusal_keeps_the_old_file(count, options, message, tmp_path, monkeyp
         save_project(crowd(count), old, **options)
     assert list(tmp_path.iterdir()) == [old]
     assert old.read_text() == "old"
+
+
+@pytest.mark.parametrize("feature", ["segments", "opacity", "aperture"])
+def test_what_scratch_cannot_hold_is_named_and_the_thumbnail_goes_without(feature, tmp_path):
+    plain = crowd(4, radius=1)
+    unseen = np.vstack([plain.spheres.centers, (0, -3, 0)])
+    changes = {
+        "segments": {"segments": motes.Segments([(-2, 0, 0)], [(2, 0, 0)], 0.3)},
+        "opacity": {"spheres": motes.Spheres(unseen, 1, opacity=[0.5, 0.2, 1, 1, 0])},
+        "aperture": {"camera": replace(plain.camera, aperture=0.2)},
+    }
+    save_project(plain, tmp_path / "a.sb3", block=12, thumbnail=tmp_path / "a.png")
+    with pytest.warns(motes.MotesWarning, match=feature):
+        scene = replace(plain, **changes[feature])
+        save_project(scene, tmp_path / "b.sb3", block=12, thumbnail=tmp_path / "b.png")
+    assert read(tmp_path / "b.sb3") == read(tmp_path / "a.sb3")
+    assert (tmp_path / "b.png").read_bytes() == (tmp_path / "a.png").read_bytes()

@@ -19,7 +19,7 @@ from motes.renderers.density.grid import ExtinctionGrid
 from motes.renderers.density.layout import GridLayout
 from motes.renderers.prepared import Domain, PreparedScene
 from motes.renderers.renderer import Renderer
-from motes.scene import Frame, Scene, Spheres
+from motes.scene import Frame, Scene, Segments, Spheres
 from motes.scene.settings import Settings
 
 R = TypeVar("R")
@@ -56,14 +56,20 @@ class PartitionedRenderer(Renderer):
     def render(self, scene: Scene, width: int, height: int, shadows: str) -> Frame:
         assert self.domain is not None
         check_splittable(shadows, scene.environment is not None)
+        if scene.camera.aperture:
+            raise MotesError("A cloud in partitions cannot be seen through a lens. Use aperture=0.")
         shapes, settings = self.shapes, self.options.settings(width, height, shadows)
         view, visible = shapes.latest
         if visible is None or view != (scene.camera, settings):
             visible, cells = self._find_visible(scene, settings)
             if cells:
                 layout = self.domain.layout
-                shapes.grid = ExtinctionGrid.from_sums(layout, _summed(layout, [cells]))
+                sums = _summed(layout, [cells]) + deposit(layout, scene.spheres, scene.segments)
+                shapes.grid = ExtinctionGrid.from_sums(layout, sums)
             shapes.latest = (scene.camera, settings), visible
+        if len(scene.spheres):
+            visible = Spheres._concatenate([scene.spheres, visible])
+            visible = visible._take(np.argsort(visible._layers, kind="stable"))  # as ties are won
         prepared = PreparedScene(replace(scene, spheres=visible), self.domain, shapes.grid)
         return RenderSession(prepared, settings, self.options.threads).finish()
 
@@ -75,9 +81,11 @@ class PartitionedRenderer(Renderer):
     def _find_visible(self, scene: Scene, settings: Settings) -> "_Survivors":
         assert self.domain is not None
         with_grid = settings.shadows == "volume" and self.shapes.grid is None
-        unlit, bare = replace(settings, shadows="off"), replace(scene, spheres=Spheres([], 1))
+        # The scene's own shapes take no part, for rays may pass them.
+        bare = replace(scene, spheres=Spheres([], 1), segments=Segments([], [], 1))
+        unlit = replace(settings, shadows="off")
         search = _VisibilityPass(bare, self.domain, unlit, self.options.threads, with_grid)
-        found = [search.of_partition(scene.spheres)] if len(scene.spheres) else []
+        found = []
         for source in self.shapes.sources:
             task = replace(search, threads=search.threads or source.threads_per_task)
             found.append(source.fold("Tracing partitions", task.of_partition, task.merge))
@@ -124,6 +132,11 @@ class _VisibilityPass:
     with_grid: bool
 
     def of_partition(self, spheres: Spheres) -> _Survivors:
+        if not spheres._opaque:
+            raise MotesError(
+                "A cloud in partitions cannot be seen through, for each partition keeps only "
+                "its nearest points.\nUse opacity=1, or pass a part that fits in memory."
+            )
         if not self.with_grid:
             return self._visible(spheres), None
         sums = deposit(self.domain.layout, spheres)

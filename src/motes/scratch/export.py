@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from motes import checks, limits, reference
 from motes.errors import MotesError, notice
 from motes.images import IMAGE_SUFFIXES
 from motes.output import PathLike, check_writable, replacing
-from motes.scene import Scene, model
+from motes.scene import Scene, Segments, model
 from motes.scratch import archive
 from motes.scratch.compiler import compile_scripts
 from motes.scratch.contents import starting_values
@@ -54,12 +56,10 @@ def save_project(
     width, height = STAGE_WIDTH // block, STAGE_HEIGHT // block
     _check_time(scene, width * height * samples, shadows)
 
-    if shadows in ("soft", "volume"):
+    if shadows not in ("hard", "off"):
         notice(f"Scratch cannot draw {shadows} shadows, so the project has hard shadows.")
         shadows = "hard"
-    if scene._transparent:
-        notice("Scratch's stage cannot be transparent, so the project's background is white.")
-        scene = replace(scene, background=(1, 1, 1))
+    scene = _within_scratch(scene)
     if specks := _count_specks(scene, width, height):
         notice(
             f"{specks} of {len(scene.spheres)} spheres are narrower than one of Scratch's dots, "
@@ -77,6 +77,25 @@ def save_project(
         archive.write(project, draft)
         if thumbnail is not None:
             reference.render(scene, width, height, shadows, samples).save(thumbnail)
+
+
+def _within_scratch(scene: Scene) -> Scene:
+    """The scene less what the project cannot draw, with a notice for each such thing."""
+    if scene._transparent:
+        notice("Scratch's stage cannot be transparent, so the project's background is white.")
+        scene = replace(scene, background=(1, 1, 1))
+    if count := len(scene.segments):
+        notice(f"Scratch draws no lines, bonds or boxes, so {count:,} segments are left out.")
+        scene = replace(scene, segments=Segments([], [], 1))
+    if not (spheres := scene.spheres)._opaque:
+        notice("Scratch has no opacity, so every sphere that can be seen at all is opaque.")
+        spheres = spheres._take(np.flatnonzero(spheres.opacity))
+        opaque = np.broadcast_to(np.float32(1), len(spheres))
+        scene = replace(scene, spheres=spheres._with(opacity=opaque))
+    if scene.camera.aperture:
+        notice("Scratch's camera has no aperture, so the whole picture is sharp.")
+        scene = replace(scene, camera=replace(scene.camera, aperture=0))
+    return scene
 
 
 def _check_time(scene: Scene, camera_rays: int, shadows: str) -> None:

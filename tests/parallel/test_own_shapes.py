@@ -1,0 +1,47 @@
+"""The partitioned renderer, with shapes in memory beside those in partitions."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scenes import cloud_scene, with_segments
+
+import motes
+from motes.renderers.choice import choose_renderer
+from motes.renderers.partitioned import PartitionedShapes
+from motes.renderers.prepared import Domain, PreparedScene
+from motes.scene.settings import RenderOptions
+
+POINTS, OPTIONS = np.random.default_rng(0).uniform(-1, 1, (600, 3)), RenderOptions(2)
+
+
+class Pieces(list):
+    threads_per_task = 1
+
+    def fold(self, label, work, merge):
+        return merge([work(piece) for piece in self])
+
+
+def draw_split(scene, own, pieces, shadows="volume"):
+    prepared = PreparedScene(scene)
+    domain = Domain(prepared.space, prepared.grid().layout)
+    renderer = choose_renderer(OPTIONS, domain, PartitionedShapes([Pieces(pieces)]))
+    return renderer.render(replace(scene, spheres=own), 80, 60, shadows)
+
+
+def test_they_hide_and_shade_each_other_as_in_one_scene():
+    scene = with_segments(cloud_scene(POINTS, 0.07), 0)
+    numbered = scene.spheres._numbered()
+    own, *pieces = (numbered._take(rows) for rows in np.split(np.arange(600), 3))
+    frame = draw_split(scene, own._with(rows=None), pieces)
+    expected = choose_renderer(OPTIONS).render(scene, 80, 60, "volume")
+    for part in ("index", "layer", "rgba"):
+        np.testing.assert_array_equal(getattr(frame, part), getattr(expected, part))
+
+
+def test_opacity_and_bounced_light_are_refused_in_words():
+    scene, none = cloud_scene(POINTS, 0.07), motes.Spheres([], 1)
+    with pytest.raises(motes.MotesError, match="Use opacity=1"):
+        draw_split(scene, none, [motes.Spheres(POINTS, 0.07, opacity=0.5)])
+    with pytest.raises(motes.MotesError, match='"bounce" cannot be split'):
+        draw_split(scene, none, [scene.spheres], "bounce")
