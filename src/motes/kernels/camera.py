@@ -2,7 +2,7 @@
 
 from motes.kernels.jit import device
 from motes.kernels.packed_scene import Record
-from motes.kernels.simd.lanes import Floats, Ints, Vec3, floats, fma
+from motes.kernels.simd.lanes import Floats, Ints, Vec3, floats, fma, vec3
 from motes.kernels.simd.vectors import dot, normalize, splat
 from motes.scene.model import PIXEL_STEP
 
@@ -18,8 +18,24 @@ def camera_rays(camera: Record, x: Ints, y: Ints, sample: int) -> tuple[Vec3, Ve
 
 
 @device
+def through_lens(camera: Record, rays: tuple[Vec3, Vec3], shift: Vec3) -> tuple[Vec3, Vec3]:
+    """The thin lens: rays start `shift` from its centre, and keep their points of focus."""
+    origin, direction = rays
+    slope = direction * (1.0 / dot(direction, splat(camera.forward)))
+    origin = fma(shift, 1 - camera.t_min / camera.focus, origin)
+    return origin, normalize(fma(shift, -1 / camera.focus, slope))
+
+
+@device
+def camera_guide(camera: Record, point: Vec3, normal: Vec3) -> Vec3:
+    """What the denoiser tells surfaces apart by: their normals across the picture, and depth."""
+    across = dot(normal, normalize(splat(camera.right))), dot(normal, normalize(splat(camera.down)))
+    return vec3(across[0], across[1], dot(point - splat(camera.look_at), splat(camera.forward)))
+
+
+@device
 def camera_t_min(camera: Record, direction: Vec3) -> Floats:
-    """How far camera rays have come when they t_max their origins."""
+    """How far camera rays have come when they reach their origins."""
     return camera.t_min / dot(direction, splat(camera.forward)) if camera.t_min else floats(0)
 
 

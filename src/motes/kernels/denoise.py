@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from motes.checks import Array
 from motes.kernels.film import (
+    COVERAGE,
     FLOOR_SHADE,
-    ID_AGREEMENT,
+    GUIDE,
     LIGHT_SUM,
     LOST_SUM,
     MARGIN,
-    SURFACE,
     Pass,
     color_at,
 )
@@ -22,64 +22,73 @@ from motes.kernels.simd.lanes import (
     fma,
     maximum,
     minimum,
-    reinterpret,
-    where,
+    vec3,
 )
 from motes.kernels.simd.memory import load, store
-from motes.kernels.simd.vectors import luminance
-
-_NEIGHBOUR_WEIGHTS = (1.0, 3.0, 4.0, 3.0, 1.0)
+from motes.kernels.simd.vectors import dot, luminance
 
 
 class DenoiseParams(NamedTuple):
     strength: float  # how far a pixel's shadow gives way to its neighbours', in 0..1
     noise: float  # in the share of light that is lost: denoising moves it no further than this
+    radius: int  # in pixels
+    # A neighbour counts for less by these times the squares of its differences:
+    by_distance: float
+    by_normal: float
+    by_depth: float
+    by_loss: float
     floor_samples: int  # 0 for no floor
     floor_blurs: tuple[int, int]  # a narrow and a wide radius, in pixels, at most MARGIN
     floor_noise: float  # what the narrow blur leaves
 
 
 @device
-def denoise_lost(
-    film: Array, work: Pass, params: DenoiseParams, row: int, at: int, light: Vec3, lost: Vec3
-) -> Vec3:
-    """Pool the share of light that is lost with neighbours on the same surface.
+def denoise_lost(film: Array, work: Pass, params: DenoiseParams, row: int, at: int) -> Vec3:
+    """Pool the share of light that is lost with that of like neighbours: a joint bilateral filter.
 
-    Only that share is noisy, so colours and highlights stay sharp: it is the ratio estimator of
-    Heitz, Hill and McGuire (2018). A pixel that straddles an edge keeps its own.
+    Only that share is noisy, so colours, outlines and highlights stay sharp: it is the ratio
+    estimator of Heitz, Hill and McGuire (2018). The guides are means over all of a pixel's samples
+    and layers, so they are as blurred and as translucent as the picture is.
     """
-    surface = reinterpret(load(film, (row, SURFACE, at)))
-    near_light = near_lost = floats(0)
-    for other in range(max(row - 2, 0), min(row + 3, work.height)):
-        for offset in range(5):
-            there = at + offset - 2
-            same = reinterpret(load(film, (other, SURFACE, there))) == surface
-            weight = _NEIGHBOUR_WEIGHTS[offset] * _NEIGHBOUR_WEIGHTS[other - row + 2]
-            weights = where(same, _trust(film, work, other, there) * weight, 0.0)
-            near_light = fma(
-                weights, luminance(color_at(film, other, LIGHT_SUM, there)), near_light
+    light, lost, guide, share = _pixels_at(film, row, at)
+    near_light = near_lost = vec3(0, 0, 0)
+    falloff = vec3(params.by_normal, params.by_normal, params.by_depth)
+    for other in range(max(row - params.radius, 0), min(row + params.radius + 1, work.height)):
+        for offset in range(-params.radius, params.radius + 1):
+            its_light, its_lost, its_guide, its_share = _pixels_at(film, other, at + offset)
+            apart, change = its_guide - guide, its_share - share
+            unlike = fma(change * change, params.by_loss, dot(apart, apart * falloff))
+            unlike += params.by_distance * (offset**2 + (other - row) ** 2)
+            weight = 1.0 / fma(unlike, unlike, 1.0 + unlike)
+            near_light, near_lost = (
+                fma(its_light, weight, near_light),
+                fma(its_lost, weight, near_lost),
             )
-            near_lost = fma(weights, luminance(color_at(film, other, LOST_SUM, there)), near_lost)
-    pooled = near_lost / maximum(near_light, 1e-20)
-    own = luminance(lost) / maximum(luminance(light), 1e-20)
-    change = minimum(maximum(pooled - own, -params.noise), params.noise)
-    return fma(light, change * _trust(film, work, row, at) * params.strength, lost)
+    change = near_lost * light / maximum(near_light, 1e-20) - lost
+    most = light * params.noise
+    return fma(minimum(maximum(change, -most), most), params.strength, lost)
 
 
 @device
-def _trust(film: Array, work: Pass, row: int, at: int) -> Floats:
-    agreement = load(film, (row, ID_AGREEMENT, at)) * (1 / work.stop)
-    return agreement * agreement
+def _pixels_at(film: Array, row: int, at: int) -> tuple[Vec3, Vec3, Vec3, Floats]:
+    """The light, the part of it that is lost, the guide, and the share that is lost."""
+    light, lost = color_at(film, row, LIGHT_SUM, at), color_at(film, row, LOST_SUM, at)
+    guide = color_at(film, row, GUIDE, at) * (1.0 / maximum(load(film, (row, COVERAGE, at)), 1e-9))
+    return light, lost, guide, luminance(lost) / maximum(luminance(light), 1e-9)
 
 
 @device
-def blur_floor_down(film: Array, work: Pass, radius: int, row: int, strip: Array) -> None:
+def blur_floor_down(
+    film: Array, work: Pass, channel: int, radius: int, row: int, strip: Array
+) -> None:
     """The first half of a tent filter. Past the picture's edges, the edge goes on."""
     for at in range(MARGIN, MARGIN + work.width, WIDTH):
         total = floats(0)
         for offset in range(-radius, radius + 1):
             other = min(max(row + offset, 0), work.height - 1)
-            total = fma(load(film, (other, FLOOR_SHADE, at)), radius + 1 - abs(offset), total)
+            total = fma(
+                load(film, (other, FLOOR_SHADE + channel, at)), radius + 1 - abs(offset), total
+            )
         store(strip, at, total)
     store(strip, 0, strip[MARGIN])
     store(strip, MARGIN + work.width, strip[MARGIN + work.width - 1])

@@ -10,7 +10,6 @@ from motes.kernels.simd.lanes import (
     Ints,
     Mask,
     Vec3,
-    floats,
     floor,
     lane_numbers,
     reinterpret,
@@ -19,16 +18,15 @@ from motes.kernels.simd.lanes import (
 )
 from motes.kernels.simd.memory import load, load_tile, store_tile
 
-# A film is float32 (rows, FILM_CHANNELS, columns), with MARGIN spare columns on each side.
+# A film is float32 (rows, channels, columns), with MARGIN spare columns on each side.
 # Most channels are sums over samples:
 LIGHT_SUM = 0  # three channels: the light that surfaces would send if nothing cast a shadow
 LOST_SUM = 3  # three channels: the part of it that shadows take away
-COVERAGE = 6  # samples that hit something
-ID_AGREEMENT = 7  # samples that hit the same surface as sample 0
-FLOOR_SHADE = 8  # the share of the background that the floor's shadow takes
-DEPTH = 9  # of sample 0
-SURFACE = 10  # of sample 0, as the bits of an integer, plus 1 so that a blank film holds NOTHING
-FILM_CHANNELS = 11
+COVERAGE = 6  # how much of each sample something covers
+GUIDE = 7  # three channels, times the coverage: what the denoiser tells surfaces apart by
+DEPTH = 10  # of sample 0
+SURFACE = 11  # of sample 0, as the bits of an integer, plus 1 so that a blank film holds NOTHING
+FLOOR_SHADE = 12  # one channel, or three for colour: the share of the background that is shaded
 MARGIN = 16
 
 Target = tuple[int, int, int]  # the row, channel and column of a tile of the film
@@ -87,22 +85,17 @@ def add_to(film: Array, target: Target, lanes: Floats) -> None:
 def add_color(film: Array, target: Target, color: Vec3) -> None:
     row, channel, column = target
     add_to(film, target, color.x)
-    if channel != FLOOR_SHADE:
+    if channel + 1 < film.shape[1]:
         add_to(film, (row, channel + 1, column), color.y)
         add_to(film, (row, channel + 2, column), color.z)
 
 
 @device
-def add_hits(film: Array, tile: Tile, sample: int, distance: Floats, surface: Ints) -> None:
-    """Record what one sample's camera rays hit first."""
-    hit: Mask = surface != NOTHING
-    first = reinterpret(load_tile(film, (tile.row, SURFACE, tile.column))) - 1
-    if sample == 0:
-        first = where(hit, surface, first)
-        store_tile(film, (tile.row, SURFACE, tile.column), reinterpret(first + 1))
-        add_to(film, (tile.row, DEPTH, tile.column), where(hit, distance, 0.0))
-    add_to(film, (tile.row, COVERAGE, tile.column), floats(hit))
-    add_to(film, (tile.row, ID_AGREEMENT, tile.column), floats(hit & (surface == first)))
+def put_first_hits(film: Array, tile: Tile, distance: Floats, surface: Ints) -> None:
+    """Record what sample 0 sees. The cells of lanes that see nothing stay as they are."""
+    hit, target = surface != NOTHING, (tile.row, SURFACE, tile.column)
+    store_tile(film, target, where(hit, reinterpret(surface + 1), load_tile(film, target)))
+    add_to(film, (tile.row, DEPTH, tile.column), where(hit, distance, 0.0))
 
 
 @device

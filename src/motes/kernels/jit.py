@@ -6,6 +6,7 @@ each of its callers. Here a helper is only translated, and its kernel does the r
 
 import gc
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -16,9 +17,21 @@ from numba.core import codegen, compiler
 from motes.kernels.cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T", bound=type)
 
 # With no runtime there is no allocation, and no reference counting in the inner loops.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+# A constant at compile time, as a template's parameter is in C++. It is true in a function with a
+# `general` tuple anywhere in its arguments. Elsewhere the code under `if GENERAL` is dropped
+# unread, so a scene of opaque spheres neither runs nor waits to compile what it does not need.
+GENERAL = False
+_general_tuples: set[type] = set()
+
+
+def general(named_tuple: T) -> T:
+    _general_tuples.add(named_tuple)
+    return named_tuple
 
 
 def kernel(function: F) -> F:
@@ -54,7 +67,21 @@ def _plain(kind: Any) -> Any:
     return types.unliteral(kind)
 
 
-class _KernelCompiler(compiler.Compiler):  # type: ignore[misc]
+def _is_general(kind: Any) -> bool:
+    if getattr(kind, "instance_class", None) in _general_tuples:
+        return True
+    return isinstance(kind, types.BaseTuple) and any(map(_is_general, kind))
+
+
+class _VariantCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        if "GENERAL" in function.__code__.co_names and any(map(_is_general, self.state.args)):
+            names = function.__globals__ | {"GENERAL": True}
+            function = FunctionType(function.__code__, names, argdefs=function.__defaults__)
+        return super().compile_extra(function)
+
+
+class _KernelCompiler(_VariantCompiler):
     def compile_extra(self, function: Any) -> Any:
         """Compiling makes millions of objects that stay, and collecting them is time lost."""
         collecting = gc.isenabled()
@@ -66,7 +93,7 @@ class _KernelCompiler(compiler.Compiler):  # type: ignore[misc]
                 gc.enable()
 
 
-class _HelperCompiler(compiler.Compiler):  # type: ignore[misc]
+class _HelperCompiler(_VariantCompiler):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.state.library = _HelperLibrary(self.state.targetctx.codegen(), "helper")

@@ -9,9 +9,9 @@ from motes.kernels.bvh.layout import Bvh
 
 Record: TypeAlias = Any  # one element of an array with a dtype from below
 
-OFF, HARD, SOFT, VOLUME = range(4)
+OFF, HARD, SOFT, VOLUME, BOUNCE = range(5)
 
-# A surface is a sphere's slot in the BVH, or NOTHING, or FIRST_PLANE less a plane's number.
+# A surface is a shape's slot in the BVH, or NOTHING, or FIRST_PLANE less a plane's number.
 NOTHING, FIRST_PLANE = -1, -2
 
 
@@ -47,6 +47,7 @@ SKY = _record(horizon=_VECTOR, zenith=_VECTOR, ground=_VECTOR, up=_VECTOR)
 
 # `right` and `down` are one pixel long, at unit distance or on an orthographic camera's film.
 # Rays begin `t_min` ahead of the camera, about `start`, where a pixel is `spacing` times as long.
+# The plane through `look_at`, `focus` ahead of the camera, is sharp.
 CAMERA = _record(
     start=_VECTOR,
     t_min="f4",
@@ -56,22 +57,26 @@ CAMERA = _record(
     down=_VECTOR,
     middle=("f4", 2),
     parallel="?",
+    look_at=_VECTOR,
+    focus="f4",
 )
 
 
 class IntegratorParams(NamedTuple):
     shadows: int
+    samples: int  # of the whole render
     seed: int
     bounces: int
     floor_stride: int  # only every so many samples look at the floor
     ambient: float
     occlusion_distance: float
     light_power: float  # the luminance of all lights together
+    denoised: bool  # whether the film needs guides
 
 
 class PackedScene(NamedTuple):
     bvh: Bvh
-    colors: Array  # sRGB (N, 3) by row, or (1, 3) for all
+    colors: Array  # sRGB (N, 3) by row, the capsules after the spheres, or (1, 3) for all
     material_ids: Array  # (N,) by row, or (1,) for all
     materials: Array
     planes: Array
@@ -80,9 +85,12 @@ class PackedScene(NamedTuple):
     may_occlude: Array  # bool (lights, planes)
     surroundings: Array  # one sky
     camera: Array  # one camera
+    lens: Array  # (samples, 3): where on the lens each sample's rays start. Empty for a pinhole.
+    vacant: Array  # bool, by tile of the full film: no camera ray can hit anything. May be empty.
     params: IntegratorParams
     # Baked transmittance, for volume shadows. The channels are the lights, then ambient light.
-    sphere_light: Array  # (channels, slots)
+    shape_light: Array  # (channels, probes). The first probes are the slots', for spheres.
+    probes: Array  # int32 (2, slots): with capsules, each shape's first probe and their number
     plane_light: Array  # (planes and then the floor, channels, texels)
 
 

@@ -8,7 +8,7 @@ from motes.checks import Array
 from motes.kernels.camera import camera_rays
 from motes.kernels.denoise import DenoiseParams, blur_floor_down, denoise_floor, denoise_lost
 from motes.kernels.film import COVERAGE, DEPTH, LIGHT_SUM, LOST_SUM, MARGIN, SURFACE, Pass, color_at
-from motes.kernels.jit import device, kernel
+from motes.kernels.jit import device, kernel, routine
 from motes.kernels.lights import sky_color
 from motes.kernels.simd.lanes import (
     WIDTH,
@@ -47,26 +47,33 @@ def resolve(
     strips: Array,
     rgba: Array,
 ) -> None:
-    """Write these rows of `rgba`, int32 (height, width). `strips` are two spare film rows."""
+    """Write these rows of `rgba`, int32 (height, width).
+
+    `strips` are spare film rows, two for each of the floor's channels.
+    """
     pixels, denoise = scratch(WIDTH, np.int32), params.denoise
     for row in range(rows[0], rows[1]):
-        for scale in range(2 if denoise.floor_samples else 0):
-            blur_floor_down(film, work, denoise.floor_blurs[scale], row, strips[scale])
+        for strip in range(len(strips) if denoise.floor_samples else 0):
+            blur_floor_down(
+                film, work, strip // 2, denoise.floor_blurs[strip % 2], row, strips[strip]
+            )
         for column in range(0, work.width, WIDTH):
             at = MARGIN + column
             x, y = (column + lane_numbers()) * work.block, ints(row * work.block)
             background = sky_color(params.backdrop[0], camera_rays(params.camera[0], x, y, 0)[1])
-            shade = denoise_floor(strips, denoise, at) if denoise.floor_samples else floats(0)
+            shade = _floor_shade(strips, denoise, at)
 
             hits, color = load(film, (row, COVERAGE, at)), vec3(0, 0, 0)
             if any_of(hits > 0.0):
                 light = color_at(film, row, LIGHT_SUM, at)
                 lost = color_at(film, row, LOST_SUM, at)
                 if denoise.strength:
-                    lost = denoise_lost(film, work, denoise, row, at, light, lost)
-                color = _tone_map(maximum(light - lost, 0.0) / maximum(hits, 1.0), params.rolloff)
+                    lost = denoise_lost(film, work, denoise, row, at)
+                color = _tone_map(maximum(light - lost, 0.0) / maximum(hits, 1e-9), params.rolloff)
 
-            packed = _compose(color, hits / work.stop, shade, background, params.transparent)
+            packed = _compose(
+                color, minimum(hits / work.stop, 1.0), shade, background, params.transparent
+            )
             if column + WIDTH <= work.width:
                 store(rgba, (row, column), packed)
             else:
@@ -100,16 +107,33 @@ def _tone_map(color: Vec3, rolloff: bool) -> Vec3:
 
 
 @device
-def _compose(color: Vec3, coverage: Floats, shade: Floats, background: Vec3, clear: bool) -> Ints:
+def _floor_shade(strips: Array, denoise: DenoiseParams, at: int) -> Vec3:
+    shade = vec3(0, 0, 0)
+    for strip in range(0, len(strips) if denoise.floor_samples else 0, 2):
+        latest = minimum(maximum(denoise_floor(strips[strip:], denoise, at), 0.0), 1.0)
+        shade = vec3(shade.y, shade.z, latest) if strip else vec3(latest, latest, latest)
+    return shade
+
+
+@device
+def _compose(color: Vec3, coverage: Floats, shade: Vec3, background: Vec3, clear: bool) -> Ints:
     """8-bit sRGB with straight alpha, red in the lowest byte."""
-    alpha = opacity = floats(1)
+    alpha = floats(1)
     if clear:
-        alpha = fma(1.0 - coverage, 1.0 - encode_srgb(1.0 - shade), coverage)
-        opacity = coverage / maximum(alpha, 1e-30)
+        # Other programs blend in sRGB, so this gives the same shadow there, over white.
+        floor = _encode(1.0 - shade)
+        passed = -largest(-floor)
+        alpha = fma(1.0 - coverage, 1.0 - passed, coverage)
+        srgb = fma(_encode(color), coverage, (floor - passed) * (1.0 - coverage))
+        srgb *= 1.0 / maximum(alpha, 1e-30)
     else:
-        color = fma(color, coverage, background * ((1.0 - coverage) * (1.0 - shade)))
-    srgb = vec3(encode_srgb(color.x), encode_srgb(color.y), encode_srgb(color.z)) * opacity
+        srgb = _encode(fma(color, coverage, background * (1.0 - shade) * (1.0 - coverage)))
     return _byte(srgb.x) | _byte(srgb.y) << 8 | _byte(srgb.z) << 16 | _byte(alpha) << 24
+
+
+@routine
+def _encode(light: Vec3) -> Vec3:
+    return vec3(encode_srgb(light.x), encode_srgb(light.y), encode_srgb(light.z))
 
 
 @device

@@ -6,7 +6,8 @@ import numpy as np
 
 from motes.kernels.interaction import SurfaceInteraction
 from motes.kernels.jit import device
-from motes.kernels.packed_scene import NOTHING, IntegratorParams, Record
+from motes.kernels.lights import illumination, sky_color
+from motes.kernels.packed_scene import NOTHING, IntegratorParams, PackedScene, Record
 from motes.kernels.shapes.plane import intersect_plane
 from motes.kernels.simd.lanes import Floats, Mask, Vec3, fma, vec3, where
 from motes.kernels.simd.reductions import any_of
@@ -59,6 +60,17 @@ def direct_light(
         return vec3(0, 0, 0), lit
     highlight = power(dot(lobes.mirrored, towards), hit.material.shininess)
     return where(lit, radiance * fma(lobes.diffuse, cosine, lobes.specular * highlight), 0.0), lit
+
+
+@device
+def unshadowed_light(scene: PackedScene, hit: SurfaceInteraction, direction: Vec3) -> Vec3:
+    """What hits would send back along their rays if there were nothing else in the scene."""
+    lobes = lobes_at(scene.params, hit, direction, vec3(1, 1, 1))
+    total = ambient_light(scene.params, hit, lobes)
+    for number in range(len(scene.lights)):
+        towards, _, radiance = illumination(scene.lights[number], hit.point)
+        total += direct_light(hit, lobes, towards, radiance)[0]
+    return fma(lobes.fresnel, sky_color(scene.surroundings[0], lobes.mirrored), total)
 
 
 @device

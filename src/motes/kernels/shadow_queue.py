@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from motes.checks import Array
 from motes.kernels.bvh.any_hit import any_hit, occluded_at
-from motes.kernels.bvh.batch import BATCH, put_rays, put_vectors, vectors_at
+from motes.kernels.bvh.batch import BATCH, KEY, put_rays, put_vectors, vectors_at
 from motes.kernels.film import Target, add_color
-from motes.kernels.jit import device, routine
+from motes.kernels.jit import GENERAL, device, routine
 from motes.kernels.packed_scene import PackedScene
 from motes.kernels.simd.lanes import WIDTH, Floats, Ints, Mask, Vec3, where
+from motes.kernels.simd.memory import store
 from motes.kernels.simd.reductions import any_of
 
 LOSSES_SIZE = 3 * BATCH
@@ -30,6 +31,7 @@ class ShadowRay(NamedTuple):
     direction: Vec3
     t_max: Floats
     ignored: Ints  # a surface that the ray passes through, or NOTHING
+    threshold: Floats  # it is occluded once its transmittance falls to this
 
 
 @device
@@ -49,6 +51,8 @@ def enqueue(
     at = queue.targets[-1]
     t_max = where(occluded, -1.0, where(traced, ray.t_max, 0.0))
     put_rays(queue.rays, at, ray.origin, ray.direction, t_max, ray.ignored)
+    if GENERAL:
+        store(queue.rays, KEY + at, ray.threshold)
     put_vectors(queue.losses, at, loss)
     place = 3 * (at // WIDTH)
     queue.targets[place], queue.targets[place + 1], queue.targets[place + 2] = target

@@ -3,16 +3,44 @@
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.bvh.batch import BATCH, as_set, put_rays
+from motes.kernels.blending import BLENDED_GUIDE, CHOICE, CORRECTION, COVERED, FRONT, blend_layers
+from motes.kernels.bvh.batch import BATCH, HIT, T_MAX, as_set, put_rays, vectors_at
 from motes.kernels.bvh.closest_hit import closest_hit
+from motes.kernels.bvh.layers import layer_at
 from motes.kernels.bvh.layout import meets_bound
-from motes.kernels.camera import camera_rays
-from motes.kernels.film import Pass, Tile, to_trace
-from motes.kernels.jit import device
+from motes.kernels.camera import camera_guide, camera_rays, through_lens
+from motes.kernels.film import (
+    COVERAGE,
+    GUIDE,
+    LIGHT_SUM,
+    MARGIN,
+    Pass,
+    Tile,
+    add_color,
+    add_to,
+    put_first_hits,
+    to_trace,
+)
+from motes.kernels.interaction import SurfaceInteraction
+from motes.kernels.jit import GENERAL, device
 from motes.kernels.packed_scene import CAMERA_RAYS, CULLED, FIRST_PLANE, NOTHING, PackedScene
+from motes.kernels.sampler import LAYER_CHOICE, sample_key, sobol
+from motes.kernels.shapes.general import is_translucent
 from motes.kernels.shapes.plane import intersect_plane
-from motes.kernels.simd.lanes import WIDTH, Floats, Mask, Vec3, floats, ints, where
-from motes.kernels.simd.reductions import bits, count_bits
+from motes.kernels.simd.lanes import (
+    WIDTH,
+    Floats,
+    Ints,
+    Mask,
+    Vec3,
+    floats,
+    ints,
+    reinterpret,
+    where,
+)
+from motes.kernels.simd.memory import TILE, load, store
+from motes.kernels.simd.reductions import ALL_LANES, bits, count_bits
+from motes.kernels.simd.vectors import splat
 
 SAMPLES_PER_BATCH = BATCH // WIDTH
 
@@ -21,7 +49,7 @@ SAMPLES_PER_BATCH = BATCH // WIDTH
 def count_and_cull(
     scene: PackedScene, counts: Array, kind: int, origin: Vec3, direction: Vec3, active: Mask
 ) -> Mask:
-    """Count rays of a kind, and return those that can hit a sphere at all."""
+    """Count rays of a kind, and return those that can hit a shape at all."""
     bounded = active & meets_bound(scene.bvh, origin, direction)
     counts[kind] += count_bits(bits(active))
     counts[CULLED] += count_bits(bits(active & ~bounded))
@@ -43,14 +71,27 @@ def spawn_rays(
     Returns the set of those that `closest_hit` must search for.
     """
     origin, direction = rays
+    distance, surface = nearest_plane(scene, origin, direction, active)
+    put_rays(batch, at, origin, direction, distance, surface)
+    return int(as_set(count_and_cull(scene, counts, kind, origin, direction, active), at))
+
+
+@device
+def nearest_plane(
+    scene: PackedScene, origin: Vec3, direction: Vec3, active: Mask
+) -> tuple[Floats, Ints]:
     distance, surface = floats(np.inf), ints(NOTHING)
     for number in range(len(scene.planes)):
         found = intersect_plane(scene.planes[number], origin, direction)
         nearer = active & (found < distance)
         distance = where(nearer, found, distance)
         surface = where(nearer, FIRST_PLANE - number, surface)
-    put_rays(batch, at, origin, direction, distance, surface)
-    return int(as_set(count_and_cull(scene, counts, kind, origin, direction, active), at))
+    return distance, surface
+
+
+@device
+def looks_at_floor(scene: PackedScene, sample: int) -> bool:
+    return len(scene.floors) > 0 and sample & scene.params.floor_stride - 1 == 0
 
 
 @device
@@ -62,13 +103,66 @@ def trace_camera_rays(
     Sample `first` fills the batch's first 16 rays, and so on. Returns the sample to go on from.
     """
     stop, waiting = min(first + SAMPLES_PER_BATCH, work.stop), 0
+    vacant = (
+        len(scene.vacant) > 0 and scene.vacant[tile.row // TILE, (tile.column - MARGIN) // TILE]
+    )
     for sample in range(first, stop):
-        rays, at = camera_rays(scene.camera[0], tile.x, tile.y, sample), (sample - first) * WIDTH
-        active = to_trace(work, tile, sample)
+        at, active = (sample - first) * WIDTH, to_trace(work, tile, sample)
+        if vacant and sample > 0 and not looks_at_floor(scene, sample):
+            store(batch, HIT + at, reinterpret(ints(NOTHING)))
+            counts[CAMERA_RAYS] += count_bits(bits(active))
+            counts[CULLED] += count_bits(bits(active))
+            continue
+        rays = camera_rays(scene.camera[0], tile.x, tile.y, sample)
+        if GENERAL and len(scene.lens):
+            rays = through_lens(scene.camera[0], rays, splat(scene.lens[sample]))
         waiting |= spawn_rays(scene, counts, CAMERA_RAYS, batch, at, rays, active)
-    if waiting:
-        closest_hit(scene.bvh, batch, waiting)
+    if vacant:
+        return stop
+    if GENERAL and is_translucent(scene.bvh):
+        for sample in range(first, stop):
+            key = sample_key(tile.x, tile.y, sample, scene.params.samples)
+            choice = sobol(key, LAYER_CHOICE, scene.params.seed)[0]
+            store(batch, CHOICE + (sample - first) * WIDTH, choice)
+        blend_layers(scene, batch, (stop - first) * WIDTH, waiting)
+    elif GENERAL and len(scene.lens):  # together, the samples would make too wide a packet
+        for at in range(0, BATCH, WIDTH):
+            closest_hit(scene.bvh, batch, waiting & ALL_LANES << at, False)
+    elif waiting:
+        closest_hit(scene.bvh, batch, waiting, False)
     return stop
+
+
+@device
+def record_camera_hits(
+    scene: PackedScene,
+    film: Array,
+    tile: Tile,
+    sample: int,
+    batch: Array,
+    at: int,
+    hit: SurfaceInteraction,
+    t_min: Floats,
+) -> Floats:
+    """Add to the film all that it needs of 16 camera rays but their hits' light.
+
+    Returns how much of each ray is covered, which that light must be multiplied by.
+    """
+    distance, surface = load(batch, T_MAX + at), hit.surface
+    covered, guide = (
+        floats(surface != NOTHING),
+        camera_guide(scene.camera[0], hit.point, hit.normal),
+    )
+    if GENERAL and is_translucent(scene.bvh):
+        distance, _, surface = layer_at(batch, FRONT + at)
+        covered, guide = load(batch, COVERED + at), vectors_at(batch, BLENDED_GUIDE + at)
+        add_color(film, (tile.row, LIGHT_SUM, tile.column), vectors_at(batch, CORRECTION + at))
+    if sample == 0:
+        put_first_hits(film, tile, t_min + distance, surface)
+    add_to(film, (tile.row, COVERAGE, tile.column), covered)
+    if scene.params.denoised:
+        add_color(film, (tile.row, GUIDE, tile.column), where(covered > 0.0, guide, 0.0))
+    return covered
 
 
 @device

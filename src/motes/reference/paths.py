@@ -10,6 +10,7 @@ from motes.checks import Array
 from motes.reference.shading import WhittedIntegrator, cosine_weighted, illumination, sky
 from motes.reference.shapes import dot
 from motes.reference.surfaces import Interactions
+from motes.scene import model
 
 
 class BounceIntegrator(WhittedIntegrator):
@@ -31,7 +32,9 @@ class BounceIntegrator(WhittedIntegrator):
             at.flat &= ~diffused
             total[paths] += throughput * self._direct(at)
             if bounce == scene.max_bounces or len(paths) == 0:
-                total[paths] += throughput * self._diffuse(at) * self._skylight(at.point, at.normal)
+                long = bounce >= model.LONG_PATH
+                skylight = scene.ambient if long else self._skylight(at.point, at.normal)
+                total[paths] += throughput * self._diffuse(at) * skylight
                 return total
 
             mirrors, directions, weight = self._scatter(at)

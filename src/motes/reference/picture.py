@@ -24,9 +24,7 @@ def render(
     """
     started = time.perf_counter()
     checks.choice("shadows", shadows, ("hard", "soft", "bounce", "off"))
-    samples = Settings.checked(
-        width, height, "soft" if shadows == "bounce" else shadows, samples, seed
-    ).samples
+    samples = Settings.checked(width, height, shadows, samples, seed).samples
     world = BruteForceScene(checks.instance("scene", scene, Scene))
     random = np.random.default_rng(seed)
     kind = BounceIntegrator if shadows == "bounce" else WhittedIntegrator

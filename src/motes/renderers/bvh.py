@@ -1,6 +1,7 @@
 """Laying a BVH out in memory, and building it on all cores."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -28,9 +29,9 @@ class Space(NamedTuple):
         return np.asarray((np.asarray(point, dtype=np.float64) - self.middle) / self.size)
 
 
-def aligned(count: int) -> Array:
+def aligned(count: int, make: Callable[..., Array] = np.empty) -> Array:
     """A float32 array that starts on a cache line."""
-    spare = np.empty(count + WIDTH, np.float32)
+    spare = make(count + WIDTH, np.float32)
     return spare[-spare.ctypes.data % 64 // 4 :][:count]
 
 
@@ -48,28 +49,44 @@ def build_sphere_bvh(
 
     Given a BVH `like` this one but for its radii, refit its order, to the same result.
     """
-    count, scale, radii = len(centers), 1 / space.size, compact(radii, np.float64)
-    bvh, order = _allocate(count), like.rows if like else np.empty(0, np.int32)
-    run_jobs(
-        lambda span: build.write_records(centers, order, space.middle, scale, bvh.leaves, *span),
-        spans(count, 4 * _JOB),
-        threads,
-    )
+    bvh, radii = allocate(len(centers)), compact(radii, np.float64)
+    write_centers(bvh, centers, space, threads, like)
     if like is None:
-        _sort(bvh.leaves, count, threads)
-    leaf_jobs = spans(len(bvh.rows) // WIDTH, _JOB // 4)
-    run_jobs(lambda span: fit.pack_spheres(bvh, radii, scale, *span), leaf_jobs, threads)
-    if count:
-        bvh.bound[:3] = _fit_nodes(bvh)
-        radius = max(run_jobs(lambda span: fit.bounding_radius(bvh, *span), leaf_jobs, threads))
-        bvh.bound[3] = radius * model.BOUND_MARGIN + ROUNDING * np.abs(bvh.bound[:3]).max()
+        sort_records(bvh.leaves, bvh.slots, threads)
+    scale = 1 / space.size
+    run_jobs(lambda span: fit.pack_spheres(bvh, radii, scale, *span), leaf_jobs(bvh), threads)
+    fit_bvh(bvh, threads)
     return bvh
 
 
-def _allocate(count: int) -> Bvh:
+def write_centers(
+    bvh: Bvh, centers: Array, space: Space, threads: int | None, like: Bvh | None = None
+) -> None:
+    """Make these the first records, in their own order or in that of a BVH `like` this one."""
+    order, scale = like.rows if like else np.empty(0, np.int32), 1 / space.size
+    run_jobs(
+        lambda span: build.write_records(centers, order, space.middle, scale, bvh.leaves, *span),
+        spans(len(centers), 4 * _JOB),
+        threads,
+    )
+
+
+def leaf_jobs(bvh: Bvh) -> list[tuple[int, int]]:
+    return spans(len(bvh.rows) // WIDTH, _JOB // 4)
+
+
+def fit_bvh(bvh: Bvh, threads: int | None) -> None:
+    """Once the leaves have their boxes, give the nodes theirs, and the whole its bound."""
+    if bvh.slots:
+        bvh.bound[:3] = _fit_nodes(bvh)
+        radii = run_jobs(lambda span: fit.bounding_radius(bvh, *span), leaf_jobs(bvh), threads)
+        bvh.bound[3] = max(radii) * model.BOUND_MARGIN + ROUNDING * np.abs(bvh.bound[:3]).max()
+
+
+def allocate(count: int, least_depth: int = 0) -> Bvh:
     leaves = max(1, math.ceil(count / WIDTH))
     first_leaf = depth = 0
-    while WIDTH**depth < leaves:
+    while WIDTH**depth < leaves or depth < least_depth:
         first_leaf, depth = first_leaf * WIDTH + 1, depth + 1
     nodes = aligned(math.ceil((first_leaf + leaves - 1) / WIDTH) * NODE_SIZE)
     nodes.reshape(-1, 2, WIDTH)[:] = [[np.inf], [-np.inf]]
@@ -78,7 +95,7 @@ def _allocate(count: int) -> Bvh:
     return Bvh(nodes, aligned(leaves * SPHERE_LEAF_SIZE), rows, first_leaf, depth, count, bound)
 
 
-def _sort(records: Array, count: int, threads: int | None) -> None:
+def sort_records(records: Array, count: int, threads: int | None) -> None:
     """Split round by round until there is work for every core, then finish each piece alone."""
 
     def halves(span: tuple[int, int]) -> list[tuple[int, int]]:

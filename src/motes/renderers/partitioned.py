@@ -58,7 +58,7 @@ class PartitionedRenderer(Renderer):
         check_splittable(shadows, scene.environment is not None)
         if scene.camera.aperture:
             raise MotesError("A cloud in partitions cannot be seen through a lens. Use aperture=0.")
-        shapes, settings = self.shapes, self.options.settings(width, height, shadows)
+        shapes, settings = self.shapes, self.options.settings(width, height, shadows, scene)
         view, visible = shapes.latest
         if visible is None or view != (scene.camera, settings):
             visible, cells = self._find_visible(scene, settings)

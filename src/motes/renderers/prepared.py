@@ -12,7 +12,8 @@ from motes.kernels.bvh.layout import Bvh
 from motes.renderers.bvh import Space, build_sphere_bvh
 from motes.renderers.density.grid import ExtinctionGrid
 from motes.renderers.density.layout import GridLayout
-from motes.scene import Scene, Spheres
+from motes.renderers.general_bvh import build_general_bvh
+from motes.scene import Scene
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +34,9 @@ class Domain:
 
 @dataclass(eq=False)
 class _Accelerators:
-    """Built on first use, for one array of centres with these radii and in this domain."""
+    """Built on first use, for shapes in one set of places, with these sizes, in this domain."""
 
-    radii: Array
+    sizes: list[Array]  # the radii and opacities
     domain: Domain | None
     lock: threading.Lock = field(default_factory=threading.Lock)
     bvh: Bvh | None = None
@@ -43,8 +44,8 @@ class _Accelerators:
     earlier: Bvh | None = None  # for other radii in the same space, and so fit to be refitted
 
 
-# By the identity of the centres, which are frozen. An entry goes when its centres do.
-_accelerators: dict[int, _Accelerators] = {}
+# By the identities of the centres, starts and ends, which are frozen. An entry goes when they do.
+_accelerators: dict[tuple[int, ...], _Accelerators] = {}
 
 
 class PreparedScene:
@@ -55,16 +56,18 @@ class PreparedScene:
     ) -> None:
         self.scene, self._domain, self._grid = scene, domain, grid
         self.space = domain.space if domain else Space(*scene._bulk)
-        self._built = _accelerators_of(scene.spheres, domain)
+        self._built = _accelerators_of(scene, domain)
 
     def bvh(self, threads: int | None) -> Bvh:
-        built, spheres = self._built, self.scene.spheres
+        built, spheres, segments = self._built, self.scene.spheres, self.scene.segments
         with built.lock:
-            if built.bvh is None:
+            if built.bvh is None and (len(segments) or not spheres._opaque):
+                built.bvh = build_general_bvh(spheres, segments, self.space, threads)
+            elif built.bvh is None:
                 built.bvh = build_sphere_bvh(
                     spheres.centers, spheres.radii, self.space, threads, built.earlier
                 )
-                built.earlier = None
+            built.earlier = None
             return built.bvh
 
     def grid(self) -> ExtinctionGrid:
@@ -79,14 +82,18 @@ class PreparedScene:
             return built.grid
 
 
-def _accelerators_of(spheres: Spheres, domain: Domain | None) -> _Accelerators:
-    key, radii = id(spheres.centers), checks.compact(spheres.radii)
-    fresh = _Accelerators(radii, domain)
+def _accelerators_of(scene: Scene, domain: Domain | None) -> _Accelerators:
+    spheres, segments = scene.spheres, scene.segments
+    places = [each for each in (spheres.centers, segments.starts, segments.ends) if len(each)]
+    sizes = [checks.compact(a) for each in (spheres, segments) for a in (each.radii, each.opacity)]
+    key, fresh = tuple(map(id, places)), _Accelerators(sizes, domain)
     known = _accelerators.setdefault(key, fresh)
     if known is fresh:
-        weakref.finalize(spheres.centers, _accelerators.pop, key, None)
-    elif known.domain is not domain or not np.array_equal(known.radii, radii):
-        if domain is not None and known.domain is domain:
-            fresh.earlier = known.bvh or known.earlier
+        for each in places:
+            weakref.finalize(each, _accelerators.pop, key, None)
+    elif known.domain is not domain or not all(map(np.array_equal, known.sizes, sizes)):
+        earlier = known.bvh or known.earlier
+        if domain is not None and known.domain is domain and earlier and earlier.extras is None:
+            fresh.earlier = earlier
         known = _accelerators[key] = fresh
     return known

@@ -3,7 +3,7 @@
 `motes.reference` is the model itself, written to be read.
 """
 
-SHADOW_MODES = ("soft", "hard", "volume", "off")
+SHADOW_MODES = ("soft", "hard", "volume", "off", "bounce")
 TONE_MAPS = ("rolloff", "clamp")
 
 # Ambient light dims by this share towards a silhouette, so that a sphere in shadow looks round.
@@ -55,6 +55,10 @@ CHECKER_FADE = 30.0
 
 # A reflection that cannot move the picture by a level is not traced.
 MIN_THROUGHPUT = 1 / 256
+
+# A path that is cut off after this many bounces is taken to reach the sky in the end. Only nearly
+# white shapes keep light for so long, and a dense cloud of them would otherwise go grey.
+LONG_PATH = 32
 
 # The sphere round all the spheres is this much too large, so that rounding never culls a hit.
 BOUND_MARGIN = 1.0001

@@ -5,6 +5,8 @@ from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
+import numpy as np
+
 from motes import checks, limits
 from motes.checks import Array
 from motes.errors import MotesError
@@ -108,6 +110,14 @@ class Scene:
     @property
     def _occlusion_distance(self) -> float:
         return model.OCCLUSION_DISTANCE * self._bulk[1]
+
+    def _identify(self, index: Array) -> Array:
+        """Turn the numbers of spheres, then capsules, into `Frame.index`. Returns their layers."""
+        if len(self.segments) == 0:
+            return self.spheres._identify(index)
+        segment = index - len(self.spheres)
+        index[segment >= 0] = -1
+        return np.maximum(self.spheres._identify(index), self.segments._layers_at(segment))
 
     def _complete(self, sky: Sky) -> Sky:
         up = unit(sky.up or self.camera.up)

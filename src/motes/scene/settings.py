@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from motes import checks, limits
 from motes.scene import model
+from motes.scene.scene import Scene
 from motes.threads import thread_count
 
 BACKENDS = ("cpu", "gl")
@@ -19,12 +20,18 @@ class Settings:
 
     @classmethod
     def checked(
-        cls, width: int, height: int, shadows: str, samples: int | None, seed: int
+        cls,
+        width: int,
+        height: int,
+        shadows: str,
+        samples: int | None,
+        seed: int,
+        scene: Scene | None = None,
     ) -> "Settings":
         width, height = checks.picture_size(width, height)
         shadows = checks.choice("shadows", shadows, model.SHADOW_MODES)
         if samples is None:
-            samples = _default_samples(shadows, width * height)
+            samples = _default_samples(shadows, width * height, scene)
         samples = checks.whole("samples", samples, 1, limits.MAX_SAMPLES)
         return cls(width, height, shadows, samples, checks.whole("seed", seed, 0, 2**64 - 1))
 
@@ -43,12 +50,19 @@ class RenderOptions:
         thread_count(self.threads)
         checks.choice("backend", self.backend, BACKENDS)
 
-    def settings(self, width: int, height: int, shadows: str) -> Settings:
-        return Settings.checked(width, height, shadows, self.samples, self.seed)
+    def settings(
+        self, width: int, height: int, shadows: str, scene: Scene | None = None
+    ) -> Settings:
+        return Settings.checked(width, height, shadows, self.samples, self.seed, scene)
 
 
-def _default_samples(shadows: str, pixels: int) -> int:
+def _default_samples(shadows: str, pixels: int, scene: Scene | None) -> int:
     """Enough that no noise shows. A small picture has more in each pixel, and time to spare."""
-    if shadows != "soft":
-        return 16 if pixels < 1_000_000 else 8
-    return 64 if pixels < 300_000 else 32 if pixels < 1_000_000 else 16
+    soft = 64 if pixels < 300_000 else 32 if pixels < 1_000_000 else 16
+    if scene and scene.camera.aperture:
+        return max(2 * soft, 64)
+    if shadows == "bounce":
+        return 2 * soft
+    if shadows == "soft" or (scene and not scene._opaque):
+        return soft
+    return 16 if pixels < 1_000_000 else 8

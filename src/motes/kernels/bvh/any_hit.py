@@ -11,40 +11,36 @@ from motes.checks import Array
 from motes.kernels.bvh.batch import (
     BATCH,
     DIRECTION,
+    HIT,
+    KEY,
     ORIGIN,
     T_MAX,
     as_set,
     hits_at,
     members_at,
     one_vector,
-    put_vectors,
     vectors_at,
 )
-from motes.kernels.bvh.layout import MAX_DEPTH, NODE_SIZE, Bvh, inverse
-from motes.kernels.jit import device, routine
+from motes.kernels.bvh.layout import MAX_DEPTH, Bvh, nodes_above
+from motes.kernels.bvh.slabs import SLABS_SIZE, put_slabs, ray_meets_children
+from motes.kernels.jit import GENERAL, device, routine
+from motes.kernels.shapes.general import has_capsules, intersect_leaf, is_translucent
 from motes.kernels.shapes.sphere import leaf_spheres, slot_sphere, sphere_occludes
 from motes.kernels.simd.lanes import (
     WIDTH,
     Mask,
     floats,
-    fma,
     ints,
-    maximum,
-    minimum,
     reinterpret,
     where,
 )
 from motes.kernels.simd.memory import element, load, scratch, store
-from motes.kernels.simd.reductions import ALL_LANES, bits, first_bit
-
-# Rows of what each ray needs to meet a box in six multiply-adds.
-_SLOPE, _SHIFT = 0, 3 * BATCH
-_SLABS_SIZE = 6 * BATCH
+from motes.kernels.simd.reductions import ALL_LANES, any_of, bits, first_bit
 
 # Rows of each ray's walk. Its path is its place in its level of the BVH: a hex digit for each
 # step down. It has a bit for each child that it met there, and for each level, a bit for each
 # child that it has still to visit.
-_LEVEL, _PATH, _NODE, _MET, _NEAR_ROW, _UNVISITED = (row * BATCH for row in (0, 1, 2, 3, 4, 7))
+_LEVEL, _PATH, _NODE, _MET, _UNVISITED = (row * BATCH for row in range(5))
 _WALKS_SIZE = _UNVISITED + MAX_DEPTH * BATCH
 
 
@@ -57,14 +53,15 @@ def occluded_at(batch: Array, at: int) -> Mask:
 def any_hit(bvh: Bvh, batch: Array, count: int) -> None:
     """Make t_max negative for the occluded among the first `count` rays, a multiple of 16.
 
-    A ray passes through the sphere that is its HIT, if that is not -1.
+    A ray passes through the shape that is its HIT, if that is not -1. Translucent shapes occlude
+    it once its transmittance falls to its KEY, a random number in 0..1 that can be stratified.
     """
-    if bvh.depth == 0:
+    if not GENERAL and bvh.depth == 0:
         for at in range(0, count, WIDTH):
             _meet_few_spheres(bvh, batch, at)
         return
 
-    slabs, walks = scratch(_SLABS_SIZE, np.float32), scratch(_WALKS_SIZE, np.int32)
+    slabs, walks = scratch(SLABS_SIZE, np.float32), scratch(_WALKS_SIZE, np.int32)
     at_nodes = at_leaves = 0
     for at in range(0, count, WIDTH):
         _start(bvh, batch, slabs, walks, at)
@@ -78,7 +75,7 @@ def any_hit(bvh: Bvh, batch: Array, count: int) -> None:
             at_nodes &= at_nodes - 1
         while at_leaves:
             ray = first_bit(at_leaves)
-            walks[np.uint32(_MET + ray)] = _spheres_met(bvh, batch, walks, ray)
+            walks[np.uint32(_MET + ray)] = _shapes_met(bvh, batch, walks, ray)
             at_leaves &= at_leaves - 1
         for at in range(0, count, WIDTH):
             if walking >> at & ALL_LANES:
@@ -89,12 +86,7 @@ def any_hit(bvh: Bvh, batch: Array, count: int) -> None:
 
 @device
 def _start(bvh: Bvh, batch: Array, slabs: Array, walks: Array, at: int) -> None:
-    slope = inverse(vectors_at(batch, DIRECTION + at))
-    put_vectors(slabs, _SLOPE + at, slope)
-    put_vectors(slabs, _SHIFT + at, -vectors_at(batch, ORIGIN + at) * slope)
-    for axis in range(3):
-        falling = load(slabs, _SLOPE + axis * BATCH + at) < 0.0
-        store(walks, _NEAR_ROW + axis * BATCH + at, (2 * axis + ints(falling)) * WIDTH)
+    put_slabs(batch, slabs, at)
     for row in (_LEVEL, _PATH, _NODE):
         store(walks, row + at, 0)
     for level in range(bvh.depth):
@@ -107,25 +99,45 @@ def _children_met(bvh: Bvh, batch: Array, slabs: Array, walks: Array, ray: int) 
 
     The first are visited first, because a ray's nearest neighbours are the likeliest to occlude it.
     """
-    node = element(walks, _NODE + ray) * NODE_SIZE
-    near, far = floats(0), floats(element(batch, T_MAX + ray))
-    for axis in range(3):
-        place = axis * BATCH + ray
-        slope, shift = element(slabs, _SLOPE + place), element(slabs, _SHIFT + place)
-        row = element(walks, _NEAR_ROW + place)
-        near = maximum(near, fma(load(bvh.nodes, node + row), slope, shift))
-        far = minimum(far, fma(load(bvh.nodes, node + (row ^ WIDTH)), slope, shift))
-    met = bits(near <= far)
+    near, entered = ray_meets_children(bvh, element(walks, _NODE + ray), batch, slabs, ray)
+    met = bits(entered)
     inside = met & bits(near <= 0.0)
     return int((met ^ inside) << WIDTH | inside)
 
 
 @device
-def _spheres_met(bvh: Bvh, batch: Array, walks: Array, ray: int) -> int:
-    center, radius = leaf_spheres(bvh.leaves, element(walks, _PATH + ray))
+def _shapes_met(bvh: Bvh, batch: Array, walks: Array, ray: int) -> int:
+    leaf = element(walks, _PATH + ray)
     origin, direction = one_vector(batch, ORIGIN + ray), one_vector(batch, DIRECTION + ray)
     t_max = floats(element(batch, T_MAX + ray))
-    return int(bits(sphere_occludes(origin, direction, center, radius, t_max)))
+    if GENERAL and has_capsules(bvh):
+        distance = intersect_leaf(bvh, leaf, origin, direction)
+        met = (distance > 0.0) & (distance < t_max)
+    else:
+        center, radius = leaf_spheres(bvh.leaves, leaf)
+        met = sphere_occludes(origin, direction, center, radius, t_max)
+    if GENERAL and (has_capsules(bvh) or is_translucent(bvh)):
+        return ALL_LANES * _occlude(bvh, batch, leaf, met, ray) if any_of(met) else 0
+    return int(bits(met))
+
+
+@device
+def _occlude(bvh: Bvh, batch: Array, leaf: int, met: Mask, ray: int) -> bool:
+    """Whether the shapes that a ray has met in a leaf are enough to occlude it."""
+    own = reinterpret(element(batch, HIT + ray))
+    if own >= 0:
+        met &= load(bvh.rows, leaf * WIDTH) != element(bvh.rows, own)
+    lanes = bits(met)
+    if not is_translucent(bvh):
+        return bool(lanes != 0)
+    transmittance, threshold = np.float32(1), element(batch, KEY + ray)
+    while lanes:
+        transmittance *= np.float32(1) - element(
+            bvh.extras.opacity, leaf * WIDTH + first_bit(lanes)
+        )
+        lanes &= lanes - 1
+    batch[np.uint32(KEY + ray)] = threshold / transmittance
+    return bool(transmittance <= threshold)
 
 
 @device
@@ -151,10 +163,9 @@ def _move_on(bvh: Bvh, batch: Array, walks: Array, at: int, walking: Mask) -> tu
     child = (reinterpret(floats(chosen)) >> 23) - 127 & 15  # a lone bit's place is its exponent
     path = path >> (level - parent << 2) << 4 | child
     level = where(going, parent + 1, 0)
-    nodes_above = 0x11111111 & (ints(1) << (level << 2)) - 1
     store(walks, _LEVEL + at, level)
     store(walks, _PATH + at, path)
-    store(walks, _NODE + at, nodes_above + path)
+    store(walks, _NODE + at, nodes_above(level) + path)
     return going & (level < bvh.depth), going & (level == bvh.depth)
 
 

@@ -12,8 +12,8 @@ from motes.kernels.simd.reductions import bits, mask_of
 BATCH = 4 * WIDTH
 
 # Where each row begins. T_MAX is how far a ray looks, and 0 for no ray. HIT is a surface's number.
-ORIGIN, DIRECTION, T_MAX, HIT = (row * BATCH for row in (0, 3, 6, 7))
-BATCH_SIZE = 8 * BATCH
+# KEY is what is random about a ray among translucent shapes.
+ORIGIN, DIRECTION, T_MAX, HIT, KEY, BATCH_SIZE = (row * BATCH for row in (0, 3, 6, 7, 8, 9))
 
 
 @device

@@ -12,29 +12,30 @@ from motes.kernels.bvh.batch import (
     BATCH,
     DIRECTION,
     HIT,
+    KEY,
     ORIGIN,
     T_MAX,
     hits_at,
     members_at,
     vectors_at,
 )
-from motes.kernels.bvh.layout import MAX_DEPTH, ROUNDING, Bvh
+from motes.kernels.bvh.layers import collect_layers, peeled_distance
+from motes.kernels.bvh.layout import MAX_DEPTH, MISSED, ROUNDING, Bvh, sorting_keys
 from motes.kernels.bvh.packet import (
     Frustum,
     children_entered,
     companions,
     frustum_round,
+    shapes_touched,
     slabs_round,
-    spheres_touched,
 )
-from motes.kernels.jit import device, routine
+from motes.kernels.jit import GENERAL, device, routine
+from motes.kernels.shapes.general import intersect_slot, is_translucent, stops
 from motes.kernels.shapes.sphere import intersect_sphere, slot_sphere
 from motes.kernels.simd.lanes import (
     WIDTH,
-    Floats,
-    Ints,
-    Mask,
     floats,
+    ints,
     lane_numbers,
     maximum,
     reinterpret,
@@ -51,7 +52,6 @@ from motes.kernels.simd.reductions import (
     least,
 )
 
-_MISSED = 0x7FFFFFFF
 _STACK_SIZE = MAX_DEPTH * WIDTH
 _TOUCHED_SIZE = WIDTH * WIDTH + WIDTH
 # A packet may open this many leaves for each of its rays. Past that, they are faster apart.
@@ -59,10 +59,13 @@ _LEAVES_PER_RAY = 16
 
 
 @routine
-def closest_hit(bvh: Bvh, batch: Array, waiting: int) -> None:
-    """For each waiting ray that hits a sphere before its t_max, set T_MAX and HIT."""
+def closest_hit(bvh: Bvh, batch: Array, waiting: int, layered: bool) -> None:
+    """For each waiting ray that hits a shape before its t_max, set T_MAX and HIT.
+
+    The rays of a `layered` batch collect their next few hits instead.
+    """
     touched = scratch(_TOUCHED_SIZE, np.int32)
-    if bvh.depth == 0:
+    if not GENERAL and bvh.depth == 0:
         store(touched, 0, lane_numbers())
         _meet(bvh, batch, waiting, touched, bvh.slots)
         return
@@ -71,22 +74,23 @@ def closest_hit(bvh: Bvh, batch: Array, waiting: int) -> None:
     while waiting:
         first = waiting & -waiting
         rays = first if first & scattered else companions(batch, waiting & ~scattered)
-        if _walk(bvh, batch, rays, touched):
+        if _walk(bvh, batch, rays, touched, layered):
             waiting ^= rays
         else:
             scattered |= rays
 
 
 @device
-def _walk(bvh: Bvh, batch: Array, rays: int, touched: Array) -> bool:
+def _walk(bvh: Bvh, batch: Array, rays: int, touched: Array, layered: bool) -> bool:
     """Visit twigs, the parents of leaves, from near to far. Returns whether it reached the end."""
-    slabs, limit = slabs_round(batch, rays), _farthest(batch, rays)
+    t_min = peeled_distance(batch, rays) if GENERAL and layered else 0.0
+    slabs, limit = slabs_round(batch, rays, t_min), _farthest(batch, rays)
     if not any_of(children_entered(bvh, 0, slabs, limit)[1]):
         return True
     frustum = frustum_round(batch, rays)
     budget = _LEAVES_PER_RAY * count_bits(rays) if rays & rays - 1 else bvh.slots
     first_twig, stack = bvh.first_leaf >> 4, scratch(_STACK_SIZE, np.int32)
-    node, depth, keys = -1, 0, where(lane_numbers() == 15, lane_numbers(), _MISSED)
+    node, depth, keys = -1, 0, where(lane_numbers() == 15, lane_numbers(), MISSED)
     while budget >= 0:
         key = least(keys)
         if key > reinterpret(np.float32(limit)) | 15:
@@ -95,26 +99,23 @@ def _walk(bvh: Bvh, batch: Array, rays: int, touched: Array) -> bool:
             node, depth = (node - 1) >> 4, depth - 1
             keys = load(stack, depth * WIDTH)
             continue
-        keys = where(keys == key, _MISSED, keys)
+        keys = where(keys == key, MISSED, keys)
         child = node * WIDTH + 1 + (key & 15)  # the walk starts above the root, its last child
         entry, entered = children_entered(bvh, child, slabs, limit)
         if child < first_twig:
             store(stack, depth * WIDTH, keys)
-            node, depth, keys = child, depth + 1, _sorting_keys(entry, entered)
+            node, depth, keys = child, depth + 1, sorting_keys(entry, entered)
             continue
         budget -= count_bits(bits(entered))
         first = child * WIDTH + 1 - bvh.first_leaf
         count = _list_touched(bvh, frustum, first, bits(entered), touched)
         if count:
-            _meet(bvh, batch, rays, touched, count)
+            if GENERAL and layered:
+                collect_layers(bvh, batch, rays, touched, count)
+            else:
+                _meet(bvh, batch, rays, touched, count)
             limit = _farthest(batch, rays)
     return False
-
-
-@device
-def _sorting_keys(entry: Floats, entered: Mask) -> Ints:
-    """Keys that sort a node's children by entry distance, with the child in the low four bits."""
-    return where(entered, (reinterpret(entry) & 0x7FFFFFF0) | lane_numbers(), _MISSED)
 
 
 @device
@@ -123,7 +124,7 @@ def _list_touched(bvh: Bvh, frustum: Frustum, first: int, leaves: int, touched: 
     count = 0
     while leaves:
         leaf, leaves = first + first_bit(leaves), leaves & leaves - 1
-        spheres, at = bits(spheres_touched(bvh, leaf, frustum)), count
+        spheres, at = bits(shapes_touched(bvh, leaf, frustum)), count
         count += count_bits(spheres)
         while True:  # four at a time, whether or not there are four: that is easier to predict
             for spare in range(4):
@@ -145,8 +146,15 @@ def _meet(bvh: Bvh, batch: Array, rays: int, touched: Array, count: int) -> None
         distance = where(active, t_max, -np.inf)
         for number in range(count):
             place = element(touched, number)
-            center, radius = slot_sphere(bvh.leaves, place)
-            found = intersect_sphere(origin, direction, center, radius)
+            if GENERAL:
+                found = intersect_slot(bvh, place, origin, direction)
+                if is_translucent(bvh):
+                    key, row = reinterpret(load(batch, KEY + at)), ints(bvh.rows[place])
+                    stopped = stops(floats(bvh.extras.opacity[place]), row, key)
+                    found = where(stopped, found, np.nan)
+            else:
+                center, radius = slot_sphere(bvh.leaves, place)
+                found = intersect_sphere(origin, direction, center, radius)
             nearer, tied = (found > 0.0) & (found < distance), found == distance
             if any_of(tied):  # the earlier row wins, whatever the order of the walk
                 later = gather(bvh.rows, maximum(slot, 0)) > bvh.rows[place]

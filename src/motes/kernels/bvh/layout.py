@@ -6,12 +6,24 @@ those from `first_leaf` on are leaves. All is in BVH space, where most shapes li
 within the unit ball.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from motes.checks import Array
-from motes.kernels.jit import device
+from motes.kernels.jit import device, general
 from motes.kernels.shapes.sphere import gap_squared
-from motes.kernels.simd.lanes import WIDTH, Floats, Mask, Vec3, maximum, vec3, where
+from motes.kernels.simd.lanes import (
+    WIDTH,
+    Floats,
+    Ints,
+    Mask,
+    Vec3,
+    ints,
+    lane_numbers,
+    maximum,
+    reinterpret,
+    vec3,
+    where,
+)
 from motes.kernels.simd.vectors import dot, splat
 
 # A node is six rows of lanes: low x, high x, low y, high y, low z, high z.
@@ -20,6 +32,16 @@ MAX_DEPTH = 8
 
 # Rounding moves a point by less than this share of its largest coordinate.
 ROUNDING = 5e-7
+
+MISSED = 0x7FFFFFFF  # a sorting key after all others
+
+
+@general
+class ShapeExtras(NamedTuple):
+    """What a general BVH knows of each slot beyond a sphere. Either array may be empty."""
+
+    capsules: Array  # float32, flat
+    opacity: Array  # float32
 
 
 class Bvh(NamedTuple):
@@ -30,6 +52,7 @@ class Bvh(NamedTuple):
     depth: int  # the levels of nodes
     slots: int  # how many are filled
     bound: Array  # float32: x, y, z and radius of a sphere round all the shapes
+    extras: Any = None  # `ShapeExtras`, in a general BVH, which has at least one node
 
 
 @device
@@ -48,3 +71,15 @@ def inverse(vector: Vec3) -> Vec3:
 @device
 def _nonzero(number: Floats) -> Floats:
     return where(abs(number) < 1e-20, 1e-20, number)
+
+
+@device
+def sorting_keys(distance: Floats, met: Mask) -> Ints:
+    """Keys that sort 16 children by distance, with the child in the low four bits."""
+    return where(met, (reinterpret(distance) & 0x7FFFFFF0) | lane_numbers(), MISSED)
+
+
+@device
+def nodes_above(level: Ints) -> Ints:
+    """The number of a level's first node."""
+    return 0x11111111 & (ints(1) << (level << 2)) - 1

@@ -19,7 +19,9 @@ from motes.kernels.bvh.batch import (
     vectors_at,
 )
 from motes.kernels.bvh.layout import NODE_SIZE, ROUNDING, Bvh, inverse
-from motes.kernels.jit import device
+from motes.kernels.jit import GENERAL, device
+from motes.kernels.shapes.capsule import CapsulePiece, leaf_pieces
+from motes.kernels.shapes.general import has_capsules
 from motes.kernels.shapes.sphere import leaf_spheres
 from motes.kernels.simd.lanes import (
     WIDTH,
@@ -51,6 +53,7 @@ class Slabs(NamedTuple):
     far_slope: Vec3
     far_shift: Vec3
     near_rows: tuple[int, int, int]  # of a node
+    t_min: Floats
 
 
 class Sides(NamedTuple):
@@ -87,7 +90,7 @@ def companions(batch: Array, rays: int) -> int:
 
 
 @device
-def slabs_round(batch: Array, rays: int) -> Slabs:
+def slabs_round(batch: Array, rays: int, t_min: float) -> Slabs:
     low, high = _extremes(batch, ORIGIN, rays)
     slowest, fastest = _extremes(batch, DIRECTION, rays)
     slack = ROUNDING * largest(maximum(abs(low), abs(high)))
@@ -102,6 +105,7 @@ def slabs_round(batch: Array, rays: int) -> Slabs:
         far_slope,
         -(middle - ahead) * far_slope,
         (falling[0], falling[1] + 2 * WIDTH, falling[2] + 4 * WIDTH),
+        floats(t_min),
     )
 
 
@@ -111,7 +115,7 @@ def children_entered(bvh: Bvh, node: int, slabs: Slabs, limit: float) -> tuple[F
     x, y, z = slabs.near_rows
     near = fma(_faces(bvh, node, x, y, z), slabs.near_slope, slabs.near_shift)
     far = fma(_faces(bvh, node, x ^ WIDTH, y ^ WIDTH, z ^ WIDTH), slabs.far_slope, slabs.far_shift)
-    entry = maximum(largest(near), 0.0)
+    entry = maximum(largest(near), slabs.t_min)
     return entry, entry <= minimum(minimum(far.x, far.y), minimum(far.z, limit))
 
 
@@ -131,11 +135,29 @@ def frustum_round(batch: Array, rays: int) -> Frustum:
 
 
 @device
-def spheres_touched(bvh: Bvh, leaf: int, frustum: Frustum) -> Mask:
+def shapes_touched(bvh: Bvh, leaf: int, frustum: Frustum) -> Mask:
+    if GENERAL and has_capsules(bvh):
+        return _pieces_touched(leaf_pieces(bvh, leaf), frustum)
     center, radius = leaf_spheres(bvh.leaves, leaf)
     offset, (first, second) = center - frustum.apex, frustum.sides
     depth, extent = abs(dot(offset, frustum.axis)), radius * _LEAN
     return _between(first, offset, depth, extent) & _between(second, offset, depth, extent)
+
+
+@device
+def _pieces_touched(piece: CapsulePiece, frustum: Frustum) -> Mask:
+    """Down the frustum, a segment against a rectangle, by their three separating axes."""
+    offset, (first, second) = piece.center - frustum.apex, frustum.sides
+    depth, extent = abs(dot(offset, frustum.axis)) + piece.half_length, piece.radius * _LEAN
+    x, y = dot(offset, first.normal) - first.middle, dot(offset, second.normal) - second.middle
+    run, rise = dot(piece.axis, first.normal), dot(piece.axis, second.normal)
+    wide = fma(depth, first.spread, first.width + extent)
+    high = fma(depth, second.spread, second.width + extent)
+    return (
+        (abs(x) <= fma(abs(run), piece.half_length, wide))
+        & (abs(y) <= fma(abs(rise), piece.half_length, high))
+        & (abs(x * rise - y * run) <= fma(abs(rise), wide, abs(run) * high))
+    )
 
 
 @device

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.bvh.batch import BATCH_SIZE, DIRECTION, T_MAX, hits_at, rays_at, vectors_at
+from motes.kernels.blending import CAMERA_BATCH_SIZE
+from motes.kernels.bvh.batch import BATCH_SIZE, DIRECTION, KEY, hits_at, rays_at, vectors_at
 from motes.kernels.bvh.closest_hit import closest_hit
 from motes.kernels.camera import camera_t_min
 from motes.kernels.film import (
@@ -20,12 +21,11 @@ from motes.kernels.film import (
     Target,
     Tile,
     add_color,
-    add_hits,
     tile_at,
     to_trace,
 )
-from motes.kernels.interaction import SurfaceInteraction, surface_interaction
-from motes.kernels.jit import device, kernel
+from motes.kernels.interaction import SurfaceInteraction, own_shape, surface_interaction
+from motes.kernels.jit import GENERAL, device, kernel
 from motes.kernels.lights import illumination, sample_light, sky_color
 from motes.kernels.packed_scene import (
     NOTHING,
@@ -37,7 +37,16 @@ from motes.kernels.packed_scene import (
     IntegratorParams,
     PackedScene,
 )
-from motes.kernels.sampler import Disc, cosine_direction, disc_sample
+from motes.kernels.sampler import (
+    FIRST_BOUNCE,
+    SHADOW_THRESHOLD,
+    Disc,
+    cosine_direction,
+    disc_sample,
+    ray_key,
+    sample_key,
+    sobol,
+)
 from motes.kernels.shading import (
     Lobes,
     ambient_light,
@@ -54,14 +63,28 @@ from motes.kernels.shadow_queue import (
     enqueue,
     flush,
 )
-from motes.kernels.simd.lanes import WIDTH, Mask, Vec3, floats, ints, vec3, where
-from motes.kernels.simd.memory import TILE, load, scratch
+from motes.kernels.shapes.general import is_translucent
+from motes.kernels.simd.lanes import (
+    WIDTH,
+    Floats,
+    Ints,
+    Mask,
+    Vec3,
+    floats,
+    ints,
+    reinterpret,
+    vec3,
+    where,
+)
+from motes.kernels.simd.memory import TILE, scratch, store
 from motes.kernels.simd.reductions import any_of
 from motes.kernels.simd.vectors import dot, largest, normalize, splat
 from motes.kernels.tracing import (
     SAMPLES_PER_BATCH,
     count_and_cull,
+    looks_at_floor,
     planes_occlude,
+    record_camera_hits,
     spawn_rays,
     trace_camera_rays,
 )
@@ -72,6 +95,12 @@ class _Output(NamedTuple):
     film: Array
     counts: Array
     queue: ShadowQueue
+
+
+class _Sample(NamedTuple):
+    disc: Disc
+    threshold: Floats  # for shadow rays among translucent shapes
+    key: Ints  # the sampler's
 
 
 @kernel
@@ -90,8 +119,7 @@ def integrate_direct(
         scratch(TARGETS_SIZE, np.int64),
     )
     queue.targets[-1] = 0
-    output, batch = _Output(film, counts, queue), scratch(BATCH_SIZE, np.float32)
-    stride = scene.params.floor_stride
+    output, batch = _Output(film, counts, queue), scratch(CAMERA_BATCH_SIZE, np.float32)
     for row in range(rows[0], rows[1], TILE):
         for column in range(0, work.width, TILE):
             tile = tile_at(work, row, column)
@@ -101,9 +129,9 @@ def integrate_direct(
                 stop = trace_camera_rays(scene, work, counts, batch, tile, first)
                 for sample in range(first, stop):
                     at = (sample - first) * WIDTH
-                    if len(scene.floors) and sample % stride == 0:
+                    if looks_at_floor(scene, sample):
                         active, rays = to_trace(work, tile, sample), rays_at(batch, at)
-                        _shade_floor(scene, output, tile, sample // stride, rays, active)
+                        _shade_floor(scene, output, tile, sample, rays, active)
                     if any_of(hits_at(batch, at) != NOTHING):
                         _follow(scene, output, tile, sample, batch, at)
     flush(scene, queue, film)
@@ -115,21 +143,27 @@ def _follow(
 ) -> None:
     """Add the light from 16 camera rays' hits, and from the chain of their reflections."""
     t_min = camera_t_min(scene.camera[0], vectors_at(batch, DIRECTION + at))
-    add_hits(output.film, tile, sample, t_min + load(batch, T_MAX + at), hits_at(batch, at))
-    disc = _disc(scene.params, tile, sample)
+    random = _sample(scene, tile, sample, 1)
     total, throughput = vec3(0, 0, 0), vec3(1, 1, 1)
-    for bounces_left in range(scene.params.bounces, -1, -1):
+    for bounce in range(scene.params.bounces + 1):
         hit = surface_interaction(scene, batch, at, t_min)
+        if bounce == 0:
+            throughput *= record_camera_hits(
+                scene, output.film, tile, sample, batch, at, hit, t_min
+            )
         lobes = lobes_at(scene.params, hit, vectors_at(batch, DIRECTION + at), throughput)
-        total += _shade(scene, output, tile, disc, hit, lobes)
+        total += _shade(scene, output, tile, random, hit, lobes)
         throughput *= lobes.fresnel
         active = (hit.surface != NOTHING) & (largest(throughput) >= MIN_THROUGHPUT)
-        if bounces_left == 0 or not any_of(active):
+        if bounce == scene.params.bounces or not any_of(active):
             break
         rays, t_min = (hit.point, normalize(lobes.mirrored)), floats(0)
         waiting = spawn_rays(scene, output.counts, REFLECTION_RAYS, batch, at, rays, active)
+        if GENERAL:
+            key = ray_key(random.key, FIRST_BOUNCE + bounce, scene.params.seed)
+            store(batch, KEY + at, reinterpret(key))
         if waiting:
-            closest_hit(scene.bvh, batch, waiting)
+            closest_hit(scene.bvh, batch, waiting, False)
         missed = hits_at(batch, at) == NOTHING
         total += where(active & missed, throughput * sky_color(scene.surroundings[0], rays[1]), 0.0)
         if not any_of(~missed):
@@ -138,10 +172,15 @@ def _follow(
 
 
 @device
-def _disc(params: IntegratorParams, tile: Tile, sample: int) -> Disc:
+def _sample(scene: PackedScene, tile: Tile, number: int, stride: int) -> _Sample:
+    """The random numbers of a sample, where only every `stride`-th one is taken."""
+    params, disc, threshold, key = scene.params, (floats(0), floats(0)), floats(0), ints(0)
     if params.shadows == SOFT:
-        return disc_sample(tile.x, tile.y, sample, params.seed)
-    return floats(0), floats(0)
+        disc = disc_sample(tile.x, tile.y, number // stride, params.seed)
+    if GENERAL and is_translucent(scene.bvh):
+        key = sample_key(tile.x, tile.y, number // stride, (params.samples + stride - 1) // stride)
+        threshold = sobol(key, SHADOW_THRESHOLD, params.seed)[0]
+    return _Sample(disc, threshold, key)
 
 
 @device
@@ -149,7 +188,7 @@ def _shade(
     scene: PackedScene,
     output: _Output,
     tile: Tile,
-    disc: Disc,
+    random: _Sample,
     hit: SurfaceInteraction,
     lobes: Lobes,
 ) -> Vec3:
@@ -158,13 +197,11 @@ def _shade(
     target = (tile.row, LOST_SUM, tile.column)
     total = ambient_light(params, hit, lobes)
     if params.shadows == SOFT:
-        ray = _occlusion_ray(params, disc, hit.point, hit.normal)
+        ray = _occlusion_ray(params, random, hit.point, hit.normal)
         occluded = planes_occlude(scene, -1, ray.origin, ray.direction, ray.t_max)
         loss = total * (1 - AMBIENT_KEPT)
         _cast(scene, output, target, OCCLUSION_RAYS, ray, loss, active, occluded)
 
-    # A flat shape has no dark side, so it does not shadow itself.
-    ignored = where(hit.material.flat & (hit.surface >= 0), hit.surface, NOTHING)
     for number in range(len(scene.lights)):
         light = scene.lights[number]
         towards, distance, radiance = illumination(light, hit.point)
@@ -172,8 +209,8 @@ def _shade(
         total += direct
         if params.shadows != OFF and any_of(lit):
             if params.shadows == SOFT:
-                towards, distance = sample_light(light, towards, distance, disc)
-            ray = ShadowRay(hit.point, towards, distance, ignored)
+                towards, distance = sample_light(light, towards, distance, random.disc)
+            ray = ShadowRay(hit.point, towards, distance, own_shape(hit), random.threshold)
             occluded = planes_occlude(scene, number, hit.point, towards, distance)
             _cast(scene, output, target, SHADOW_RAYS, ray, direct, lit, occluded)
     return where(active, total, 0.0)
@@ -194,7 +231,8 @@ def _shade_floor(
     seen &= active
     if not any_of(seen):
         return
-    target, disc = (tile.row, FLOOR_SHADE, tile.column), _disc(params, tile, sample)
+    target = (tile.row, FLOOR_SHADE, tile.column)
+    random = _sample(scene, tile, sample, params.floor_stride)
 
     # Ambient light comes after the last light.
     for number in range(len(scene.lights) + (params.shadows == SOFT)):
@@ -202,18 +240,26 @@ def _shade_floor(
             towards, distance, radiance = illumination(scene.lights[number], point)
             lit, share = seen & (dot(towards, normal) > 0.0), floor_share(params, radiance)
             if params.shadows == SOFT:
-                towards, distance = sample_light(scene.lights[number], towards, distance, disc)
-            kind, ray = SHADOW_RAYS, ShadowRay(point, towards, distance, ints(NOTHING))
+                towards, distance = sample_light(
+                    scene.lights[number], towards, distance, random.disc
+                )
+            kind, ray = (
+                SHADOW_RAYS,
+                ShadowRay(point, towards, distance, ints(NOTHING), random.threshold),
+            )
         else:
-            kind, ray = OCCLUSION_RAYS, _occlusion_ray(params, disc, point, normal)
+            kind, ray = OCCLUSION_RAYS, _occlusion_ray(params, random, point, normal)
             lit, share = seen, floats(FLOOR_OCCLUSION)
         _cast(scene, output, target, kind, ray, vec3(share, 0, 0), lit, seen & False)
 
 
 @device
-def _occlusion_ray(params: IntegratorParams, disc: Disc, point: Vec3, normal: Vec3) -> ShadowRay:
-    direction = cosine_direction(normal, disc)
-    return ShadowRay(point, direction, floats(params.occlusion_distance), ints(NOTHING))
+def _occlusion_ray(
+    params: IntegratorParams, random: _Sample, point: Vec3, normal: Vec3
+) -> ShadowRay:
+    direction, t_max = cosine_direction(normal, random.disc), floats(params.occlusion_distance)
+    # When the lights' rays are lucky this one is not, so that their noise cancels.
+    return ShadowRay(point, direction, t_max, ints(NOTHING), (1 - 2.0**-24) - random.threshold)
 
 
 @device

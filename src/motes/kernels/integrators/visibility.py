@@ -3,7 +3,8 @@
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.bvh.batch import BATCH_SIZE, hits_at
+from motes.kernels.blending import CAMERA_BATCH_SIZE
+from motes.kernels.bvh.batch import hits_at
 from motes.kernels.film import Pass, tile_at
 from motes.kernels.jit import device, kernel
 from motes.kernels.packed_scene import PackedScene
@@ -23,7 +24,7 @@ def integrate_visibility(
     abandoned: Array,
 ) -> None:
     """Set `seen`, bool (surfaces,), for each surface that shows in these rows of the film."""
-    batch = scratch(BATCH_SIZE, np.float32)
+    batch = scratch(CAMERA_BATCH_SIZE, np.float32)
     for row in range(rows[0], rows[1], TILE):
         for column in range(0, work.width, TILE):
             tile = tile_at(work, row, column)

@@ -1,13 +1,14 @@
 """The integrator for `shadows="volume"`. It traces camera rays alone.
 
-Shadows are the transmittance that `motes.renderers.density` has baked for spheres and planes, and
+Shadows are the transmittance that `motes.renderers.density` has baked for shapes and planes, and
 a reflection sees only the surroundings.
 """
 
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.bvh.batch import BATCH_SIZE, DIRECTION, T_MAX, hits_at, rays_at, vectors_at
+from motes.kernels.blending import CAMERA_BATCH_SIZE
+from motes.kernels.bvh.batch import DIRECTION, hits_at, rays_at, vectors_at
 from motes.kernels.camera import camera_t_min
 from motes.kernels.film import (
     FLOOR_SHADE,
@@ -16,16 +17,16 @@ from motes.kernels.film import (
     Pass,
     Tile,
     add_color,
-    add_hits,
     add_to,
     tile_at,
     to_trace,
 )
 from motes.kernels.interaction import SurfaceInteraction, surface_interaction
-from motes.kernels.jit import device, kernel, routine
+from motes.kernels.jit import GENERAL, device, kernel, routine
 from motes.kernels.lights import illumination, sky_color
 from motes.kernels.packed_scene import FIRST_PLANE, NOTHING, PackedScene, Record
 from motes.kernels.shading import ambient_light, direct_light, floor_point, floor_share, lobes_at
+from motes.kernels.shapes.general import has_capsules
 from motes.kernels.simd.lanes import (
     WIDTH,
     Floats,
@@ -41,10 +42,15 @@ from motes.kernels.simd.lanes import (
     vec3,
     where,
 )
-from motes.kernels.simd.memory import TILE, gather, load, scratch
+from motes.kernels.simd.memory import TILE, gather, scratch
 from motes.kernels.simd.reductions import any_of
 from motes.kernels.simd.vectors import dot, largest, mix, normalize, splat
-from motes.kernels.tracing import SAMPLES_PER_BATCH, planes_occlude, trace_camera_rays
+from motes.kernels.tracing import (
+    SAMPLES_PER_BATCH,
+    planes_occlude,
+    record_camera_hits,
+    trace_camera_rays,
+)
 from motes.scene.model import AMBIENT_KEPT, FLOOR_OCCLUSION, MIN_THROUGHPUT, PLANE_TEXELS
 
 
@@ -58,7 +64,7 @@ def integrate_volume(
     abandoned: Array,
 ) -> None:
     """Add a pass's samples to these rows of the film, unless `abandoned[0]` is set meanwhile."""
-    batch = scratch(BATCH_SIZE, np.float32)
+    batch = scratch(CAMERA_BATCH_SIZE, np.float32)
     for row in range(rows[0], rows[1], TILE):
         for column in range(0, work.width, TILE):
             tile = tile_at(work, row, column)
@@ -78,9 +84,10 @@ def integrate_volume(
 def _shade(scene: PackedScene, film: Array, tile: Tile, sample: int, batch: Array, at: int) -> None:
     direction, target = vectors_at(batch, DIRECTION + at), (tile.row, LOST_SUM, tile.column)
     t_min = camera_t_min(scene.camera[0], direction)
-    add_hits(film, tile, sample, t_min + load(batch, T_MAX + at), hits_at(batch, at))
     hit = surface_interaction(scene, batch, at, t_min)
-    lobes, active = lobes_at(scene.params, hit, direction, vec3(1, 1, 1)), hit.surface != NOTHING
+    covered = record_camera_hits(scene, film, tile, sample, batch, at, hit, t_min)
+    lobes = lobes_at(scene.params, hit, direction, vec3(covered, covered, covered))
+    active = hit.surface != NOTHING
 
     total = where(active, ambient_light(scene.params, hit, lobes), 0.0)
     hidden = 1.0 - _transmittance(scene, hit, len(scene.lights))
@@ -97,7 +104,7 @@ def _shade(scene: PackedScene, film: Array, tile: Tile, sample: int, batch: Arra
     mirrors = active & (largest(lobes.fresnel) >= MIN_THROUGHPUT)
     if scene.params.bounces and any_of(mirrors):
         sky = sky_color(scene.surroundings[0], normalize(lobes.mirrored))
-        total += where(mirrors, lobes.fresnel * sky, 0.0)
+        total += where(mirrors, lobes.fresnel * sky * covered, 0.0)
     add_color(film, (tile.row, LIGHT_SUM, tile.column), total)
 
 
@@ -122,7 +129,14 @@ def _shade_floor(
 
 @routine
 def _transmittance(scene: PackedScene, hit: SurfaceInteraction, channel: int) -> Floats:
-    passed = gather(scene.sphere_light[channel], maximum(hit.surface, 0))
+    light, slot = scene.shape_light[channel], maximum(hit.surface, 0)
+    if GENERAL and has_capsules(scene.bvh):
+        first, gaps = gather(scene.probes[0], slot), gather(scene.probes[1], slot) - 1
+        place = hit.along * gaps
+        before, after = minimum(ints(place), gaps), minimum(ints(place) + 1, gaps)
+        passed = mix(gather(light, first + before), gather(light, first + after), place - before)
+    else:
+        passed = gather(light, slot)
     for number in range(len(scene.planes)):
         on = hit.surface == FIRST_PLANE - number
         if any_of(on):

@@ -161,6 +161,7 @@ def maximum(a: Any, b: Any) -> Any:
 
 def sqrt(a: Any) -> Any: ...
 def floor(a: Any) -> Any: ...
+def reverse_bits(a: Any) -> Any: ...
 def fma(a: Any, b: Any, c: Any) -> Any:
     """a * b + c, in one step where the processor can."""
 
@@ -214,6 +215,7 @@ _lanewise(minimum, on=_choose("<"))
 _lanewise(maximum, on=_choose(">"))
 _lanewise(sqrt, on={FLOATS: _llvm("sqrt")})
 _lanewise(floor, on={FLOATS: _llvm("floor")})
+_lanewise(reverse_bits, on={INTS: lambda b, a: call_llvm(b, "llvm.bitreverse.v16i32", a.type, a)})
 _lanewise(fma, on={FLOATS: _llvm("fmuladd")})
 
 

@@ -13,7 +13,17 @@ from numba.np.arrayobj import populate_array
 
 from motes.checks import Array
 from motes.kernels.jit import device
-from motes.kernels.simd.lanes import FLOATS, I32, INTS, WIDTH, intrinsic, shuffle, widen
+from motes.kernels.simd.lanes import (
+    FLOATS,
+    I32,
+    INTS,
+    MASK,
+    WIDTH,
+    call_llvm,
+    intrinsic,
+    shuffle,
+    widen,
+)
 
 TILE = 4  # a tile is 4 x 4 lanes
 
@@ -57,6 +67,19 @@ def store(typing: Any, array: Any, index: Any, lanes: Any) -> Any:
         builder.store(value, _address(context, builder, signature, values, WIDTH), align=4)
 
     return types.void(array, index, lanes), emit
+
+
+@intrinsic
+def store_packed(typing: Any, array: Any, index: Any, lanes: Any, mask: Any) -> Any:
+    """Store the `Floats` that a mask picks, side by side. There must be room for all 16."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        place = _address(context, builder, signature, values, WIDTH)
+        first = builder.bitcast(place, ir.FloatType().as_pointer())
+        name = "llvm.masked.compressstore.v16f32"
+        call_llvm(builder, name, ir.VoidType(), values[2], first, values[3])
+
+    return types.void(array, index, FLOATS, MASK), emit
 
 
 @intrinsic

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from motes import limits
+from motes import checks, limits
 from motes.checks import Array
 from motes.kernels import packed_scene as kernels
 from motes.kernels.packed_scene import IntegratorParams, PackedScene
-from motes.renderers.bvh import Space, compact
+from motes.renderers.bvh import Space
+from motes.renderers.general_bvh import as_general, joined
 from motes.renderers.prepared import PreparedScene
 from motes.scene import Camera, Floor, Light, Plane, Scene, Sky, model
 from motes.scene.color import to_linear
@@ -19,18 +20,32 @@ from motes.scene.geometry import tangents, unit
 from motes.scene.materials import as_material
 from motes.scene.settings import Settings
 
-_MODES = {"off": kernels.OFF, "hard": kernels.HARD, "soft": kernels.SOFT, "volume": kernels.VOLUME}
-_FLOOR_STRIDES = {"soft": model.FLOOR_STRIDE, "volume": limits.MAX_SAMPLES}
+_MODES = {
+    "off": kernels.OFF,
+    "hard": kernels.HARD,
+    "soft": kernels.SOFT,
+    "volume": kernels.VOLUME,
+    "bounce": kernels.BOUNCE,
+}
+_FLOOR_STRIDES = {
+    "soft": model.FLOOR_STRIDE,
+    "bounce": model.FLOOR_STRIDE,
+    "volume": limits.MAX_SAMPLES,
+}
 _FAR = 16  # in BVH space
 
 
 def pack_scene(prepared: PreparedScene, settings: Settings, threads: int | None) -> PackedScene:
     scene, space, bvh = prepared.scene, prepared.space, prepared.bvh(threads)
-    spheres = scene.spheres
-    materials = [*spheres._palette, *(as_material("material", p.material) for p in scene.planes)]
+    spheres, segments = scene.spheres, scene.segments
+    if scene.camera.aperture or settings.shadows == "bounce":
+        bvh = as_general(bvh)
+    palette = [*spheres._palette, *segments._palette]
+    materials = [*palette, *(as_material("material", plane.material) for plane in scene.planes)]
+    segment_materials = checks.compact(segments._material_ids) + len(spheres._palette)
     planes = [
         _plane(plane, space) | _looks(plane, space) | {"material": number}
-        for number, plane in enumerate(scene.planes, start=len(spheres._palette))
+        for number, plane in enumerate(scene.planes, start=len(palette))
     ]
     floors = [scene.floor] if scene.floor and settings.shadows != "off" else []
     may_occlude = [
@@ -39,17 +54,21 @@ def pack_scene(prepared: PreparedScene, settings: Settings, threads: int | None)
     ]
     params = IntegratorParams(
         shadows=_MODES[settings.shadows],
+        samples=settings.samples,
         seed=int(np.random.default_rng(settings.seed).integers(2**62)),
         bounces=scene.max_bounces,
         floor_stride=_FLOOR_STRIDES.get(settings.shadows, 1),
         ambient=scene.ambient,
         occlusion_distance=model.OCCLUSION_DISTANCE,
         light_power=float(sum(light._radiance @ model.LUMINANCE for light in scene.lights)),
+        denoised=settings.shadows in ("soft", "bounce") or not scene._opaque,
     )
     return PackedScene(
         bvh=bvh,
-        colors=compact(spheres.colors),
-        material_ids=compact(spheres._material_ids),
+        colors=joined(spheres.colors, segments.colors),
+        material_ids=joined(
+            spheres._material_ids, np.broadcast_to(segment_materials, len(segments))
+        ),
         materials=records(kernels.MATERIAL, map(asdict, materials or [as_material("", "matte")])),
         planes=records(kernels.PLANE, planes),
         floors=records(kernels.PLANE, [_plane(floor, space) for floor in floors]),
@@ -57,8 +76,11 @@ def pack_scene(prepared: PreparedScene, settings: Settings, threads: int | None)
         may_occlude=np.array(may_occlude, bool).reshape(len(scene.lights), len(scene.planes)),
         surroundings=sky_record(scene._surroundings),
         camera=records(kernels.CAMERA, [_camera(scene, settings, space, bvh.bound)]),
+        lens=_lens(scene.camera, settings, space),
+        vacant=np.empty((0, 0), bool),
         params=params,
-        sphere_light=np.empty((0, 0), np.float32),
+        shape_light=np.empty((0, 0), np.float32),
+        probes=np.empty((0, 0), np.int32),
         plane_light=np.empty((0, 0, 0), np.float32),
     )
 
@@ -72,12 +94,13 @@ def may_shadow(plane: Plane, light: Light, camera: Camera, settings: Settings) -
     normal = unit(plane.normal)
     height = np.subtract(camera.position, plane.point) @ normal
     side = np.sign(height) * normal
+    half_film = np.full(2, camera._lens_radius)
     if camera.projection == "orthographic":
         aspect = settings.width / settings.height
-        half_film = camera._half_height(aspect) * camera._distance * np.array([aspect, 1])
-        if abs(height) <= np.abs(camera._axes[:2] @ normal) @ half_film:
-            return True
-    size = light.size if settings.shadows == "soft" else 0
+        half_film += camera._half_height(aspect) * camera._distance * np.array([aspect, 1])
+    if abs(height) <= np.abs(camera._axes[:2] @ normal) @ half_film:
+        return True
+    size = light.size if settings.shadows in ("soft", "bounce") else 0
     if light.position is None:
         return bool(unit(light.direction) @ side <= math.sin(math.radians(size)))
     return bool(np.subtract(light.position, plane.point) @ side <= size)
@@ -145,23 +168,40 @@ def _camera(scene: Scene, settings: Settings, space: Space, bound: Array) -> dic
         "down": -up * pixel,
         "middle": (settings.width / 2, settings.height / 2),
         "parallel": parallel,
+        "look_at": space.place(camera.look_at),
+        "focus": max(camera._distance / space.size, 1e-18),
     }
+
+
+def _lens(camera: Camera, settings: Settings, space: Space) -> Array:
+    """Vogel's spiral over the lens, from its centre, which sample 0 needs for `Frame.index`.
+
+    All pixels share it. That keeps their rays in packets, and blur free of noise and of flicker.
+    """
+    number = np.arange(settings.samples if camera.aperture else 0)
+    radius = np.sqrt((number + 0.5) / settings.samples) * (number > 0)
+    angle = math.tau * (number * model.GOLDEN_TURN + np.random.default_rng(settings.seed).random())
+    disc = (radius * np.array([np.cos(angle), np.sin(angle)])).T @ camera._axes[:2]
+    return np.asarray(disc * min(camera._lens_radius / space.size, 1e18), np.float32)
 
 
 def _t_min(scene: Scene, space: Space, bound: Array, half: Array) -> float:
     """How far ahead of the camera its rays start. `half` is half the film's width and height.
 
-    In float32, rays from a far camera would stray. They start near the spheres instead, but short
-    of any plane that a corner's ray meets, and so of any that the other rays meet.
+    In float32, rays from a far camera would stray. They start near the shapes instead, but short
+    of any plane that a ray from a corner of the lens to one of the film meets, and so of any that
+    the other rays meet.
     """
-    right, up, forward = scene.camera._axes
-    eye, parallel = space.place(scene.camera.position), scene.camera.projection == "orthographic"
+    camera, square = scene.camera, np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
+    right, up, forward = camera._axes
+    eye, parallel = space.place(camera.position), camera.projection == "orthographic"
     t_min = (bound[:3] - eye) @ forward - 2 * float(bound[3])
-    corners = (half * [(-1, -1), (-1, 1), (1, -1), (1, 1)]) @ [right, up]
+    corners, lens = (half * square) @ [right, up], (square @ [right, up])[:, None]
+    origins = eye + corners * parallel + lens * (camera._lens_radius / space.size)
+    directions = forward + corners * (not parallel) - lens * camera.aperture
     for plane in filter(None, [*scene.planes, scene.floor]):
         normal = unit(plane.normal)
-        heights = (space.place(plane.point) - eye - corners * parallel) @ normal
-        rates = (forward + corners * (not parallel)) @ normal
+        heights, rates = (space.place(plane.point) - origins) @ normal, directions @ normal
         if heights.min() <= 0 <= heights.max():
             t_min = 0
         elif (ahead := heights * rates > 0).any():

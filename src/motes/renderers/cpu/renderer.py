@@ -12,5 +12,5 @@ class CpuRenderer(Renderer):
 
     def start(self, scene: Scene, width: int, height: int, shadows: str) -> RenderSession:
         """A render that the caller takes through its passes."""
-        settings = self.options.settings(width, height, shadows)
+        settings = self.options.settings(width, height, shadows, scene)
         return RenderSession(PreparedScene(scene, self.domain), settings, self.options.threads)

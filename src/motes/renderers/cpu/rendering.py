@@ -22,14 +22,14 @@ def render(
     seed: int = 0,
     threads: int | None = None,
 ) -> Frame:
-    """Trace a scene. `shadows` is "hard", "soft", "volume" or "off".
+    """Trace a scene. `shadows` is "hard", "soft", "bounce", "volume" or "off".
 
     `samples` rays go through each pixel: with 1, through its centre, and with None, enough that
     no noise shows. The picture is the same for any number of `threads`.
     """
-    settings = Settings.checked(width, height, shadows, samples, seed)
-    prepared = PreparedScene(checks.instance("scene", scene, Scene))
-    return RenderSession(prepared, settings, threads).finish()
+    checks.instance("scene", scene, Scene)
+    settings = Settings.checked(width, height, shadows, samples, seed, scene)
+    return RenderSession(PreparedScene(scene), settings, threads).finish()
 
 
 def render_progressive(
@@ -47,8 +47,8 @@ def render_progressive(
 
     No sample is traced twice, and `stats` are totals so far. The last frame is `render`'s.
     """
-    settings = Settings.checked(width, height, shadows, samples, seed)
     checks.instance("scene", scene, Scene)
+    settings = Settings.checked(width, height, shadows, samples, seed, scene)
     threads, schedule = thread_count(threads), passes(settings.samples, blocks)
 
     def frames() -> Iterator[Frame]:

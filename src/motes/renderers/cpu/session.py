@@ -3,13 +3,14 @@
 import math
 import time
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
 from motes import progress
 from motes.checks import Array
 from motes.kernels.denoise import DenoiseParams
-from motes.kernels.film import FILM_CHANNELS, MARGIN, Pass
+from motes.kernels.film import FLOOR_SHADE, MARGIN, Pass
 from motes.kernels.integrators.direct import integrate_direct
 from motes.kernels.integrators.visibility import integrate_visibility
 from motes.kernels.integrators.volume import integrate_volume
@@ -18,6 +19,7 @@ from motes.kernels.resolve import ResolveParams, read_hits, resolve
 from motes.kernels.simd.lanes import WIDTH
 from motes.kernels.simd.memory import TILE
 from motes.renderers.cpu.packing import pack_scene, sky_record
+from motes.renderers.cpu.vacancy import vacant_tiles
 from motes.renderers.prepared import PreparedScene
 from motes.scene import Frame, Stats
 from motes.scene.settings import Settings
@@ -30,17 +32,25 @@ _SAMPLES_PER_JOB = 2**16
 
 
 class RenderSession:
-    def __init__(self, prepared: PreparedScene, settings: Settings, threads: int | None) -> None:
+    def __init__(
+        self, prepared: PreparedScene, settings: Settings, threads: int | None, denoise: bool = True
+    ) -> None:
         started, scene = time.perf_counter(), prepared.scene
         self._scene, self.settings, self._threads = scene, settings, thread_count(threads)
         self._packed, self._space = pack_scene(prepared, settings, threads), prepared.space
+        self._denoise, self._floor_channels = denoise, 1
+        self._integrator: Integrator = integrate_direct
         self._volume = None
-        if settings.shadows == "volume":
+        if settings.shadows == "bounce":
+            from motes.kernels.integrators.path import integrate_paths
+
+            self._integrator, self._floor_channels = integrate_paths, 3
+        elif settings.shadows == "volume":
             from motes.renderers.cpu.volume import VolumeLight
 
             grid = prepared.grid()
             self._volume = VolumeLight(grid, scene, self._packed, self._space, threads)
-            self._packed = self._volume.packed
+            self._integrator, self._packed = integrate_volume, self._volume.packed
         self._pass = Pass(0, 0, 0, 0, 0, 0)
         self._film = np.empty((0, 0, 0), np.float32)
         self._counts = np.zeros(len(COUNTS), np.int64)
@@ -59,8 +69,7 @@ class RenderSession:
             self._refine_film(before)
         if self._volume:
             self._volume.light(self._find_visible(work))
-        integrator = integrate_volume if self._volume else integrate_direct
-        self._counts += self._trace(integrator, work, self._film)
+        self._counts += self._trace(self._integrator, work, self._film)
         self._seconds += time.perf_counter() - started
 
     def finish(self) -> Frame:
@@ -71,7 +80,8 @@ class RenderSession:
     def visible(self) -> Array:
         """The positions of the spheres that any camera ray of the whole render hits first."""
         seen = self._find_visible(self._next_pass(1, self.settings.samples))
-        return np.sort(self._packed.bvh.rows[seen])
+        rows = self._packed.bvh.rows[seen]
+        return np.sort(rows[rows < len(self._scene.spheres)])
 
     def resolve(self) -> Frame:
         started, work, params = time.perf_counter(), self._pass, self._resolve_params()
@@ -80,11 +90,11 @@ class RenderSession:
         bvh, layer = self._packed.bvh, np.empty(shape, np.int16)
 
         def finish(rows: Rows) -> None:
-            strips = np.zeros((2, self._film.shape[2]), np.float32)
+            strips = np.zeros((2 * self._floor_channels, self._film.shape[2]), np.float32)
             resolve(self._film, work, params, rows, strips, pixels)
             read_hits(self._film, bvh.rows, self._space.size, rows, index, depth)
             band = slice(*rows)
-            layer[band] = self._scene.spheres._identify(index[band])
+            layer[band] = self._scene._identify(index[band])
 
         finish((0, 0))
         run_jobs(finish, spans(work.height, 1 + 2**17 // work.width), self._threads)
@@ -92,7 +102,9 @@ class RenderSession:
         index, depth, layer = (self._enlarged(each) for each in (index, depth, layer))
         self._seconds += time.perf_counter() - started
         counts = dict(zip(COUNTS, self._counts.tolist(), strict=True))
-        stats = Stats(pixels=index.size, spheres=bvh.slots, seconds=self._seconds, **counts)
+        stats = Stats(
+            pixels=index.size, spheres=len(self._scene.spheres), seconds=self._seconds, **counts
+        )
         return Frame(rgba, index, depth, stats, work.block, work.stop, layer=layer)
 
     def _next_pass(self, block: int, samples: int) -> Pass:
@@ -106,7 +118,7 @@ class RenderSession:
         """Start a finer film, with the samples of the coarser one in their places."""
         work, coarse = self._pass, self._film
         columns = math.ceil(work.width / WIDTH) * WIDTH + 2 * MARGIN
-        shape = (math.ceil(work.height / TILE) * TILE, FILM_CHANNELS, columns)
+        shape = (math.ceil(work.height / TILE) * TILE, FLOOR_SHADE + self._floor_channels, columns)
         self._film = np.zeros(shape, np.float32)
         if step := work.coarser:
             known = coarse[: before.height, :, MARGIN : MARGIN + before.width]
@@ -117,14 +129,21 @@ class RenderSession:
         self._trace(integrate_visibility, work, seen)
         return seen
 
+    @cached_property
+    def _vacant(self) -> Array:
+        return vacant_tiles(self._packed, self.settings.width, self.settings.height)
+
     def _trace(self, integrator: Integrator, work: Pass, output: Array) -> Array:
         """Run a pass in bands of rows, and return its counts."""
 
         def band(rows: Rows) -> Array:
             counts = np.zeros(len(COUNTS), np.int64)
-            integrator(self._packed, work, rows, output, counts, self._abandoned)
+            integrator(packed, work, rows, output, counts, self._abandoned)
             return counts
 
+        packed = self._packed
+        if work.block == 1 and work.stop > 1:
+            packed = packed._replace(vacant=self._vacant)
         band((0, 0))  # compiles on this thread, where Ctrl-C can reach it
         per_row = work.width * (work.stop - work.start)
         rows = min(_SAMPLES_PER_JOB // per_row, work.height // (4 * self._threads))
@@ -134,22 +153,35 @@ class RenderSession:
         return np.asarray(sum(counts))
 
     def _resolve_params(self) -> ResolveParams:
-        scene, work, soft = self._scene, self._pass, self.settings.shadows == "soft"
-        looks = math.ceil(work.stop / self._packed.params.floor_stride)
-        # The filters fade as samples come in, so that the picture converges to the exact one.
-        narrow = min(round(7 / math.sqrt(looks)), 1 + work.height // 150) * soft
+        scene = self._scene
         return ResolveParams(
             camera=self._packed.camera,
             backdrop=sky_record(scene._backdrop),
             transparent=scene._transparent,
             rolloff=scene.tone_map == "rolloff",
-            denoise=DenoiseParams(
-                strength=soft / (1 + (work.stop / 128) ** 2),
-                noise=0.7 / work.stop**0.75,
-                floor_samples=looks * len(self._packed.floors),
-                floor_blurs=(narrow, min(3 * narrow, MARGIN, 1 + work.height // 60)),
-                floor_noise=0.12 / math.sqrt(looks) / (narrow + 1),
-            ),
+            denoise=self._denoise_params(),
+        )
+
+    def _denoise_params(self) -> DenoiseParams:
+        """The filters fade as samples come in, so that the picture converges to the exact one."""
+        work, packed = self._pass, self._packed
+        looks = math.ceil(work.stop / packed.params.floor_stride)
+        noisy_floor = self.settings.shadows in ("soft", "bounce") and self._denoise
+        narrow = min(round(7 / math.sqrt(looks)), 1 + work.height // 150) * noisy_floor
+        camera = packed.camera[0]
+        pixel = math.hypot(*camera["right"]) * (1 if camera["parallel"] else float(camera["focus"]))
+        noise = 0.7 / work.stop**0.75
+        return DenoiseParams(
+            strength=(packed.params.denoised and self._denoise) / (1 + (work.stop / 128) ** 2),
+            noise=noise,
+            radius=2,
+            by_distance=0.4,
+            by_normal=10.0,
+            by_depth=min(0.02 / max(pixel * work.block, 1e-9) ** 2, 1e12),
+            by_loss=0.3 / noise**2,
+            floor_samples=looks * len(packed.floors),
+            floor_blurs=(narrow, min(3 * narrow, MARGIN, 1 + work.height // 60)),
+            floor_noise=0.12 / math.sqrt(looks) / (narrow + 1),
         )
 
     def _enlarged(self, array: Array) -> Array:

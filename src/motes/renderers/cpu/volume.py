@@ -1,4 +1,4 @@
-"""Volume shadows: have the grid light the planes, and each sphere once it has been seen."""
+"""Volume shadows: have the grid light the planes, and each shape once it has been seen."""
 
 import numpy as np
 
@@ -6,7 +6,12 @@ from motes.checks import Array
 from motes.kernels.packed_scene import PackedScene
 from motes.renderers.bvh import Space
 from motes.renderers.density.grid import ExtinctionGrid
-from motes.renderers.density.lighting import light_plane, light_spheres
+from motes.renderers.density.lighting import (
+    light_plane,
+    light_segments,
+    light_spheres,
+    probe_counts,
+)
 from motes.scene import Scene, model
 
 
@@ -35,15 +40,37 @@ class VolumeLight:
             texture[:] = baked.texture.reshape(-1, channels).T
             record["baked"] = baked.axes * space.size
             record["baked_origin"] = space.place(baked.origin).clip(-1e18, 1e18)
-        self.packed = packed._replace(
-            sphere_light=np.zeros((channels, slots), np.float32), plane_light=textures
-        )
+
+        # A sphere's probe is at its slot. The capsules' probes come after all of those.
+        self._probe_counts = probe_counts(grid.layout, scene.segments)
+        self._first_probes = slots + np.cumsum(self._probe_counts) - self._probe_counts
+        self._lit_segments = np.zeros(len(scene.segments), bool)
+        if len(scene.segments):
+            probes = np.array([np.arange(slots), np.ones(slots)], np.int32)
+            segment = packed.bvh.rows - len(scene.spheres)
+            tables = np.array([self._first_probes, self._probe_counts])
+            probes[:, segment >= 0] = tables[:, segment[segment >= 0]]
+            packed = packed._replace(probes=probes)
+        light = np.zeros((channels, slots + self._probe_counts.sum()), np.float32)
+        self.packed = packed._replace(shape_light=light, plane_light=textures)
 
     def light(self, seen: Array) -> None:
-        """Light those of the `seen` slots that are still unlit."""
+        """Light the shapes in those of the `seen` slots that are still unlit."""
         slots = np.flatnonzero(seen > self._lit)
         self._lit[slots] = True
         spheres, rows = self._scene.spheres, self.packed.bvh.rows[slots]
-        self.packed.sphere_light[:, slots] = light_spheres(
-            self._grid, self._scene, spheres._take(rows), self._threads
+        round_ = rows < len(spheres)
+        self.packed.shape_light[:, slots[round_]] = light_spheres(
+            self._grid, self._scene, spheres._take(rows[round_]), self._threads
+        ).T
+        if not round_.all():
+            self._light_segments(np.unique(rows[~round_] - len(spheres)))
+
+    def _light_segments(self, rows: Array) -> None:
+        rows = rows[~self._lit_segments[rows]]
+        self._lit_segments[rows] = True
+        counts = self._probe_counts[rows]
+        shifts = np.repeat(self._first_probes[rows] - (np.cumsum(counts) - counts), counts)
+        self.packed.shape_light[:, np.arange(len(shifts)) + shifts] = light_segments(
+            self._grid, self._scene, self._scene.segments._take(rows), self._threads
         ).T

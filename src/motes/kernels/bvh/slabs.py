@@ -1,0 +1,47 @@
+"""The slab test of one ray of a batch against the 16 boxes of a node."""
+
+from motes.checks import Array
+from motes.kernels.bvh.batch import BATCH, DIRECTION, ORIGIN, T_MAX, put_vectors, vectors_at
+from motes.kernels.bvh.layout import NODE_SIZE, Bvh, inverse
+from motes.kernels.jit import device
+from motes.kernels.simd.lanes import (
+    WIDTH,
+    Floats,
+    Mask,
+    floats,
+    fma,
+    ints,
+    maximum,
+    minimum,
+    reinterpret,
+)
+from motes.kernels.simd.memory import element, load, store
+
+# Rows of what each ray needs to meet a box in six multiply-adds. The near row is one of a node's.
+_SLOPE, _SHIFT, _NEAR_ROW = 0, 3 * BATCH, 6 * BATCH
+SLABS_SIZE = 9 * BATCH
+
+
+@device
+def put_slabs(batch: Array, slabs: Array, at: int) -> None:
+    slope = inverse(vectors_at(batch, DIRECTION + at))
+    put_vectors(slabs, _SLOPE + at, slope)
+    put_vectors(slabs, _SHIFT + at, -vectors_at(batch, ORIGIN + at) * slope)
+    for axis in range(3):
+        falling = load(slabs, _SLOPE + axis * BATCH + at) < 0.0
+        store(slabs, _NEAR_ROW + axis * BATCH + at, reinterpret((2 * axis + ints(falling)) * WIDTH))
+
+
+@device
+def ray_meets_children(
+    bvh: Bvh, node: int, batch: Array, slabs: Array, ray: int
+) -> tuple[Floats, Mask]:
+    """Where a ray enters each box, or 0 if it starts there, and whether it does before t_max."""
+    near, far = floats(0), floats(element(batch, T_MAX + ray))
+    for axis in range(3):
+        place = axis * BATCH + ray
+        slope, shift = element(slabs, _SLOPE + place), element(slabs, _SHIFT + place)
+        row = reinterpret(element(slabs, _NEAR_ROW + place))
+        near = maximum(near, fma(load(bvh.nodes, node * NODE_SIZE + row), slope, shift))
+        far = minimum(far, fma(load(bvh.nodes, node * NODE_SIZE + (row ^ WIDTH)), slope, shift))
+    return near, near <= far

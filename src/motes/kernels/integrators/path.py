@@ -1,0 +1,416 @@
+"""The path tracer, for `shadows="bounce"`: next-event estimation and Russian roulette.
+
+Paths start 16 at a time and gather into a wave, which is traced a bounce at a time (Laine, Karras
+and Aila, 2013). Each path keeps its own sums, so its light does not depend on its company.
+
+The film gets a hit's unshadowed light, as from the other integrators, and as lost light, what the
+path falls short of that. A path from the floor starts as from a white surface.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from motes.checks import Array
+from motes.kernels.blending import CAMERA_BATCH_SIZE
+from motes.kernels.bvh.any_hit import any_hit, occluded_at
+from motes.kernels.bvh.batch import (
+    BATCH,
+    BATCH_SIZE,
+    DIRECTION,
+    HIT,
+    T_MAX,
+    hits_at,
+    rays_at,
+    vectors_at,
+)
+from motes.kernels.bvh.scattered import closest_hit_scattered
+from motes.kernels.camera import camera_t_min
+from motes.kernels.film import (
+    FLOOR_SHADE,
+    LIGHT_SUM,
+    LOST_SUM,
+    Pass,
+    Target,
+    Tile,
+    add_color,
+    tile_at,
+    to_trace,
+)
+from motes.kernels.interaction import (
+    MaterialLanes,
+    SurfaceInteraction,
+    own_shape,
+    surface_interaction,
+)
+from motes.kernels.jit import device, kernel, routine
+from motes.kernels.lights import illumination, sample_light, sky_color
+from motes.kernels.packed_scene import (
+    FIRST_PLANE,
+    NOTHING,
+    OCCLUSION_RAYS,
+    REFLECTION_RAYS,
+    SHADOW_RAYS,
+    PackedScene,
+)
+from motes.kernels.path_queue import (
+    CAPACITY,
+    QUEUE_SIZE,
+    PathQueue,
+    PathRay,
+    fill_batch,
+    is_held,
+    paths_at,
+    push,
+    weights_at,
+)
+from motes.kernels.sampler import (
+    FIRST_BOUNCE,
+    cosine_direction,
+    ray_key,
+    sample_key,
+    sobol,
+    to_disc,
+)
+from motes.kernels.shading import Lobes, direct_light, floor_point, lobes_at, unshadowed_light
+from motes.kernels.shapes.general import is_translucent
+from motes.kernels.simd.lanes import (
+    WIDTH,
+    Floats,
+    Ints,
+    Mask,
+    Vec3,
+    floats,
+    ints,
+    lane_numbers,
+    maximum,
+    minimum,
+    reinterpret,
+    vec3,
+    where,
+)
+from motes.kernels.simd.memory import TILE, gather, load, scratch, store
+from motes.kernels.simd.reductions import ALL_LANES, any_of, bits, first_bit, lane_of
+from motes.kernels.simd.vectors import largest, normalize, splat
+from motes.kernels.tracing import (
+    SAMPLES_PER_BATCH,
+    count_and_cull,
+    looks_at_floor,
+    nearest_plane,
+    planes_occlude,
+    record_camera_hits,
+    trace_camera_rays,
+)
+from motes.limits import MAX_LIGHTS
+from motes.scene.model import LONG_PATH
+
+_PATHS = 1024  # in a wave
+# Rows of colours, by path. In the end it loses EXPECTED - SCALE * (GATHERED - OCCLUDED).
+_GATHERED, _OCCLUDED, _EXPECTED, _SCALE, _SUMS_SIZE = (3 * _PATHS * row for row in range(5))
+_TARGETS_SIZE = 3 * _PATHS // WIDTH
+# Flags in a path's number: that it has ever left a diffuse surface, and has just left a mirror.
+_DIFFUSED, _MIRRORED = _PATHS, 2 * _PATHS
+
+# The sampler's dimensions for each bounce. A light has one for its disc and one for opacity.
+_DIRECTION, _ROULETTE, _SKY, _LIGHTS = range(4)
+_DIMENSIONS = _LIGHTS + 2 * MAX_LIGHTS
+# Russian roulette spares a path with this much throughput.
+_SPARED = 0.25
+
+
+class _Wave(NamedTuple):
+    rays: PathQueue
+    hits: PathQueue
+    shadows: PathQueue
+    sums: Array
+    keys: Array  # the sampler's, by path
+    targets: Array  # one for each 16 paths
+    length: Array  # of one element: the paths that have started
+    counts: Array
+
+
+class _Vertex(NamedTuple):
+    """Where 16 paths have come to."""
+
+    hit: SurfaceInteraction
+    direction: Vec3
+    throughput: Vec3
+    path: Ints
+    key: Ints
+    bounce: int
+    planes: bool  # whether they can shade it. They do not shade the floor.
+
+
+@kernel
+def integrate_paths(
+    scene: PackedScene,
+    work: Pass,
+    rows: tuple[int, int],
+    film: Array,
+    counts: Array,
+    abandoned: Array,
+) -> None:
+    """Add a pass's samples to these rows of the film, unless `abandoned[0]` is set meanwhile."""
+    lengths, batch = scratch(4, np.int64), scratch(CAMERA_BATCH_SIZE, np.float32)
+    for each in range(4):
+        lengths[each] = 0
+    wave = _Wave(
+        PathQueue(scratch(QUEUE_SIZE, np.float32), lengths[0:]),
+        PathQueue(scratch(QUEUE_SIZE, np.float32), lengths[1:]),
+        PathQueue(scratch(QUEUE_SIZE, np.float32), lengths[2:]),
+        scratch(_SUMS_SIZE, np.float32),
+        scratch(_PATHS, np.int32),
+        scratch(_TARGETS_SIZE, np.int64),
+        lengths[3:],
+        counts,
+    )
+    for row in range(rows[0], rows[1], TILE):
+        for column in range(0, work.width, TILE):
+            tile = tile_at(work, row, column)
+            for first in range(work.start, work.stop, SAMPLES_PER_BATCH):
+                if abandoned[0]:
+                    return
+                stop = trace_camera_rays(scene, work, counts, batch, tile, first)
+                for sample in range(first, stop):
+                    at = (sample - first) * WIDTH
+                    if looks_at_floor(scene, sample):
+                        active, rays = to_trace(work, tile, sample), rays_at(batch, at)
+                        _start_on_floor(scene, wave, tile, sample, rays, active)
+                    if any_of(hits_at(batch, at) != NOTHING):
+                        _start_at_hits(scene, wave, film, tile, sample, batch, at)
+                    if max(wave.length[0] - _PATHS, wave.rays.length[0] - CAPACITY) > -2 * WIDTH:
+                        _finish(scene, wave, film)
+    _finish(scene, wave, film)
+
+
+@device
+def _start_at_hits(
+    scene: PackedScene, wave: _Wave, film: Array, tile: Tile, sample: int, batch: Array, at: int
+) -> None:
+    direction = vectors_at(batch, DIRECTION + at)
+    t_min = camera_t_min(scene.camera[0], direction)
+    hit = surface_interaction(scene, batch, at, t_min)
+    covered = record_camera_hits(scene, film, tile, sample, batch, at, hit, t_min)
+    scale = vec3(covered, covered, covered)
+    expected = where(hit.surface != NOTHING, unshadowed_light(scene, hit, direction) * scale, 0.0)
+    add_color(film, (tile.row, LIGHT_SUM, tile.column), expected)
+    key = sample_key(tile.x, tile.y, sample, scene.params.samples)
+    path = _start(wave, (tile.row, LOST_SUM, tile.column), key, expected, scale)
+    _shade(scene, wave, _Vertex(hit, direction, vec3(1, 1, 1), path, key, 0, True))
+
+
+@device
+def _start_on_floor(
+    scene: PackedScene, wave: _Wave, tile: Tile, sample: int, rays: tuple[Vec3, Vec3], active: Mask
+) -> None:
+    """The floor loses the share of its light that a path brings short of what a bare one gets."""
+    params, normal = scene.params, splat(scene.floors[0].normal)
+    point, seen = floor_point(scene.floors[0], rays[0], rays[1])
+    seen &= active
+    if not any_of(seen):
+        return
+    zero, one, no = floats(0), floats(1), seen & False
+    white = MaterialLanes(one, zero, one, zero, no, no)
+    surface = where(seen, FIRST_PLANE, NOTHING)
+    hit = SurfaceInteraction(surface, point, normal, vec3(1, 1, 1), white, zero)
+    bare = unshadowed_light(scene, hit, -normal)
+    lit = vec3(floats(bare.x > 0.0), floats(bare.y > 0.0), floats(bare.z > 0.0))
+
+    stride = params.floor_stride
+    key = sample_key(tile.x, tile.y, sample // stride, (params.samples + stride - 1) // stride)
+    target, scale = (tile.row, FLOOR_SHADE, tile.column), lit / maximum(bare, 1e-20)
+    path = _start(wave, target, key, where(seen, lit, 0.0), where(seen, scale, 0.0))
+    _shade(scene, wave, _Vertex(hit, -normal, vec3(1, 1, 1), path, key, 0, False))
+
+
+@device
+def _start(wave: _Wave, target: Target, key: Ints, expected: Vec3, scale: Vec3) -> Ints:
+    """Make room for 16 paths, and return their numbers."""
+    first = wave.length[0]
+    wave.length[0] = first + WIDTH
+    place = 3 * (first // WIDTH)
+    wave.targets[place], wave.targets[place + 1], wave.targets[place + 2] = target
+    store(wave.keys, first, key)
+    for number, color in enumerate((vec3(0, 0, 0), vec3(0, 0, 0), expected, scale)):
+        for channel, lanes in enumerate((color.x, color.y, color.z)):
+            store(wave.sums, (3 * number + channel) * _PATHS + first, lanes)
+    return lane_numbers() + first
+
+
+@routine
+def _finish(scene: PackedScene, wave: _Wave, film: Array) -> None:
+    """Follow all paths to their ends, and add them to the film in the order that they started."""
+    batch, bounce = scratch(BATCH_SIZE, np.float32), 0
+    while wave.rays.length[0]:
+        bounce += 1
+        _find_hits(scene, wave, batch)
+        for first in range(0, wave.hits.length[0], BATCH):
+            for at in range(0, fill_batch(wave.hits, first, batch), WIDTH):
+                held, path = is_held(wave.hits, first + at), paths_at(wave.hits, first + at)
+                store(batch, HIT + at, reinterpret(where(held, hits_at(batch, at), NOTHING)))
+                hit = surface_interaction(scene, batch, at, floats(0))
+                direction, key = (
+                    vectors_at(batch, DIRECTION + at),
+                    gather(wave.keys, path & _PATHS - 1),
+                )
+                throughput = weights_at(wave.hits, first + at)
+                _shade(scene, wave, _Vertex(hit, direction, throughput, path, key, bounce, True))
+        wave.hits.length[0] = 0
+    _trace_shadows(scene, wave)
+
+    for first in range(0, wave.length[0], WIDTH):
+        arrived = _colors_at(wave, _GATHERED + first) - _colors_at(wave, _OCCLUDED + first)
+        lost = _colors_at(wave, _EXPECTED + first) - _colors_at(wave, _SCALE + first) * arrived
+        place = 3 * (first // WIDTH)
+        add_color(
+            film, (wave.targets[place], wave.targets[place + 1], wave.targets[place + 2]), lost
+        )
+    wave.length[0] = 0
+
+
+@device
+def _find_hits(scene: PackedScene, wave: _Wave, batch: Array) -> None:
+    """Move the rays that hit something on to the queue of hits. The others gather the sky."""
+    for first in range(0, wave.rays.length[0], BATCH):
+        count = fill_batch(wave.rays, first, batch)
+        closest_hit_scattered(scene.bvh, batch, count)
+        for at in range(0, count, WIDTH):
+            (origin, direction), held = rays_at(batch, at), is_held(wave.rays, first + at)
+            weight, path = weights_at(wave.rays, first + at), paths_at(wave.rays, first + at)
+            distance, surface = load(batch, T_MAX + at), hits_at(batch, at)
+            ray = PathRay(origin, direction, distance, surface, floats(0), weight, path)
+            push(wave.hits, ray, held & (surface != NOTHING))
+            _gather_sky(scene, wave, ray, held & (surface == NOTHING))
+    wave.rays.length[0] = 0
+
+
+@routine
+def _shade(scene: PackedScene, wave: _Wave, vertex: _Vertex) -> None:
+    """Gather the lights at a vertex, and send its paths on."""
+    hit, seed = vertex.hit, scene.params.seed
+    # Flat is a look, and not a way to pass light on: it could give more than it takes.
+    diffuse, specular, shininess, reflectance, metal, flat = hit.material
+    flat &= vertex.path & _DIFFUSED == 0
+    material = MaterialLanes(diffuse, specular, shininess, reflectance, metal, flat)
+    hit = SurfaceInteraction(hit.surface, hit.point, hit.normal, hit.albedo, material, hit.along)
+    lobes = lobes_at(scene.params, hit, vertex.direction, vec3(1, 1, 1))
+    dimension = FIRST_BOUNCE + vertex.bounce * _DIMENSIONS
+
+    for number in range(len(scene.lights)):
+        light, its_dimension = scene.lights[number], dimension + _LIGHTS + 2 * number
+        towards, distance, radiance = illumination(light, hit.point)
+        direct, lit = direct_light(hit, lobes, towards, radiance)
+        if any_of(lit):
+            disc = to_disc(sobol(vertex.key, its_dimension, seed))
+            towards, distance = sample_light(light, towards, distance, disc)
+            threshold = _threshold(scene, vertex.key, its_dimension + 1)
+            weight = vertex.throughput * direct
+            ray = PathRay(
+                hit.point, towards, distance, own_shape(hit), threshold, weight, vertex.path
+            )
+            _connect(scene, wave, ray, lit, number, vertex.planes)
+
+    active = hit.surface != NOTHING
+    direction = cosine_direction(
+        hit.normal, to_disc(sobol(vertex.key, dimension + _DIRECTION, seed))
+    )
+    if vertex.bounce < scene.params.bounces:
+        _scatter(scene, wave, vertex, lobes, direction, dimension)
+        return
+    weight = vertex.throughput * lobes.diffuse * scene.params.ambient
+    if vertex.bounce >= LONG_PATH:
+        _add(wave, _GATHERED, vertex.path, weight, active)
+    else:
+        threshold = _threshold(scene, vertex.key, dimension + _SKY)
+        ray = PathRay(
+            hit.point, direction, floats(1e30), ints(NOTHING), threshold, weight, vertex.path
+        )
+        _connect(scene, wave, ray, active, -1, vertex.planes)
+
+
+@device
+def _scatter(
+    scene: PackedScene, wave: _Wave, vertex: _Vertex, lobes: Lobes, diffused: Vec3, dimension: int
+) -> None:
+    """Choose the mirror or the diffuse lobe by their weights, and play Russian roulette."""
+    hit, (choice, luck) = vertex.hit, sobol(vertex.key, dimension + _ROULETTE, scene.params.seed)
+    mirrored = largest(lobes.fresnel)
+    chance = mirrored / maximum(mirrored + largest(lobes.diffuse), 1e-30)
+    mirrors = choice < chance
+    weight = vertex.throughput * where(mirrors, lobes.fresnel, lobes.diffuse)
+    weight *= 1.0 / where(mirrors, chance, 1.0 - chance)
+    survival = minimum(largest(weight) * (1 / _SPARED), 1.0)
+    active = (hit.surface != NOTHING) & (luck < survival)
+
+    direction = where(mirrors, normalize(lobes.mirrored), diffused)
+    distance, surface = nearest_plane(scene, hit.point, direction, active & vertex.planes)
+    path = where(mirrors, vertex.path | _MIRRORED, vertex.path & ~_MIRRORED | _DIFFUSED)
+    key = reinterpret(ray_key(vertex.key, dimension, scene.params.seed))
+    ray = PathRay(hit.point, direction, distance, surface, key, weight * (1.0 / survival), path)
+    bounded = count_and_cull(scene, wave.counts, REFLECTION_RAYS, hit.point, direction, active)
+    onward = bounded | (surface != NOTHING)
+    push(wave.rays, ray, onward)
+    _gather_sky(scene, wave, ray, active & ~onward)
+
+
+@device
+def _gather_sky(scene: PackedScene, wave: _Wave, ray: PathRay, missed: Mask) -> None:
+    mirrored = sky_color(scene.surroundings[0], ray.direction)
+    sky = where(ray.path & _MIRRORED != 0, mirrored, scene.params.ambient)
+    _add(wave, _GATHERED, ray.path, ray.weight * sky, missed)
+
+
+@device
+def _threshold(scene: PackedScene, key: Ints, dimension: int) -> Floats:
+    """A shadow ray is occluded once its transmittance falls to this."""
+    return sobol(key, dimension, scene.params.seed)[0] if is_translucent(scene.bvh) else floats(0)
+
+
+@device
+def _connect(
+    scene: PackedScene, wave: _Wave, ray: PathRay, active: Mask, light: int, planes: bool
+) -> None:
+    """Gather a light, or with -1 the sky, and queue the ray that may take it away again."""
+    kind = SHADOW_RAYS if light >= 0 else OCCLUSION_RAYS
+    bounded = count_and_cull(scene, wave.counts, kind, ray.origin, ray.direction, active)
+    if planes:
+        active &= ~planes_occlude(scene, light, ray.origin, ray.direction, ray.t_max)
+    _add(wave, _GATHERED, ray.path, ray.weight, active)
+    push(wave.shadows, ray, active & bounded)
+    if wave.shadows.length[0] > CAPACITY - WIDTH:
+        _trace_shadows(scene, wave)
+
+
+@routine
+def _trace_shadows(scene: PackedScene, wave: _Wave) -> None:
+    batch, queue = scratch(BATCH_SIZE, np.float32), wave.shadows
+    for first in range(0, queue.length[0], BATCH):
+        count = fill_batch(queue, first, batch)
+        any_hit(scene.bvh, batch, count)
+        for at in range(0, count, WIDTH):
+            path, weight = paths_at(queue, first + at), weights_at(queue, first + at)
+            _add(wave, _OCCLUDED, path, weight, occluded_at(batch, at))
+    queue.length[0] = 0
+
+
+@device
+def _add(wave: _Wave, row: int, path: Ints, color: Vec3, active: Mask) -> None:
+    """Add to each active lane's path."""
+    lanes, path = bits(active), path & _PATHS - 1
+    first = lane_of(path, 0)
+    if bits(path == lane_numbers() + first) == ALL_LANES:  # as they are when they start
+        for channel, values in enumerate((color.x, color.y, color.z)):
+            at = row + channel * _PATHS + first
+            store(wave.sums, at, load(wave.sums, at) + where(active, values, 0.0))
+        return
+    while lanes:
+        lane, lanes = first_bit(lanes), lanes & lanes - 1
+        at = row + lane_of(path, lane)
+        for channel, values in enumerate((color.x, color.y, color.z)):
+            wave.sums[np.uint32(at + channel * _PATHS)] += lane_of(values, lane)
+
+
+@device
+def _colors_at(wave: _Wave, at: int) -> Vec3:
+    sums = wave.sums
+    return vec3(load(sums, at), load(sums, at + _PATHS), load(sums, at + 2 * _PATHS))
