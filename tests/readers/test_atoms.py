@@ -140,7 +140,7 @@ def test_lammps_types_are_categories_and_no_elements(loaded):
         ("a.dump", dump("x y z", "1 2 3\n").replace("OF ATOMS", "OF ENTRIES"), "dump of atoms"),
         ("a.pdb", pdb_atoms().replace("HOH", "WATER"), "Line 1 has no x, y and z"),
         ("a.pdb", "HEADER\n", "no points"),
-        ("a.cif", "data_a\nloop_\n_atom_site_fract_x\n0.5\n", "small-molecule CIF"),
+        ("a.cif", "data_a\nloop_\n_atom_site_fract_x\n0.5\n", "cell|CIF"),
     ],
 )
 def test_a_refusal_names_the_cause(saved, name, content, cause):

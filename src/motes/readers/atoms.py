@@ -8,7 +8,7 @@ import pandas as pd
 
 from motes.readers.columns import XYZ
 from motes.readers.dataset import Dataset
-from motes.readers.elements import color_of, symbol_of
+from motes.readers.elements import VIRTUAL, color_of, symbol_of
 from motes.readers.radii import RadiusRule
 
 ANGSTROM = "Å"
@@ -26,7 +26,10 @@ def atoms(table: pd.DataFrame, column: str = "element", **facts: Any) -> Dataset
     symbols = [symbol_of(str(label)) for label in labels]
     plain = particles(table, column, **facts)
     # Beads called A, B and C are no boron and carbon.
-    if not all(symbols) and np.isin(codes, np.flatnonzero(list(map(bool, symbols)))).mean() < 0.9:
+    known = [
+        bool(symbol) or label == VIRTUAL for label, symbol in zip(labels, symbols, strict=True)
+    ]
+    if not all(known) and np.array(known)[codes].mean() < 0.9:
         return plain
     palette = {label: color_of(symbol) for label, symbol in zip(labels, symbols, strict=True)}
     colored = replace(plain, palettes={column: palette})

@@ -36,7 +36,7 @@ class Cell:
     def stored(
         cls, vectors: ArrayLike, origin: Any = (0, 0, 0), periodic: Sequence[bool] = (True,) * 3
     ) -> Self | None:
-        """The cell that a file holds, or None if it holds a placeholder.
+        """The cell that a file holds, or None if its numbers make none.
 
         A slab or a wire may have edges of no length. They become short, and not periodic.
         """
@@ -44,7 +44,7 @@ class Cell:
         if not checks.within(edges, -limits.MAX_MAGNITUDE, limits.MAX_MAGNITUDE):
             return None
         flat = ~edges.any(axis=1)
-        if flat.all() or np.array_equal(edges, np.eye(3)):
+        if flat.all():
             return None
         if flat.any():
             normals = np.linalg.svd(edges)[2][-flat.sum() :]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
@@ -45,6 +46,14 @@ def spread(arrays: Mapping[Any, NDArray[Any] | pd.Series]) -> pd.DataFrame:
 def native(array: NDArray[Any]) -> NDArray[Any]:
     """Return an array in this machine's byte order, the only one that pandas works with."""
     return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))
+
+
+def labels_of(cells: NDArray[np.bytes_]) -> NDArray[Any]:
+    """Turn cells of up to 8 bytes into stripped text, decoding each distinct one only once."""
+    codes, distinct = pd.factorize(cells.astype("S8").view(np.uint64))
+    texts = [cell.decode(errors="replace").strip() for cell in distinct.view("S8")]
+    labels: NDArray[Any] = np.array(texts, object)[codes]
+    return labels
 
 
 def listing(names: Sequence[object]) -> str:

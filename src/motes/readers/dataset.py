@@ -24,7 +24,21 @@ Name = str | int
 Kind = Literal["table", "embedding", "scan", "atoms"]
 
 NO_AXIS = "none"
-MOLECULE_COLUMNS = ("mol", "molecule", "ix", "iy", "iz", "altloc", "residue")
+MOLECULE_COLUMNS = (
+    "mol",
+    "molecule",
+    "ix",
+    "iy",
+    "iz",
+    "xs",
+    "ys",
+    "zs",
+    "xsu",
+    "ysu",
+    "zsu",
+    "altloc",
+    "id",
+)
 """What finding bonds and unwrapping molecules look at, besides elements."""
 
 

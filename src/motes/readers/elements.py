@@ -20,7 +20,17 @@ Fr 2.60 Ra 2.21 Ac 2.15 Th 2.06 Pa 2.00 U 1.96 Np 1.90 Pu 1.87 Am 1.80 Cm 1.69
 """.split()  # noqa: SIM905
 SYMBOLS = _TABLE[::2]
 RADII = dict(zip(SYMBOLS, map(float, _TABLE[1::2]), strict=True))
-UNKNOWN_RADIUS = 1.5
+# From Cordero and others, Dalton Transactions (2008) 2832, as the metals' above are.
+_NON_METALS = {
+    "H": 0.31, "He": 0.28, "B": 0.84, "C": 0.76, "N": 0.71, "O": 0.66, "F": 0.57, "Ne": 0.58,
+    "Si": 1.11, "P": 1.07, "S": 1.05, "Cl": 1.02, "Ar": 1.06, "Ge": 1.20, "As": 1.19, "Se": 1.20,
+    "Br": 1.20, "Kr": 1.16, "Te": 1.38, "I": 1.39, "Xe": 1.40, "At": 1.50, "Rn": 1.50,
+}  # fmt: skip
+COVALENT_RADII = RADII | _NON_METALS
+METALS = frozenset(RADII) - set(_NON_METALS)
+UNKNOWN, VIRTUAL = "X", "virtual"
+"""The labels of an atom of no known element, and of a force field's massless site."""
+_UNKNOWN_RADIUS, _VIRTUAL_RADIUS = 1.5, 0.3
 # Hydrogen is a cool grey in place of the usual white, which would vanish on a white page.
 _COLORS = {
     "H": "#cdd5df", "C": "#8b9199", "N": "#3d6be0", "O": "#e23d35", "S": "#ecc52e",
@@ -38,6 +48,10 @@ def symbol_of(label: str) -> str:
     letters = re.split("[^A-Za-z]", label, maxsplit=1)[0].capitalize()
     symbol = {"Ow": "O", "Hw": "H", "D": "H"}.get(letters, letters)
     return symbol if symbol in RADII else ""
+
+
+def radius_of(label: str) -> float:
+    return _VIRTUAL_RADIUS if label == VIRTUAL else RADII.get(symbol_of(label), _UNKNOWN_RADIUS)
 
 
 def color_of(symbol: str) -> str:

@@ -1,25 +1,34 @@
 """LAMMPS text dumps, in the atom and custom styles."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from motes.checks import Array
 from motes.errors import MotesError
 from motes.readers import records
-from motes.readers.atoms import atoms, particles
+from motes.readers.atoms import ANGSTROM, atoms, particles
+from motes.readers.axes import Axes
+from motes.readers.cell import Cell
 from motes.readers.columns import XYZ
 from motes.readers.dataset import Dataset
 from motes.readers.files import Frames
 from motes.readers.records import INTEGER, LABEL, NUMBER, Block, Field
 from motes.readers.streams import open_text
 
+UNITS = {
+    "real": ANGSTROM, "metal": ANGSTROM, "nano": "nm", "micro": "µm", "cgs": "cm", "si": "m",
+    "electron": "bohr", "lj": "\N{GREEK SMALL LETTER SIGMA}",
+}  # fmt: skip
+"""The unit of length in each of LAMMPS's styles of units."""
+
+_STYLES = ("", "u", "s", "su")
 _DTYPES = {
     **dict.fromkeys(["id", "mol", "proc", "procp1", "ix", "iy", "iz"], INTEGER),
-    **{axis + style: NUMBER for axis in XYZ for style in ("", "u", "s", "su")},
+    **{axis + style: NUMBER for axis in XYZ for style in _STYLES},
     "radius": NUMBER,
     "diameter": NUMBER,
     "element": LABEL,
@@ -34,6 +43,7 @@ def frames(path: Path) -> Frames:
     with open_text(path) as stream:
         lines = records.Lines(stream)
         count, box = None, None
+        facts: dict[str, Any] = {}
         while line := lines.next_filled():
             match line.split():
                 case ["ITEM:", "NUMBER", "OF", "ATOMS"]:
@@ -43,8 +53,13 @@ def frames(path: Path) -> Frames:
                 case ["ITEM:", "ATOMS", *names] if count is not None:
                     block = lines.take(count)
                     lines.mention_surplus(count, due="ITEM:")
-                    yield partial(_frame, names, block, box)
-                case ["ITEM:", "TIMESTEP" | "TIME" | "UNITS"]:
+                    yield partial(_frame, names, block, box, **facts)
+                case ["ITEM:", "TIMESTEP"]:
+                    step = lines.take(1).lines[0].strip()
+                    facts["step"] = int(step) if step.isdecimal() and len(step) < 20 else None
+                case ["ITEM:", "UNITS"]:
+                    facts["unit"] = UNITS.get(lines.take(1).lines[0].strip())
+                case ["ITEM:", "TIME"]:
                     lines.take(1)
                 case _:
                     raise MotesError(
@@ -53,7 +68,7 @@ def frames(path: Path) -> Frames:
                     )
 
 
-def _frame(names: list[str], block: Block, box: Box | None) -> Dataset:
+def _frame(names: list[str], block: Block, box: Box | None, **facts: Any) -> Dataset:
     if not block.lines:
         return Dataset(pd.DataFrame())
     fields = [
@@ -63,35 +78,48 @@ def _frame(names: list[str], block: Block, box: Box | None) -> Dataset:
     table = records.text_rows(block, fields)
     if "type" in table:
         table["type"] = table["type"].astype("category")
-    style = next((s for s in ("", "u", "s", "su") if all(a + s in table for a in XYZ)), None)
-    x, y, z = (axis + (style or "") for axis in XYZ)
-    if style in ("s", "su"):
-        origin, edges = _cell(box)
-        with np.errstate(all="ignore"):
-            table[list(XYZ)] = origin + table[[x, y, z]].to_numpy() @ edges
-        x, y, z = XYZ
-    return replace(_colored(table), coordinates=None if style is None else (x, y, z))
-
-
-def _colored(table: pd.DataFrame) -> Dataset:
+    cell = _cell(box) if box else None
+    facts |= {"cell": cell, "coordinates": _coordinates(table, cell)}
     # LAMMPS calls every type C until it is told the elements.
     if "element" in table and not ("type" in table and (table["element"] == "C").all()):
-        return atoms(table)
-    return particles(table, next((c for c in ("typelabel", "type") if c in table), None))
+        return atoms(table, **facts)
+    return particles(table, next((c for c in ("typelabel", "type") if c in table), None), **facts)
 
 
-def _cell(box: Box | None) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Return the box's corner, and its three edges as rows."""
-    if box is None:
+def _coordinates(table: pd.DataFrame, cell: Cell | None) -> Axes | None:
+    """Each axis has its own style. Those that are scaled to the box get a column of lengths."""
+    shared = [style for style in _STYLES if all(axis + style in table for axis in XYZ)]
+    found = [next((a + s for s in [*shared, *_STYLES] if a + s in table), "") for a in XYZ]
+    if not all(found[:2]):
+        return None
+    names = [name for name in found if name]
+    scaled = np.array(["s" in name for name in found])
+    if not scaled.any():
+        return tuple(names)
+    if cell is None:
         raise MotesError("Its coordinates are scaled, and it has no BOX BOUNDS to scale them by.")
+    given = np.column_stack([table[name] if name else np.zeros(len(table)) for name in found])
+    # In a tilted box, a scaled x needs the shares along y and z too, which may be given as lengths.
+    to_given = np.where(scaled, np.eye(3), cell.vectors)
+    with np.errstate(all="ignore"):
+        shares = (given - np.where(scaled, 0, cell.origin)) @ np.linalg.pinv(to_given)
+        positions = cell.origin + shares @ cell.vectors
+    for axis in np.flatnonzero(scaled):
+        table[XYZ[axis]], names[axis] = positions[:, axis], XYZ[axis]
+    return tuple(names)
+
+
+def _cell(box: Box) -> Cell | None:
     style, block = box
     width = 4 if "abc" in style else 3 if "xy" in style else 2
-    rows = records.text_rows(block, records.vector("bound", NUMBER, width)).to_numpy()
+    rows: Array = records.text_rows(block, records.vector("bound", NUMBER, width)).to_numpy()
+    faces = [word for word in style if len(word) == 2 and set(word) <= set("pfsm")]
+    periodic = [face == "pp" for face in faces] if len(faces) == 3 else [True] * 3
     if width == 4:
-        return rows[:, 3], rows[:, :3]
+        return Cell.stored(rows[:, :3], rows[:, 3], periodic)
     xy, xz, yz = rows[:, 2].tolist() if width == 3 else (0, 0, 0)
     # The bounds of a tilted box are those of the upright box around it.
     with np.errstate(all="ignore"):
         low = rows[:, 0] - [min(0, xy, xz, xy + xz), min(0, yz), 0]
         a, b, c = rows[:, 1] - [max(0, xy, xz, xy + xz), max(0, yz), 0] - low
-    return low, np.array([[a, 0, 0], [xy, b, 0], [xz, yz, c]])
+    return Cell.stored([[a, 0, 0], [xy, b, 0], [xz, yz, c]], low, periodic)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from motes.checks import Array
-from motes.readers.elements import RADII, UNKNOWN_RADIUS, symbol_of
+from motes.readers.elements import radius_of
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class RadiusRule:
             return None
         if self.meaning == "element":
             codes, labels = pd.factorize(table[self.columns[0]], use_na_sentinel=False)
-            known = [RADII.get(symbol_of(str(label)), UNKNOWN_RADIUS) for label in labels]
+            known = [radius_of(str(label)) for label in labels]
             by_element: Array = self.scale * np.array(known)[codes]
             return by_element
         if any(table[name].dtype.kind not in "iuf" for name in self.columns):

@@ -1,24 +1,29 @@
 """Chemical and extended XYZ. Scanners write bare rows under the same suffix."""
 
 import re
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from motes.errors import MotesError
 from motes.readers import pts, records
-from motes.readers.atoms import atoms, particles
+from motes.readers.atoms import ANGSTROM, atoms, particles
+from motes.readers.cell import Cell
 from motes.readers.columns import XYZ, tidy
 from motes.readers.dataset import Dataset
 from motes.readers.elements import SYMBOLS
 from motes.readers.files import Frames
-from motes.readers.numerals import is_float
+from motes.readers.numerals import is_float, to_float
 from motes.readers.records import INTEGER, LABEL, NUMBER, Block, Field
 from motes.readers.streams import check_width, open_text
 
 _PROPERTIES = re.compile(r"""(?<!\S)"?properties"?\s*=\s*["']?([^\s"']+)""", re.IGNORECASE)
+_LAMMPS_COMMENT = re.compile(r"\s*Atoms\. Timestep: *([0-9]{1,18})")
+_TRUE = ("t", "true", "1")
 _TYPES = {"S": LABEL, "R": NUMBER, "I": INTEGER, "L": LABEL}
 _POSITION = [Field(name, NUMBER) for name in XYZ]
 
@@ -41,9 +46,19 @@ def _is_chemical(path: Path) -> bool:
     """A count, then a comment. A scan has no count, or goes straight on to its first row."""
     with open_text(path) as stream:
         count = records.Lines(stream).next_filled()
+        if not count.isdecimal():
+            return False
         rows = [line.split() for line in islice(stream, 2)]
-    numeric = all(len(row) >= 3 and all(map(is_float, row)) for row in rows)
-    return count.isdecimal() and not (numeric and len(set(map(len, rows))) == 1)
+        numeric = all(len(row) >= 3 and all(map(is_float, row)) for row in rows)
+        if not numeric or len(set(map(len, rows))) != 1:
+            return True
+        if len(rows) < 2 or len(rows[1]) < 4 or not rows[1][0].isdecimal():
+            return False
+        # A comment of numbers looks like a row, but makes the frame one line longer than a scan.
+        skipped = records.point_count(count, "the number of atoms") - 2
+        rest = [line.split() for line in islice(stream, max(skipped, 0), skipped + 2)]
+        last, *after = rest if skipped >= 0 and rest else [rows[1] if skipped < 0 else [], *rest]
+        return len(last) >= 4 and all(len(row) <= 1 for row in after)
 
 
 def _frame(comment: str, block: Block) -> Dataset:
@@ -51,10 +66,32 @@ def _frame(comment: str, block: Block) -> Dataset:
         return Dataset(pd.DataFrame())
     declared = _PROPERTIES.search(comment)
     table = _extended(block, declared[1]) if declared else _plain(block)
-    return _colored(table)
+    of_lammps = _LAMMPS_COMMENT.match(comment)
+    step = int(of_lammps[1]) if of_lammps else None
+    dataset = replace(_colored(table, bool(of_lammps)), cell=_cell(comment), step=step)
+    # The format has ångströms, but LAMMPS writes whatever unit the simulation had.
+    return replace(dataset, unit=ANGSTROM) if dataset.element and not of_lammps else dataset
 
 
-def _colored(table: pd.DataFrame) -> Dataset:
+def _cell(comment: str) -> Cell | None:
+    def words(key: str) -> list[str]:
+        value = re.search(rf"""(?i)(?<!\S)"?{key}"?\s*=\s*(["'{{]|\[+)([^"'}}=]*)""", comment)
+        return re.findall(r"[^\s,\[\]]+", value[2]) if value else []
+
+    vectors, origin, periodic = words("lattice")[:9], words("origin")[:3], words("pbc")[:3]
+    if not vectors:
+        return None
+    if len(vectors) < 9 or not all(map(is_float, vectors)):
+        raise MotesError("Its Lattice is not nine numbers.")
+    has_origin = len(origin) == 3 and all(map(is_float, origin))
+    return Cell.stored(
+        np.reshape(list(map(to_float, vectors)), (3, 3)),
+        list(map(to_float, origin)) if has_origin else (0, 0, 0),
+        [word.lower() in _TRUE for word in periodic] if len(periodic) == 3 else [True] * 3,
+    )
+
+
+def _colored(table: pd.DataFrame, of_lammps: bool) -> Dataset:
     if "element" not in table and "Z" in table:
         table["element"] = table["Z"]
     if "element" not in table:
@@ -63,7 +100,7 @@ def _colored(table: pd.DataFrame) -> Dataset:
     if all(re.fullmatch("[0-9]{1,9}", label) for label in labels):
         numbers = table["element"].astype(int)
         # Simulations number their types 1, 2, 3, which are not hydrogen, helium and lithium.
-        are_types = numbers.max() <= len(labels) and "Z" not in table
+        are_types = (of_lammps or numbers.max() <= len(labels)) and "Z" not in table
         if are_types or not numbers.between(1, len(SYMBOLS)).all():
             table["element"] = numbers.astype("category")
             name = "species" if "type" in table else "type"
@@ -96,5 +133,5 @@ def _extended(block: Block, properties: str) -> pd.DataFrame:
         check_width(len(fields))
     table = records.text_rows(block, fields)
     for name in table.columns[logical]:
-        table[name] = table[name].str.lower().isin(["t", "true", "1"])
+        table[name] = table[name].str.lower().isin(_TRUE)
     return table
