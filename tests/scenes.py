@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import motes
+from motes.scene.color import to_linear
 
 ROOT = Path(__file__).parent.parent
 FINISHES = ["flat", "matte", "glossy", "metallic", "mirror"]
@@ -101,3 +102,28 @@ def assert_same_picture(frame, expected):
     assert (frame.index == expected.index).mean() >= 0.999
     assert (errors(frame, expected) <= 1).mean() >= 0.999
     assert np.abs(frame.rgba.astype(int) - expected.rgba)[..., :3].mean() < 0.15
+
+
+def both(scene, *size, **settings):
+    return motes.render(scene, *size, **settings), motes.reference.render(scene, *size, **settings)
+
+
+def rms(frame, converged):
+    """The error in levels of 255, over the pixels that show a shape."""
+    error = frame.rgba[..., :3].astype(float) - converged.rgba[..., :3]
+    return np.sqrt(np.mean(error[converged.layer >= 0] ** 2))
+
+
+def assert_converges(scene, shadows):
+    """To the reference's picture, in the mean and in each pixel, within its own noise."""
+
+    def light(renderer, samples, seed):
+        rgba = renderer(scene, 40, 30, shadows, samples, seed).rgba.reshape(-1, 4) / 255
+        return np.c_[to_linear(rgba[:, :3]) * rgba[:, 3:], rgba[:, 3]]
+
+    first, second = (light(motes.reference.render, 48, seed) for seed in (0, 1))
+    expected, noise = (first + second) / 2, np.sqrt(np.mean((first - second) ** 2, axis=0))
+    error = light(motes.render, 48 if shadows == "off" else 1024, 0) - expected
+    allowed = 0.003 * expected.mean(axis=0) + 2 * noise / np.sqrt(len(error))  # four sigmas
+    assert (np.abs(error.mean(axis=0)) <= allowed).all()
+    assert np.sqrt(np.mean(error[:, :3] ** 2)) < np.sqrt(np.mean(noise[:3] ** 2))

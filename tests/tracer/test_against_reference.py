@@ -3,16 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
-from scenes import assert_same_picture, cloud_scene, errors, random_scene, showcase
+from scenes import assert_same_picture, both, cloud_scene, errors, random_scene, showcase
 
 import motes
 from motes.scene.color import to_linear
 
 RAY_KINDS = ["camera_rays", "shadow_rays", "occlusion_rays", "reflection_rays", "culled"]
-
-
-def both(scene, *size, **settings):
-    return motes.render(scene, *size, **settings), motes.reference.render(scene, *size, **settings)
 
 
 def assert_same_counts(stats, expected):

@@ -96,7 +96,7 @@ def _clear_layers(batch: Array, at: int) -> None:
     store(batch, T_MAX + at, distance)
     put_layer(batch, LAYERS + at, distance, row, surface)
     for place in range(LAYERS + LAYER_SIZE + at, LAYERED_BATCH_SIZE, LAYER_SIZE):
-        put_layer(batch, place, floats(np.inf), row, ints(NOTHING))
+        put_layer(batch, place, floats(np.inf), ints(NOTHING), ints(NOTHING))
 
 
 @device

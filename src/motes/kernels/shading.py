@@ -7,7 +7,7 @@ import numpy as np
 from motes.kernels.interaction import SurfaceInteraction
 from motes.kernels.jit import device
 from motes.kernels.lights import illumination, sky_color
-from motes.kernels.packed_scene import NOTHING, IntegratorParams, PackedScene, Record
+from motes.kernels.packed_scene import BOUNCE, NOTHING, IntegratorParams, PackedScene, Record
 from motes.kernels.shapes.plane import intersect_plane
 from motes.kernels.simd.lanes import Floats, Mask, Vec3, fma, vec3, where
 from motes.kernels.simd.reductions import any_of
@@ -45,7 +45,8 @@ def lobes_at(
 
 @device
 def ambient_light(params: IntegratorParams, hit: SurfaceInteraction, lobes: Lobes) -> Vec3:
-    rim = where(hit.material.flat, 1.0, 1.0 - AMBIENT_RIM * lobes.edge)
+    even = hit.material.flat | (params.shadows == BOUNCE)
+    rim = where(even, 1.0, 1.0 - AMBIENT_RIM * lobes.edge)
     return lobes.diffuse * (params.ambient * rim)
 
 

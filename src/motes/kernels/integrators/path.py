@@ -114,7 +114,7 @@ _DIFFUSED, _MIRRORED = _PATHS, 2 * _PATHS
 # The sampler's dimensions for each bounce. A light has one for its disc and one for opacity.
 _DIRECTION, _ROULETTE, _SKY, _LIGHTS = range(4)
 _DIMENSIONS = _LIGHTS + 2 * MAX_LIGHTS
-# Russian roulette spares a path with this much throughput.
+# Russian roulette spares a path with this much throughput, and all that have yet to bounce.
 _SPARED = 0.25
 
 
@@ -339,7 +339,7 @@ def _scatter(
     mirrors = choice < chance
     weight = vertex.throughput * where(mirrors, lobes.fresnel, lobes.diffuse)
     weight *= 1.0 / where(mirrors, chance, 1.0 - chance)
-    survival = minimum(largest(weight) * (1 / _SPARED), 1.0)
+    survival = minimum(largest(weight) * (1 / _SPARED if vertex.bounce else 1e9), 1.0)
     active = (hit.surface != NOTHING) & (luck < survival)
 
     direction = where(mirrors, normalize(lobes.mirrored), diffused)
