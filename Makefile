@@ -4,6 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 
 .PHONY: demo test lint kernels
+.PRECIOUS: .venv/has-system-packages
 
 demo: .venv/has-motes
 	$(BIN)/motes demo
@@ -12,11 +13,12 @@ test:
 	$(MAKE) --jobs 3 lint kernels tools/scratch/node_modules
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
-lint: .venv/has-tools
+lint: .venv/has-tools tools/viewer/node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --prefix tools/viewer check
 
 # Compiled here once, or each of pytest's workers would compile them for itself.
 kernels: .venv/has-tools
@@ -38,6 +40,6 @@ $(BIN)/uv:
 	sh tools/system-packages.sh
 	touch $@
 
-tools/scratch/node_modules: tools/scratch/package-lock.json .venv/has-system-packages
-	npm ci --prefix tools/scratch
+tools/%/node_modules: tools/%/package-lock.json .venv/has-system-packages
+	npm ci --prefix tools/$*
 	touch $@

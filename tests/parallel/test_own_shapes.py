@@ -29,8 +29,10 @@ def draw_split(scene, own, pieces, shadows="volume"):
     return renderer.render(replace(scene, spheres=own), 80, 60, shadows)
 
 
-def test_they_hide_and_shade_each_other_as_in_one_scene():
+@pytest.mark.parametrize("aperture", [0, 0.1])
+def test_they_hide_and_shade_each_other_as_in_one_scene(aperture):
     scene = with_segments(cloud_scene(POINTS, 0.07), 0)
+    scene = replace(scene, camera=replace(scene.camera, aperture=aperture))
     numbered = scene.spheres._numbered()
     own, *pieces = (numbered._take(rows) for rows in np.split(np.arange(600), 3))
     frame = draw_split(scene, own._with(rows=None), pieces)

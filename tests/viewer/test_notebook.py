@@ -25,6 +25,7 @@ CELLS = [
     "motes.export.files.NOTEBOOK_SIZE, motes.progress.PATIENCE = (64, 48), 1e9\n"
     "small = clusters.figure(clusters.table(5), radius=1, shadows='off', legend=False)\n"
     "for _ in range(19): small.show()",
+    "clusters.figure().show()",
 ]
 SETTINGS = {
     "IdentityProvider": {"token": "test"},
@@ -37,6 +38,15 @@ SETTINGS = {
         "extension_manager": "readonly",
     },
 }
+TIME_OUT_ONCE = """() => {
+    const { timeout } = AbortSignal;
+    AbortSignal.timeout = () => {
+        AbortSignal.timeout = timeout;
+        const controller = new AbortController();
+        queueMicrotask(() => controller.abort());
+        return controller.signal;
+    };
+}"""
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 
 
@@ -96,6 +106,16 @@ def test_a_notebook_from_first_cell_to_reopening(lab, page, tmp_path):
     printed = page.locator(".jp-OutputArea-output", has_text="Camera(").text_content()
     assert printed.startswith(f"[{row}]\nCamera(position=(0.0, -16.8")
 
+    # anywidget gives a widget two seconds to load, and after that drops all that it is sent.
+    page.evaluate(TIME_OUT_ONCE)
+    run_cell(page, 3)
+    late = Tab(page, traced=True, number=1)
+    late.root.scroll_into_view_if_needed()
+    assert np.array_equal(late.picture(), clusters.render(twin, late.size))
+    assert errors and all("Failed to initialize" in error for error in errors)
+    errors.clear()
+    page.evaluate("jupyterapp.commands.execute('notebook:clear-cell-output')")
+
     # Twenty at once, which is more than a page may have WebGL contexts.
     page.add_style_tag(content=".motes-embedded { height: 24px !important; width: 300px }")
     page.add_style_tag(content=".jp-Cell-inputWrapper, .jp-RenderedHTML { display: none }")
@@ -104,6 +124,7 @@ def test_a_notebook_from_first_cell_to_reopening(lab, page, tmp_path):
     run_cell(page, 2)
     page.wait_for_function("() => document.querySelectorAll('.motes-stage').length === 20")
     unseen.evaluate("style => style.remove()")
+    tab.root.scroll_into_view_if_needed()
     page.wait_for_function(
         """() => [...document.querySelectorAll(".motes")].every((root) => {
             const live = root.querySelector(".motes-live");

@@ -56,8 +56,6 @@ class PartitionedRenderer(Renderer):
     def render(self, scene: Scene, width: int, height: int, shadows: str) -> Frame:
         assert self.domain is not None
         check_splittable(shadows, scene.environment is not None)
-        if scene.camera.aperture:
-            raise MotesError("A cloud in partitions cannot be seen through a lens. Use aperture=0.")
         shapes, settings = self.shapes, self.options.settings(width, height, shadows, scene)
         view, visible = shapes.latest
         if visible is None or view != (scene.camera, settings):

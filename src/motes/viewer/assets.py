@@ -5,6 +5,7 @@ import hashlib
 import html
 import io
 import json
+import zlib
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
@@ -25,8 +26,9 @@ def read(name: str) -> str:
 def script(entry: str, ending: str = "start();") -> str:
     """One module. In `ending`, `start()` promises `entry`, which `loader.js` links to the rest."""
     names = sorted(file.name for file in _STATIC.iterdir() if file.name.endswith(".js"))
-    sources = json.dumps({name: read(name) for name in names}).replace("<", r"\u003c")
-    linked = f"load({json.dumps(entry)}, {sources}, {json.dumps(_digest(sources))})"
+    sources = json.dumps({name: read(name) for name in names})
+    packed = base64.b64encode(zlib.compress(sources.encode(), 9)).decode()
+    linked = f'load("{entry}", "{packed}", "{_digest(sources)}")'
     return f"{read('loader.js')}\nconst start = () => {linked};\n{ending}\n"
 
 

@@ -13,6 +13,7 @@ from motes.renderers.cpu.rendering import BLOCKS, passes
 from motes.renderers.cpu.session import RenderSession
 from motes.scene import Frame
 from motes.scene.settings import RenderOptions
+from motes.viewer.points import scene_of
 from motes.viewer.wire import Message
 
 
@@ -22,6 +23,7 @@ class TraceRequest:
 
     header: Message
     plot: Plot
+    panel: int
     size: tuple[int, int]
     options: RenderOptions
     blocks: bool
@@ -30,27 +32,27 @@ class TraceRequest:
 
 
 class BackgroundRender:
-    """Traces one job at a time. A new job cancels the one before."""
+    """Traces one job at a time. A new job cancels the one before it for the same panel."""
 
     def __init__(self, send: Callable[[Message], None]) -> None:
         self._send = send
         self._worker = ThreadPoolExecutor(1, "motes-viewer")
-        self._job: TraceRequest | None = None
+        self._jobs: dict[int, TraceRequest] = {}
 
     def start(self, job: TraceRequest) -> None:
-        self.cancel()
-        self._job = job
+        self.cancel(job.panel)
+        self._jobs[job.panel] = job
         self._worker.submit(self._run, job)
 
-    def cancel(self) -> None:
-        job, self._job = self._job, None
-        if job:
+    def cancel(self, panel: int) -> None:
+        if job := self._jobs.pop(panel, None):
             job.cancelled = True
             if session := job.session:
                 session.abandon()
 
     def close(self) -> None:
-        self.cancel()
+        for panel in list(self._jobs):
+            self.cancel(panel)
         self._worker.shutdown(wait=False)
 
     def _run(self, job: TraceRequest) -> None:
@@ -65,7 +67,8 @@ class BackgroundRender:
         if job.cancelled:
             return
         plot, renderer = job.plot, CpuRenderer(job.options, job.plot.domain)
-        session = job.session = renderer.start(plot.whole_scene(), *job.size, plot.view.shadows)
+        scene = scene_of(plot, plot.panels[job.panel])
+        session = job.session = renderer.start(scene, *job.size, plot.view.shadows)
         schedule = passes(session.settings.samples, BLOCKS if job.blocks else ())
         for number, (block, samples) in enumerate(schedule, start=1):
             if not job.cancelled:

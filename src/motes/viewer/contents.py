@@ -1,71 +1,69 @@
-"""The messages that carry a figure to the browser.
-
-A point takes 12 bytes for its place and 3 for its colour. Where they are needed, it takes 2 more
-for its radius, 1 for its group and 1 for its row number.
-"""
+"""The messages that carry a figure to the browser."""
 
 from dataclasses import asdict, replace
 
 import numpy as np
 
 from motes import limits
-from motes.checks import Array, Vector
+from motes.checks import Vector
 from motes.plot import studio
-from motes.plot.layer import DataLayer
-from motes.plot.legend import MOST_ENTRIES
 from motes.plot.plot import Plot
 from motes.plot.pose import facing
 from motes.plot.style import Style
 from motes.plot.view import View
+from motes.renderers.density.layout import GridLayout
 from motes.renderers.density.lighting import frame_shadows
 from motes.renderers.gl import uniforms
 from motes.renderers.gl.sources import sources
 from motes.renderers.gl.uniforms import ShaderSpace
-from motes.renderers.prepared import PreparedScene
 from motes.scene import FINISHES, Floor, Plane, Scene
 from motes.scene import model as light_model
 from motes.scene.color import to_hex, to_linear
 from motes.scene.geometry import unit
 from motes.scene.materials import as_material
 from motes.viewer.controls import FINISH_CHOICES, PAGE_COLORS, SIZE_RANGE, Controls
-from motes.viewer.groups import group_numbers
-from motes.viewer.keys import key_messages
 from motes.viewer.points import ViewerPoints
-from motes.viewer.wire import Message, listed, narrowed
+from motes.viewer.shapes import shapes_message
+from motes.viewer.wire import Message, listed
 
 # The pointer's lamp stands `standoff` in front of what is pointed at. Lengths are shares of the
 # cloud's radius.
 _LAMP = {"standoff": 0.3, "falloff": 0.42, "size": 0.04, "intensity": 2.0}
-_CONSTANTS = ("HIT_DENSITY", "MAX_CROSS_SECTION", "PIXEL_STEP", "PLANE_TEXELS")
+_CONSTANTS = (
+    "HIT_DENSITY",
+    "MAX_CROSS_SECTION",
+    "PIXEL_STEP",
+    "PLANE_TEXELS",
+    "GOLDEN_TURN",
+    "PROBE_SPACING",
+    "MAX_SEGMENT_PROBES",
+)
 _LIMITS = ("MAX_LIGHTS", "MAX_VIEWER_PIXELS", "MAX_VIEWER_SIDE")
 
 
-def scene_message(points: ViewerPoints, plot: Plot, colors: list[str]) -> Message:
+def scene_message(
+    points: ViewerPoints, world: ShaderSpace, plot: Plot, colors: list[str]
+) -> Message:
     """All that a viewer needs to open on `plot`. It may ask to colour by any of `colors`."""
-    layer, order, controls = points.layer, points.order, Controls.of(plot)
+    layer, controls = points.layer, Controls.of(plot)
     own_view = replace(plot.view, lamp=None, theme=None)
     scene, style = points.plot.with_view(own_view).whole_scene(), layer.style if layer else None
-    spheres, world = scene.spheres, ShaderSpace(*scene._bulk)
-    layout = PreparedScene(scene).grid().layout
-    materials, counts = np.unique(spheres._material_ids, return_counts=True)
-    own = style.coloring.about if style else ""
-    return {
+    spheres, own = scene.spheres, style.coloring.about if style else ""
+    return shapes_message(points, world, controls.color) | {
         "type": "scene",
         "title": plot.page.title,
-        "axes": layer.cloud.axes if layer else ("x", "y", "z"),
+        "count": points.plot.count,
+        "columns": 1,
+        "flat": False,
+        "seeThrough": False,
+        "cuttable": False,
+        "time": None,
+        "scales": [
+            {"name": n, "column": n, "log": False, "factor": 1, "offset": 0}
+            for n in (layer.cloud.axes if layer else ())
+        ],
         "isPlot": style is not None,
         "world": {"middle": world.middle.tolist(), "size": world.size},
-        "centers": world.place(spheres.centers[order]).astype(np.float32),
-        "rows": _rows(points.rows),
-        "batches": [
-            {"count": count, "finish": listed(uniforms.finish(spheres._palette[material]))}
-            for material, count in zip(materials, counts.tolist(), strict=True)
-        ],
-        "grid": {
-            "shape": layout.shape,
-            "radius": float(world.length(layout.radius)),
-            "uniforms": listed(world.grid(layout)),
-        },
         "planes": [_plane(plane, own_view, scene, world) for plane in scene.planes],
         "floor": scene.floor and _plane(scene.floor, own_view, scene, world),
         "lighting": lighting_message(plot),
@@ -81,30 +79,10 @@ def scene_message(points: ViewerPoints, plot: Plot, colors: list[str]) -> Messag
         "firstView": Controls(controls.camera, controls.shadows).write(),
         "view": controls.write(),
         "selected": [],
-        "paint": paint_message(points, controls.color),
+        "selectedPanel": 0,
         "shaders": sources(),
         "constants": {name: getattr(light_model, name) for name in _CONSTANTS}
         | {name: getattr(limits, name) for name in _LIMITS},
-    }
-
-
-def paint_message(points: ViewerPoints, column: str | None) -> Message:
-    plot, order, world = points.colored_by(column), points.order, ShaderSpace(*points.scene._bulk)
-    spheres, layer = plot.panels[0].spheres, plot.panels[0].layers[0]
-    groups, keys = None, []
-    if isinstance(layer, DataLayer):
-        groups = group_numbers(layer)
-        keys = key_messages(layer, groups) if plot.page.legend or column else []
-    if groups is not None and len(groups) < len(spheres):  # other layers are in no group
-        others = np.full(len(spheres) - len(groups), MOST_ENTRIES + 1)
-        groups = narrowed(np.append(groups, others))[order]
-    return {
-        "type": "paint",
-        "color": column,
-        "colors": (spheres.colors[order] * 255 + 0.5).astype(np.uint8),
-        "radii": _radii(world.length(spheres.radii[order])),
-        "groups": groups,
-        "keys": keys,
     }
 
 
@@ -123,29 +101,11 @@ def lighting_message(plot: Plot) -> Message:
     }
 
 
-def _rows(rows: Array) -> Message | None:
-    """Each as a byte's step from the one before. A step of 0 stands for the next of `leaps`."""
-    steps = np.diff(rows, prepend=-1)
-    if (steps == 1).all():
-        return None
-    short = (steps > 0) & (steps < 256)
-    return {"steps": (steps * short).astype(np.uint8), "leaps": narrowed(steps[~short])}
-
-
-def _radii(radii: Array) -> Message:
-    """In 16-bit steps on a logarithmic scale from the least to the most."""
-    low, high = (float(radii.min()), float(radii.max())) if len(radii) else (1.0, 1.0)
-    if low == high:
-        return {"low": low, "high": high, "steps": None}
-    steps = np.log(radii / low) / np.log(high / low) * 0xFFFF
-    return {"low": low, "high": high, "steps": steps.round().astype(np.uint16)}
-
-
 def _plane(plane: Plane | Floor, view: View, scene: Scene, world: ShaderSpace) -> Message:
     """Its texture is laid out once, so that the sky's shadow is kept while a light moves."""
     normal = unit(plane.normal)
     lights = () if view.light_follows_camera else scene.lights
-    origin, axes = frame_shadows(PreparedScene(scene).grid().layout, lights, plane.point, normal)
+    origin, axes = frame_shadows(GridLayout.of(scene), lights, plane.point, normal)
     values = {
         "u_plane_origin": world.place(origin),
         "u_plane_axes": axes * world.size,
@@ -182,7 +142,7 @@ def _theme(points: ViewerPoints, theme: str | None) -> Message:
 
 
 def _finish(points: ViewerPoints, name: str) -> Message:
-    look = uniforms.look(points.plot.view.scene(points.scene.spheres, [FINISHES[name]]))
+    look = uniforms.look(points.plot.view.scene(points.panels[0].scene.spheres, [FINISHES[name]]))
     changed = ("u_clamp", "u_environment") if points.plot.view.pose else ()
     return {
         "surface": listed(uniforms.finish(FINISHES[name])),

@@ -3,13 +3,12 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from motes import checks
+from motes import checks, limits
 from motes.plot.arguments import as_camera, as_light
-from motes.plot.layer import Adjustments, DataLayer, Layer
-from motes.plot.legend import MOST_ENTRIES
+from motes.plot.layer import Adjustments, Layer
 from motes.plot.plot import Plot
 from motes.scene import Camera, Light
-from motes.viewer.groups import groups_of
+from motes.viewer.groups import Groups
 from motes.viewer.wire import Message
 
 FINISH_CHOICES = ("flat", "matte", "glossy", "metallic")
@@ -19,9 +18,9 @@ SIZE_RANGE = 0.25, 4.0
 
 @dataclass(frozen=True)
 class Controls:
-    """None stands for the figure's own. `hidden` are places in the legend.
+    """None stands for the figure's own. `hidden` are the numbers of `Groups`.
 
-    Size and finish apply to every layer. Colour and hidden groups apply to the first one.
+    Colour applies to the first layer, and the rest to every one.
     """
 
     camera: Camera
@@ -32,16 +31,20 @@ class Controls:
     color: str | None = None
     hidden: tuple[int, ...] = ()
     theme: str | None = None
+    limits: tuple[tuple[float, float] | None, ...] = (None, None, None)
+    step: int | None = None
 
     @classmethod
     def of(cls, plot: Plot) -> "Controls":
-        view, layer = plot.view, plot.panels[0].layers[0]
-        changes, hidden = layer.adjustments, tuple[int, ...]()
-        if changes.hidden and isinstance(layer, DataLayer):
-            groups = enumerate(groups_of(layer.style))
-            hidden = tuple(place for place, group in groups if group.categories <= changes.hidden)
+        view, changes, groups = plot.view, plot.panels[0].layers[0].adjustments, Groups.of(plot)
+        hidden = {
+            number
+            for layer in groups.keys
+            for number, entry in groups.entries(layer).items()
+            if entry.categories <= layer.adjustments.hidden
+        }
         theme = next((name for name, color in PAGE_COLORS.items() if color == view.theme), None)
-        looks = changes.finish, changes.size, changes.color, hidden, theme
+        looks = changes.finish, changes.size, changes.color, tuple(sorted(hidden)), theme
         return cls(view.camera, view.shadows_on, view.lamp, *looks)
 
     @classmethod
@@ -58,7 +61,7 @@ class Controls:
             finish=chosen("finish", FINISH_CHOICES),
             size=checks.number("size", fields["size"], *SIZE_RANGE),
             color=chosen("color", colors),
-            hidden=tuple(checks.whole("hidden", n, 0, MOST_ENTRIES) for n in fields["hidden"]),
+            hidden=tuple(checks.whole("hidden", n, 0, limits.MAX_POINTS) for n in fields["hidden"]),
             theme=chosen("theme", PAGE_COLORS),
         )
 
@@ -69,16 +72,22 @@ class Controls:
         theme = PAGE_COLORS[self.theme] if self.theme else None
         view = plot.view.with_camera(self.camera)
         view = replace(view, shadows_on=self.shadows, lamp=self.light, theme=theme)
+        if self.without_view() == Controls.of(plot).without_view():
+            return plot.with_view(view)
         first, everywhere = plot.panels[0].layers[0], Adjustments(self.size, self.finish)
+        own = replace(everywhere, color=self.color)
+        plot = plot.with_layers(lambda layer: layer.adjusted(own if layer is first else everywhere))
+        groups = Groups.of(plot)
 
-        def adjusted(layer: Layer) -> Layer:
-            if layer is not first or not isinstance(layer, DataLayer):
-                return layer.adjusted(everywhere)
-            groups = groups_of(layer.colored_by(self.color).style) if self.hidden else []
-            hidden = [
-                group.categories for place, group in enumerate(groups) if place in self.hidden
-            ]
-            own = replace(everywhere, color=self.color, hidden=frozenset().union(*hidden))
-            return layer.adjusted(own)
+        def thinned(layer: Layer) -> Layer:
+            entries = groups.entries(layer)
+            hidden = frozenset[str | None]().union(
+                *(entries[number].categories for number in self.hidden if number in entries)
+            )
+            return layer.adjusted(replace(layer.adjustments, hidden=hidden))
 
-        return plot.with_layers(adjusted).with_view(view)
+        return plot.with_layers(thinned).with_view(view)
+
+    def without_view(self) -> tuple[object, ...]:
+        """What changes the shapes."""
+        return self.finish, self.size, self.color, self.hidden, self.limits, self.step

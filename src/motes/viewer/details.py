@@ -7,7 +7,7 @@ import pandas as pd
 
 from motes.data.values import as_numbers
 from motes.plot.coloring import HEIGHT
-from motes.plot.layer import DataLayer
+from motes.plot.layer import DataLayer, Layer
 from motes.viewer.wire import Message, narrowed
 
 _MOST_COLUMNS = 12
@@ -17,9 +17,9 @@ _EXACT = 2**53  # JavaScript has every whole number below this
 Columns = dict[str, pd.Series]
 
 
-def asked_for(layer: DataLayer | None) -> Columns:
+def asked_for(layer: Layer) -> Columns:
     """What colours the points, and the `hover` columns. An HTML file holds no others."""
-    if layer is None:
+    if not isinstance(layer, DataLayer):
         return {}
     style, cloud = layer.style, layer.cloud
     coloring, columns = style.coloring, {}
@@ -31,10 +31,10 @@ def asked_for(layer: DataLayer | None) -> Columns:
     return columns
 
 
-def shown(layer: DataLayer | None) -> Columns:
+def shown(layer: DataLayer) -> Columns:
     """With Python at hand and no `hover` given, the table's first columns are shown as well."""
     columns = asked_for(layer)
-    if layer is None or layer.style.options.hover is not None:
+    if layer.style.options.hover is not None:
         return columns
     cloud = layer.cloud
     others = [name for name in map(str, cloud.dataset.table) if name not in cloud.axes]
@@ -45,7 +45,13 @@ def shown(layer: DataLayer | None) -> Columns:
     return columns
 
 
-def cell(value: Any) -> float | str | None:
+def coordinates(layer: Layer) -> Columns:
+    if not isinstance(layer, DataLayer):
+        return {}
+    return {name: layer.cloud.column("hover", name) for name in layer.cloud.axes}
+
+
+def cell(value: Any, longest: int | None = _LONGEST_TEXT) -> float | str | None:
     """A number for the browser to format, text, or None where the value is missing."""
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return None
@@ -53,18 +59,22 @@ def cell(value: Any) -> float | str | None:
     if number and abs(float(value)) < _EXACT:
         return float(value)
     text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}\N{HORIZONTAL ELLIPSIS}"
+    return text if text[:longest] == text else f"{text[:longest]}\N{HORIZONTAL ELLIPSIS}"
 
 
-def stored(name: str, values: pd.Series) -> Message:
+def stored(name: str, values: pd.Series, exact: bool = False) -> Message:
     """A whole column, as numbers or as codes for `labels`, where 0 is a missing value."""
     if values.dtype.kind in "iuf":
         numbers = as_numbers(values)
         if not (np.abs(numbers, dtype=np.float64) >= _EXACT).any():
             if numbers.dtype.kind != "f":
                 return {"name": name, "values": narrowed(numbers)}
+            if numbers.dtype == np.float32:
+                return {"name": name, "values": numbers}
             single = numbers.astype(np.float32)
-            enough = not (np.abs(single - numbers) > 1e-4).any()  # for the digits that are shown
+            enough = (
+                not exact and not (np.abs(single - numbers) > 1e-4).any()
+            )  # for the digits that are shown
             return {"name": name, "values": single if enough else numbers.astype(np.float64)}
-    codes, labels = pd.factorize(values.astype(object).map(cell))
+    codes, labels = pd.factorize(values.astype(object).map(lambda value: cell(value, None)))
     return {"name": name, "values": narrowed(codes + 1), "labels": [None, *labels.tolist()]}

@@ -1,34 +1,62 @@
 """The legend's entries as groups of points, which the viewer can hide."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from motes.checks import Array
 from motes.plot.categories import Categories
-from motes.plot.layer import DataLayer
+from motes.plot.layer import DataLayer, Layer
 from motes.plot.legend import MOST_ENTRIES, SIZE_COLOR, CategoryKey, Entry, keys_of
+from motes.plot.plot import Plot
 from motes.plot.style import Style
-from motes.viewer.wire import narrowed
 
 
-def groups_of(style: Style) -> list[Entry]:
-    """Hidden ones too. Categories past the legend's end share one last entry."""
-    keys = keys_of(replace(style, hidden=frozenset()))
-    entries = list(keys[0].entries) if keys and isinstance(keys[0], CategoryKey) else []
+@dataclass(frozen=True)
+class Groups:
+    """A plot's groups, numbered through all its keys. Layers with the same key share numbers.
+
+    `firsts` gives each key's first number. A point that is in no group has the number `count`.
+    """
+
+    keys: dict[Layer, CategoryKey]
+    firsts: dict[CategoryKey, int]
+    count: int
+
+    @classmethod
+    def of(cls, plot: Plot) -> "Groups":
+        keys: dict[Layer, CategoryKey] = {}
+        firsts, count = {}, 0
+        for layer in plot.data_layers:
+            if key := _whole_key(layer.style):
+                keys[layer] = key
+                if key not in firsts:
+                    firsts[key], count = count, count + len(key.entries)
+        return cls(keys, firsts, count)
+
+    def entries(self, layer: Layer) -> dict[int, Entry]:
+        key = self.keys.get(layer)
+        return dict(enumerate(key.entries, self.firsts[key])) if key else {}
+
+    def numbers(self, layer: Layer) -> Array:
+        """The group of each of a layer's points."""
+        if not (isinstance(layer, DataLayer) and layer in self.keys):
+            return np.full(len(layer.spheres), self.count)
+        coloring, entries = layer.style.coloring, self.entries(layer)
+        scale = coloring.scale
+        assert isinstance(scale, Categories)
+        numbers = {label: n for n, entry in entries.items() for label in entry.categories}
+        table = np.array([numbers.get(label, self.count) for label in (*scale.labels, None)])
+        return np.asarray(table[scale.codes(coloring.read(layer.cloud))])
+
+
+def _whole_key(style: Style) -> CategoryKey | None:
+    """With its hidden entries too. Categories past the legend's end share one last entry."""
+    key = next(iter(keys_of(replace(style, hidden=frozenset()))), None)
+    if not isinstance(key, CategoryKey):
+        return None
+    entries = list(key.entries)
     if len(rest := entries[MOST_ENTRIES:]) > 1:
         categories = frozenset[str | None]().union(*(entry.categories for entry in rest))
         entries[MOST_ENTRIES:] = [Entry(f"and {len(rest):,} more", SIZE_COLOR, categories)]
-    return entries
-
-
-def group_numbers(layer: DataLayer) -> Array | None:
-    """Each point's place among `groups_of`."""
-    coloring = layer.style.coloring
-    if not isinstance(scale := coloring.scale, Categories):
-        return None
-    places = {
-        c: place for place, group in enumerate(groups_of(layer.style)) for c in group.categories
-    }
-    table = narrowed(np.array([places.get(label, 0) for label in (*scale.labels, None)]))
-    return np.asarray(table[scale.codes(coloring.read(layer.cloud))])
+    return replace(key, entries=tuple(entries))

@@ -5,30 +5,31 @@ import numpy as np
 from motes.checks import Array
 from motes.plot.layer import DataLayer
 from motes.plot.legend import SIZE_COLOR, CategoryKey, ColorBar, Entry, Key, keys_of
+from motes.plot.plot import Plot
 from motes.scene.color import to_hex
-from motes.viewer.groups import groups_of
+from motes.viewer.groups import Groups
 from motes.viewer.wire import Message
 
 _STOPS = 64
 
 
-def key_messages(layer: DataLayer, groups: Array | None) -> list[Message]:
-    """`groups` are the layer's `group_numbers`."""
+def key_messages(plot: Plot, groups: Groups, counts: Array) -> list[Message]:
+    """Each key once, however many layers have it. `counts` are the groups' numbers of points."""
 
-    def message(key: Key) -> Message:
+    def message(layer: DataLayer, key: Key) -> Message:
         if isinstance(key, CategoryKey):
-            assert groups is not None
-            entries = groups_of(layer.style)
-            counts = np.bincount(groups, minlength=len(entries)).tolist()
-            counted = [_entry(e) | {"count": n} for e, n in zip(entries, counts, strict=True)]
-            return {"kind": "groups", "title": key.title, "entries": counted}
+            entries = groups.entries(layer)
+            counted = [_entry(e) | {"count": int(counts[n])} for n, e in entries.items()]
+            first = min(entries, default=0)
+            return {"kind": "groups", "title": key.title, "first": first, "entries": counted}
         if isinstance(key, ColorBar):
             return _color_bar(key)
         color = to_hex(SIZE_COLOR)
         discs = [{"label": label, "color": color, "radius": radius} for label, radius in key.discs]
         return {"kind": "sizes", "title": key.title, "entries": discs}
 
-    return [message(key) for key in keys_of(layer.style)]
+    messages = [message(layer, key) for layer in plot.data_layers for key in keys_of(layer.style)]
+    return [each for place, each in enumerate(messages) if each not in messages[:place]]
 
 
 def _entry(entry: Entry) -> Message:

@@ -2,12 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from typing import NamedTuple
 
+import numpy as np
+
+from motes.checks import Array
 from motes.plot.plot import Plot
 from motes.viewer.contents import lighting_message
 from motes.viewer.controls import Controls
 from motes.viewer.points import ViewerPoints
 from motes.viewer.wire import Message
+
+
+class SelectedPoints(NamedTuple):
+    """`points` are a browser's names for the `rows` of a panel's first layer."""
+
+    panel: int
+    points: Array
+    rows: Array
 
 
 class FigureLink:
@@ -17,12 +29,13 @@ class FigureLink:
         self.read, self._write = read, write
         self.points = ViewerPoints.of(read())
         self.first_controls = Controls.of(read())
-        self.selected: list[int] = []  # places in `points.order`
+        self.space = self.points.space
+        self.selected = SelectedPoints(0, np.empty(0, int), np.empty(0, int))
         self.listeners: set[Callable[[Message], None]] = set()
 
     @property
     def selection(self) -> list[int]:
-        return [int(self.points.rows[point]) for point in self.selected]
+        return list(self.selected.rows.tolist())
 
     def adopt(self, controls: Controls) -> None:
         """A viewer has moved, and the figure follows."""

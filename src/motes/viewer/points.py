@@ -1,45 +1,33 @@
-"""The points that a browser is sent: those of a plot's first panel, with nothing adjusted."""
+"""The shapes that a browser is sent: those of a plot's panels, with nothing adjusted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from motes.checks import Array
-from motes.errors import notice
 from motes.plot.coloring import HEIGHT
 from motes.plot.layer import Adjustments, DataLayer
 from motes.plot.legend import MOST_ENTRIES
-from motes.plot.plot import Plot
+from motes.plot.plot import Panel, Plot
+from motes.renderers.gl.uniforms import ShaderSpace
 from motes.scene import Scene
 from motes.scene.geometry import even_sample
+from motes.scene.shape_arrays import ShapeArrays
 
 _MOST_CHOICES = 200
 
 
 @dataclass(frozen=True, eq=False)
-class ViewerPoints:
-    plot: Plot
+class PanelPoints:
+    """A browser names a point by its place in `order`."""
+
+    panel: Panel
     scene: Scene
-
-    @classmethod
-    def of(cls, plot: Plot) -> "ViewerPoints":
-        plain = plot.with_layers(lambda layer: layer.adjusted(Adjustments()))
-        points = cls(plain, plain.whole_scene())
-        if plot.page.axes:
-            notice("The viewer draws no axes. Saved pictures have them.")
-        return points
-
-    @property
-    def layer(self) -> DataLayer | None:
-        """The layer whose columns the viewer offers. Its points come first."""
-        first = self.plot.panels[0].layers[0]
-        return first if isinstance(first, DataLayer) else None
 
     @cached_property
     def order(self) -> Array:
-        """The spheres in the order that the browser has them: by material, a draw call each."""
-        return np.argsort(self.scene.spheres._material_ids, kind="stable")
+        return drawing_order(self.scene.spheres)
 
     @cached_property
     def rows(self) -> Array:
@@ -48,9 +36,42 @@ class ViewerPoints:
         return self.order if rows is None else rows[self.order]
 
     @cached_property
+    def starts(self) -> list[int]:
+        """Where each layer's points begin, and where the last one's end."""
+        return [0, *np.cumsum([len(layer.spheres) for layer in self.panel.layers]).tolist()]
+
+    def locate(self, point: int) -> tuple[int, int]:
+        """A point's layer, and its place among that layer's."""
+        layer = int(np.searchsorted(self.starts, point, side="right")) - 1
+        return layer, int(self.order[point]) - self.starts[layer]
+
+
+@dataclass(frozen=True, eq=False)
+class ViewerPoints:
+    plot: Plot
+    panels: tuple[PanelPoints, ...]
+
+    @classmethod
+    def of(cls, plot: Plot) -> "ViewerPoints":
+        plain = plot.with_layers(lambda layer: layer.adjusted(Adjustments()))
+        panels = (PanelPoints(panel, scene_of(plain, panel)) for panel in plain.panels)
+        return cls(plain, tuple(panels))
+
+    @property
+    def layer(self) -> DataLayer | None:
+        """The layer whose columns the viewer offers."""
+        first = self.plot.panels[0].layers[0]
+        return first if isinstance(first, DataLayer) else None
+
+    @property
+    def space(self) -> ShaderSpace:
+        domain = self.plot.domain
+        return ShaderSpace(*domain.space if domain else self.panels[0].scene._bulk)
+
+    @cached_property
     def color_choices(self) -> list[str]:
         """The columns of numbers, dates, or labels few enough for a legend."""
-        if self.layer is None:
+        if self.layer is None or len(self.panels) > 1:
             return []
         table = self.layer.cloud.dataset.table
         rows = even_sample(np.arange(len(table), dtype=np.uint32), 4096)
@@ -67,3 +88,13 @@ class ViewerPoints:
         return self.plot.with_layers(
             lambda layer: first.colored_by(column) if first and layer is first else layer
         )
+
+
+def scene_of(plot: Plot, panel: Panel) -> Scene:
+    """It refuses a cloud in partitions."""
+    return replace(plot, panels=(panel, *plot.panels)).whole_scene()
+
+
+def drawing_order(shapes: ShapeArrays) -> Array:
+    """Layer after layer, and within one by material, since a draw call has only one."""
+    return np.lexsort((shapes._material_ids, shapes._layers))

@@ -6,6 +6,7 @@ from typing import Any
 
 from anywidget import AnyWidget
 from IPython.display import display
+from ipywidgets import Widget as PlainWidget
 from traitlets import Unicode
 
 from motes.checks import Array
@@ -38,18 +39,24 @@ class Widget(AnyWidget):
     )
     _css = assets.read("viewer.css")
     still_class = Unicode().tag(sync=True)
+    spare_id = Unicode().tag(sync=True)  # see `static/knock.js`
 
     def __init__(self, link: FigureLink) -> None:
-        super().__init__(still_class=f"motes-still-{secrets.token_hex(8)}")
-        self._link = link
+        spare = PlainWidget()
+        super().__init__(still_class=f"motes-still-{secrets.token_hex(8)}", spare_id=spare.model_id)
+        self._link, self._spare = link, spare
         self._sessions: dict[str, Session] = {}
         self.on_msg(self._receive)
 
     def _receive(self, _: object, content: dict[str, Any], buffers: object) -> None:
         client, message = content["client"], content["message"]
+        if message == {"type": "knock"}:
+            self._spare.send({"answered": True})
+            return
         if client not in self._sessions:
+            channel = self._spare if content.get("spare") else self
             self._sessions[client] = Session(
-                self._link, lambda data: self.send({"client": client}, [data])
+                self._link, lambda data: channel.send({"client": client}, [data])
             )
         if message is None:
             self._sessions.pop(client).close()

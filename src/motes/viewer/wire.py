@@ -16,12 +16,14 @@ Message = dict[str, Any]
 
 def pack(message: Message) -> bytes:
     parts: list[bytes] = []
+    offsets: dict[bytes, int] = {}  # panels and steps often hold the same array
 
     def point_to(array: Array) -> Message:
-        place = {"$array": array.dtype.name, "at": sum(map(len, parts)), "length": array.size}
-        parts.append(array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes())
-        parts.append(bytes(-array.nbytes % 8))
-        return place
+        data = array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes()
+        if data not in offsets:
+            offsets[data] = sum(map(len, parts))
+            parts.extend([data, bytes(-len(data) % 8)])
+        return {"$array": array.dtype.name, "at": offsets[data], "length": array.size}
 
     header = json.dumps(message, default=point_to, allow_nan=False).encode()
     header += b" " * (-(len(header) + 4) % 8)

@@ -2,26 +2,35 @@
 // whoever keeps a copy can tell when it is out of date.
 
 import { Grid } from "./grid.js";
+import { toScene } from "./scales.js";
+import { Segments } from "./segments.js";
+
+const ROUNDING = 1e-6; // of a place in single precision, so that a point on a cut stays
 
 export class Cloud {
   #scene;
   #shape = null;
   #radii = null;
   #grid = null;
+  #segmentRadii = null;
+  #rows = null;
 
   constructor(scene) {
     this.#scene = scene;
     this.centers = scene.centers;
     this.count = scene.centers.length / 3;
+    this.opacity = scene.opacity;
+    this.segments = scene.segments && new Segments(scene.segments);
+    this.opaque = scene.opaque;
   }
 
   /** Only a change to the points that are shown, or to their size, costs a new grid. */
-  style(paint, { size, hidden }) {
+  style(paint, { size, hidden, limits, step }) {
     const { low, high } = paint.radii;
-    const shape = JSON.stringify([low, high, size, hidden, hidden.length && paint.color]);
-    if (shape !== this.#shape) this.#radii = this.#grid = null;
+    const shape = JSON.stringify([low, high, size, hidden, hidden.length && paint.color, limits, this.#scene.moments && step]);
+    if (shape !== this.#shape) this.#radii = this.#segmentRadii = this.#grid = null;
     this.#shape = shape;
-    Object.assign(this, { paint, size, hidden, colors: paint.colors });
+    Object.assign(this, { paint, size, hidden, limits, step, colors: paint.colors });
   }
 
   /** Zero for a hidden point, which is then not drawn or picked, and casts no shadow. */
@@ -33,12 +42,28 @@ export class Cloud {
     const hidden = new Set(this.hidden);
     if (steps) for (let i = 0; i < this.count; i++) radii[i] *= Math.exp(rate * steps[i]);
     if (hidden.size) for (let i = 0; i < this.count; i++) if (hidden.has(groups[i])) radii[i] = 0;
+    const { moments, scales, world } = this.#scene;
+    if (moments && this.step !== null) {
+      for (let i = 0; i < this.count; i++) if (moments[i] && moments[i] !== this.step + 2) radii[i] = 0;
+    }
+    this.limits.forEach((limit, axis) => {
+      if (!limit) return;
+      const [least, most] = limit.map((value) => (toScene(scales[axis], value) - world.middle[axis]) / world.size);
+      for (let i = 0; i < this.count; i++) {
+        const place = this.centers[3 * i + axis];
+        if (place < least - ROUNDING || place > most + ROUNDING) radii[i] = 0;
+      }
+    });
     return (this.#radii = radii);
+  }
+
+  get segmentRadii() {
+    return (this.#segmentRadii ??= this.segments?.radiiBeside(this.radii, this.size));
   }
 
   get grid() {
     const { grid, constants } = this.#scene;
-    return (this.#grid ??= new Grid(grid, constants, this.centers, this.radii, this.size));
+    return (this.#grid ??= new Grid(grid, constants, this, this.size));
   }
 
   center(point) {
@@ -50,8 +75,8 @@ export class Cloud {
     const { rows } = this.#scene;
     if (!rows) return point;
     let [row, leap] = [-1, 0];
-    for (let i = 0; i <= point; i++) row += rows.steps[i] || rows.leaps[leap++];
-    return row;
+    this.#rows ??= Float64Array.from(rows.steps, (step) => (row += step || rows.leaps[leap++]));
+    return this.#rows[point];
   }
 
   /**

@@ -1,12 +1,19 @@
 // The few plain controls under the legend.
 
+import { Cuts } from "./cuts.js";
 import { element, icon } from "./dom.js";
+import { SelectionBar } from "./selection.js";
 
 const LIGHT_MODES = {
   pointer: ["Pointer", "The light follows the pointer"],
   frozen: ["Frozen", "Keep the light where the pointer last rested (F)"],
   selected: ["Selected", "Put the light on the selected point"],
   studio: ["Studio", "The figure's own light"],
+};
+const TOOLS = {
+  turn: ["Turn", "A drag moves the view (T)"],
+  lasso: ["Lasso", "A drag selects what it goes round (L)"],
+  box: ["Box", "A drag selects a rectangle (B)"],
 };
 const BUTTONS = {
   reset: ["Reset", "Back to the first view (R)", "M2.8 6.2A5.4 5.4 0 1 1 2.7 9.4M2.4 2.6v3.8h3.8"],
@@ -27,6 +34,11 @@ export class Controls {
     this.modes = Object.entries(LIGHT_MODES).map(([value, [name, title]]) =>
       element("button", { value, title, onclick: () => to.setLightMode(value) }, name),
     );
+    this.tools = Object.entries(TOOLS).map(([value, [name, title]]) =>
+      element("button", { value, title, onclick: () => to.setTool(value) }, scene.flat && value === "turn" ? "Move" : name),
+    );
+    this.selection = new SelectionBar(to);
+    this.cuts = new Cuts(scene.cuttable ? scene.scales.map((scale) => (scale.high > scale.low ? scale : null)) : [], (limits) => to.change({ limits }));
     this.color = menu("Colour by", scene.ownColor, scene.colors, (color) => to.recolor(color));
     this.finish = menu("Finish", scene.ownFinish ?? "as given", finishes, (finish) => to.change({ finish }));
     this.size = element("input", { type: "range", min, max, step: 0.1, oninput });
@@ -38,20 +50,26 @@ export class Controls {
     this.element = element(
       "div.motes-controls",
       {},
+      this.selection.element,
+      element("div.motes-modes.motes-tools", { role: "group", "aria-label": "Drag" }, this.tools),
       element("div.motes-heading", {}, "Light"),
       element("div.motes-modes", { role: "group", "aria-label": "Light" }, this.modes),
       element("div.motes-switches", {}, row("Shadows", this.shadows), row("Dark", this.dark)),
       scene.colors.length > 0 && row("Colour by", this.color),
       row("Finish", this.finish),
       row("Point size", this.size),
+      this.cuts.element,
       element("div.motes-buttons", {}, buttons),
     );
   }
 
-  update(view, lightMode, hasSelection) {
+  update(view, lightMode, tool, selectedCount) {
+    for (const button of this.tools) button.setAttribute("aria-pressed", button.value === tool);
+    this.selection.update(selectedCount);
+    this.cuts.update(view.limits);
     for (const button of this.modes) {
       button.setAttribute("aria-pressed", button.value === lightMode);
-      button.disabled = button.value === "selected" && !hasSelection;
+      button.disabled = button.value === "selected" && !selectedCount;
     }
     this.color.choose(view.color);
     this.finish.choose(view.finish);

@@ -18,7 +18,7 @@ class Device {
 
   constructor() {
     this.canvas = document.createElement("canvas");
-    const gl = this.canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
+    const gl = this.canvas.getContext("webgl2", { premultipliedAlpha: false, antialias: false, depth: false });
     if (!gl) throw new Unavailable("This browser has no WebGL2");
     // Samples are summed in linear light, and WebGL2 alone draws to no float target.
     if (!gl.getExtension("EXT_color_buffer_float") && !gl.getExtension("EXT_color_buffer_half_float")) {
@@ -26,6 +26,8 @@ class Device {
     }
     const info = gl.getExtension("WEBGL_debug_renderer_info");
     this.gl = gl;
+    this.drawsFloats = Boolean(gl.getExtension("EXT_color_buffer_float"));
+    this.blendsFloats = this.drawsFloats && Boolean(gl.getExtension("EXT_float_blend"));
     this.isSoftware = SOFTWARE.test(gl.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER));
     this.longestSide = Math.min(gl.getParameter(gl.MAX_TEXTURE_SIZE), gl.getParameter(gl.MAX_RENDERBUFFER_SIZE));
     this.setters = setters(gl);
@@ -36,7 +38,7 @@ class Device {
     return this.gl.isContextLost();
   }
 
-  /** Use a program of motes.gl.sources, with those of the `uniforms` that it has. */
+  /** Use a program of motes.renderers.gl.sources, with those of the `uniforms` that it has. Returns a way to set one more. */
   use(source, uniforms) {
     const { gl } = this;
     const key = source.key ??= source.join();
@@ -46,14 +48,18 @@ class Device {
     let unit = 0;
     for (const { name, type, location } of slots) {
       const value = uniforms[name];
-      if (type === gl.SAMPLER_2D || type === gl.SAMPLER_3D) {
+      if (type === gl.SAMPLER_2D || type === gl.UNSIGNED_INT_SAMPLER_2D || type === gl.SAMPLER_3D) {
         gl.activeTexture(gl.TEXTURE0 + unit);
-        gl.bindTexture(type === gl.SAMPLER_2D ? gl.TEXTURE_2D : gl.TEXTURE_3D, value ?? null);
+        gl.bindTexture(type === gl.SAMPLER_3D ? gl.TEXTURE_3D : gl.TEXTURE_2D, value ?? null);
         gl.uniform1i(location, unit++);
       } else if (value !== undefined && value.length !== 0) {
         this.setters[type](location, [value].flat(2).map(Number));
       }
     }
+    return (name, value) => {
+      const slot = slots.find((each) => each.name === name);
+      if (slot) this.setters[slot.type](slot.location, [value]);
+    };
   }
 
   /** Run a fragment shader on every pixel of the viewport. */
@@ -64,19 +70,25 @@ class Device {
   }
 
   /** A new texture, which is left bound for its storage to be given. */
-  texture(target) {
+  texture(target, filter = this.gl.LINEAR) {
     const { gl } = this;
     const texture = gl.createTexture();
     gl.bindTexture(target, texture);
-    gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+    gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, filter);
+    gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, filter);
     for (const axis of "STR") gl.texParameteri(target, gl[`TEXTURE_WRAP_${axis}`], gl.CLAMP_TO_EDGE);
     return texture;
   }
 
+  /** A texture that is read texel by texel. */
+  table() {
+    return this.texture(this.gl.TEXTURE_2D, this.gl.NEAREST);
+  }
+
   /** A texture to draw on. It starts as zeros. */
-  target(format, width, height) {
+  target(format, width, height, filter = this.gl.LINEAR) {
     const { gl } = this;
-    const [texture, framebuffer] = [this.texture(gl.TEXTURE_2D), gl.createFramebuffer()];
+    const [texture, framebuffer] = [this.texture(gl.TEXTURE_2D, filter), gl.createFramebuffer()];
     gl.texStorage2D(gl.TEXTURE_2D, 1, format, width, height);
     const use = () => {
       gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);

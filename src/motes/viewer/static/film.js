@@ -1,5 +1,7 @@
 // Sums samples of a stage in linear light, at the tracer's own sample positions.
 
+import { Unavailable } from "./device.js";
+import { Translucency } from "./translucency.js";
 import { cameraUniforms } from "./uniforms.js";
 
 export class Film {
@@ -8,21 +10,26 @@ export class Film {
   constructor(stage, width, height) {
     const { device, device: { gl } } = stage;
     Object.assign(this, { stage, width, height });
-    this.sums = device.target(gl.RGBA16F, width, height);
+    const { opaque } = stage.cloud;
+    if (!opaque && !device.drawsFloats) throw new Unavailable("This graphics driver cannot draw opacity");
+    this.sums = device.target(!opaque && device.blendsFloats ? gl.RGBA32F : gl.RGBA16F, width, height, gl.NEAREST);
     this.sample = device.target(gl.RGBA16F, width, height);
     this.depth = gl.createRenderbuffer();
     gl.bindRenderbuffer(gl.RENDERBUFFER, this.depth);
     gl.renderbufferStorage(gl.RENDERBUFFER, gl.DEPTH_COMPONENT24, width, height);
     gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.RENDERBUFFER, this.depth);
+    this.translucency = opaque ? null : new Translucency(stage, width, height, this.depth, this.sums);
   }
 
   expose() {
     const { stage, stage: { device, device: { gl }, scene } } = this;
     const shift = scene.constants.PIXEL_STEP.map((step) => ((0.5 + this.samples * step) % 1) - 0.5);
+    const camera = this.#camera(shift, onLens(this.samples, scene.constants.GOLDEN_TURN));
+    if (this.translucency) return this.translucency.expose(camera, this.samples++);
     this.sample.use();
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     gl.enable(gl.DEPTH_TEST);
-    stage.drawSurfaces(this.#camera(shift));
+    stage.drawSurfaces(camera);
     gl.disable(gl.DEPTH_TEST);
     this.sums.use();
     if (this.samples++) gl.enable(gl.BLEND);
@@ -34,19 +41,27 @@ export class Film {
   develop() {
     const { stage, stage: { device: { gl, canvas } }, width, height } = this;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const surfaces = this.translucency?.resolve() ?? this.sums.texture;
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, width, height);
-    stage.compose(this.#camera(), this.sums.texture, this.samples);
+    stage.compose(this.#camera(), surfaces, this.samples);
     return canvas;
   }
 
   release() {
     this.sums.release();
     this.sample.release();
+    this.translucency?.release();
     this.stage.device.gl.deleteRenderbuffer(this.depth);
   }
 
-  #camera(shift) {
-    return cameraUniforms(this.stage.world, this.stage.view.camera, this.width, this.height, shift);
+  #camera(shift, lens) {
+    return cameraUniforms(this.stage.world, this.stage.view.camera, this.width, this.height, shift, lens);
   }
+}
+
+/** Points that fill the unit disc evenly from its middle, however many are taken. */
+function onLens(sample, goldenTurn) {
+  const [radius, turn] = [Math.sqrt((sample * Math.SQRT2) % 1), 2 * Math.PI * goldenTurn * sample];
+  return [radius * Math.cos(turn), radius * Math.sin(turn)];
 }

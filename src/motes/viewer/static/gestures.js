@@ -12,6 +12,7 @@ const ZOOM_KEYS = { "+": 1.2, "=": 1.2, "-": 1 / 1.2, _: 1 / 1.2 };
 export function listen(element, pageScrolls, to) {
   const held = new Map();
   let slipped = 0;
+  let outlining = false;
 
   function spotOf({ clientX, clientY }) {
     const { left, top, width, height } = element.getBoundingClientRect();
@@ -24,13 +25,15 @@ export function listen(element, pageScrolls, to) {
   }
 
   function drag([x, y], sliding) {
-    if (sliding) to.pan([x, y]);
+    if (sliding || to.slides) to.pan([x, y]);
     else to.orbit(-TURN * x, -TURN * y);
   }
 
   function release(event) {
     if (!held.delete(event.pointerId) || held.size) return;
     to.hold(false);
+    if (outlining && event.type === "pointerup" && slipped >= TAP) to.enclose(event.shiftKey);
+    to.abandon();
     if (event.type === "pointerup" && slipped < TAP && event.button === 0) {
       to.point(spotOf(event));
       to.tap(spotOf(event), event.shiftKey);
@@ -42,6 +45,9 @@ export function listen(element, pageScrolls, to) {
       element.focus({ preventScroll: true });
       element.setPointerCapture(event.pointerId);
       slipped = held.size ? Infinity : 0;
+      outlining = !held.size && event.button === 0 && to.outlines();
+      if (outlining) to.outline(spotOf(event));
+      else to.abandon();
       held.set(event.pointerId, event);
     },
     pointermove(event) {
@@ -51,6 +57,7 @@ export function listen(element, pageScrolls, to) {
       if (slipped < TAP) return;
       const before = grip();
       held.set(event.pointerId, event);
+      if (outlining) return to.outline(spotOf(event));
       const { middle, span } = grip();
       to.hold(true);
       const sliding = held.size > 1 || event.shiftKey || event.buttons > 1;

@@ -1,5 +1,6 @@
 // The page that motes.viewer.archive writes. It answers the viewer as Python would.
 
+import { roundedValue } from "./scales.js";
 import { Viewer } from "./viewer.js";
 import { unpack } from "./wire.js";
 
@@ -13,31 +14,45 @@ async function inflate(base64) {
 
 const still = document.querySelector(".motes-still");
 const packed = document.getElementById("archive").textContent;
-const { scene, paints, columns } = unpack(await inflate(packed));
+const { scene, paints, steps } = unpack(await inflate(packed));
+let shapes = scene; // those of the step that is shown
 
-function cells(point) {
+/** The columns that the file holds for some points of one layer, as motes.viewer.details stores them. */
+function columnsOf(panel, points) {
+  const { centers, starts } = panel ? shapes.morePanels[panel - 1] : shapes;
+  const layer = starts.findLastIndex((start) => start <= points[0]);
+  const stored = shapes.tables[panel][layer].map(({ values, ...column }) => ({
+    ...column,
+    values: values.constructor.from(points, (point) => values[point - starts[layer]]),
+  }));
   const { middle, size } = scene.world;
   // Places were stored in single precision, and the digits past that would be noise.
-  const digits = Math.min(Math.max(5 - Math.floor(Math.log10(size)), 0), 100);
-  const place = (axis) => +(middle[axis] + size * scene.centers[3 * point + axis]).toFixed(digits);
-  const stored = columns.map(({ name, values, labels }) => [
-    name,
-    labels ? labels[values[point]] : values[point],
-  ]);
-  const axes = scene.isPlot ? scene.axes.map((name, axis) => [name, place(axis)]) : [];
-  return [...stored, ...axes.filter(([axis]) => !columns.some(({ name }) => name === axis))];
+  const place = (scale, axis, point) => roundedValue(scale, middle[axis] + size * centers[3 * point + axis], 1e-6 * size);
+  const axes = scene.scales.flatMap((scale, axis) =>
+    stored.some(({ name }) => name === scale.column) ? [] : { name: scale.column, values: Array.from(points, (point) => place(scale, axis, point)) },
+  );
+  return [...stored, ...axes];
 }
 
 const answers = {
   hello: () => scene,
   recolor: ({ color }) => [scene.paint, ...paints].find((paint) => paint.color === color),
-  inspect: ({ point }) => ({ type: "details", point, cells: cells(point) }),
+  step({ step }) {
+    const found = steps.find((each) => each.step === step);
+    if (found.type === "step") shapes = found;
+    return found;
+  },
+  inspect({ panel, point }) {
+    const cells = columnsOf(panel, [point]).map(({ name, values, labels }) => [name, labels ? labels[values[0]] : values[0]]);
+    return { type: "details", panel, point, cells };
+  },
 };
 
 still.remove();
 const viewer = new Viewer(document.body, {
   python: false,
   still,
+  columnsOf,
   send: (message) => {
     if (message.type in answers) queueMicrotask(() => viewer.receive(answers[message.type](message)));
   },

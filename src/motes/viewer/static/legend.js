@@ -2,6 +2,8 @@
 
 import { element } from "./dom.js";
 
+const LEAST_SEARCHED = 13; // entries
+
 const swatch = ({ color, radius }) =>
   element("i.motes-swatch", { style: { backgroundColor: color, scale: radius ? radius / 5 : "" } });
 const label = (entry) => element("span.motes-label", { title: entry.label }, entry.label);
@@ -11,6 +13,7 @@ export class Legend {
   #keys = null;
   #hidden = [];
   #toggles = [];
+  #groupsOfKey = [];
 
   constructor(onHide) {
     this.onHide = onHide;
@@ -19,7 +22,7 @@ export class Legend {
 
   update(keys, hidden) {
     if (keys !== this.#keys) {
-      [this.#keys, this.#toggles] = [keys, []];
+      [this.#keys, this.#toggles, this.#groupsOfKey] = [keys, [], []];
       this.element.replaceChildren(...keys.map((key) => this.#section(key)));
     }
     this.#hidden = hidden;
@@ -27,11 +30,27 @@ export class Legend {
   }
 
   #section(key) {
-    const entries = key.entries.map((entry, group) =>
-      key.kind === "groups" ? this.#groupEntry(entry, group) : plainEntry(entry),
-    );
+    const groups = key.kind === "groups" ? key.entries.map((_, place) => key.first + place) : [];
+    for (const group of groups) this.#groupsOfKey[group] = groups;
+    const entries = key.entries.map((entry, place) => (groups.length ? this.#groupEntry(entry, groups[place]) : plainEntry(entry)));
+    const search = groups.length >= LEAST_SEARCHED && this.#search(key, groups, entries);
     const heading = key.title && element("div.motes-heading", { title: key.title }, key.title);
-    return element("div.motes-key", {}, heading, key.kind === "ramp" && ramp(key), entries);
+    return element("div.motes-key", {}, heading, search, key.kind === "ramp" && ramp(key), entries);
+  }
+
+  /** It lists the entries that hold what is typed. Enter, or its button, shows only their groups. */
+  #search(key, groups, entries) {
+    const isolate = () => this.#isolate(...groups.filter((_, place) => !entries[place].hidden));
+    const oninput = ({ target }) => {
+      const sought = target.value.trim().toLowerCase();
+      key.entries.forEach(({ label }, place) => (entries[place].hidden = !label.toLowerCase().includes(sought)));
+      const found = entries.filter((entry) => !entry.hidden).length;
+      Object.assign(button, { hidden: found === entries.length, disabled: !found, textContent: found ? `only these ${found}` : "none" });
+    };
+    const button = element("button", { hidden: true, onclick: isolate });
+    const onkeydown = (event) => event.key === "Enter" && button.click();
+    const placeholder = `Search ${groups.length} groups`;
+    return element("div.motes-search", {}, element("input", { type: "search", placeholder, "aria-label": placeholder, oninput, onkeydown }), button);
   }
 
   #groupEntry(entry, group) {
@@ -39,7 +58,7 @@ export class Legend {
     const onclick = (event) => (event.altKey ? this.#isolate(group) : this.#toggle(group));
     const toggle = element("button", { onclick }, swatch(entry), label(entry), count);
     const only = { onclick: () => this.#isolate(group), "aria-label": `Only ${entry.label}` };
-    this.#toggles.push(toggle);
+    this.#toggles[group] = toggle;
     return element("div.motes-entry", {}, toggle, element("button.motes-only", only, "only"));
   }
 
@@ -52,9 +71,11 @@ export class Legend {
   }
 
   /** Isolating a group that is alone brings the others back. */
-  #isolate(group) {
-    const others = this.#groups((each) => each !== group);
-    this.onHide(String(others) === String(this.#hidden) ? [] : others);
+  #isolate(...groups) {
+    const ofKey = this.#groupsOfKey[groups[0]];
+    const hiding = (test) => this.#groups((each) => (ofKey.includes(each) ? test(each) : this.#hidden.includes(each)));
+    const others = hiding((each) => !groups.includes(each));
+    this.onHide(String(others) === String(this.#hidden) ? hiding(() => false) : others);
   }
 }
 

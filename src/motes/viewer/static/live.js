@@ -7,6 +7,7 @@ import { Stage } from "./stage.js";
 import { clamp } from "./vectors.js";
 
 const SMOOTH = 12, SMOOTH_IN_SOFTWARE = 4; // samples in a picture at rest
+const SMOOTH_NOISE = 48, NOISE_PATIENCE = 8000; // the same, and the time for them, with opacity or a lens
 const MOST_EFFORT = 4; // and in a moving one, on a card that has the time
 // In milliseconds: the stillness before smoothing starts, and how long that may go on.
 const PAUSE = 120, PATIENCE = 1000;
@@ -77,7 +78,7 @@ export class Live {
   }
 
   #draw(now) {
-    const { view, lighting, host } = this.source;
+    const { view, lighting, host, cloud } = this.source;
     const lit = lighting.at(view.camera, now);
     const [moving, wasRough, { isSoftware }] = [this.#stale, this.#rough, device()];
     this.#adapt(moving ? now : null);
@@ -94,11 +95,12 @@ export class Live {
     show(this.canvas, picture);
 
     // In software, smoothing would take the processor from the tracer.
-    const enough = !isSoftware ? SMOOTH : host.python ? 1 : SMOOTH_IN_SOFTWARE;
+    const noisy = !cloud.opaque || view.camera.aperture > 0;
+    const enough = isSoftware && host.python ? 1 : noisy ? SMOOTH_NOISE : isSoftware ? SMOOTH_IN_SOFTWARE : SMOOTH;
     this.#stale = lit.moving;
     if (lit.moving) this.#wake();
     else if (moving) this.#timer = setTimeout(() => this.#wake(), PAUSE);
-    else if (film.samples < enough && now - film.begun < PATIENCE) this.#wake();
+    else if (film.samples < enough && now - film.begun < (noisy ? NOISE_PATIENCE : PATIENCE)) this.#wake();
     else {
       this.#releaseFilm();
       this.on.done();
@@ -115,6 +117,7 @@ export class Live {
 
   #readyFilm() {
     const { scene, cloud, size } = this.source;
+    if (this.#stage && this.#stage.cloud !== cloud) this.close();
     if (!this.#stage) {
       this.#stage = new Stage(device(), scene, cloud);
       this.#stage.device.canvas.addEventListener("webglcontextlost", this.#onLost);

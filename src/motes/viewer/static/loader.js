@@ -1,7 +1,9 @@
-// Links ES modules that arrive as text, since a widget or a lone file has no folder to import from.
+// Links ES modules that arrive as deflated text, since a widget or a lone file has no folder to import from.
 // Viewers on one page share the modules, and with them one WebGL context.
 
-function load(entry, sources, digest) {
+async function load(entry, packed, digest) {
+  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+  const sources = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
   const urls = (globalThis[Symbol.for(`motes ${digest}`)] ??= {});
   const link = (name) => {
     if (!urls[name]) {

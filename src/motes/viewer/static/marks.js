@@ -2,20 +2,26 @@
 
 import { project } from "./camera.js";
 import { element } from "./dom.js";
+import { veil } from "./selection.js";
 import { clamp } from "./vectors.js";
 
 const PATIENCE = 200; // milliseconds for the values to come, after which the row is shown alone
 const GAP = 12; // pixels
+const MOST_RINGS = 24;
+const LONGEST_TEXT = 200;
 
 export class Marks {
   #hovered = null;
   #timer = 0;
+  #veiled = [];
+  #frame = 0;
 
   constructor(source, send) {
     Object.assign(this, { source, send });
     this.rings = element("div");
+    this.veil = element("canvas.motes-veil", { width: 0, height: 0 });
     this.card = element("div.motes-card", { role: "tooltip", hidden: true });
-    this.element = element("div.motes-marks", {}, this.rings, this.card);
+    this.element = element("div.motes-marks", {}, this.veil, this.rings, this.card);
   }
 
   hover(point) {
@@ -55,7 +61,9 @@ export class Marks {
   }
 
   update() {
-    const { selected } = this.source;
+    const many = this.source.selected.length > MOST_RINGS;
+    const selected = many ? [] : this.source.selected;
+    this.#veil(many);
     const rings = [...new Set([...selected, this.#hovered])].map((point) => {
       const circle = point !== null && this.#circle(point);
       if (!circle) return "";
@@ -64,6 +72,18 @@ export class Marks {
       return element(selected.includes(point) ? "i.motes-ring.motes-selected" : "i.motes-ring", { style });
     });
     this.rings.replaceChildren(...rings);
+  }
+
+  /** At most once a frame, and not for a change of the hovered point alone. */
+  #veil(many) {
+    const { source } = this;
+    const inputs = many ? [source.selected, source.view.camera, source.cloud.radii, source.size, source.view.theme] : [];
+    if (inputs.length === this.#veiled.length && inputs.every((input, place) => input === this.#veiled[place])) return;
+    this.#veiled = inputs;
+    this.#frame ||= requestAnimationFrame(() => {
+      this.#frame = 0;
+      veil(this.veil, this.#veiled[0] ?? [], source.projection, source.cloud);
+    });
   }
 
   /** Where a point is, in CSS pixels, or null if it cannot be seen. */
@@ -79,6 +99,7 @@ export class Marks {
 /** Six digits, or as many as keep three decimals of a map coordinate. */
 function format(value) {
   if (value === null || Number.isNaN(value)) return "missing";
-  if (typeof value === "string" || Number.isInteger(value)) return String(value);
+  if (typeof value === "string") return value.length > LONGEST_TEXT ? `${value.slice(0, LONGEST_TEXT)}…` : value;
+  if (Number.isInteger(value)) return String(value);
   return String(+(Math.abs(value) < 1000 ? value.toPrecision(6) : value.toFixed(3)));
 }

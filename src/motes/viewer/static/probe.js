@@ -1,22 +1,46 @@
 // What lies under a spot in the picture.
 
 import { distance, halfHeight, isParallel, ray } from "./camera.js";
-import { dot, subtract } from "./vectors.js";
+import { along, dot, subtract } from "./vectors.js";
 
 const SLACK = 5; // pixels by which the pointer may miss a small point
 
 /** The spot's `ray`, the `point` on it, and the `reach` at which it meets anything. Either may be null. */
-export function probe({ scene, cloud, world, view: { camera }, aspect, stage }, spot) {
-  const { origin, direction } = ray(camera, spot, aspect);
-  const inWorld = { origin: world.place(origin), direction };
-  const wall = Math.min(...scene.planes.map((plane) => planeDistance(plane, inWorld)));
-  const slope = (2 * SLACK * halfHeight(camera, aspect)) / stage.clientHeight;
-  const allowed = isParallel(camera) ? [(slope * distance(camera)) / world.size, 0] : [0, slope];
+export function probe(panel, spot) {
+  const { scene, cloud, world } = panel;
+  const { cast, inWorld, wall, allowed } = castAt(panel, spot, SLACK);
   const picked = cloud.pick(inWorld, wall, ...allowed);
   // The grid is smooth, so a lamp glides over a cloud. A few large spheres are better met exactly.
   const fog = scene.isPlot ? cloud.grid.firstHit(inWorld) : null;
-  const reach = Math.min(fog ?? Infinity, picked?.reach ?? wall) * world.size;
-  return { ray: { origin, direction }, point: picked?.point ?? null, reach: reach < Infinity ? reach : null };
+  const solid = picked?.reach ?? wall;
+  const reach = Math.min(fog ?? Infinity, cloud.segments?.pick(inWorld, cloud.segmentRadii, solid, 0, 0)?.reach ?? solid) * world.size;
+  return { ray: cast, point: picked?.point ?? null, reach: reach < Infinity ? reach : null };
+}
+
+/** What `zoomOn` closes in on at a spot, or null. Over empty space it is the shape nearest to the pointer. */
+export function surfaceAt(panel, spot) {
+  const { scene, cloud, world, stage } = panel;
+  for (const slack of [SLACK, 8 * SLACK, stage.clientWidth + stage.clientHeight]) {
+    const { inWorld, wall, allowed } = castAt(panel, spot, slack);
+    const picked = cloud.pick(inWorld, wall, ...allowed);
+    const hit = picked && picked.miss === undefined;
+    const sphere = picked && { ...picked, center: cloud.center(picked.point), radius: cloud.radii[picked.point] };
+    const tube = cloud.segments?.pick(inWorld, cloud.segmentRadii, picked?.reach ?? wall, ...(hit ? [0, 0] : allowed));
+    const { center, radius = 0, reach = wall } = tube ?? sphere ?? {};
+    if (reach === Infinity) continue;
+    // A ray that only passes a shape would lead beside it, and into the void.
+    const place = tube || (picked && !hit) ? along(center, inWorld.direction, -radius) : along(inWorld.origin, inWorld.direction, reach);
+    return { place: world.toData(place), least: (scene.isPlot ? 2 : 0.05) * radius * world.size, pointedAt: slack === SLACK };
+  }
+  return null;
+}
+
+function castAt({ scene, world, view: { camera }, aspect, stage }, spot, slack) {
+  const cast = ray(camera, spot, aspect);
+  const inWorld = { origin: world.place(cast.origin), direction: cast.direction };
+  const wall = Math.min(...scene.planes.map((plane) => planeDistance(plane, inWorld)));
+  const slope = (2 * slack * halfHeight(camera, aspect)) / stage.clientHeight;
+  return { cast, inWorld, wall, allowed: isParallel(camera) ? [(slope * distance(camera)) / world.size, 0] : [0, slope] };
 }
 
 function planeDistance({ u_plane_origin: point, u_plane_normal: normal }, { origin, direction }) {

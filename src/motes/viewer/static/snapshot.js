@@ -1,15 +1,18 @@
 // The picture as a PNG, with its title and keys drawn beside it.
 
-import { element } from "./dom.js";
+import { download, element } from "./dom.js";
 
-const [MARGIN, LINE, COLUMN, BAR] = [20, 20, 170, 150]; // CSS pixels
+const [MARGIN, LINE, BAR] = [20, 20, 150]; // CSS pixels
 
 /** `style` is the viewer's computed one, and `scale` the picture's pixels to a CSS pixel. */
 export function savePng(picture, { title, keys, hidden, page, style, scale }) {
   const [width, height] = [picture.width / scale, picture.height / scale];
   const top = title ? 2 * MARGIN + 4 : 0;
-  const lines = layOut(keys, hidden, height - 2 * MARGIN);
-  const right = Math.max(0, ...lines.map(({ x }) => x + COLUMN + MARGIN));
+  const ruler = Object.assign(element("canvas").getContext("2d"), { font: `600 13px ${style.fontFamily}` });
+  const texts = keys.flatMap((key) => [key.title, ...key.entries.map(({ label }) => label), ...(key.ticks ?? []).map(([, text]) => text)]);
+  const column = Math.ceil(Math.max(0, ...texts.map((text) => ruler.measureText(text).width))) + 20 + MARGIN;
+  const lines = layOut(keys, hidden, height - 2 * MARGIN, column);
+  const right = Math.max(0, ...lines.map(({ x }) => x + column + MARGIN));
   const canvas = element("canvas", { width: (width + right) * scale + 0.5, height: (top + height) * scale + 0.5 });
   const pen = canvas.getContext("2d");
   pen.fillStyle = page;
@@ -25,41 +28,58 @@ export function savePng(picture, { title, keys, hidden, page, style, scale }) {
   if (title) write(title, MARGIN, MARGIN + 6, width + right - 2 * MARGIN, "600 18px");
   pen.translate(width + MARGIN, top + MARGIN);
   for (const { x, y, heading, ramp, entry } of lines) {
-    if (heading) write(heading, x, y + LINE / 2, COLUMN - MARGIN, "600 13px");
+    if (heading) write(heading, x, y + LINE / 2, column - MARGIN, "600 13px");
     if (entry) {
       pen.fillStyle = entry.color;
       pen.beginPath();
       pen.arc(x + 6, y + LINE / 2, entry.radius ?? 5, 0, 2 * Math.PI);
       pen.fill();
-      write(entry.label, x + 20, y + LINE / 2, COLUMN - 20 - MARGIN / 2);
+      write(entry.label, x + 20, y + LINE / 2, column - 20 - MARGIN / 2);
     }
     if (ramp) {
       const bottom = y + LINE / 2 + BAR;
       const gradient = (pen.fillStyle = pen.createLinearGradient(0, bottom, 0, bottom - BAR));
       ramp.stops.forEach((color, stop) => gradient.addColorStop(stop / (ramp.stops.length - 1), color));
       pen.fillRect(x, bottom - BAR, 12, BAR);
-      for (const [share, text] of ramp.ticks) write(text, x + 20, bottom - share * BAR, COLUMN - 20);
+      for (const [share, text] of ramp.ticks) write(text, x + 20, bottom - share * BAR, column - 20);
     }
   }
 
-  canvas.toBlob((blob) => {
-    const href = URL.createObjectURL(blob);
-    element("a", { href, download: "motes.png" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  canvas.toBlob((blob) => download(blob, "motes.png"));
+}
+
+/** The panels as they lie on the page, with their captions and annotations. `pictures` are their canvases. */
+export function joined(panels, pictures, page, style) {
+  const scale = pictures[0].height / panels[0].stage.clientHeight;
+  const origin = panels[0].element.getBoundingClientRect();
+  const corners = panels.map(({ stage }) => {
+    const { left, top } = stage.getBoundingClientRect();
+    return [left - origin.left, top - origin.top].map((length) => Math.round(length * scale));
   });
+  const [width, height] = ["width", "height"].map((side, axis) => Math.max(...corners.map((corner, n) => corner[axis] + pictures[n][side])));
+  const canvas = element("canvas", { width, height });
+  const pen = Object.assign(canvas.getContext("2d"), { fillStyle: page });
+  pen.fillRect(0, 0, width, height);
+  panels.forEach(({ annotations, scene, stage }, n) => {
+    pen.setTransform(scale, 0, 0, scale, ...corners[n]);
+    annotations.draw(pen, style, page, () => pen.drawImage(pictures[n], 0, 0, pictures[n].width / scale, pictures[n].height / scale));
+    Object.assign(pen, { font: `600 13px ${style.fontFamily}`, fillStyle: style.color, textAlign: "center" });
+    if (scene.heading) pen.fillText(scene.heading, stage.clientWidth / 2, -4, stage.clientWidth);
+  });
+  return { canvas, scale };
 }
 
 /** Each heading, bar and entry with its place, in as many columns as `height` calls for. */
-function layOut(keys, hidden, height) {
+function layOut(keys, hidden, height, column) {
   const items = keys.flatMap((key) => [
     { heading: key.title },
     ...(key.kind === "ramp" ? [{ ramp: key }] : []),
-    ...key.entries.filter((_, group) => key.kind !== "groups" || !hidden.includes(group)).map((entry) => ({ entry })),
+    ...key.entries.filter((_, group) => key.kind !== "groups" || !hidden.includes(key.first + group)).map((entry) => ({ entry })),
   ]);
   let [x, y] = [0, 0];
   return items.map((item) => {
     const tall = item.ramp ? BAR + LINE : LINE;
-    if (y > 0 && y + tall > height) [x, y] = [x + COLUMN, 0];
+    if (y > 0 && y + tall > height) [x, y] = [x + column, 0];
     y += tall;
     return { ...item, x, y: y - tall };
   });

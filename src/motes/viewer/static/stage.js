@@ -1,5 +1,6 @@
-// A scene on the graphics card, as in motes.gl.stage. Each pass runs only when its inputs change.
+// A scene on the graphics card, as in motes.renderers.gl.scene. Each pass runs only when its inputs change.
 
+import { Capsules } from "./capsules.js";
 import { Points } from "./points.js";
 import { blockerUniforms, facingCamera, lightUniforms } from "./uniforms.js";
 import { World } from "./world.js";
@@ -11,6 +12,7 @@ export class Stage {
     const { gl } = device;
     Object.assign(this, { device, scene, cloud, world: new World(scene.world) });
     this.points = new Points(gl, cloud);
+    this.capsules = cloud.segments && new Capsules(device, cloud.segments);
     this.volume = { ...scene.grid.uniforms, u_grid: device.texture(gl.TEXTURE_3D) };
     // One light more than the scene has, for the moment when a lamp takes over from the first.
     const side = scene.constants.PLANE_TEXELS;
@@ -28,31 +30,44 @@ export class Stage {
     const look = scene.themes[view.theme ?? "own"].uniforms;
     this.view = view;
     this.surface = finish?.surface;
-    this.shared = { ...look, ...finish?.look, ...lit, u_ambient: ambient, u_linear: true };
+    this.shared = { ...look, ...finish?.look, ...lit, u_ambient: ambient, u_linear: true, u_transparent: scene.seeThrough };
     const sheets = scene.planes.map((plane) => facingCamera(world, plane, view.camera));
     if (scene.floor) sheets.push(scene.floor);
     const bakeOf = (number) => (view.shadows ? this.bakes[number] : this.unshadowed);
     this.sheets = sheets.map((sheet, number) => ({ ...sheet, u_plane_shadows: bakeOf(number).texture }));
 
     if (this.#changed("colors", cloud.colors)) this.points.paint(cloud.colors);
-    if (this.#changed("radii", cloud.radii)) this.points.upload("radii", cloud.radii);
+    if (this.#changed("radii", cloud.radii)) this.points.resize(cloud.radii);
+    if (this.capsules) {
+      if (this.#changed("segment colors", cloud.paint.segmentColors)) this.capsules.paint(cloud.paint.segmentColors);
+      if (this.#changed("segment radii", cloud.segmentRadii, view.shadows)) {
+        this.capsules.resize(cloud.segmentRadii, scene.grid.uniforms.u_grid_place[3], scene.constants);
+        for (const baked of ["grid", "shadows"]) this.#inputs.delete(baked);
+      }
+    }
     if (view.shadows) this.#castShadows(JSON.stringify([lit.u_light_place, lit.u_light_size]));
   }
 
-  /** Draw the spheres and planes in linear light, on a target with a depth buffer. */
-  drawSurfaces(camera) {
+  /** Draw the shapes and planes in linear light, with the programs whose names have this `prefix`. */
+  drawSurfaces(camera, prefix = "") {
     const { device, scene, view } = this;
     const planes = this.sheets.slice(0, scene.planes.length);
     const blockers = view.shadows ? planes : [];
     const common = { ...this.shared, ...camera };
     let first = 0;
     for (const { count, finish } of scene.batches) {
-      device.use(scene.shaders.sphere, { ...common, ...(this.surface ?? finish), ...blockerUniforms(blockers) });
-      this.points.draw(first, (first += count), view.shadows);
+      const set = device.use(scene.shaders[`${prefix}sphere`], { ...common, ...(this.surface ?? finish), ...blockerUniforms(blockers) });
+      this.points.draw(first, (first += count), view.shadows, (point) => set("u_first", point));
     }
-    for (const plane of planes) {
+    let segment = 0;
+    for (const { count, finish } of scene.segments?.batches ?? []) {
+      const own = { ...(this.surface ?? finish), ...blockerUniforms(blockers), ...this.capsules.textures };
+      const set = device.use(scene.shaders[`${prefix}capsule`], { ...common, ...own });
+      this.capsules.draw(segment, (segment += count), (each) => set("u_first", first + each));
+    }
+    for (const [number, plane] of planes.entries()) {
       const others = blockerUniforms(blockers.filter((other) => other !== plane));
-      device.fill(scene.shaders.plane, { ...common, ...plane, ...others });
+      device.fill(scene.shaders[`${prefix}plane`], { ...common, ...plane, ...others, u_first: first + segment + number });
     }
   }
 
@@ -65,6 +80,7 @@ export class Stage {
 
   release() {
     this.points.release();
+    this.capsules?.release();
     this.device.gl.deleteTexture(this.volume.u_grid);
     for (const bake of [...this.bakes, this.unshadowed]) bake.release();
   }
@@ -77,11 +93,13 @@ export class Stage {
       gl.texImage3D(gl.TEXTURE_3D, 0, gl.R16F, ...grid.shape, 0, gl.RED, gl.FLOAT, grid.values);
       device.use(shaders.occlusion, volume);
       this.points.march("occlusion", 4);
+      this.capsules?.march("occlusion", 4);
     }
     const relit = this.#changed("shadows", grid, lights);
     if (relit) {
       device.use(shaders.shadow, { ...this.shared, ...volume });
       this.points.march("shadows", 16);
+      this.capsules?.march("shadows", 16);
     }
     this.sheets.forEach((sheet, number) => {
       const whole = this.#changed(`sheet ${number}`, grid, String(sheet.u_plane_normal));

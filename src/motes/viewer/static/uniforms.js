@@ -1,7 +1,7 @@
 // The uniforms that change while viewing, as in motes.gl.uniforms. Python sends the others.
 
 import { axes, distance, halfHeight, isParallel } from "./camera.js";
-import { dot, scale, subtract, unit } from "./vectors.js";
+import { add, combine, dot, scale, subtract, unit } from "./vectors.js";
 
 const toLinear = (srgb) => (srgb <= 0.04045 ? srgb / 12.92 : ((srgb + 0.055) / 1.055) ** 2.4);
 
@@ -21,15 +21,19 @@ export function lightUniforms(world, lights, wide) {
   };
 }
 
-/** `right` and `down` move the samples from the pixels' centres, in pixels. */
-export function cameraUniforms(world, camera, width, height, [right, down] = [0, 0]) {
+/** `right` and `down` move the samples from the pixels' centres, in pixels. `lens` is a point on the unit disc. */
+export function cameraUniforms(world, camera, width, height, [right, down] = [0, 0], lens = [0, 0]) {
   const depth = isParallel(camera) ? distance(camera) / world.size : 1;
   const pixel = (2 * depth * halfHeight(camera, width / height)) / height;
+  const shear = scale(lens, -camera.aperture);
+  const eye = add(camera.position, combine(axes(camera), scale([...shear, 0], -distance(camera))));
+  const slide = isParallel(camera) ? [0, 0, 0, 0] : [...shear, 0, 0];
   return {
-    u_eye: world.place(camera.position),
+    u_eye: world.place(eye),
+    u_shear: shear,
     u_axes: axes(camera),
     u_orthographic: isParallel(camera),
-    u_window: scale([right - width / 2, -height / 2 - down, width, height], pixel),
+    u_window: add(scale([right - width / 2, -height / 2 - down, width, height], pixel), slide),
     u_pixels: [width, height],
   };
 }

@@ -1,7 +1,7 @@
 // A viewer's frame: it says hello to its host, and passes the answers on to a `Figure`.
 //
 // A host has `send`, and `python` if passes can be traced. It may be `embedded` in a page that
-// scrolls, and may have a `still` image. motes.viewer.session lists the messages.
+// scrolls, and may have a `still` image and the `columnsOf` points. motes.viewer.session lists the messages.
 
 import { element } from "./dom.js";
 import { Notices } from "./notices.js";
@@ -27,6 +27,7 @@ export class Viewer {
   receive(message) {
     const { type } = message;
     if (type === "scene") {
+      if (this.#figure) return;
       this.notices.post("");
       this.#figure = new Figure(this.root, message, this.host, this.notices);
     } else if (type === "gone") {

@@ -46,6 +46,6 @@ void main() {
     vec2 side = vec2(gl_VertexID & 1, gl_VertexID >> 1);
     bool near = all(lessThan(abs(box - u_window.xyxy), GUARD_BAND * u_window.zwzw));
     vec2 corner = near ? corner_along(first, last, side) / u_pixels : corner_of(box, side);
-    bool shown = a_color.a > 0.0 && max(start.z, end.z) > -a_radius;
+    bool shown = a_radius > 0.0 && a_color.a > 0.0 && max(start.z, end.z) > -a_radius;
     gl_Position = vec4(shown ? 2.0 * corner - 1.0 : vec2(0), 0, 1);
 }

@@ -1,0 +1,102 @@
+"""What is written twice, in JavaScript and in Python, gives the same numbers."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scenes import cloud_scene, with_opacity, with_segments
+
+import motes
+from motes.renderers.gl import uniforms
+from motes.renderers.gl.uniforms import ShaderSpace
+from motes.renderers.prepared import PreparedScene
+
+STATIC = Path(motes.__file__).parent / "viewer" / "static"
+# The first value that each uniform of each name is given, and the grid's texels.
+RECORD = """
+    const gl = WebGL2RenderingContext.prototype, { getUniformLocation, texImage3D } = gl;
+    window.given = {};
+    gl.getUniformLocation = function (program, name) {
+        return Object.assign(getUniformLocation.call(this, program, name), { name });
+    };
+    for (const setter of Object.keys(gl).filter((name) => /^uniform.*v$/.test(name))) {
+        const set = gl[setter];
+        gl[setter] = function (location, ...values) {
+            given[location.name.replace("[0]", "")] ??= values.at(-1);
+            set.call(this, location, ...values);
+        };
+    }
+    gl.texImage3D = function (...values) {
+        window.texels = [...values.at(-1)];
+        texImage3D.apply(this, values);
+    };
+"""
+LIGHTS = [
+    motes.Light(direction=(-1, -1, 2), size=10, intensity=0.5),
+    motes.Light(position=(0, -3, 1), size=0.3, color="orange", falloff=2),
+]
+
+
+def mixed(**camera):
+    points = np.random.default_rng(0).uniform(-1, 1, (150, 3))
+    scene = cloud_scene(points, 0.08, lights=LIGHTS, planes=[motes.Plane((0, 0, -2), (0, 0.1, 1))])
+    scene = with_segments(scene, 0, count=12)
+    return replace(scene, camera=replace(scene.camera, **camera))
+
+
+def test_the_grid_is_the_same_cell_by_cell(view):
+    corners = np.random.default_rng(1).uniform(-1, 1, (9, 3))
+    corners[-1] *= 50  # far out of the grid
+    line = motes.Segments(corners[:-1], corners[1:], 0.03, opacity=0.6)
+    scene = replace(with_opacity(mixed(), 0), segments=line)
+    scene = replace(
+        scene, spheres=scene.spheres._with(opacity=(scene.spheres.opacity * 255).round() / 255)
+    )
+    tab = view(motes.Figure(scene, "volume"), "file", RECORD, size=(24, 16))
+    expected = PreparedScene(scene).grid().values
+    texels = np.reshape(tab.page.evaluate("texels"), expected.shape[::-1]).T
+    assert (expected > 0).mean() > 0.1
+    np.testing.assert_allclose(texels.clip(0), expected.clip(0), atol=1e-5)
+    assert (texels >= expected - 1e-5).all(), "A ray may skip less empty space, but never more."
+
+
+@pytest.mark.parametrize("projection", ["perspective", "orthographic"])
+def test_the_uniforms_are_the_same(view, projection):
+    scene, size = mixed(projection=projection, min_aspect=2), np.array((48, 32))
+    # Software WebGL draws with hard shadows, so the lights' sizes would not be given.
+    card = "WebGL2RenderingContext.prototype.getExtension = new Proxy(gl.getExtension, { apply: "
+    card += "(get, self, [name]) => /debug/.test(name) ? null : get.call(self, name) });"
+    tab = view(motes.Figure(scene, "soft"), "file", RECORD + card, size=tuple(size.tolist()))
+    space, camera = ShaderSpace(*scene._bulk), scene.camera
+    window = space.pixel_size(camera, *size) * np.array([*(-size / 2), *size])
+    expected = space.camera(camera) | space.through_lens(camera, window, np.zeros(2))
+    expected |= space.lights(scene.lights) | space.blockers(scene.planes) | uniforms.look(scene)
+    given = tab.page.evaluate("given")
+    for name, value in expected.items():
+        np.testing.assert_allclose(given[name], np.ravel(value), atol=1e-12, err_msg=name)
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [mixed(), with_opacity(mixed(), 0), mixed(aperture=0.05), replace(mixed(), spheres=None)],
+    ids=["capsules", "opacity", "aperture", "no spheres"],
+)
+def test_the_passes_give_the_same_picture(view, scene):
+    """Hard lights and no mirrors, since software WebGL takes one shadow ray."""
+    scene = replace(scene, lights=[replace(light, size=0) for light in LIGHTS], max_bounces=0)
+    figure, size = motes.Figure(scene, "volume"), (64, 48)
+    samples = 48 if scene.camera.aperture or not scene._opaque else 4
+    expected = figure.render(*size, samples=samples, backend="gl").rgba[..., :3].astype(int)
+    difference = np.abs(view(figure, "file", size=size).picture() - expected).mean()
+    assert difference < (0.15 if samples == 4 else 1.2)
+
+
+def test_each_script_since_the_first_release_is_linted_and_type_checked():
+    first = """aim camera cloud code controls device dom drafts figure film gestures grid host-file
+    host-server host-widget legend lighting live loader marks notices picture points probe snapshot
+    stage traced uniforms vectors viewer watch wire world"""
+    unchecked = {
+        f.stem for f in STATIC.glob("*.js") if not f.read_text().startswith("// @ts-check")
+    }
+    assert unchecked <= set(first.split())
