@@ -29,8 +29,8 @@ def through_lens(camera: Record, rays: tuple[Vec3, Vec3], shift: Vec3) -> tuple[
 @device
 def camera_guide(camera: Record, point: Vec3, normal: Vec3) -> Vec3:
     """What the denoiser tells surfaces apart by: their normals across the picture, and depth."""
-    across = dot(normal, normalize(splat(camera.right))), dot(normal, normalize(splat(camera.down)))
-    return vec3(across[0], across[1], dot(point - splat(camera.look_at), splat(camera.forward)))
+    depth = dot(point - splat(camera.look_at), splat(camera.forward))
+    return vec3(dot(normal, splat(camera.axes[0])), dot(normal, splat(camera.axes[1])), depth)
 
 
 @device

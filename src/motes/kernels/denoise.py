@@ -6,12 +6,12 @@ from motes.checks import Array
 from motes.kernels.film import (
     COVERAGE,
     FLOOR_SHADE,
-    GUIDE,
     LIGHT_SUM,
     LOST_SUM,
     MARGIN,
     Pass,
     color_at,
+    guide_channel,
 )
 from motes.kernels.jit import device
 from motes.kernels.simd.lanes import (
@@ -27,11 +27,12 @@ from motes.kernels.simd.lanes import (
 from motes.kernels.simd.memory import load, store
 from motes.kernels.simd.vectors import dot, luminance
 
+_RADIUS = 2  # in pixels
+
 
 class DenoiseParams(NamedTuple):
     strength: float  # how far a pixel's shadow gives way to its neighbours', in 0..1
     noise: float  # in the share of light that is lost: denoising moves it no further than this
-    radius: int  # in pixels
     # A neighbour counts for less by these times the squares of its differences:
     by_distance: float
     by_normal: float
@@ -53,8 +54,8 @@ def denoise_lost(film: Array, work: Pass, params: DenoiseParams, row: int, at: i
     light, lost, guide, share = _pixels_at(film, row, at)
     near_light = near_lost = vec3(0, 0, 0)
     falloff = vec3(params.by_normal, params.by_normal, params.by_depth)
-    for other in range(max(row - params.radius, 0), min(row + params.radius + 1, work.height)):
-        for offset in range(-params.radius, params.radius + 1):
+    for other in range(max(row - _RADIUS, 0), min(row + _RADIUS + 1, work.height)):
+        for offset in range(-_RADIUS, _RADIUS + 1):
             its_light, its_lost, its_guide, its_share = _pixels_at(film, other, at + offset)
             apart, change = its_guide - guide, its_share - share
             unlike = fma(change * change, params.by_loss, dot(apart, apart * falloff))
@@ -73,7 +74,9 @@ def denoise_lost(film: Array, work: Pass, params: DenoiseParams, row: int, at: i
 def _pixels_at(film: Array, row: int, at: int) -> tuple[Vec3, Vec3, Vec3, Floats]:
     """The light, the part of it that is lost, the guide, and the share that is lost."""
     light, lost = color_at(film, row, LIGHT_SUM, at), color_at(film, row, LOST_SUM, at)
-    guide = color_at(film, row, GUIDE, at) * (1.0 / maximum(load(film, (row, COVERAGE, at)), 1e-9))
+    guide = color_at(film, row, guide_channel(film), at) * (
+        1.0 / maximum(load(film, (row, COVERAGE, at)), 1e-9)
+    )
     return light, lost, guide, luminance(lost) / maximum(luminance(light), 1e-9)
 
 

@@ -23,10 +23,10 @@ from motes.kernels.simd.memory import load, load_tile, store_tile
 LIGHT_SUM = 0  # three channels: the light that surfaces would send if nothing cast a shadow
 LOST_SUM = 3  # three channels: the part of it that shadows take away
 COVERAGE = 6  # how much of each sample something covers
-GUIDE = 7  # three channels, times the coverage: what the denoiser tells surfaces apart by
-DEPTH = 10  # of sample 0
-SURFACE = 11  # of sample 0, as the bits of an integer, plus 1 so that a blank film holds NOTHING
-FLOOR_SHADE = 12  # one channel, or three for colour: the share of the background that is shaded
+DEPTH = 7  # of sample 0
+SURFACE = 8  # of sample 0, as the bits of an integer, plus 1 so that a blank film holds NOTHING
+FLOOR_SHADE = 9  # one channel, or three for colour: the share of the background that is shaded
+GUIDE_CHANNELS = 3  # the last, in a film that is denoised: `camera_guide`, times the coverage
 MARGIN = 16
 
 Target = tuple[int, int, int]  # the row, channel and column of a tile of the film
@@ -85,9 +85,13 @@ def add_to(film: Array, target: Target, lanes: Floats) -> None:
 def add_color(film: Array, target: Target, color: Vec3) -> None:
     row, channel, column = target
     add_to(film, target, color.x)
-    if channel + 1 < film.shape[1]:
-        add_to(film, (row, channel + 1, column), color.y)
-        add_to(film, (row, channel + 2, column), color.z)
+    add_to(film, (row, channel + 1, column), color.y)
+    add_to(film, (row, channel + 2, column), color.z)
+
+
+@device
+def guide_channel(film: Array) -> int:
+    return int(film.shape[1] - GUIDE_CHANNELS)
 
 
 @device

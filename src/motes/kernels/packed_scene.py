@@ -57,6 +57,7 @@ CAMERA = _record(
     down=_VECTOR,
     middle=("f4", 2),
     parallel="?",
+    axes=("f4", (2, 3)),  # unit right and down
     look_at=_VECTOR,
     focus="f4",
 )

@@ -8,7 +8,7 @@ from motes.checks import Array
 from motes.kernels.camera import camera_rays
 from motes.kernels.denoise import DenoiseParams, blur_floor_down, denoise_floor, denoise_lost
 from motes.kernels.film import COVERAGE, DEPTH, LIGHT_SUM, LOST_SUM, MARGIN, SURFACE, Pass, color_at
-from motes.kernels.jit import device, kernel, routine
+from motes.kernels.jit import device, kernel
 from motes.kernels.lights import sky_color
 from motes.kernels.simd.lanes import (
     WIDTH,
@@ -33,6 +33,7 @@ from motes.scene.model import TONE_BLEACH, TONE_KNEE
 class ResolveParams(NamedTuple):
     camera: Array  # one camera
     backdrop: Array  # one sky
+    plain: bool  # whether that is one colour
     transparent: bool
     rolloff: bool
     denoise: DenoiseParams
@@ -52,6 +53,7 @@ def resolve(
     `strips` are spare film rows, two for each of the floor's channels.
     """
     pixels, denoise = scratch(WIDTH, np.int32), params.denoise
+    blank, has_blank = ints(0), False
     for row in range(rows[0], rows[1]):
         for strip in range(len(strips) if denoise.floor_samples else 0):
             blur_floor_down(
@@ -59,21 +61,15 @@ def resolve(
             )
         for column in range(0, work.width, WIDTH):
             at = MARGIN + column
-            x, y = (column + lane_numbers()) * work.block, ints(row * work.block)
-            background = sky_color(params.backdrop[0], camera_rays(params.camera[0], x, y, 0)[1])
-            shade = _floor_shade(strips, denoise, at)
-
-            hits, color = load(film, (row, COVERAGE, at)), vec3(0, 0, 0)
-            if any_of(hits > 0.0):
-                light = color_at(film, row, LIGHT_SUM, at)
-                lost = color_at(film, row, LOST_SUM, at)
-                if denoise.strength:
-                    lost = denoise_lost(film, work, denoise, row, at)
-                color = _tone_map(maximum(light - lost, 0.0) / maximum(hits, 1e-9), params.rolloff)
-
-            packed = _compose(
-                color, minimum(hits / work.stop, 1.0), shade, background, params.transparent
-            )
+            hits, shade = load(film, (row, COVERAGE, at)), _floor_shade(strips, denoise, at)
+            # Most of a picture is one plain background, which is worked out once.
+            empty = params.plain and not any_of(hits + largest(shade) > 0.0)
+            if empty and has_blank:
+                packed = blank
+            else:
+                packed = _resolve_pixels(film, work, params, row, at, hits, shade)
+            if empty:
+                blank, has_blank = packed, True
             if column + WIDTH <= work.width:
                 store(rgba, (row, column), packed)
             else:
@@ -93,6 +89,21 @@ def read_hits(
             index[row, column] = element(slot_rows, surface) if surface >= 0 else -1
             distance = element(film, (row, DEPTH, MARGIN + column))
             depth[row, column] = distance * size if distance > 0 else np.inf
+
+
+@device
+def _resolve_pixels(
+    film: Array, work: Pass, params: ResolveParams, row: int, at: int, hits: Floats, shade: Vec3
+) -> Ints:
+    x, y = (at - MARGIN + lane_numbers()) * work.block, ints(row * work.block)
+    background = sky_color(params.backdrop[0], camera_rays(params.camera[0], x, y, 0)[1])
+    color = vec3(0, 0, 0)
+    if any_of(hits > 0.0):
+        light, lost = color_at(film, row, LIGHT_SUM, at), color_at(film, row, LOST_SUM, at)
+        if params.denoise.strength:
+            lost = denoise_lost(film, work, params.denoise, row, at)
+        color = _tone_map(maximum(light - lost, 0.0) / maximum(hits, 1e-9), params.rolloff)
+    return _compose(color, minimum(hits / work.stop, 1.0), shade, background, params.transparent)
 
 
 @device
@@ -131,7 +142,7 @@ def _compose(color: Vec3, coverage: Floats, shade: Vec3, background: Vec3, clear
     return _byte(srgb.x) | _byte(srgb.y) << 8 | _byte(srgb.z) << 16 | _byte(alpha) << 24
 
 
-@routine
+@device
 def _encode(light: Vec3) -> Vec3:
     return vec3(encode_srgb(light.x), encode_srgb(light.y), encode_srgb(light.z))
 

@@ -11,13 +11,13 @@ from motes.kernels.bvh.layout import meets_bound
 from motes.kernels.camera import camera_guide, camera_rays, through_lens
 from motes.kernels.film import (
     COVERAGE,
-    GUIDE,
     LIGHT_SUM,
     MARGIN,
     Pass,
     Tile,
     add_color,
     add_to,
+    guide_channel,
     put_first_hits,
     to_trace,
 )
@@ -149,10 +149,9 @@ def record_camera_hits(
     Returns how much of each ray is covered, which that light must be multiplied by.
     """
     distance, surface = load(batch, T_MAX + at), hit.surface
-    covered, guide = (
-        floats(surface != NOTHING),
-        camera_guide(scene.camera[0], hit.point, hit.normal),
-    )
+    covered, guide = floats(surface != NOTHING), hit.normal
+    if scene.params.denoised:
+        guide = camera_guide(scene.camera[0], hit.point, hit.normal)
     if GENERAL and is_translucent(scene.bvh):
         distance, _, surface = layer_at(batch, FRONT + at)
         covered, guide = load(batch, COVERED + at), vectors_at(batch, BLENDED_GUIDE + at)
@@ -161,7 +160,9 @@ def record_camera_hits(
         put_first_hits(film, tile, t_min + distance, surface)
     add_to(film, (tile.row, COVERAGE, tile.column), covered)
     if scene.params.denoised:
-        add_color(film, (tile.row, GUIDE, tile.column), where(covered > 0.0, guide, 0.0))
+        add_color(
+            film, (tile.row, guide_channel(film), tile.column), where(covered > 0.0, guide, 0.0)
+        )
     return covered
 
 

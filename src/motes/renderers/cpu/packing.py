@@ -168,6 +168,7 @@ def _camera(scene: Scene, settings: Settings, space: Space, bound: Array) -> dic
         "down": -up * pixel,
         "middle": (settings.width / 2, settings.height / 2),
         "parallel": parallel,
+        "axes": (right, -up),
         "look_at": space.place(camera.look_at),
         "focus": max(camera._distance / space.size, 1e-18),
     }

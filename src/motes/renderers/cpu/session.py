@@ -10,7 +10,7 @@ import numpy as np
 from motes import progress
 from motes.checks import Array
 from motes.kernels.denoise import DenoiseParams
-from motes.kernels.film import FLOOR_SHADE, MARGIN, Pass
+from motes.kernels.film import FLOOR_SHADE, GUIDE_CHANNELS, MARGIN, Pass
 from motes.kernels.integrators.direct import integrate_direct
 from motes.kernels.integrators.visibility import integrate_visibility
 from motes.kernels.integrators.volume import integrate_volume
@@ -117,8 +117,11 @@ class RenderSession:
     def _refine_film(self, before: Pass) -> None:
         """Start a finer film, with the samples of the coarser one in their places."""
         work, coarse = self._pass, self._film
+        channels = (
+            FLOOR_SHADE + self._floor_channels + GUIDE_CHANNELS * self._packed.params.denoised
+        )
         columns = math.ceil(work.width / WIDTH) * WIDTH + 2 * MARGIN
-        shape = (math.ceil(work.height / TILE) * TILE, FLOOR_SHADE + self._floor_channels, columns)
+        shape = (math.ceil(work.height / TILE) * TILE, channels, columns)
         self._film = np.zeros(shape, np.float32)
         if step := work.coarser:
             known = coarse[: before.height, :, MARGIN : MARGIN + before.width]
@@ -153,10 +156,11 @@ class RenderSession:
         return np.asarray(sum(counts))
 
     def _resolve_params(self) -> ResolveParams:
-        scene = self._scene
+        scene, backdrop = self._scene, self._scene._backdrop
         return ResolveParams(
             camera=self._packed.camera,
-            backdrop=sky_record(scene._backdrop),
+            backdrop=sky_record(backdrop),
+            plain=backdrop.horizon == backdrop.zenith == backdrop.ground,
             transparent=scene._transparent,
             rolloff=scene.tone_map == "rolloff",
             denoise=self._denoise_params(),
@@ -170,15 +174,15 @@ class RenderSession:
         narrow = min(round(7 / math.sqrt(looks)), 1 + work.height // 150) * noisy_floor
         camera = packed.camera[0]
         pixel = math.hypot(*camera["right"]) * (1 if camera["parallel"] else float(camera["focus"]))
-        noise = 0.7 / work.stop**0.75
+        # These come from a search for the least error on real clouds. Paths are twice as noisy.
+        certainty = work.stop / (32 if self.settings.shadows == "bounce" else 16)
         return DenoiseParams(
-            strength=(packed.params.denoised and self._denoise) / (1 + (work.stop / 128) ** 2),
-            noise=noise,
-            radius=2,
-            by_distance=0.4,
-            by_normal=10.0,
-            by_depth=min(0.02 / max(pixel * work.block, 1e-9) ** 2, 1e12),
-            by_loss=0.3 / noise**2,
+            strength=(packed.params.denoised and self._denoise) / (1 + (certainty / 16) ** 2),
+            noise=0.2 / certainty**0.75,
+            by_distance=0.5 * certainty**0.5,
+            by_normal=14 * certainty**0.5,
+            by_depth=0.002 * certainty**0.5 / max(pixel * work.block, 1e-7) ** 2,
+            by_loss=8 * certainty**1.5,
             floor_samples=looks * len(packed.floors),
             floor_blurs=(narrow, min(3 * narrow, MARGIN, 1 + work.height // 60)),
             floor_noise=0.12 / math.sqrt(looks) / (narrow + 1),
