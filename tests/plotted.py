@@ -7,7 +7,8 @@ import pandas as pd
 from PIL import Image
 
 from motes.figure.figure import plot_of
-from motes.plot.layout import PageLayout
+from motes.layout.page import PageLayout
+from motes.layout.size import PageSize
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -48,4 +49,4 @@ def texts_of(figure, folder):
 
 
 def layout_of(figure, width, height):
-    return PageLayout.lay_out(plot_of(figure), width, height)
+    return PageLayout.lay_out(plot_of(figure), PageSize.checked(width, height))

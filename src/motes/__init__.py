@@ -7,7 +7,7 @@ from motes.errors import MotesError, MotesWarning
 
 if TYPE_CHECKING:
     from motes import reference
-    from motes.figure import Figure, scatter
+    from motes.figure import Figure, grid, lines, overlay, scatter
     from motes.readers import read
     from motes.renderers.cpu import SphereTree, render, render_progressive
     from motes.renderers.density_grid import DensityGrid
@@ -43,7 +43,10 @@ __all__ = [
     "SphereTree",
     "Spheres",
     "Stats",
+    "grid",
+    "lines",
     "load_scene",
+    "overlay",
     "read",
     "reference",
     "render",
@@ -57,7 +60,10 @@ _HOMES = {
     "DensityGrid": "renderers.density_grid",
     "Figure": "figure",
     "SphereTree": "renderers.cpu",
+    "grid": "figure",
+    "lines": "figure",
     "load_scene": "scene.file",
+    "overlay": "figure",
     "read": "readers",
     "render": "renderers.cpu",
     "render_progressive": "renderers.cpu",

@@ -4,7 +4,8 @@ import difflib
 import importlib
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType, ModuleType
 
@@ -26,6 +27,14 @@ def notice(message: str) -> None:
     while frame and frame.f_code.co_filename.startswith(_PACKAGE):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, MotesWarning, stacklevel=level)
+
+
+@contextmanager
+def without_notices() -> Iterator[None]:
+    """For work that is done a second time, and was spoken of the first."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", MotesWarning)
+        yield
 
 
 def suggestion(word: object, known: Iterable[object]) -> str:

@@ -12,8 +12,8 @@ from split import assert_same_frame, clusters, partitioned, pieces
 
 import motes
 from motes import limits
-from motes.data.cloud import LARGEST_SAMPLE
 from motes.data.query import Query
+from motes.data.sampling import LARGEST_SAMPLE
 from motes.figure.functions import source_of
 from motes.scene.geometry import even_places
 

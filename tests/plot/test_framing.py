@@ -195,7 +195,9 @@ def test_a_legend_does_not_crop_far_points_that_the_frame_holds():
         labels = ["a long name for a label"] * 3002
         figure = motes.scatter(np.r_[points, [(1000, 0, 0)]], color=labels, **view)
     assert 0.9 < seen(figure, points[-1])[0, 0] < 1
-    assert 0 < figure.project(points[-1], 400, 300)[0, 0] < layout_of(figure, 400, 300).panel[0]
+    assert (
+        0 < figure.project(points[-1], 400, 300)[0, 0] < layout_of(figure, 400, 300).picture_size[0]
+    )
 
 
 @pytest.mark.parametrize("option", [{"zoom": 2}, {"elev": 25}, {"projection": "orthographic"}])

@@ -119,7 +119,7 @@ def test_swatches_are_the_points_colours_and_text_can_be_read(background, tmp_pa
 def test_the_shadow_does_not_end_in_a_line_beside_the_legend(tmp_path):
     options = {"color": "v", "light": (-1, -0.6, 0.3), "shadows": "hard", "radius": 0.2}
     figure = motes.scatter(table(v=["a", "b"]), **options)
-    width = layout_of(figure, 320, 240).panel[0]
+    width = layout_of(figure, 320, 240).picture_size[0]
     assert figure.render(width, 240, samples=1).rgba[:, -1, 0].min() < 230
     assert saved(figure, tmp_path)[:, width - 1, 0].min() == 255
 
@@ -137,7 +137,7 @@ def test_a_colour_bar_runs_from_low_to_high(tmp_path):
     root = svg_of(figure, tmp_path)
     heights = {text.text: float(text.get("y")) for text in root.iter(f"{SVG}text")}
     assert heights["1.0"] < heights["0.4"] < heights["0.0"] < heights["missing"]
-    bar = saved(figure, tmp_path, 576, 432)[:, layout_of(figure, 576, 432).panel[0] + 10, 0]
+    bar = saved(figure, tmp_path, 576, 432)[:, layout_of(figure, 576, 432).picture_size[0] + 10, 0]
     assert bar[round(heights["0.4"] - 3.3)] == pytest.approx(0.4 * 255, abs=3)
 
 

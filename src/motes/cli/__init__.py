@@ -1,6 +1,7 @@
 """The `motes` command. Commands import what they need when they run, so that --help is quick."""
 
 import gc
+import sys
 import warnings
 
 from motes.cli.terminal import complain, show_notice
@@ -32,14 +33,18 @@ def _run(arguments: list[str] | None) -> int:
     import typer
 
     from motes.cli.commands import app
+    from motes.cli.words import with_flag_values
+    from motes.plot.options import instead_of
 
+    words = with_flag_values(sys.argv[1:] if arguments is None else list(map(str, arguments)))
     with warnings.catch_warnings():
         warnings.simplefilter("default", MotesWarning)
         warnings.showwarning = show_notice
         try:
-            return int(app(arguments, prog_name="motes", standalone_mode=False) or 0)
+            return int(app(words, prog_name="motes", standalone_mode=False) or 0)
         except typer.TyperException as error:
-            complain(f"{error.format_message()}\nTry 'motes --help'.")
+            unknown = getattr(error, "option_name", "").lstrip("-").replace("-", "_")
+            complain(f"{error.format_message()}\nTry 'motes --help'.{instead_of(unknown, ())}")
             return 2
         except (MotesError, OSError) as error:
             complain(str(error))

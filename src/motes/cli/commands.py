@@ -24,8 +24,13 @@ def _movie(about: str, **more: Any) -> Any:
 
 
 Input = Annotated[Path, typer.Argument(metavar="INPUT", help="A data file, or a .toml scene.")]
-Width = Annotated[int, _output("In pixels.")]
-Height = Annotated[int, _output("In pixels.")]
+Width = Annotated[str | None, _output("1600 pixels, or a length such as 89mm.", metavar="SIZE")]
+Height = Annotated[
+    str | None, _output("By default 1200, or for a length, 3/4 of the width.", metavar="SIZE")
+]
+AsLines = Annotated[
+    bool, typer.Option("--lines", help="Join the rows in order.", rich_help_panel="Lines")
+]
 Samples = Annotated[int | None, _output("For each pixel. By default, enough to hide noise.")]
 
 
@@ -56,13 +61,16 @@ def render(
     output: Annotated[
         Path,
         _output(
-            ".png, .jpg, .pdf, .svg, .html, .toml, .sb3, .mp4, .gif, .webp or %04d.png.",
+            ".png, .jpg, .tif, .pdf, .svg, .html, .toml, .sb3, .mp4, .gif, .webp or %04d.png.",
             "--output",
             "-o",
         ),
     ],
-    width: Width = 1600,
-    height: Height = 1200,
+    width: Width = None,
+    height: Height = None,
+    dpi: Annotated[float | None, _output("Pixels to an inch. For a length, 300.")] = None,
+    font_size: Annotated[float | None, _output("In points. For a length, 7.")] = None,
+    lines: AsLines = False,
     samples: Samples = None,
     seed: Annotated[int, _output("Picks the random samples.")] = 0,
     threads: Annotated[int | None, _output("By default, one for each core.")] = None,
@@ -70,7 +78,10 @@ def render(
     stats: Annotated[bool, _output("Print the counts of rays.", "--stats")] = False,
     block: Annotated[int, _output("The size of a Scratch project's last pass.")] = 3,
     thumbnail: Annotated[Path | None, _output("A PNG of a Scratch project's stage.")] = None,
-    frames: Annotated[int | None, _movie("By default 120, or a trajectory's steps.")] = None,
+    frames: Annotated[
+        str | None,
+        _movie("By default 120, or all the steps. 10:50:2 picks steps.", metavar="COUNT"),
+    ] = None,
     fps: Annotated[float | None, _movie("Frames a second. By default, 25.")] = None,
     motion: Annotated[str | None, _movie("turntable, light or trajectory.", metavar="LIST")] = None,
     time: Annotated[str | None, _movie("Play a table by this column.", metavar="COLUMN")] = None,
@@ -84,6 +95,7 @@ def render(
     from motes.export.files import export
     from motes.export.request import ExportRequest
     from motes.figure.figure import export_on
+    from motes.layout.size import PageSize
     from motes.parallel.executor import connect
     from motes.scene.settings import RenderOptions
 
@@ -91,7 +103,7 @@ def render(
     request = ExportRequest.checked(
         output,
         [source.expanduser() for source in sources],
-        (width, height),
+        PageSize.checked(*_sides(width, height), dpi, font_size),
         RenderOptions(samples, seed, threads, backend),
         block=block,
         thumbnail=thumbnail,
@@ -101,7 +113,7 @@ def render(
         time=time,
     )
     with connect(scheduler, workers) as executor:
-        plot = open_plot(sources if sources[1:] else sources[0], given, executor)
+        plot = open_plot(sources if sources[1:] else sources[0], given, executor, lines)
         traced = export_on(executor, plot, request) if executor else export(plot, request)
     say(f"Wrote {request.path}")
     if stats and traced:
@@ -119,6 +131,7 @@ def view(
     source: Input,
     port: Annotated[int, _output("On 127.0.0.1. By default, any that is free.")] = 0,
     browser: Annotated[bool, _output("Open the address that is printed.")] = True,
+    lines: AsLines = False,
     **words: Any,
 ) -> None:
     """Explore a data file or a scene in the browser."""
@@ -126,7 +139,7 @@ def view(
     from motes.figure.figure import figure_of, link_of
     from motes.viewer.hosts import show_in_browser
 
-    figure = figure_of(open_plot(source, read_words(words)))
+    figure = figure_of(open_plot(source, read_words(words), as_lines=lines))
     show_in_browser(link_of(figure), port, browser, block=True, outlive_tabs=True)
 
 
@@ -147,8 +160,8 @@ def info(
 @app.command()
 def demo(
     output: Annotated[Path, _output("The folder.", "--output", "-o")] = Path("motes-demo"),
-    width: Width = 1600,
-    height: Height = 1200,
+    width: Width = None,
+    height: Height = None,
     samples: Samples = None,
 ) -> None:
     """Draw the two examples that come with motes."""
@@ -163,5 +176,12 @@ def demo(
     titled = {"color": "digit", "title": "1,797 handwritten digits"}
     for name, given in (("spheres.toml", {}), ("digits.csv", titled)):
         picture = (output / name).with_suffix(".png")
-        figure_of(open_plot(examples / name, given)).save(picture, width, height, samples=samples)
+        figure = figure_of(open_plot(examples / name, given))
+        figure.save(picture, *_sides(width, height), samples=samples)
         say(f"Wrote {picture}")
+
+
+def _sides(width: str | None, height: str | None) -> tuple[int | str, int | str]:
+    from motes.layout.size import HEIGHT, WIDTH
+
+    return WIDTH if width is None else width, HEIGHT if height is None else height

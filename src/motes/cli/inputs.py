@@ -10,12 +10,12 @@ from motes.executor import Executor
 from motes.figure.functions import source_of
 from motes.plot.arguments import checked
 from motes.plot.fitting import fit_plot
-from motes.plot.options import AZIM, ELEV, UP, Options
+from motes.plot.options import AZIM, ELEV, UP, LineOptions, Options
 from motes.plot.plot import Plot
 from motes.plot.pose import Pose, axis_name
 from motes.scene.file import load_scene
 
-_SCENE_OPTIONS = ("shadows", "camera", "light", "background")
+_SCENE_OPTIONS = ("shadows", "camera", "light", "background", "aperture")
 
 
 def is_scene(path: Path) -> bool:
@@ -23,18 +23,28 @@ def is_scene(path: Path) -> bool:
 
 
 def open_plot(
-    path: Path | list[Path], given: dict[str, Any], executor: Executor | None = None
+    path: Path | list[Path],
+    given: dict[str, Any],
+    executor: Executor | None = None,
+    as_lines: bool = False,
 ) -> Plot:
     """Read a data file or a scene file, and say what was chosen for the user."""
     if isinstance(path, Path) and is_scene(path):
-        return _scene_plot(path, given)
-    plot = fit_plot(source_of(path, executor), Options(**given))
+        return _scene_plot(path, given | ({"lines": True} if as_lines else {}))
+    if "group" in given and not as_lines:
+        raise MotesError("--group is for --lines. To pick out groups of points, use --highlight.")
+    plot = fit_plot(source_of(path, executor), (LineOptions if as_lines else Options)(**given))
     layer, pose = plot.data_layers[0], plot.view.pose
     count = layer.cloud.count
     say(f"{count:,} point{'s' * (count != 1)}, at {', '.join(layer.cloud.axes)}")
-    if "color" not in given:
+    if "color" not in given and "panels" not in given:
         say(f"Coloured by {layer.style.coloring.about}; --color picks a column")
-    if pose and "camera" not in given and (flags := _chosen_pose(pose, given)):
+    if (
+        pose
+        and layer.cloud.kind == "scan"
+        and "camera" not in given
+        and (flags := _chosen_pose(pose, given))
+    ):
         say(f"Seen with {flags}, to suit the scan")
     return plot
 
@@ -52,9 +62,10 @@ def _scene_plot(path: Path, given: dict[str, Any]) -> Plot:
             allowed = ", ".join(f"--{name}" for name in _SCENE_OPTIONS)
             raise MotesError(f"--{name.replace('_', '-')} is for data. A scene takes {allowed}.")
     options, scene = checked(Options(**given)), load_scene(path)
-    scene = replace(
-        scene, **{n: getattr(options, n) for n in ("background", "camera") if n in given}
-    )
+    scene = replace(scene, background=options.background) if "background" in given else scene
     plot = Plot.of_scene(scene, given.get("shadows", "hard"))
+    plot = plot.seen_by(options.camera) if options.camera else plot
     view = plot.view.with_light(options.light) if options.light else plot.view
+    if "aperture" in given:
+        view = view.with_camera(replace(view.camera, aperture=options.aperture))
     return replace(plot, view=view, inputs=(path.expanduser().absolute(),))

@@ -2,6 +2,8 @@
 
 import csv
 import inspect
+import json
+import re
 import tomllib
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
@@ -9,50 +11,83 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from motes.errors import MotesError
-from motes.plot.options import declarations
+from motes.plot.options import LEGEND_PLACES, LineOptions, declarations
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
 _TYPES = {"FLAG": bool, "INTEGER": int, "NUMBER": float}
+# What may follow a flag that can also stand alone. Any other word is the next argument.
+_FLAG_VALUES = {
+    "FLAG|PLACE": "|".join(place.replace(" ", "[ -]") for place in LEGEND_PLACES),
+    "FLAG|INTEGER": r"\d+",
+    "FLAG|MATRIX": r"[-+.,;eE\d\s\[\]]*,[-+.,;eE\d\s\[\]]*",
+}
+_FORMS = {name: declared.form for name, _, declared in declarations(LineOptions)}
 
 
 def with_plot_options(command: Command) -> Command:
     """Give a command that ends in `**words` one flag for each option. One not given is None."""
     signature = inspect.signature(command)
     *parameters, _ = signature.parameters.values()
-    for name, default, declared in declarations():
-        form, flag = declared.form, f"--{name.replace('_', '-')}"
+    for name, default, declared in declarations(LineOptions):
+        form, flag = declared.form, _flag(name)
         if not form:
             continue
-        if form == "FLAG":
+        is_flag = form.startswith("FLAG")
+        if is_flag and isinstance(default, int):
             default = "on" if default else "off"
         option = typer.Option(
-            f"{flag}/--no-{flag[2:]}" if form == "FLAG" else flag,
+            f"{flag}/--no-{flag[2:]}" if is_flag else flag,
             help=declared.about,
-            metavar=None if form == "FLAG" else form,
+            metavar=None if is_flag else form,
             show_default=default is not None and str(default),
             rich_help_panel=declared.group,
         )
-        annotation = Annotated[_TYPES.get(form, str) | None, option]  # type: ignore[valid-type]
-        kind = inspect.Parameter.KEYWORD_ONLY
-        parameters.append(inspect.Parameter(name, kind, default=None, annotation=annotation))
+        parameters.append(_parameter(name, bool if is_flag else _TYPES.get(form, str), option))
+        if form in _FLAG_VALUES:
+            parameters.append(_parameter(f"{name}_as", str, typer.Option(hidden=True)))
     command.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return command
 
 
+def with_flag_values(arguments: list[str]) -> list[str]:
+    """Typer's flags take a value always or never. So `--legend bottom` goes to a hidden twin."""
+    patterns = {
+        _flag(name): _FLAG_VALUES[form] for name, form in _FORMS.items() if form in _FLAG_VALUES
+    }
+
+    def rewritten(word: str, following: str) -> str:
+        flag, is_joined, value = word.partition("=")
+        has_value = flag in patterns and (is_joined or re.fullmatch(patterns[flag], following))
+        return f"{flag}-as{is_joined}{value}" if has_value else word
+
+    return list(map(rewritten, arguments, [*arguments[1:], ""]))
+
+
 def read_words(words: dict[str, Any]) -> dict[str, Any]:
     """The options that were given, as `scatter` takes them."""
-    forms = {name: declared.form for name, _, declared in declarations()}
     given = {}
-    for name, word in words.items():
+    for key, word in words.items():
         if word is not None:
-            read = _READERS.get(forms[name])
+            name = key.removesuffix("_as")
+            read = _READERS.get(_FORMS[name]) if isinstance(word, str) else None
             try:
                 given[name] = read(word) if read else word
             except (ValueError, csv.Error, RecursionError) as error:
-                raise MotesError(f"Cannot read --{name} {word!r}: {error}.") from error
+                raise MotesError(f"Cannot read {_flag(name)} {word!r}: {error}.") from error
     return given
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _parameter(name: str, kind: type, option: Any) -> inspect.Parameter:
+    annotation = Annotated[kind | None, option]  # type: ignore[valid-type]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )
 
 
 def _list(word: str) -> list[str]:
@@ -79,6 +114,40 @@ def _palette(word: str) -> Any:
     return items if len(items) > 1 else word
 
 
+def _by_label(word: str) -> Any:
+    if "=" not in word:
+        return _number_or_name(word)
+    return {label: _number_or_name(number) for label, number in _palette(word).items()}
+
+
+def _limits(word: str) -> tuple[Any, ...]:
+    """An end that is left out is open."""
+    return tuple(_number_or_name(end) if end.strip() else None for end in word.split(","))
+
+
+def _matrix(word: str) -> list[list[float]]:
+    numbers = [float(number) for number in re.findall(r"[^][,;\s]+", word)]
+    return [numbers[start : start + 3] for start in range(0, len(numbers), 3)]
+
+
+def _renames(word: str) -> Any:
+    """`column=name` and `column:value=name` between commas, or a JSON object."""
+    if word.lstrip().startswith("{"):
+        return json.loads(word)
+    renames: dict[str, Any] = {}
+    for item in re.split(r",(?=[^,=]+=)", word):
+        old, is_pair, new = item.strip().partition("=")
+        column, is_value, value = old.partition(":")
+        if (
+            not is_pair
+            or isinstance(renames.get(column, {}), str)
+            or (column in renames and not is_value)
+        ):
+            raise ValueError("write each column once, as in 'z=Height (m),type:1=Water'")
+        renames[column] = {**renames.get(column, {}), value: new} if is_value else new
+    return renames
+
+
 def _fields(word: str) -> Any:
     """The inside of a TOML inline table, with the keys of a scene file."""
     try:
@@ -90,6 +159,15 @@ def _fields(word: str) -> Any:
 _READERS: dict[str, Callable[[str], Any]] = {
     "LIST": _list,
     "PALETTE": _palette,
+    "NAME|COLORS": _palette,
+    "NAME|INTEGER": lambda word: int(word) if word.isdecimal() and len(word) < 3 else word,
+    "NAME|X,Y,Z": _triple_or_name,
+    "NUMBER|COLUMN|PAIRS": _by_label,
+    "LOW,HIGH": _limits,
+    "RENAMES": _renames,
+    "FLAG|PLACE": lambda word: word.replace("-", " "),
+    "FLAG|INTEGER": int,
+    "FLAG|MATRIX": _matrix,
     "FIELDS": _fields,
     "COLOR": _triple_or_name,
     "COLUMN|COLOR": _triple_or_name,

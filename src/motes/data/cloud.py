@@ -1,41 +1,47 @@
 """The rows of a table that are drawn. One selection serves position, colour, size and label."""
 
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from motes import checks, limits
 from motes.checks import Array, Vector
+from motes.data.sampling import canonical_places
+from motes.data.transform import Transform
 from motes.data.values import as_numbers, as_series, chunks
-from motes.errors import MotesError, notice
+from motes.errors import MotesError
 from motes.executor import Executor, Merge
 from motes.readers import Dataset
 from motes.readers.axes import Axes
-from motes.scene.frozen import frozen_copy
+from motes.readers.dataset import Kind
+from motes.scene.frozen import freeze, frozen_copy
 from motes.scene.geometry import even_places, unit
 
 R = TypeVar("R")
 Rows = TypeVar("Rows", Array, pd.Series, pd.DataFrame)
 
-LARGEST_SAMPLE = 131_072
 _BOXED_NUMBERS = ("floating", "mixed-integer-float", "decimal")
 
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    """Finite `centers` (N, 3), from the columns `axes`.
+    """Finite `positions` (N, 3) in data space, from two or three columns, the `axes`.
 
-    Where rows were left out, `rows` numbers the ones that are left. In a partition, `first_row`
-    and `first_point` count those of the partitions before it.
+    Where rows were left out, `rows` numbers the ones that are left, in order, and `omitted`
+    counts the others by reason. In a partition, `first_row` and `first_point` count those of the
+    partitions before it.
     """
 
     dataset: Dataset
     axes: Axes
-    centers: Array
+    positions: Array
     rows: Array | None
+    transform: Transform
+    omitted: Counter[str] = field(default_factory=Counter)
     first_row: int = 0
     first_point: int = 0
 
@@ -43,15 +49,27 @@ class Cloud:
 
     @classmethod
     def of(cls, dataset: Dataset, axes: Axes) -> "Cloud":
-        """The rows with a finite position. There may be none."""
-        positions, rows = dataset.positions(axes), None
-        if not checks.within(positions, -limits.MAX_MAGNITUDE, limits.MAX_MAGNITUDE):
-            rows = np.flatnonzero(np.isfinite(positions).all(axis=1))
-            positions = checks.points("The positions", positions[rows])
-        return cls(dataset, axes, frozen_copy(positions), rows)
+        """All the rows, which are known to have positions."""
+        transform = Transform.of([dataset.column(name) for name in axes])
+        return cls(dataset, axes, frozen_copy(transform.positions(dataset, axes)), None, transform)
 
     def __len__(self) -> int:
-        return len(self.centers)
+        return len(self.positions)
+
+    @cached_property
+    def centers(self) -> Array:
+        """The positions in world space."""
+        centers = self.transform.to_world(self.positions)
+        return centers if centers is self.positions else freeze(centers)
+
+    def transformed(self, transform: Transform) -> Self:
+        """The same rows under another transform."""
+        if transform == self.transform:
+            return self
+        positions = self.positions
+        if not transform.encodes_like(self.transform):
+            positions = freeze(self.kept(transform.positions(self.dataset, self.axes)))
+        return replace(self, positions=positions, transform=transform)
 
     # A cloud may stand in for one that no process holds, with that one's samples and each
     # column's extremes and labels. So a fit takes all else about the whole from these methods.
@@ -76,6 +94,11 @@ class Cloud:
         """The places of an even sample, of `LARGEST_SAMPLE` or fewer."""
         return even_places(len(self), most)
 
+    @cached_property
+    def canonical_sample(self) -> Array:
+        """The places of a sample that does not depend on the order of the rows."""
+        return canonical_places(self.positions, self.count)
+
     def percentile(self, measure: "Callable[[Cloud], Array]", percent: float) -> float:
         """Of the finite values that `measure` gives, or 0 if there are none."""
         values = measure(self)
@@ -85,9 +108,20 @@ class Cloud:
     def check_labels(self, name: str, count: int) -> None:
         """Refuse a column with `count` labels if the whole may have others."""
 
+    @property
+    def kind(self) -> Kind:
+        return self.dataset.kind_along(self.axes)
+
+    def place(self, name: str, points: object) -> Array:
+        """The world coordinates (N, 3) of points that the caller gave in the data's own."""
+        return self.transform.place(name, points, len(self.axes))
+
+    def rows_at(self, places: Array) -> Dataset:
+        return self.dataset.take(places if self.rows is None else self.rows[places])
+
     def take(self, places: Array) -> "Cloud":
         rows = places if self.rows is None else self.rows[places]
-        return replace(self, centers=frozen_copy(self.centers[places]), rows=rows)
+        return replace(self, positions=freeze(self.positions[places]), rows=rows)
 
     def kept(self, array: Rows) -> Rows:
         """What is left of an array or a table with one entry for each of the table's rows."""
@@ -98,6 +132,15 @@ class Cloud:
         if not self.first_row:
             return self.rows
         return self.first_row + (np.arange(len(self)) if self.rows is None else self.rows)
+
+    def places_of(self, rows: Array) -> Array:
+        """The places of the points that come from these rows of the table, or -1."""
+        if self.rows is None:
+            return rows
+        if len(self.rows) == 0:
+            return np.full_like(rows, -1)
+        places = np.searchsorted(self.rows, rows).clip(max=len(self) - 1)
+        return np.where(self.rows[places] == rows, places, -1)
 
     def column(self, option: str, source: Any) -> pd.Series:
         """A column by name, or the caller's own values, which pair up with rows by position."""
@@ -119,9 +162,9 @@ class Cloud:
         return as_numbers(values)
 
     def heights(self, up: Vector) -> pd.Series:
-        heights = np.empty(len(self), self.centers.dtype)
+        heights = np.empty(len(self), self.positions.dtype)
         for part in chunks(len(self)):
-            heights[part] = self.centers[part] @ unit(up)
+            heights[part] = self.positions[part] @ unit(up)
         return pd.Series(heights, copy=False)
 
     def has_column(self, name: str | int) -> bool:
@@ -134,13 +177,3 @@ class Cloud:
     def check_length(self, option: str, length: int) -> None:
         if length != (rows := len(self.dataset.table)):
             raise MotesError(f"{option} has {length:,} values for {rows:,} rows.")
-
-
-def account_for(rows: int, finite: int) -> None:
-    """Say how many rows have no finite position, and refuse data in which none has."""
-    if rows == 0:
-        raise MotesError("There are no points to draw.")
-    if finite == 0:
-        raise MotesError(f"None of the {rows:,} rows has a finite position.")
-    if finite < rows:
-        notice(f"Dropped {rows - finite:,} of {rows:,} rows with no finite position.")

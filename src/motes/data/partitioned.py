@@ -9,14 +9,17 @@ import numpy as np
 
 from motes import limits
 from motes.checks import Array
-from motes.data.cloud import LARGEST_SAMPLE, Cloud, account_for
+from motes.data.cloud import Cloud
 from motes.data.query import Query
+from motes.data.sampling import LARGEST_SAMPLE, hashed_places
+from motes.data.selection import account_for
 from motes.data.statistics import merge_statistics, statistics_of
-from motes.data.tables import join, take
+from motes.data.transform import Transform
 from motes.errors import MotesError
 from motes.executor import Executor, Merge
 from motes.readers import Dataset
 from motes.readers.axes import Axes
+from motes.readers.dataset import concatenate
 from motes.scene.geometry import even_places
 
 R = TypeVar("R")
@@ -42,6 +45,7 @@ class PartitionReader:
 
     query: Query
     axes: Axes
+    transform: Transform
     rows: Array
     points: Array
 
@@ -50,7 +54,7 @@ class PartitionReader:
         expected = np.diff(self.points[number : number + 2]).sum()
         if expected == 0:
             return None
-        cloud = self.query.select(self.query.narrow(dataset, self.axes), self.axes)
+        cloud = self.query.select(self.query.narrow(dataset, self.axes), self.axes, self.transform)
         if len(cloud) != expected:
             raise MotesError(f"It had {expected:,} points before, and now has {len(cloud):,}.")
         return replace(
@@ -72,7 +76,9 @@ class PartitionReader:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PartitionedCloud(Cloud):
-    """The whole's largest even sample, which lies at `places` in it, and then its extreme rows."""
+    """The whole's largest even sample, which lies at `places` in it. Then come its extreme rows,
+    and those that its canonical sample is made from.
+    """
 
     places: Array
     reader: PartitionReader
@@ -83,14 +89,23 @@ class PartitionedCloud(Cloud):
     def gather(cls, partitions: Partitions, query: Query) -> "PartitionedCloud":
         count, merge = partial(statistics_of, query), partial(merge_statistics, query)
         found = partitions.fold("Counting", query, count, merge)
-        account_for(sum(found.rows), sum(found.points))
+        account_for(sum(found.rows), found.omitted)
         assert found.axes and found.extreme_rows
         offsets = (np.cumsum([0, *counts]) for counts in (found.rows, found.points))
-        reader = PartitionReader(query, found.axes, *offsets)
-        places = even_places(sum(found.points), LARGEST_SAMPLE)
-        sample = reader.fold(partitions, "Sampling", partial(_pick, places), join)
-        cloud = Cloud.of(join([sample, found.extreme_rows]), found.axes)
+        transform = Cloud.of(found.extreme_rows, found.axes).transform
+        reader = PartitionReader(query, found.axes, transform, *offsets)
+        total = sum(found.points)
+        places = even_places(total, LARGEST_SAMPLE)
+        even, hashed = reader.fold(partitions, "Sampling", partial(_pick, places, total), _join)
+        rows = concatenate([even, found.extreme_rows, hashed])
+        cloud = Cloud.of(rows, found.axes).transformed(transform)
         return cls(**vars(cloud), places=places, reader=reader, partitions=partitions)
+
+    def transformed(self, transform: Transform) -> Self:
+        if transform == self.transform:
+            return self
+        reader = replace(self.reader, transform=transform)
+        return replace(super().transformed(transform), reader=reader)
 
     @property
     def count(self) -> int:
@@ -143,9 +158,14 @@ def _merge_some(merge: Merge[R], results: list[R | None]) -> R | None:
     return merge(some) if len(some) > 1 else next(iter(some), None)
 
 
-def _pick(places: Array, cloud: Cloud) -> Dataset:
+def _pick(places: Array, total: int, cloud: Cloud) -> list[Dataset]:
     start, stop = np.searchsorted(places, [cloud.first_point, cloud.first_point + len(cloud)])
-    return take(cloud, places[start:stop] - cloud.first_point)
+    hashed = hashed_places(cloud.positions, total) if total > LARGEST_SAMPLE else places[:0]
+    return [cloud.rows_at(places[start:stop] - cloud.first_point), cloud.rows_at(hashed)]
+
+
+def _join(picks: list[list[Dataset]]) -> list[Dataset]:
+    return [concatenate(parts) for parts in zip(*picks, strict=True)]
 
 
 def _finite(measure: Callable[[Cloud], Array], cloud: Cloud) -> Array:

@@ -1,12 +1,15 @@
 """What a plot asks of a source."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from motes.checks import Vector
 from motes.data.cloud import Cloud
-from motes.readers import Dataset
+from motes.data.molecules import unwrapped
+from motes.data.selection import Selection
+from motes.data.transform import Transform
+from motes.readers import Cell, Dataset
 from motes.readers.axes import Axes, usual_axes
 
 
@@ -16,7 +19,8 @@ class Query:
 
     `required` columns must exist, and `optional` names may stand for something else, such as a
     colour. With `any_column`, those that are not named may matter too. `per_row` names the
-    options that hold the caller's own value for each row.
+    options that hold the caller's own value for each row. `reading` holds the fields of
+    `ReadOptions` that were given, and `cell` takes the place of the source's own.
     """
 
     axes: tuple[Any, Any, Any] = None, None, None
@@ -24,8 +28,10 @@ class Query:
     optional: tuple[str, ...] = ()
     any_column: bool = True
     per_row: tuple[str, ...] = ()
-    frame: int = 0
-    basis: str | None = None
+    reading: Mapping[str, Any] = field(default_factory=dict)
+    selection: Selection = field(default_factory=Selection)
+    cell: Cell | None = None
+    unwrap: bool = False
     # What a summary of partitions must keep besides: every distinct number, and extreme heights.
     numbers_are_labels: bool = False
     up: Vector | None = None
@@ -34,12 +40,15 @@ class Query:
     def names(self) -> tuple[Any, ...]:
         return *self.required, *self.optional
 
-    def select(self, dataset: Dataset, axes: Axes | None = None) -> Cloud:
+    def select(self, dataset: Dataset, axes: Axes, transform: Transform | None = None) -> Cloud:
         """The rows to draw, with no word about those that are left out."""
-        axes = axes or dataset.axes(*self.axes)
         for name in self.required:
             dataset.column(name)
-        return Cloud.of(dataset, axes)
+        if self.cell:
+            dataset = replace(dataset, cell=self.cell)
+        if self.unwrap:
+            dataset = unwrapped(dataset, axes)
+        return self.selection.cloud(dataset, axes, transform)
 
     def among(
         self, present: Collection[Any], axes: Sequence[str] | None = None
@@ -50,7 +59,7 @@ class Query:
         if axes is None:
             unnamed = all(name is None for name in self.axes)
             usual = usual_axes(present) if unnamed else [list(self.axes)]
-            if len(usual) != 1 or len(usual[0]) != 3:
+            if len(usual) != 1:
                 return None
             axes = usual[0]
         names = [*axes, *self.required, *(name for name in self.optional if name in present)]
@@ -61,7 +70,7 @@ class Query:
         """An index that was named becomes a column, since joining tables loses it."""
         table = dataset.table
         if wanted := self.among(table.columns, axes):
-            table = table if len(wanted) == table.shape[1] else table[wanted]
+            table = dataset.keep_columns(wanted).table
         else:
             for name in self.required:
                 if name not in table:

@@ -2,22 +2,26 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from motes import readers
-from motes.data.cloud import Cloud, account_for
+from motes.data.cloud import Cloud
 from motes.data.partitioned import PartitionedCloud
 from motes.data.query import Query
+from motes.data.selection import AXIS_NAMES, account_for
 from motes.data.tiles import read_tile
+from motes.data.values import as_series
 from motes.errors import MotesError
 from motes.executor import LOCAL, Executor, Merge
 from motes.readers import Dataset
+from motes.readers.dataset import NO_AXIS
 from motes.scene.frozen import frozen_copy
 
 R = TypeVar("R")
@@ -38,25 +42,29 @@ class Source(ABC):
 
 @dataclass(frozen=True, eq=False)
 class MemorySource(Source):
-    """A file, or a copy of the caller's data, which later changes to that data do not reach."""
+    """A file, or a copy of the caller's data, which later changes to that data do not reach.
+
+    With no `data`, the axes are given as values.
+    """
 
     data: object
     in_memory = True
 
     def gather(self, query: Query) -> Cloud:
-        data, is_array = self.data, type(self.data) is np.ndarray and self.data.ndim > 0
-        wanted = [*query.axes, *query.names]
-        dataset = readers.load(
-            frozen_copy(np.asarray(data)) if is_array else data,
-            frame=query.frame,
-            basis=query.basis,
-            wanted=wanted,
-        )
-        if not (is_array or self.path):
-            dataset = replace(dataset, table=dataset.table.copy())
-        cloud = query.select(dataset)
-        account_for(len(dataset.table), len(cloud))
+        dataset, names = _with_given_axes(self._read(query), query)
+        cloud = query.select(dataset, dataset.axes(*names))
+        query.selection.mention_unknown_labels(dataset, cloud.axes)
+        account_for(len(dataset.table), cloud.omitted)
         return cloud
+
+    def _read(self, query: Query) -> Dataset | None:
+        data, is_array = self.data, type(self.data) is np.ndarray and self.data.ndim > 0
+        if data is None:
+            return None
+        if is_array:
+            data = frozen_copy(np.asarray(data))
+        dataset = readers.load(data, wanted=[*query.axes, *query.names], **query.reading)
+        return dataset if is_array or self.path else replace(dataset, table=dataset.table.copy())
 
     @property
     def path(self) -> Path | None:
@@ -78,10 +86,8 @@ class PartitionedSource(Source):
                 f"{query.per_row[0]} cannot be a value for each row of a cloud in partitions, for "
                 "no process holds all the rows.\nMake the values a column, and give its name."
             )
-        if query.frame != 0 or query.basis is not None:
-            raise MotesError(
-                "frame and basis are for a single file, and not a cloud in partitions."
-            )
+        for name in query.reading:
+            raise MotesError(f"{name} is for a single file, and not a cloud in partitions.")
         return PartitionedCloud.gather(self, query)
 
     def fold(
@@ -99,10 +105,11 @@ class TrajectorySource(Source):
     """A file's frames, as the partitions of one cloud."""
 
     file: Path
+    reading: Mapping[str, Any] = field(default_factory=dict)
     in_memory = False
 
     def __iter__(self) -> Iterator[Dataset]:
-        return readers.frames(self.file)
+        return readers.frames(self.file, **{**self.reading, "frame": 0})
 
     def gather(self, query: Query) -> PartitionedCloud:
         if query.per_row:
@@ -111,6 +118,27 @@ class TrajectorySource(Source):
                 "frames may order their rows differently.\nName a column of the file instead."
             )
         return PartitionedCloud.gather(PartitionedSource(self), query)
+
+
+def _with_given_axes(dataset: Dataset | None, query: Query) -> tuple[Dataset, list[Any]]:
+    """Axes that the caller gave as values become columns. Returns the axes as names."""
+    names = dict(zip(AXIS_NAMES, query.axes, strict=True))
+    given = {axis: as_series(axis, names[axis]) for axis in AXIS_NAMES if axis in query.per_row}
+    if dataset is None:
+        if not {"x", "y"} <= given.keys() or query.reading:
+            raise MotesError("There is no data. Pass a table or a path, or values for x, y and z.")
+        index = given["x"].index if isinstance(names["x"], pd.Series) else None
+        dataset = Dataset(pd.DataFrame(index=range(len(given["x"]))), row_labels=index)
+        names["z"] = NO_AXIS if names["z"] is None else names["z"]
+    for axis, values in given.items():
+        table, values = dataset.table, values.reset_index(drop=True)
+        if len(values) != len(table):
+            raise MotesError(f"{axis} has {len(values):,} values for {len(table):,} rows.")
+        name = values.name if isinstance(values.name, str) and values.name else axis
+        while name in table and not table[name].equals(values):
+            name += "'"
+        dataset, names[axis] = replace(dataset, table=table.assign(**{name: values})), name
+    return dataset, list(names.values())
 
 
 def _read_and(

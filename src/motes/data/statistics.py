@@ -1,5 +1,6 @@
 """The first pass over partitions: count rows, and keep those that show each column's range."""
 
+from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -10,15 +11,15 @@ from motes import limits
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.query import Query
-from motes.data.tables import join, take
 from motes.data.values import FEW_LABELS, as_numbers, factorize
 from motes.errors import MotesError
 from motes.readers import Dataset
 from motes.readers.axes import Axes
+from motes.readers.dataset import concatenate
 
 
 class ColumnStatistics(NamedTuple):
-    """Each partition's `rows`, and its `points`: the rows that are drawn.
+    """Each partition's `rows`, and its `points`: the rows that are not `omitted`.
 
     Among the `extreme_rows` are each column's least and greatest value, each of its labels, and a
     missing value if it has one. So a fit finds in them what it would in the whole.
@@ -26,17 +27,18 @@ class ColumnStatistics(NamedTuple):
 
     rows: list[int]
     points: list[int]
+    omitted: Counter[str]
     axes: Axes | None = None
     extreme_rows: Dataset | None = None
 
 
 def statistics_of(query: Query, number: int, dataset: Dataset) -> ColumnStatistics:
     if dataset.table.empty:
-        return ColumnStatistics([0], [0])
+        return ColumnStatistics([0], [0], Counter())
     axes = dataset.axes(*query.axes)
     cloud = query.select(query.narrow(dataset, axes), axes)
     extreme_rows = _extreme_rows(query, cloud) if len(cloud) else None
-    return ColumnStatistics([len(dataset.table)], [len(cloud)], axes, extreme_rows)
+    return ColumnStatistics([len(dataset.table)], [len(cloud)], cloud.omitted, axes, extreme_rows)
 
 
 def merge_statistics(query: Query, parts: list[ColumnStatistics]) -> ColumnStatistics:
@@ -48,8 +50,9 @@ def merge_statistics(query: Query, parts: list[ColumnStatistics]) -> ColumnStati
         raise MotesError(f"Some parts have their positions in {first}, and others in {second}.")
     extreme_rows = None
     if found := [part.extreme_rows for part in parts if part.extreme_rows]:
-        extreme_rows = _extreme_rows(query, Cloud.of(join(found), axes[0]))
-    return ColumnStatistics(rows, points, axes[0] if axes else None, extreme_rows)
+        extreme_rows = _extreme_rows(query, Cloud.of(concatenate(found), axes[0]))
+    omitted = sum((part.omitted for part in parts), Counter[str]())
+    return ColumnStatistics(rows, points, omitted, axes[0] if axes else None, extreme_rows)
 
 
 def _extreme_rows(query: Query, cloud: Cloud) -> Dataset:
@@ -65,9 +68,12 @@ def _extreme_rows(query: Query, cloud: Cloud) -> Dataset:
             # Numbers are labels if they are few, so it is enough to show that they are not.
             early = _labels(values.head(4096), few)
             places.append(early if len(early) == few else _labels(values, few))
+    for name, encoded in zip(cloud.axes, cloud.positions.T, strict=False):
+        if cloud.dataset.table[name].dtype.kind == "O":  # dates or numbers, written as text
+            places.append(_extremes(pd.Series(encoded)))
     if query.up:
         places.append(_extremes(cloud.heights(query.up)))
-    return take(cloud, np.unique(np.concatenate(places)))
+    return cloud.rows_at(np.unique(np.concatenate(places)))
 
 
 def _extremes(values: pd.Series) -> Array:

@@ -41,6 +41,14 @@ def as_numbers(values: pd.Series) -> Array:
     return values.to_numpy(np.float64, na_value=np.nan)
 
 
+def as_dates(values: pd.Series) -> pd.Series:
+    """Dates, from dates or from ISO 8601 text. Anything else is missing."""
+    if values.dtype.kind == "M":
+        return values
+    text = values.astype(str).where(lambda cells: cells.str.match(r"\d{4}(-\d\d|$)"))
+    return pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
+
+
 def as_series(option: str, source: Any) -> pd.Series:
     """The caller's own value for each row."""
     if isinstance(source, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):

@@ -5,7 +5,9 @@ from motes.errors import notice
 from motes.executor import LOCAL, Executor
 from motes.export.request import VECTOR_SUFFIXES, ExportRequest
 from motes.images import save_image
-from motes.plot.layout import PageLayout, decorations
+from motes.layout.page import PageLayout, decorations
+from motes.layout.size import PageSize
+from motes.output import replacing
 from motes.plot.plot import Plot
 from motes.scene import Frame
 from motes.scene.file import save_scene
@@ -33,27 +35,28 @@ def export(plot: Plot, request: ExportRequest, executor: Executor = LOCAL) -> li
 
 def preview(plot: Plot) -> Array:
     """The page as RGBA, at the size of a notebook's output."""
-    layout = PageLayout.lay_out(plot, *NOTEBOOK_SIZE)
+    layout = PageLayout.lay_out(plot, PageSize.checked(*NOTEBOOK_SIZE))
     return layout.compose(_render(plot, layout, RenderOptions()))
 
 
-def _render(plot: Plot, layout: PageLayout, options: RenderOptions) -> Frame:
-    return plot.render(plot.panels[0], layout.panel, options, transparent=bool(layout.axes))
+def _render(plot: Plot, layout: PageLayout, options: RenderOptions) -> list[Frame]:
+    return plot.render_panels(layout.picture_size, options, layout.shows_through)
 
 
 def _save_still(plot: Plot, request: ExportRequest) -> list[Frame]:
-    layout = PageLayout.lay_out(plot, *request.size)
-    frame = _render(plot, layout, request.options)
+    layout = PageLayout.lay_out(plot, request.size)
+    frames = _render(plot, layout, request.options)
     if request.suffix in VECTOR_SUFFIXES:
-        layout.save_vector(frame, request.path)
+        with replacing(request.path) as draft:
+            draft.write_bytes(layout.document(frames, request.suffix[1:]))
     else:
-        save_image(layout.compose(frame), request.path)
-    return [frame]
+        save_image(layout.compose(frames), request.path, request.size.dpi)
+    return frames
 
 
 def _save_scene(plot: Plot, request: ExportRequest) -> None:
     scene = plot.whole_scene()
-    if left_out := decorations(plot):
+    if left_out := decorations(plot) + ["other panels"] * (len(plot.panels) > 1):
         notice(f"A {request.suffix} file holds the scene without its {' and '.join(left_out)}.")
     if request.suffix == ".toml":
         save_scene(scene, request.path)

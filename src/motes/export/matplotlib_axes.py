@@ -1,43 +1,84 @@
 """A picture as one panel of the user's own matplotlib figure, with that figure's kind of key."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 from motes.errors import notice
-from motes.plot.layout import axes_of, feathered, keys_for
-from motes.plot.legend import MOST_ENTRIES, SIZE_COLOR, CategoryKey, ColorBar, Key, SizeKey
-from motes.plot.marks import LITERAL, draw_marks
+from motes.layout.marks import Block, Canvas, draw_blocks
+from motes.layout.page import PageLayout, feathered, keys_for
+from motes.layout.picture import Picture
+from motes.layout.size import PageSize
+from motes.layout.text import for_matplotlib
+from motes.layout.theme import Theme
+from motes.plot.legend import (
+    LARGEST_DISC,
+    MOST_ENTRIES,
+    SIZE_COLOR,
+    CategoryKey,
+    ColorBar,
+    Key,
+    SizeKey,
+)
 from motes.plot.plot import Plot
-from motes.plot.ticks import date_ticks
 from motes.scene.settings import RenderOptions
-from motes.text import printable
 
 _ROWS = 20
 _BESIDE: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
+_BELOW: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
 
 
 def draw_into(ax: Any, plot: Plot, size: tuple[int, int], options: RenderOptions) -> None:
-    """The data coordinates of `ax` become the picture's pixels."""
+    """The data coordinates of `ax` become the picture's pixels. Several panels come as a page."""
     (width, height), page, background = size, plot.page, plot.view.background
-    frame = plot.render(plot.panels[0], size, options, transparent=page.axes)
-    picture = feathered(frame) if plot.data_layers and _blends_in(ax, background) else frame.rgba
-    ax.imshow(picture, extent=(0, width, height, 0), origin="upper", aspect="equal")
-    ax.set(xticks=[], yticks=[], facecolor="none")
+    if is_page := len(plot.panels) > 1:
+        layout = PageLayout.lay_out(plot, PageSize.checked(*size))
+        frames = plot.render_panels(layout.picture_size, options, layout.shows_through)
+        ax.set(
+            xlim=(0, width),
+            ylim=(height, 0),
+            aspect="equal",
+            facecolor=layout.under.background or "none",
+        )
+    else:
+        frame = plot.render(plot.panels[0], size, options, transparent=page.axes)
+        blends = plot.data_layers and _blends_in(ax, background)
+        image = feathered(frame) if blends else frame.rgba
+        ax.imshow(image, extent=(0, width, height, 0), origin="upper", aspect="equal")
+        ax.set_facecolor(background if page.axes and not isinstance(background, str) else "none")
+    ax.set(xticks=[], yticks=[])
     ax.spines[:].set_visible(False)
+    if is_page:
+        units = layout.under.size.units
+        layout.draw(frames, Canvas.on(ax.inset_axes((0, 0, 1, 1)), units, _points(ax) / units[0]))
+    else:
+        _decorate(ax, plot, size)
+
+
+def _decorate(ax: Any, plot: Plot, size: tuple[int, int]) -> None:
+    page, keys = plot.page, keys_for(plot)[0]
     if page.title:
-        ax.set_title("\n".join(map(printable, page.title.splitlines())), **LITERAL)
-    keys = keys_for(plot)
+        ax.set_title(**for_matplotlib(page.title, "label"))
     for key in keys:
         if isinstance(key, ColorBar):
-            _color_bar(ax, key)
-    _legend(ax, keys)
-    if page.axes:
-        ax.set_facecolor("none" if isinstance(background, str) else background)
-        ax.apply_aspect()
-        pixels_to_point = width / (ax.bbox.width * 72 / ax.figure.dpi)
-        marks = axes_of(plot, size, pixels_to_point)
-        points = width / pixels_to_point, height / pixels_to_point
-        draw_marks(ax.inset_axes((0, 0, 1, 1), zorder=-1), marks, points)
+            _color_bar(ax, key, page.legend == "bottom")
+    paper = plot.view.background if plot.data_layers else "transparent"
+    picture = Picture(size, size[0] / _points(ax), Theme.on(paper))
+    names = picture.names(plot, plot.panels[0]) if page.legend == "on data" else None
+    listed = [key for key in keys if not (names and isinstance(key, CategoryKey))]
+    _legend(ax, listed, page.legend == "bottom", picture.magnification(plot.view.camera))
+    bar = picture.scale_bar(plot).moved(0, -1.6 * picture.theme.body_size)
+    axes = replace(picture.axes(plot, clipped=False), clip=None)
+    for zorder, blocks in ((-1, [axes]), (1, [bar, names or Block()])):
+        if any(block.marks for block in blocks):
+            inset = ax.inset_axes((0, 0, 1, 1), zorder=zorder)
+            draw_blocks(Canvas.on(inset, picture.rect.size, 1), blocks)
+
+
+def _points(ax: Any) -> float:
+    """How wide the picture is on the user's figure."""
+    ax.apply_aspect()
+    return float(ax.bbox.width * 72 / ax.figure.dpi)
 
 
 def _blends_in(ax: Any, background: Any) -> bool:
@@ -45,7 +86,7 @@ def _blends_in(ax: Any, background: Any) -> bool:
     return isinstance(background, str) or tuple(background) == ax.figure.get_facecolor()[:3]
 
 
-def _legend(ax: Any, keys: list[Key]) -> None:
+def _legend(ax: Any, keys: list[Key], below: bool, magnification: float) -> None:
     """The first key to categories, and then the others under headings of their own."""
     from matplotlib.lines import Line2D
 
@@ -60,36 +101,42 @@ def _legend(ax: Any, keys: list[Key]) -> None:
             if (count := len(key.entries)) > MOST_ENTRIES:
                 notice(f"The legend has room for {MOST_ENTRIES} of {count:,} categories.")
         elif isinstance(key, SizeKey):
+            factor = min(key.radius * magnification / LARGEST_DISC, 1.5) if key.radius else 0.7
             listed.append((key.title, "none", 0))
-            listed += [(label, SIZE_COLOR, 0.7 * radius) for label, radius in key.discs]
+            listed += [(label, SIZE_COLOR, factor * radius) for label, radius in key.discs]
     if not listed:
         return
     # A colour bar has the place beside the picture.
-    place = {"loc": "lower right"} if any(isinstance(key, ColorBar) for key in keys) else _BESIDE
+    has_bar = any(isinstance(key, ColorBar) for key in keys)
+    look: dict[str, Any] = {"marker": "o", "linestyle": "", "markeredgewidth": 0}
     legend = ax.legend(
-        [Line2D([], [], color=c, marker="o", markersize=2 * r, linestyle="") for _, c, r in listed],
+        [Line2D([], [], color=color, markersize=2 * radius, **look) for _, color, radius in listed],
         ["-"] * len(listed),  # matplotlib would hide a label that starts with "_"
-        title=printable(title),
-        ncols=math.ceil(len(listed) / _ROWS),
+        title=title and "-",
+        ncols=min(len(listed), 3) if below else math.ceil(len(listed) / _ROWS),
         frameon=False,
         alignment="left",
         handletextpad=0.2,
-        **place,
+        **({"loc": "lower right"} if has_bar else _BELOW if below else _BESIDE),
     )
-    legend.get_title().set(**LITERAL)
+    legend.get_title().set(**for_matplotlib(title))
     for text, (label, _, _) in zip(legend.get_texts(), listed, strict=True):
-        text.set(text=printable(label), **LITERAL)
+        text.set(**for_matplotlib(label))
 
 
-def _color_bar(ax: Any, key: ColorBar) -> None:
+def _color_bar(ax: Any, key: ColorBar, below: bool) -> None:
     from matplotlib.cm import ScalarMappable
     from matplotlib.colors import ListedColormap, Normalize
 
     ramp = key.ramp
-    colors = ScalarMappable(Normalize(ramp.low, ramp.high), ListedColormap(ramp.colors))
+    # Any other bar runs from 0 to 1, and takes the ticks that the page would give it.
+    is_plain = not ramp.log and ramp.center is None
+    ends = (ramp.low, ramp.high) if is_plain else (0, 1)
+    colors = ScalarMappable(Normalize(*ends), ListedColormap(ramp.colors))
     extend = ("neither", "min", "max", "both")[ramp.clipped[0] + 2 * ramp.clipped[1]]
-    bar = ax.figure.colorbar(colors, ax=ax, shrink=0.6, extend=extend)
-    bar.set_label(printable(key.title), **LITERAL)
-    if ramp.dates:
-        values, labels = date_ticks(ramp.low, ramp.high, 5)
+    place = {"location": "bottom", "pad": 0.03} if below else {}
+    bar = ax.figure.colorbar(colors, ax=ax, shrink=0.6, extend=extend, **place)
+    bar.set_label(**for_matplotlib(key.title, "label"))
+    if ramp.dates or not is_plain:
+        values, labels = key.tick_values(5) if is_plain else key.ticks(5)
         bar.set_ticks(values, labels=labels)

@@ -8,6 +8,7 @@ from typing import Any
 from motes import checks
 from motes.errors import MotesError
 from motes.images import IMAGE_SUFFIXES
+from motes.layout.size import PageSize
 from motes.movie.plan import VIDEO_SUFFIXES, MoviePlan, check_numbered, is_numbered
 from motes.output import PathLike, check_writable, file_name
 from motes.scene.settings import RenderOptions
@@ -19,7 +20,7 @@ SUFFIXES = (*IMAGE_SUFFIXES, *VECTOR_SUFFIXES, *VIDEO_SUFFIXES, ".html", ".sb3",
 @dataclass(frozen=True)
 class ExportRequest:
     path: Path
-    size: tuple[int, int]
+    size: PageSize
     options: RenderOptions
     movie: MoviePlan | None
     block: int
@@ -30,7 +31,7 @@ class ExportRequest:
         cls,
         path: PathLike,
         inputs: Sequence[Path],
-        size: tuple[int, int],
+        size: PageSize,
         options: RenderOptions,
         *,
         block: int,
@@ -45,7 +46,6 @@ class ExportRequest:
             if suffix != ".sb3":
                 raise MotesError("thumbnail is for an .sb3 project.")
         movie = MoviePlan.of(path, **filming)
-        size = checks.picture_size(*size)
         return cls(movie.path if movie else file, size, options, movie, block, thumbnail)
 
     @property

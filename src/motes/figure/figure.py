@@ -1,5 +1,6 @@
 """The handle that users hold on a `Plot`."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -10,12 +11,14 @@ from motes.checks import Array
 from motes.errors import notice
 from motes.executor import LOCAL, Executor
 from motes.export.files import export, preview
+from motes.export.frames import render_pictures
 from motes.export.matplotlib_axes import draw_into
 from motes.export.request import ExportRequest
 from motes.images import encode_png
+from motes.layout.page import PageLayout
+from motes.layout.size import HEIGHT, WIDTH, PageSize
 from motes.output import PathLike
-from motes.plot.arguments import as_camera, as_light
-from motes.plot.layout import PageLayout
+from motes.plot.arguments import as_aim, as_camera, as_light
 from motes.plot.plot import Plot
 from motes.scene import Camera, Frame, Light, Scene, model
 from motes.scene.settings import RenderOptions
@@ -48,7 +51,7 @@ class Figure:
 
     @camera.setter
     def camera(self, camera: Camera) -> None:
-        self._plot = self._plot.with_view(self._plot.view.with_camera(as_camera(camera)))
+        self._plot = self._plot.seen_by(as_aim(camera) or as_camera(camera))
         if self._link:
             self._link.camera_changed()
 
@@ -91,39 +94,45 @@ class Figure:
     ) -> Frame:
         """The points alone, with no legend, title or axes. `backend` is "cpu" or "gl"."""
         options = RenderOptions(samples, seed, threads, backend)
-        return self._plot.render(self._plot.panels[0], (width, height), options)
+        return render_pictures(self._plot, checks.picture_size(width, height), options)
 
     def save(
         self,
         path: PathLike,
-        width: int = 1600,
-        height: int = 1200,
+        width: int | str = WIDTH,
+        height: int | str = HEIGHT,
         *,
+        dpi: float | None = None,
+        font_size: float | None = None,
         samples: int | None = None,
         seed: int = 0,
         threads: int | None = None,
         backend: str = "cpu",
         block: int = 3,
         thumbnail: PathLike | None = None,
-        frames: int | None = None,
+        frames: int | range | None = None,
         fps: float | None = None,
         motion: str | None = None,
         time: str | int | None = None,
         client: Any = None,
     ) -> None:
-        """Write a .png, .jpg, .pdf or .svg picture, an .html viewer, a .toml scene or an .sb3.
+        """Write a picture (.png, .jpg, .tif, .pdf, .svg), an .html viewer, a .toml or an .sb3.
+
+        `width` and `height` are in pixels, or lengths such as "89mm" and "3.5in". A length alone
+        gives a 4:3 page, by default at 300 `dpi` with a `font_size` of 7 points.
 
         `block` is the size of a Scratch project's last pass, and `thumbnail` a PNG of its stage.
 
         An .mp4, .gif, .webp or %04d.png is a movie, by default of 120 `frames` at 25 `fps`. Its
         `motion` is "turntable", "light" or "trajectory", or several with commas. A trajectory's
-        steps are a file's frames, or the values of the column `time`. The workers of a Dask
-        `client` share a movie's frames, or a cloud's partitions.
+        steps are a file's frames, or the values of the column `time`, and a range as `frames`
+        picks some of them. The workers of a Dask `client` share a movie's frames, or a cloud's
+        partitions.
         """
         request = ExportRequest.checked(
             path,
             self._plot.inputs,
-            (width, height),
+            PageSize.checked(width, height, dpi, font_size),
             RenderOptions(samples, seed, threads, backend),
             block=block,
             thumbnail=thumbnail,
@@ -137,11 +146,21 @@ class Figure:
         else:
             export(self._plot, request, self._executor or LOCAL)
 
-    def project(self, points: ArrayLike, width: int = 1600, height: int = 1200) -> Array:
-        """As `Camera.project`, but for what `save` draws, where a legend and a title take room."""
-        return PageLayout.lay_out(self._plot, *checks.picture_size(width, height)).project(
-            self.camera, points
-        )
+    def project(
+        self,
+        points: ArrayLike,
+        width: int | str = WIDTH,
+        height: int | str = HEIGHT,
+        *,
+        dpi: float | None = None,
+        font_size: float | None = None,
+    ) -> Array:
+        """Where points in the data's own coordinates fall in what `save` draws: (N, 2) pixels.
+
+        With several panels, that is in the first.
+        """
+        layout = PageLayout.lay_out(self._plot, PageSize.checked(width, height, dpi, font_size))
+        return layout.project(self.camera, self._plot.place("points", points))
 
     def to_matplotlib(
         self,
@@ -168,7 +187,9 @@ class Figure:
         return vars(self) | {"_link": None}
 
     def __repr__(self) -> str:
-        return f"<Figure of {self._plot.count:,} spheres>"
+        segments = len(self._plot.panels[0].shapes.segments)
+        others = f" and {segments:,} segments" if segments else ""
+        return f"<Figure of {self._plot.count:,} spheres{others}>"
 
 
 def figure_of(plot: Plot, executor: Executor | None = None) -> Figure:
@@ -179,6 +200,10 @@ def figure_of(plot: Plot, executor: Executor | None = None) -> Figure:
 
 def plot_of(figure: Figure) -> Plot:
     return figure._plot
+
+
+def shared_executor(figures: Iterable[Figure]) -> Executor | None:
+    return next(filter(None, (figure._executor for figure in figures)), None)
 
 
 def link_of(figure: Figure) -> "FigureLink":

@@ -1,34 +1,76 @@
 """The functions that make a figure from data."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from motes import checks, limits
 from motes.data.sources import MemorySource, PartitionedSource, Source
 from motes.data.tiles import find_tiles, is_tiled
-from motes.errors import notice
+from motes.errors import MotesError, notice
 from motes.executor import LOCAL, Executor
-from motes.figure.figure import Figure, executor_of, figure_of
+from motes.figure.figure import Figure, executor_of, figure_of, plot_of, shared_executor
 from motes.figure.signature import taking
+from motes.plot.combining import overlaid, side_by_side
 from motes.plot.fitting import fit_plot
-from motes.plot.options import Options
+from motes.plot.options import LineOptions, Options
 
-_PLAIN_AXES = (["x", "y", "z"], ["0", "1", "2"])
+_PLAIN_AXES = (["x", "y", "z"], ["0", "1", "2"], ["x", "y"], ["0", "1"])
 
 
 @taking(Options)
 def scatter(data: Any, options: Options) -> Figure:
-    """Draw 3D points as spheres under real light.
+    """Draw points as spheres under real light.
 
-    `data` is an (N, 3) array, a data frame, a dict of columns, an AnnData or a file's path.
-    In `color`, `size`, `radius` and `highlight`, one value for each row will also do.
+    `data` is an (N, 3) or (N, 2) array, a data frame, a dict of columns, an AnnData or a file's
+    path. Wherever a column is named, one value for each row will also do.
 
     A Dask data frame, or a folder, glob or list of tiles, is drawn a partition at a time, with
     volume shadows.
     """
+    return _figure(data, options)
+
+
+@taking(LineOptions)
+def lines(data: Any, options: LineOptions) -> Figure:
+    """Draw rows joined in order, as tubes under real light. It takes what `scatter` takes.
+
+    A row that has no position, or that is cut away, breaks its line.
+    """
+    return _figure(data, options)
+
+
+def overlay(*figures: Figure) -> Figure:
+    """One picture of several figures, which shade and hide each other and share a legend.
+
+    The first one's view, light and title serve for all.
+    """
+    is_list = len(figures) == 1 and isinstance(figures[0], list | tuple)
+    several = _figures("overlay", figures[0] if is_list else figures)
+    return figure_of(overlaid(list(map(plot_of, several))), shared_executor(several))
+
+
+def grid(figures: Iterable[Figure], ncols: int | None = None) -> Figure:
+    """Figures as panels in one view, each under its own title. A shared scale has one key."""
+    several = _figures("grid", figures)
+    ncols = None if ncols is None else checks.whole("ncols", ncols, 1, limits.MAX_PANELS)
+    return figure_of(side_by_side(list(map(plot_of, several)), ncols), shared_executor(several))
+
+
+def _figure(data: Any, options: Options) -> Figure:
     executor = executor_of(options.client)
     plot = fit_plot(source_of(data, executor), replace(options, client=None))
     _mention_coordinates(plot.data_layers[0].cloud.axes, options)
     return figure_of(plot, executor)
+
+
+def _figures(function: str, figures: Any) -> list[Figure]:
+    if not isinstance(figures, Iterable):
+        raise checks.refuse(f"The argument of {function}", "a list of figures", figures)
+    several = [checks.instance(f"Each figure of {function}", each, Figure) for each in figures]
+    if not several:
+        raise MotesError(f"{function} needs at least one figure.")
+    return several
 
 
 def source_of(data: object, executor: Executor | None = None) -> Source:
@@ -43,6 +85,6 @@ def source_of(data: object, executor: Executor | None = None) -> Source:
 
 def _mention_coordinates(axes: tuple[str, ...], options: Options) -> None:
     """Say which columns were taken for the position, unless that goes without saying."""
-    named = all(name is not None for name in (options.x, options.y, options.z))
+    named = all(name is not None for name in (options.x, options.y, options.z)[: len(axes)])
     if not (named or options.basis or [name.lower() for name in axes] in _PLAIN_AXES):
         notice(f"Using {', '.join(axes)} as the coordinates.")

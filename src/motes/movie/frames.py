@@ -35,7 +35,7 @@ class FrameRenderer:
 
     def fingerprint(self, state: FrameState) -> bytes:
         """It changes with anything that could change the frame."""
-        moving = [spheres._checksum() for spheres in state.spheres or ()]
+        moving = [shapes.checksum() for shapes in state.shapes or ()]
         return b"".join([self._shared, *moving, repr((state.camera, state.lights)).encode()])
 
     @cached_property

@@ -11,35 +11,36 @@ from motes import progress
 from motes.checks import Array
 from motes.errors import notice
 from motes.executor import LOCAL, Executor
+from motes.layout.page import PageLayout
+from motes.layout.size import PageSize
 from motes.movie.frames import FrameRenderer, PanelRenderer
 from motes.movie.plan import MoviePlan, is_numbered
 from motes.movie.sequence import PngSequence
-from motes.movie.timeline import FrameState, Timeline
+from motes.movie.timeline import FrameState, Moment, Timeline
 from motes.movie.video import check_size, write_video
-from motes.plot.layout import PageLayout
 from motes.plot.plot import Plot
+from motes.plot.shapes import Shapes
 from motes.renderers.choice import choose_renderer
-from motes.scene import Frame, Spheres, Stats
+from motes.scene import Frame, Stats
 from motes.scene.settings import RenderOptions
 
 
 def save_movie(
-    plot: Plot, plan: MoviePlan, size: tuple[int, int], options: RenderOptions, executor: Executor
+    plot: Plot, plan: MoviePlan, size: PageSize, options: RenderOptions, executor: Executor
 ) -> None:
-    """`size` is that of the whole page."""
-    check_size(plan.path, *size)
+    check_size(plan.path, *size.pixels)
     if any(panel.partitioned for panel in plot.panels):  # their workers share each frame
         executor = LOCAL
     options = replace(options, threads=options.threads or executor.threads_per_task)
     timeline = Timeline.of(plot, plan)
-    layout = PageLayout.lay_out(timeline.plot, *size)
+    layout = PageLayout.lay_out(timeline.plot, size)
     renderer = _frame_renderer(timeline, layout, options)
     with progress.bar("Frames", timeline.count) as step:
         pipeline = _FramePipeline(timeline, layout, renderer, executor, step)
         if is_numbered(plan.path):
             _write_sequence(pipeline, plan)
         else:
-            with closing(pipeline.pages(timeline.states)) as pages:
+            with closing(pipeline.pages(timeline.moments)) as pages:
                 write_video(plan.path, pages, plan.fps, plot.view.background == "transparent")
 
 
@@ -48,12 +49,12 @@ def _frame_renderer(
 ) -> FrameRenderer:
     plot, panels = timeline.plot, []
     for panel in plot.panels:
-        if timeline.has_steps:  # each state brings its own spheres
-            scene, renderer = plot.scene(Spheres([], 1)), choose_renderer(options, plot.domain)
+        if timeline.has_steps:  # each state brings its own shapes
+            scene, renderer = plot.scene(Shapes()), choose_renderer(options, plot.domain)
         else:
-            scene, renderer = plot.scene(panel.spheres), plot.renderer(panel, options)
-        scene = replace(scene, background="transparent") if layout.axes else scene
-        panels.append(PanelRenderer(scene, renderer, layout.panel))
+            scene, renderer = plot.scene(panel.shapes), plot.renderer(panel, options)
+        scene = replace(scene, background="transparent") if layout.shows_through else scene
+        panels.append(PanelRenderer(scene, renderer, layout.picture_size))
     return FrameRenderer(tuple(panels), plot.view.shadows)
 
 
@@ -65,38 +66,36 @@ class _FramePipeline:
     executor: Executor
     step: Callable[[], None]
 
-    def pages(self, states: Iterable[FrameState]) -> Generator[Array, None, None]:
+    def pages(self, moments: Iterable[Moment]) -> Generator[Array, None, None]:
         """Text is drawn here, with this process's fonts, wherever the points are traced."""
-        under_way: deque[FrameState] = deque()
+        under_way: deque[Plot] = deque()
 
-        def noted() -> Iterator[FrameState]:
-            for state in states:
-                under_way.append(state)
+        def states() -> Iterator[FrameState]:
+            for state, plot in moments:
+                under_way.append(plot)
                 yield state
 
-        plot = self.timeline.plot
-        with closing(self.executor.map(self.renderer.render, noted())) as results:
+        with closing(self.executor.map(self.renderer.render, states())) as results:
             for frames in results:
-                layout, camera = self.layout, under_way.popleft().camera
-                if camera != plot.view.camera:
-                    layout = layout.seen_from(plot.with_view(plot.view.with_camera(camera)))
-                yield layout.compose(frames[0])
+                yield self.layout.seeing(under_way.popleft()).compose(frames)
                 self.step()
 
 
 def _write_sequence(pipeline: _FramePipeline, plan: MoviePlan) -> None:
-    sequence = PngSequence.open(plan.path, pipeline.layout.compose(_blank(*pipeline.layout.panel)))
-    count = pipeline.timeline.count
+    layout, count = pipeline.layout, pipeline.timeline.count
+    blanks = [_blank(*layout.picture_size)] * len(pipeline.timeline.plot.panels)
+    sequence = PngSequence.open(plan.path, layout.compose(blanks))
     due: deque[tuple[int, str]] = deque()
 
-    def missing() -> Iterator[FrameState]:
-        for number, state in enumerate(pipeline.timeline.states):
-            stamp = sequence.stamp(pipeline.renderer.fingerprint(state))
+    def missing() -> Iterator[Moment]:
+        for number, moment in enumerate(pipeline.timeline.moments):
+            caption = (moment.plot.page.caption or "").encode(errors="replace")
+            stamp = sequence.stamp(pipeline.renderer.fingerprint(moment.state) + caption)
             if sequence.has(number, stamp):
                 pipeline.step()
             else:
                 due.append((number, stamp))
-                yield state
+                yield moment
 
     kept = count
     with closing(pipeline.pages(missing())) as pictures:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ MOTIONS = ("turntable", "light", "trajectory")
 FRAMES, FPS = 120, 25
 # A GIF's delays are in hundredths of a second, and browsers slow a delay of one down to ten.
 _FASTEST = {".gif": 50, ".mp4": 240, ".webp": 90}
+_RANGE = re.compile(r"(-?\d{1,9})?(:(-?\d{1,9})?){1,2}|-?\d{1,9}")
 _NUMBER = re.compile(r"%(0[1-9])?d(?![A-Za-z])")
 
 
@@ -21,7 +23,7 @@ _NUMBER = re.compile(r"%(0[1-9])?d(?![A-Za-z])")
 class MoviePlan:
     path: Path
     motions: frozenset[str]
-    frames: int | None
+    frames: int | slice | None
     fps: float
     time: Any
     motion_is_default: bool
@@ -50,11 +52,14 @@ class MoviePlan:
             )
         else:
             return None
-        if frames is not None:
-            frames = checks.whole("frames", frames, 1, limits.MAX_FRAMES)
         if not isinstance(time, str | int | None):
             raise checks.refuse("time", "the name of a column", time)
-        return cls(file, _motions(motion, time), frames, fps, time, motion is time is None)
+        frames, is_default = _frames(frames), motion is time is None
+        is_range = isinstance(frames, slice)
+        motions = _motions("trajectory" if is_range and is_default else motion, time)
+        if is_range and "trajectory" not in motions:
+            raise MotesError("A range of frames picks steps, and is for the motion trajectory.")
+        return cls(file, motions, frames, fps, time, is_default and not is_range)
 
 
 def is_numbered(path: PathLike) -> bool:
@@ -70,6 +75,21 @@ def check_numbered(pattern: PathLike) -> Path:
     """Their folder need not exist yet, but the one above it must."""
     file = Path(pattern).expanduser()
     return check_writable(file if file.parent.exists() else file.parent)
+
+
+def _frames(frames: Any) -> int | slice | None:
+    """A count, or the steps that a range, a slice or the text "start:stop:stride" picks."""
+    if isinstance(frames, str) and _RANGE.fullmatch(frames):
+        parts = [int(part) if part else None for part in frames.split(":")]
+        frames = slice(*parts) if parts[1:] else parts[0]
+    if not isinstance(frames, range | slice):
+        return None if frames is None else checks.whole("frames", frames, 1, limits.MAX_FRAMES)
+    ends = frames.start, frames.stop, frames.step
+    if not all(isinstance(end, Integral | None) for end in ends) or (
+        ends[2] is not None and ends[2] < 1
+    ):
+        raise checks.refuse("frames", "a count, or a rising range of steps", frames)
+    return slice(*ends)
 
 
 def _motions(motion: Any, time: Any) -> frozenset[str]:

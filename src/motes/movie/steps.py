@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, repeat
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -15,17 +15,17 @@ from motes.data.partitioned import PartitionedCloud
 from motes.data.sources import TrajectorySource
 from motes.data.values import factorize, label_text, natural_key
 from motes.errors import MotesError, notice
+from motes.plot import mathtext
+from motes.plot.extent import Extent
 from motes.plot.fitting import refit
 from motes.plot.layer import DataLayer, Layer
-from motes.plot.plot import Plot, join_layers
+from motes.plot.plot import Plot
 from motes.plot.querying import query_of
-from motes.plot.style import Style
-from motes.scene import Spheres
 
 _NAME_TIME = "To play the rows of a table, name its column of times: time=, or --time."
 
-# Yields a layer's points step by step, and None for a step in which it has none.
-Player = Callable[[], Iterator[Cloud | None]]
+# Yields a layer's points at each of the steps that it is given, which are in order.
+Player = Callable[[Array], Iterator[Cloud]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,7 @@ class Steps:
     plot: Plot
     count: int
     players: dict[Layer, Player]
+    time: Any
 
     @classmethod
     def of(cls, plot: Plot, time: Any) -> "Steps":
@@ -49,30 +50,53 @@ class Steps:
         changed = plot.with_layers(lambda old: played[old].layer if old in played else old)
         fullest = max(max(each.sizes) for each in played.values())
         count = max(len(each.sizes) for each in played.values())
-        return cls(refit(changed, fullest), count, {e.layer: e.player for e in played.values()})
+        players: dict[Layer, Player] = {each.layer: each.player for each in played.values()}
+        return cls(refit(changed, fullest), count, players, time)
 
-    def pick(self, frames: int) -> Array:
-        """A step for each frame: fewer, evenly from the first to the last, or each one held."""
+    def pick(self, frames: int | slice | None) -> Array:
+        """A step for each frame. A count takes fewer evenly from first to last, or holds each."""
+        if not isinstance(frames, int):
+            picks = np.arange(self.count)[frames or slice(None)]
+            if len(picks) == 0:
+                raise MotesError(
+                    f"frames picks none of the steps, which are 0 to {self.count - 1}."
+                )
+            if frames and (frames.stop or 0) > picks[-1] + (frames.step or 1):
+                notice(f"frames runs past the last step, which is {self.count - 1}.")
+            return picks
         if frames < self.count:
             notice(f"The movie shows {frames:,} of {self.count:,} steps, evenly spaced.")
             return np.linspace(0, self.count - 1, frames).round().astype(int)
         return np.arange(frames) * self.count // frames
 
-    def play(self, picks: Array) -> Iterator[tuple[Spheres, ...]]:
-        """Each panel's spheres at each of the steps, which are in order."""
-        running = {player: chain(player(), repeat(None)) for player in self.players.values()}
-        for times in np.bincount(picks):
-            clouds = {player: next(steps) for player, steps in running.items()}
-            if times:
-                panels = (panel.layers for panel in self.plot.panels)
-                shown = [[self._spheres(layer, clouds) for layer in layers] for layers in panels]
-                yield from repeat(tuple(map(join_layers, shown)), times)
+    def play(self, picks: Array) -> Iterator[Plot]:
+        """The plot as it is at each of the steps, which are in order."""
+        steps, times = np.unique(picks, return_counts=True)
+        running = {layer: player(steps) for layer, player in self.players.items()}
+        for step, held in zip(steps.tolist(), times.tolist(), strict=True):
+            yield from repeat(
+                self._at(step, {layer: next(each) for layer, each in running.items()}), held
+            )
 
-    def _spheres(self, layer: Layer, clouds: dict[Player, Cloud | None]) -> Spheres:
-        if not (isinstance(layer, DataLayer) and layer in self.players):
-            return layer.spheres
-        cloud = clouds[self.players[layer]]
-        return Spheres([], 1) if cloud is None else layer.style.spheres(cloud)
+    def _at(self, step: int, clouds: dict[Layer, Cloud]) -> Plot:
+        shown = {old: old.showing(clouds[old]) for old in self.plot.data_layers if old in clouds}
+        plot = self.plot.with_layers(lambda layer: shown.get(layer, layer))  # type: ignore[arg-type]
+        if not plot.page.legend:
+            return plot
+        layer = max(shown.values(), key=lambda layer: len(layer.cloud))
+        return replace(plot, page=replace(plot.page, caption=self._caption(step, layer)))
+
+    def _caption(self, step: int, layer: DataLayer) -> str:
+        cloud, labels = layer.cloud, layer.fitted.labels
+        if self.time is None:
+            own = cloud.dataset.step
+            return f"frame {step}" if own is None else f"step {own:,}"
+        times = cloud.column("time", self.time)
+        column, value = str(times.name), times.iloc[0]
+        text = labels.value(column, label_text(value))
+        if isinstance(value, float | np.floating) and text == label_text(value):
+            text = f"{value:.10g}" if isinstance(value, float) else f"{value:.6g}"
+        return mathtext.joined([labels.name(column), text], " = ")
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,20 +118,23 @@ def _file(layer: DataLayer) -> _PlayedLayer:
     path, own = layer.path, layer.style
     if path is None or own.options.basis is not None:
         raise MotesError(f"This figure was not made from a trajectory file.\n{_NAME_TIME}")
-    radius = own.sizing.radius if isinstance(own.sizing.radius, float) else own.options.radius
-    options, source = replace(own.options, radius=radius, up=own.up), TrajectorySource(path)
-    whole: PartitionedCloud = source.gather(query_of(options))
+    query = query_of(replace(own.options, up=own.up))
+    source = TrajectorySource(path, query.reading)
+    whole: PartitionedCloud = source.gather(query).transformed(layer.cloud.transform)
     sizes = np.diff(whole.reader.points).tolist()
     if len(sizes) < 2:
         raise MotesError(f"{path.name} has only one frame.\n{_NAME_TIME}")
-    style = replace(Style.fit(whole, options, own.up), highlight=own.highlight)
 
-    def player() -> Iterator[Cloud | None]:
-        return (whole.reader.cloud(*numbered) for numbered in enumerate(source))
+    def player(steps: Array) -> Iterator[Cloud]:
+        wanted, nothing = set(steps.tolist()), layer.cloud.take(np.arange(0))
+        for number, dataset in enumerate(source):
+            if number in wanted:
+                cloud = whole.reader.cloud(number, dataset)
+                yield cloud or replace(nothing, dataset=dataset)
+        yield from repeat(nothing)
 
-    adjustments = replace(layer.adjustments, color=None)  # the options hold it now
-    played = replace(layer, cloud=whole, fitted=style, adjustments=adjustments)
-    return _PlayedLayer(played, sizes, player)
+    settled = layer.showing(whole)
+    return _PlayedLayer(replace(settled, fitted=own.rescaled_for(whole)), sizes, player)
 
 
 def _column(layers: list[DataLayer], time: Any) -> dict[Layer, _PlayedLayer]:
@@ -120,9 +147,13 @@ def _column(layers: list[DataLayer], time: Any) -> dict[Layer, _PlayedLayer]:
 
     def played(layer: DataLayer) -> _PlayedLayer:
         cloud, steps = layer.cloud, groups[layer.cloud]
-        fitted = layer.fitted.sized_for(cloud.take(max(steps, key=len)), cloud)
+        fitted = layer.fitted.sized_for(cloud.take(max(steps, key=len)), Extent.canonical(cloud))
         sizes = [len(places) for places in steps]
-        return _PlayedLayer(replace(layer, fitted=fitted), sizes, lambda: map(cloud.take, steps))
+
+        def player(picked: Array) -> Iterator[Cloud]:
+            return (cloud.take(steps[step]) for step in picked)
+
+        return _PlayedLayer(replace(layer, fitted=fitted), sizes, player)
 
     return {layer: played(layer) for layer in moving}
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,30 +12,38 @@ from motes.movie.plan import FRAMES, MoviePlan
 from motes.movie.steps import Steps
 from motes.movie.turning import Pivot, camera_for_turning
 from motes.plot.plot import Plot
+from motes.plot.shapes import Shapes
 from motes.readers import is_trajectory
-from motes.scene import Camera, Light, Scene, Spheres
+from motes.scene import Camera, Light, Scene
 
 
 @dataclass(frozen=True, eq=False)
 class FrameState:
-    """How a frame differs from the movie's plot. It has each panel's `spheres` if they move."""
+    """How a frame differs from the movie's plot. It has each panel's `shapes` if they move."""
 
     camera: Camera
     lights: tuple[Light, ...]
-    spheres: tuple[Spheres, ...] | None
+    shapes: tuple[Shapes, ...] | None
 
     def scene(self, panel: int, still: Scene) -> Scene:
-        spheres = still.spheres if self.spheres is None else self.spheres[panel]
-        return replace(still, camera=self.camera, lights=self.lights, spheres=spheres)
+        scene = still if self.shapes is None else self.shapes[panel].placed_in(still)
+        return replace(scene, camera=self.camera, lights=self.lights)
+
+
+class Moment(NamedTuple):
+    """A frame's `state` goes to whoever traces it. Its words are laid out here, from its `plot`."""
+
+    state: FrameState
+    plot: Plot
 
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """`plot` is framed to hold every one of the `count` `states`."""
+    """`plot` is framed to hold every one of the `count` `moments`."""
 
     plot: Plot
     count: int
-    states: Iterator[FrameState]
+    moments: Iterator[Moment]
     has_steps: bool
 
     @classmethod
@@ -43,28 +52,32 @@ class Timeline:
             raise MotesError("The scene has no light to sweep.")
         if plan.motion_is_default:
             _mention_steps(plot)
-        count = plan.frames or FRAMES
-        spheres: Iterator[tuple[Spheres, ...] | None] = repeat(None, count)
         if has_steps := "trajectory" in plan.motions:
             steps = Steps.of(plot, plan.time)
-            plot, count = steps.plot, plan.frames or steps.count
-            spheres = steps.play(steps.pick(count))
+            picks = steps.pick(plan.frames)
+            plot, count, plots = steps.plot, len(picks), steps.play(picks)
+        else:
+            count = plan.frames if isinstance(plan.frames, int) else FRAMES
+            plots = repeat(plot, count)
         view, camera = plot.view, plot.view.camera
         pivot = Pivot(np.array(camera.look_at), view.pose.up if view.pose else camera.up)
-        if view.framing and view.is_fitted:  # a camera that the user has placed is not moved back
+        # A camera that the user has placed or aimed is not moved back.
+        if view.framing and view.is_fitted and not (view.pose and view.pose.target):
             pivot = replace(pivot, point=view.framing.box.mean(axis=0))
             if "turntable" in plan.motions:
                 camera = camera_for_turning(plot, pivot)
         lights, follows = view.lights, view.light_follows_camera and view.lamp is None
 
-        def state(number: int, spheres: tuple[Spheres, ...] | None) -> FrameState:
+        def moment(number: int, shown: Plot) -> Moment:
             # The last frame stops one step short of the first, so that the loop has no seam.
             turn, sweep = (number / count * (m in plan.motions) for m in ("turntable", "light"))
             key = [pivot.turn_light(light, sweep + turn * follows) for light in lights[:1]]
-            return FrameState(pivot.turn_camera(camera, turn), (*key, *lights[1:]), spheres)
+            shapes = tuple(panel.shapes for panel in shown.panels) if has_steps else None
+            state = FrameState(pivot.turn_camera(camera, turn), (*key, *lights[1:]), shapes)
+            return Moment(state, shown.with_view(view.with_camera(state.camera)))
 
-        states = map(state, range(count), spheres)
-        return cls(plot.with_view(view.with_camera(camera)), count, states, has_steps)
+        moments = map(moment, range(count), plots)
+        return cls(plot.with_view(view.with_camera(camera)), count, moments, has_steps)
 
 
 def _mention_steps(plot: Plot) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from motes.checks import Array, Vector
 from motes.plot.framing import Framing, outward
-from motes.plot.outline import Outline, OutlineSearch, join
+from motes.plot.outline import Outline, join
 from motes.plot.plot import Plot
 from motes.scene import Camera, Light
 from motes.scene.geometry import even_sample, unit
@@ -55,8 +55,8 @@ def camera_for_turning(plot: Plot, pivot: Pivot) -> Camera:
     assert pose and framing
     ways = outward(pose)
     ways = np.vstack([ways @ pivot.rotation(k / _SIDES_SEARCHED) for k in range(_SIDES_SEARCHED)])
-    sized = dict.fromkeys((layer.cloud, layer.fitted.sizing) for layer in plot.data_layers)
-    centers, radii, _ = join([OutlineSearch.of(c, sizing, ways).outline(c) for c, sizing in sized])
+    bodies = dict.fromkeys(layer.body for layer in plot.layers)
+    centers, radii, _ = join([body.outline(ways) for body in bodies])
     centers = centers - pivot.point
     farthest = np.array([(centers @ way + radii).argmax() for way in ways])
     chosen = np.union1d(farthest, even_sample(np.arange(len(centers)), _BODY))

@@ -1,19 +1,28 @@
 """The checks of options. They need no data, and so run before a large file is read."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Real
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 
-from motes import checks
+from motes import checks, limits
 from motes.checks import Vector
+from motes.data.condition import Condition
+from motes.data.edges import as_edges
+from motes.data.values import label_text
+from motes.errors import MotesError, suggestion
+from motes.plot.mathtext import callers_text
 from motes.plot.options import Default, Options, declarations
-from motes.plot.pose import parse_up
+from motes.plot.palettes import ramp_colors
+from motes.plot.pose import Aim, parse_up
 from motes.plot.studio import light_towards
+from motes.readers import Cell
 from motes.scene import FINISHES, Camera, Light, Material, model
 from motes.scene.color import parse_background, parse_color
 from motes.scene.file import read_table
@@ -41,6 +50,19 @@ class Argument:
     def flag(self) -> bool:
         return checks.flag(self.name, self.value)
 
+    def flag_or(self, *words: str) -> bool | str:
+        if isinstance(self.value, bool | np.bool_):
+            return self.flag()
+        if isinstance(self.value, str) and self.value in words:
+            return self.value
+        error = checks.refuse(
+            self.name, f"true, false or {' or '.join(map(repr, words))}", self.value
+        )
+        raise MotesError(f"{error}{suggestion(self.value, words)}")
+
+    def count(self) -> int:
+        return checks.whole(self.name, self.value, 1, limits.MAX_PANELS)
+
     def number(self, low: float = -math.inf, high: float = math.inf) -> float:
         return checks.number(self.name, self.value, low, high)
 
@@ -55,7 +77,75 @@ class Argument:
     def text(self) -> str:
         if not isinstance(self.value, str):
             raise checks.refuse(self.name, "text", self.value)
+        return callers_text(self.value)
+
+    def renames(self) -> dict[str, Any]:
+        """Columns' new names, or for a column, its values' new names."""
+
+        def cleaned(value: Any, may_nest: bool) -> Any:
+            if isinstance(value, Mapping | pd.Series) and may_nest:
+                return {label_text(old): cleaned(new, False) for old, new in value.items()}
+            if not isinstance(value, str):
+                raise checks.refuse("Each new name in labels", "text", value)
+            return callers_text(value)
+
+        if not isinstance(self.value, Mapping):
+            raise checks.refuse(self.name, 'a dict such as {"z": "Height (m)"}', self.value)
+        return {str(column): cleaned(value, True) for column, value in self.value.items()}
+
+    def condition(self) -> Any:
+        if isinstance(self.value, str):
+            return Condition.parse(self.value)
+        if not (isinstance(self.value, Condition) or has_rows(self.value)):
+            raise checks.refuse(self.name, "a condition, or True or False for each row", self.value)
         return self.value
+
+    def aspect(self) -> str | tuple[float, ...]:
+        if isinstance(self.value, str):
+            return self.choice("auto", "equal", "cube")
+        if not has_rows(self.value) or len(self.value) not in (2, 3):
+            raise checks.refuse(self.name, "auto, equal, cube or three factors", self.value)
+        factors = (checks.positive("Each factor of aspect", factor) for factor in self.value)
+        return (*factors, 1.0)[:3]
+
+    def axis_names(self) -> str:
+        names = "".join(map(str, listed(self.value))).replace(",", "").lower()
+        if not set(names) <= set("xyz"):
+            raise checks.refuse(self.name, 'the names of axes, such as "y" or "xz"', self.value)
+        return names
+
+    def limits(self) -> tuple[Any, Any]:
+        """Dates wait for the data."""
+        if not has_rows(self.value) or len(self.value) != 2:
+            raise checks.refuse(self.name, "(low, high), with None for an open end", self.value)
+        low, high = self.value
+        if isinstance(low, Real) and isinstance(high, Real) and not low <= high:
+            raise checks.refuse(self.name, "(low, high), with the low end first", self.value)
+        return low, high
+
+    def ramp(self) -> Any:
+        ramp_colors(self.value)
+        return self.value
+
+    def radius(self) -> Any:
+        if isinstance(self.value, Mapping):
+            return self._by_label(checks.positive)
+        return self.length(otherwise="auto")
+
+    def opacity(self) -> Any:
+        if isinstance(self.value, Mapping):
+            return self._by_label(partial(checks.number, low=0, high=1))
+        if isinstance(self.value, str) or has_rows(self.value):
+            return self.value
+        return self.number(0, 1)
+
+    def edges(self) -> Any:
+        return as_edges(self.value)
+
+    def cell(self) -> Cell | bool | str:
+        if has_rows(self.value):
+            return Cell(checks.floats(self.name, self.value))
+        return self.value if isinstance(self.value, Cell) else self.flag_or("auto")
 
     def several(self) -> tuple[Any, ...]:
         return listed(self.value)
@@ -89,11 +179,20 @@ class Argument:
     def axis(self) -> Vector:
         return parse_up(self.value)
 
-    def camera(self) -> Camera:
-        return as_camera(self.value)
+    def camera(self) -> Camera | Aim:
+        return as_aim(self.value) or as_camera(self.value)
 
     def light(self) -> Light:
         return as_light(self.value)
+
+    def _by_label(self, check: Callable[[str, Any], float]) -> dict[Any, float]:
+        return {key: check(f"{self.name}[{key!r}]", value) for key, value in self.value.items()}
+
+
+def has_rows(value: object) -> bool:
+    """Whether it is a sequence or an array of any library's, and not one name or number."""
+    is_column = hasattr(value, "dictionary_encode")  # Arrow's have no shape
+    return isinstance(value, list | tuple | range) or is_column or bool(getattr(value, "shape", ()))
 
 
 def is_word(value: object, word: str) -> bool:
@@ -106,6 +205,15 @@ def listed(value: Any) -> tuple[Any, ...]:
     if isinstance(value, np.ndarray):
         return tuple(value.ravel())
     return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
+
+
+def as_aim(value: object) -> Aim | None:
+    """The fields of a camera that has no position, which adjust the fitted one."""
+    if not isinstance(value, Mapping) or "position" in value or "look_at" not in value:
+        return value if isinstance(value, Aim) else None
+    for name in value.keys() - {"look_at"}:
+        raise MotesError(f"camera has {name} but no position. Only look_at aims the fitted view.")
+    return Aim(deepcopy(value["look_at"]))
 
 
 def as_camera(value: object) -> Camera:

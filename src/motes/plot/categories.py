@@ -21,7 +21,10 @@ _LEFTOVERS, _LEFTOVER_COLOR = ("unassigned", "unclassified", "unknown"), "#c3c8d
 
 @dataclass(frozen=True, eq=False)
 class Categories:
-    """`labels` in the legend's order with their `colors` (K, 3), and those that are `present`."""
+    """`labels` in the legend's order with their `colors` (K, 3), and those that are `present`.
+
+    The colours of the `fixed` labels came from the caller or with the data.
+    """
 
     title: str
     labels: tuple[str, ...]
@@ -29,6 +32,7 @@ class Categories:
     present: frozenset[str]
     na_color: Vector
     has_missing: bool
+    fixed: frozenset[str]
 
     @classmethod
     def fit(
@@ -39,10 +43,11 @@ class Categories:
         labels = ordered_labels(values)
         if options.order:
             first = list(map(label_text, options.order))
-            require_some("order", first, labels)
+            check_labels("order", first, labels)
             labels = list(dict.fromkeys(first + labels))
-        colors = _colors(labels, options, stored)
-        return cls(title, tuple(labels), colors, frozenset(found), options.na_color, has_missing)
+        colors, fixed = _colors(labels, options, stored)
+        present = frozenset(found)
+        return cls(title, tuple(labels), colors, present, options.na_color, has_missing, fixed)
 
     def codes(self, values: pd.Series) -> Array:
         """Each value's place among the labels, or -1."""
@@ -52,11 +57,21 @@ class Categories:
         table = np.vstack([self.colors, self.na_color]).astype(np.float32)
         return table.take(self.codes(values), axis=0)
 
+    def receding(self, values: pd.Series) -> Array | None:
+        """Which points say nothing, and so should give way to the others."""
+        return self.codes(values) < 0 if self.has_missing else None
 
-def require_some(option: str, asked: Sequence[str], labels: Collection[str]) -> None:
-    """A subset may lack some of the labels that were asked for. To lack all is a mistake."""
+
+def check_labels(option: str, asked: Sequence[str], labels: Collection[str]) -> None:
+    """To lack all the labels that were asked for is a mistake. A subset of the data may lack
+    some, so those are only mentioned where a label that was not asked for could have been meant.
+    """
     if asked and labels and set(asked).isdisjoint(labels):
         raise unknown_label(option, asked[0], labels)
+    others = set(labels) - set(asked)
+    if others and (unknown := [label for label in asked if label not in labels]):
+        hint = suggestion(unknown[0], sorted(others))
+        notice(f"{option}: there is no category {listing(unknown)}.{hint}")
 
 
 def unknown_label(option: str, label: str, labels: Iterable[str]) -> MotesError:
@@ -65,19 +80,23 @@ def unknown_label(option: str, label: str, labels: Iterable[str]) -> MotesError:
     return MotesError(f"{option}: there is no category {label!r}.{hint}")
 
 
-def _colors(labels: list[str], options: Options, stored: Mapping[Hashable, str]) -> Array:
+def _colors(
+    labels: list[str], options: Options, stored: Mapping[Hashable, str]
+) -> tuple[Array, frozenset[str]]:
+    """Each label's colour, and the labels whose colours motes did not choose."""
     palette = options.palette
     if palette is not None and not isinstance(palette, Mapping | pd.Series):
-        return palettes.palette_colors(palette, max(len(labels), 1))[: len(labels)]
+        colors = palettes.palette_colors(palette, max(len(labels), 1))[: len(labels)]
+        return colors, frozenset(labels)
     given = {} if palette is None else {label_text(key): color for key, color in palette.items()}
-    require_some("palette", list(given), labels)
+    check_labels("palette", list(given), labels)
     named = dict.fromkeys([n for n in labels if n.lower() in _LEFTOVERS][:1], _LEFTOVER_COLOR)
     named |= {label_text(key): color for key, color in stored.items()} | given
     if len(set(labels) - set(named)) > palettes.MOST_DISTINCT:
         notice(f"There are {len(labels):,} categories, so their colours repeat.")
     slots = _slots(labels) if options.order is None else list(range(len(labels)))
     defaults = palettes.distinct_colors(max(slots, default=0) + 1)[slots]
-    return palettes.fill_in(labels, named, defaults)
+    return palettes.fill_in(labels, named, defaults), frozenset(named)
 
 
 def _slots(labels: list[str]) -> list[int]:

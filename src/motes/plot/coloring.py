@@ -1,7 +1,7 @@
 """Make sense of `color=`: where the values come from, and which scale paints them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
@@ -17,32 +17,36 @@ from motes.errors import MotesError, notice
 from motes.plot import color_values
 from motes.plot.categories import Categories
 from motes.plot.label_columns import evident_label, is_categorical
-from motes.plot.options import Options, is_given
+from motes.plot.options import CATEGORY_OPTIONS, RAMP_OPTIONS, Options, is_given
 from motes.plot.ramp import Ramp
 from motes.readers.rgb import find_rgb, full_scale
 from motes.scene.color import parse_color
 
 HEIGHT = "height"
 _HEX = re.compile(r"#([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
-_SCALE_OPTIONS = (
-    (Categories, "categories", ("palette", "order")),
-    (Ramp, "numbers", ("vmin", "vmax", "cmap")),
-)
+_SCALE_OPTIONS = (Categories, "categories", CATEGORY_OPTIONS), (Ramp, "numbers", RAMP_OPTIONS)
 
 
 @dataclass(frozen=True, eq=False)
 class Coloring:
-    """`read` gives a cloud's values for `scale` to paint or, with no scale, its colours."""
+    """`read` gives a cloud's values for `scale` to paint or, with no scale, its colours.
+
+    A `plain` colour is that of every point.
+    """
 
     about: str
     read: Callable[[Cloud], Any]
     scale: Categories | Ramp | None = None
     photographic: bool = False
+    plain: Vector | None = None
 
     def paint(self, cloud: Cloud) -> Array:
         """sRGB, (N, 3) or one for all."""
         values = self.read(cloud)
         return self.scale.paint(values) if self.scale else np.asarray(values, dtype=np.float32)
+
+    def receding(self, cloud: Cloud) -> Array | None:
+        return self.scale.receding(self.read(cloud)) if self.scale else None
 
 
 def fit_coloring(cloud: Cloud, up: Vector, options: Options) -> Coloring:
@@ -62,18 +66,28 @@ def _choose(cloud: Cloud, up: Vector, options: Options) -> Coloring:
         if color == HEIGHT:
             return _by_height(cloud, up, options)
         if is_color(color):
-            return _plain(parse_color("color", color))
+            return plain_coloring(parse_color("color", color))
     if isinstance(color, tuple | list) or (isinstance(color, np.ndarray) and color.ndim == 1):
         if len(color) == 3 and all(isinstance(c, str) and cloud.has_column(c) for c in color):
             return _by_channels(cloud, partial(color_values.channels, tuple(color)), options)
+        if _are_columns(color, cloud):
+            raise MotesError(
+                "color takes one column, or three as red, green and blue.\n"
+                f"For a picture of each, pass panels={list(color)!r}."
+            )
         # Three numbers for three points are values, unless they come as a tuple.
         single = isinstance(color, tuple) or len(color) != len(cloud.dataset.table)
         if single and len(color) in (3, 4) and all(isinstance(c, Real) for c in color):
-            return _plain(parse_color("color", color[:3]))
+            return plain_coloring(parse_color("color", color[:3]))
     if (rgb := _as_rgb(color)) is not None:
         cloud.check_length("color", len(rgb))
         return _by_channels(cloud, partial(color_values.given_rgb, rgb), options)
     return _by_column(cloud, color, options)
+
+
+def _are_columns(names: Any, cloud: Cloud) -> bool:
+    is_short = 0 < len(names) < len(cloud.dataset.table)
+    return is_short and all(isinstance(name, str) and cloud.has_column(name) for name in names)
 
 
 def _unasked(cloud: Cloud, up: Vector, options: Options) -> Coloring:
@@ -88,11 +102,13 @@ def _unasked(cloud: Cloud, up: Vector, options: Options) -> Coloring:
     if dataset.kind == "scan":
         return _by_height(cloud, up, options)
     label = evident_label(cloud)
-    return _plain(color_values.PLAIN) if label is None else _by_column(cloud, label, options)
+    return (
+        plain_coloring(color_values.PLAIN) if label is None else _by_column(cloud, label, options)
+    )
 
 
-def _plain(color: Vector) -> Coloring:
-    return Coloring("one colour", partial(color_values.constant, color))
+def plain_coloring(color: Vector) -> Coloring:
+    return Coloring("one colour", partial(color_values.constant, color), plain=color)
 
 
 def _by_height(cloud: Cloud, up: Vector, options: Options) -> Coloring:
@@ -100,10 +116,10 @@ def _by_height(cloud: Cloud, up: Vector, options: Options) -> Coloring:
     heights = read(cloud)
     # A few birds or stray returns would take up most of the map.
     low, high = np.percentile(heights.to_numpy()[cloud.sample(65_536)], [0.2, 99.8])
-    if options.vmin is None and options.vmax is None:
+    if not any(map(is_given, (options.vmin, options.vmax, options.vcenter, options.norm))):
         options = replace(options, vmin=low, vmax=high)
     ramp = Ramp.fit(HEIGHT, cloud, read, options)
-    if not is_given(options.cmap):
+    if not is_given(options.cmap) and options.vcenter is None:
         # The ground would get the darkest end, on which no shadow shows.
         ramp = replace(ramp, colors=ramp.colors[len(ramp.colors) // 5 :])
     return Coloring(HEIGHT, read, ramp)
@@ -126,9 +142,19 @@ def _by_column(cloud: Cloud, source: Any, options: Options) -> Coloring:
     if options.palette is None and _all_hex(values):
         return replace(_by_rgb(partial(color_values.hex_rgb, source), options), about=title)
     stored = cloud.dataset.palettes.get(title) or _named_colors(values)
-    scale = Categories.fit(title, values, options, stored)
+    scale = Categories.fit(title, values, _in_codes(cloud, title, options), stored)
     cloud.check_labels(title, len(scale.present))
     return Coloring(title, read, scale)
+
+
+def _in_codes(cloud: Cloud, column: str, options: Options) -> Options:
+    """With a format's names for its codes, such as "ground", turned into those codes."""
+    code, palette = partial(cloud.dataset.code, column), options.palette
+    if isinstance(palette, Mapping):
+        palette = {code(label): color for label, color in palette.items()}
+    return replace(
+        options, palette=palette, order=options.order and tuple(map(code, options.order))
+    )
 
 
 def is_color(name: str) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 
 from motes.checks import Array
 from motes.data.cloud import Cloud
+from motes.scene.geometry import even_sample
 
 _SAMPLE = 16_384
 # In units of the core's radius: the empty space that cuts an island off, and the most that a
@@ -29,9 +30,16 @@ class Extent:
 
     @classmethod
     def of(cls, cloud: Cloud) -> "Extent":
-        centers = cloud.centers
-        sample = cloud.sample(_SAMPLE)
-        points = centers[sample].astype(np.float64)
+        return cls._of(cloud, cloud.sample(_SAMPLE))
+
+    @classmethod
+    def canonical(cls, cloud: Cloud) -> "Extent":
+        """The same in whatever order the rows are."""
+        return cls._of(cloud, even_sample(cloud.canonical_sample, _SAMPLE))
+
+    @classmethod
+    def _of(cls, cloud: Cloud, sample: Array) -> "Extent":
+        points = cloud.centers[sample].astype(np.float64)
         middle = np.median(points, axis=0)
         distances = np.linalg.norm(points - middle, axis=1)
         radius = _framed_radius(

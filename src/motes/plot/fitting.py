@@ -1,6 +1,7 @@
 """The one pipeline from rows to a `Plot`, whether they are in memory, in partitions or in steps.
 
-A source gathers a cloud. A pose and a style are fitted to the cloud, and a framing to them.
+A source gathers a cloud. A transform, a pose and each panel's style are fitted to the cloud, and a
+framing to them.
 """
 
 from collections.abc import Sequence
@@ -11,68 +12,77 @@ import numpy as np
 
 from motes.data.cloud import Cloud
 from motes.data.sources import Source
-from motes.errors import notice
-from motes.plot import studio
+from motes.plot import conflicts, studio
 from motes.plot.arguments import checked
+from motes.plot.aspect import fit_transform, needs_axes
 from motes.plot.framing import Framing
-from motes.plot.layer import DataLayer
+from motes.plot.guides import ScaleBar
+from motes.plot.layer import DataLayer, Layer
 from motes.plot.options import Options, is_given
 from motes.plot.page import Page
-from motes.plot.plot import Panel, Plot
+from motes.plot.panels import fit_panels
+from motes.plot.plot import Plot
 from motes.plot.pose import Pose
 from motes.plot.querying import query_of
-from motes.plot.style import Style
 from motes.plot.view import View
-from motes.scene import FINISHES, Material, Scene, Spheres
+from motes.scene import Camera, Scene, Spheres
 from motes.scene.geometry import BULK_SAMPLE, bulk
 
 if TYPE_CHECKING:
     from motes.renderers.prepared import Domain
 
-_LOPSIDED = 50
-
 
 def fit_plot(source: Source, options: Options) -> Plot:
     options = checked(options)
+    conflicts.refuse_contradictions(options)
     if not source.in_memory:
-        options = _for_partitions(options)
-    cloud = source.gather(query_of(options))
-    pose = Pose.fit(cloud, options)
-    layer = DataLayer(cloud, Style.fit(cloud, options, pose.up), source.path)
+        options = conflicts.for_partitions(options)
+    query = query_of(options)
+    cloud = source.gather(query)
+    conflicts.mention_unaligned(cloud, options, query.per_row, source.path is not None)
+    cloud = cloud.transformed(fit_transform(cloud, options))
+    axes = bool(options.axes) if is_given(options.axes) else needs_axes(cloud.transform)
+    pose = Pose.fit(cloud, options, axes)
+    panels = tuple(fit_panels(cloud, options, pose.up, source.path))
+    layer = panels[0].data_layers[0]
+    ncols = options.ncols or (len(options.panels or ()) if options.facet is not None else 0)
+    scale_bar = ScaleBar.of(layer) if options.scalebar else None
+    page = Page(options.title, options.legend, axes, scale_bar, ncols or None)
     framing = frame_layers([layer], pose)
     view = _view(layer, pose, framing, options)
-    if framing.far and view.is_fitted and pose.zoom <= 1:
+    if view.crops_unasked:
         framing.mention_far_points()
-    _mention_units(cloud)
-    _mention_idle_view(options)
-    domain = None if source.in_memory else domain_of([layer], cloud.count)
-    inputs = (source.path,) if source.path else ()
-    return Plot((Panel((layer,)),), view, Page.of(options), domain, inputs)
+    conflicts.mention_idle_view(options)
+    # Panels of the same points differ in their radii, and in one domain they still share a BVH.
+    is_shared = not source.in_memory or (len(panels) > 1 and options.facet is None)
+    domain = domain_of([layer], cloud.count) if is_shared else None
+    return Plot(panels, view, page, domain, (source.path,) if source.path else ())
 
 
 def refit(plot: Plot, count: int | None = None) -> Plot:
     """Frame a plot again once its layers have changed. `count` points are drawn at a time."""
-    view, layers = plot.view, plot.data_layers
-    assert view.pose and view.framing
-    framing = frame_layers(layers, view.pose)
-    if framing.far not in (0, view.framing.far) and view.is_fitted and view.pose.zoom <= 1:
-        framing.mention_far_points()
-    domain = plot.domain if count is None else domain_of(layers, count)
-    return replace(plot, view=view.reframed(framing), domain=domain)
+    view = plot.view
+    domain = plot.domain if count is None else domain_of(plot.data_layers, count)
+    if view.pose and view.framing:
+        before, framing = view.framing.far, frame_layers(plot.layers, view.pose)
+        view = view.reframed(framing)
+        if view.crops_unasked and framing.far != before:
+            framing.mention_far_points()
+    return replace(plot, view=view, domain=domain)
 
 
-def frame_layers(layers: Sequence[DataLayer], pose: Pose) -> Framing:
-    sized = dict.fromkeys((layer.cloud, layer.fitted.sizing) for layer in layers)
-    return Framing.fit(list(sized), pose)
+def frame_layers(layers: Sequence[Layer], pose: Pose) -> Framing:
+    return Framing.fit(list(dict.fromkeys(layer.body for layer in layers)), pose)
 
 
 def domain_of(layers: Sequence[DataLayer], count: int) -> "Domain":
     """What one layer's spheres would choose for themselves, if a process held them all."""
     from motes.renderers.bvh import Space
-    from motes.renderers.density.layout import SAMPLE, GridLayout
+    from motes.renderers.density.layout import SAMPLE, GridLayout, bounds_of
     from motes.renderers.prepared import Domain
 
-    clouds = {layer.cloud: layer.fitted.spheres(layer.cloud).radii for layer in layers}
+    styles = {layer.cloud: layer.fitted for layer in layers}
+    clouds: dict[Cloud, np.ndarray] = {c: style.points(c).radii for c, style in styles.items()}
 
     def sample(most: int) -> list[np.ndarray]:
         picks = [
@@ -80,15 +90,15 @@ def domain_of(layers: Sequence[DataLayer], count: int) -> "Domain":
         ]
         return [np.concatenate(arrays) for arrays in zip(*picks, strict=True)]
 
-    low = np.min([cloud.centers.min(axis=0) for cloud in clouds], axis=0)
-    high = np.max([cloud.centers.max(axis=0) for cloud in clouds], axis=0)
     centers, radii = sample(SAMPLE)
-    layout = GridLayout.choose(count, centers, radii, (low, high))
+    layout = GridLayout.choose(count, centers, radii, bounds_of([c.centers for c in clouds]))
     return Domain(Space(*bulk(*sample(BULK_SAMPLE))), layout)
 
 
 def _view(layer: DataLayer, pose: Pose, framing: Framing, options: Options) -> View:
-    camera = options.camera or framing.camera
+    camera = framing.camera
+    if isinstance(options.camera, Camera):
+        camera = replace(options.camera, aperture=options.aperture or options.camera.aperture)
     setting = Scene(
         Spheres([], 1),
         camera,
@@ -101,37 +111,3 @@ def _view(layer: DataLayer, pose: Pose, framing: Framing, options: Options) -> V
     return View.of(
         setting, str(options.shadows), pose=pose, framing=framing, light_follows_camera=follows
     )
-
-
-def _for_partitions(options: Options) -> Options:
-    """Refuse what cannot be split, before any partition is read."""
-    from motes.renderers.partitioned import check_splittable
-
-    shadows = options.shadows if is_given(options.shadows) else "volume"
-    finish = FINISHES.get(options.finish, options.finish)
-    check_splittable(shadows, isinstance(finish, Material) and finish.reflectance > 0)
-    return replace(options, shadows=shadows)
-
-
-def _mention_units(cloud: Cloud) -> None:
-    """Columns such as age and income make a line, since space has one scale."""
-    spreads = np.subtract(*np.percentile(cloud.centers[cloud.sample(1024)], [90, 10], axis=0))
-    _, second, first = spreads.argsort()
-    if cloud.dataset.kind == "table" and 0 < spreads[second] < spreads[first] / _LOPSIDED:
-        notice(
-            f"Column {cloud.axes[first]!r} spans {spreads[first] / spreads[second]:,.0f} times as "
-            "far as the others, and all are drawn to one scale. If their units differ, "
-            "standardise them."
-        )
-
-
-def _mention_idle_view(options: Options) -> None:
-    given = {
-        "elev": is_given(options.elev),
-        "azim": is_given(options.azim),
-        "zoom": options.zoom != 1,
-        "projection": options.projection == "orthographic"
-        and getattr(options.camera, "projection", None) != "orthographic",
-    }
-    if options.camera is not None and (idle := [name for name in given if given[name]]):
-        notice(f"camera replaces the fitted view, so {idle[0]} has no effect.")

@@ -8,19 +8,17 @@ from itertools import product
 import numpy as np
 
 from motes.checks import Array
-from motes.data.cloud import Cloud
 from motes.errors import notice
 from motes.plot import studio
-from motes.plot.outline import Outline, OutlineSearch, join
+from motes.plot.outline import Body, CloudBody, Outline, join
 from motes.plot.pose import Pose
-from motes.plot.sizing import Sizing
 from motes.scene import Camera, Floor
-from motes.scene.geometry import unit
+from motes.scene.geometry import even_sample, unit
 
-_ASPECT = 4 / 3
+_ASPECT, _WIDEST = 4 / 3, 32
 _SLOPES = math.tan(math.radians(26 / 2)) * np.array([_ASPECT, 1])
-# The share of the frame to fill. Axes need room for their labels.
-_FILL, _FILL_WITH_AXES = 0.92, 0.8
+# The share of the frame to fill. Axes need room for their ticks.
+_FILL, _FILL_WITH_AXES = 0.92, 0.88
 # The most that the frame grows on one side to take in the floor's shadow.
 _SHADOW_ROOM = 0.12
 
@@ -38,26 +36,23 @@ class Framing:
     far: int
 
     @classmethod
-    def fit(cls, clouds: Sequence[tuple[Cloud, Sizing]], pose: Pose) -> "Framing":
-        """Hold every one of the clouds, but for its far outliers."""
-        searches = [
-            (OutlineSearch.of(cloud, sizing, outward(pose)), cloud) for cloud, sizing in clouds
-        ]
-        outlines = [search.outline(cloud) for search, cloud in searches]
-        framing = cls.round(join(outlines), searches[0][0].extent.middle, pose)
-        camera, outside = framing.camera, np.zeros(2, int)
-        for (search, cloud), outline in zip(searches, outlines, strict=True):
-            if outline.outliers:
-                outside += search.count_outside(cloud, camera, _ASPECT)
-        far, far_when_narrow = outside.tolist()
-        if far_when_narrow > far:  # a legend must not crop those that are seen
-            camera = replace(camera, min_aspect=_ASPECT)
-        return replace(framing, camera=camera, far=far)
+    def fit(cls, bodies: Sequence[Body], pose: Pose) -> "Framing":
+        """Hold every one of the bodies, but for a cloud's far outliers."""
+        directions = outward(pose)
+        outlines = [body.outline(directions) for body in bodies]
+        whole = join(outlines)
+        framing = cls.round(whole, np.median(even_sample(whole.centers, 4096), axis=0), pose)
+        cameras, outside = (framing.camera, _widened(framing.camera)), np.zeros(2, int)
+        for body, outline in zip(bodies, outlines, strict=True):
+            if isinstance(body, CloudBody) and outline.outliers:
+                outside += body.search(directions).count_outside(body.cloud, cameras)
+        # A legend, or a page of another shape, must not crop those that are seen at 4:3.
+        return replace(framing, camera=cameras[outside.argmin()], far=int(outside.min()))
 
     @classmethod
     def round(cls, outline: Outline, middle: Array, pose: Pose) -> "Framing":
         """Hold just these spheres, which lie about `middle`."""
-        aim, vertical = pose.aim, unit(pose.up)
+        aim, vertical = pose.facing, unit(pose.up)
         view, points, sizes = aim._axes, outline.centers - middle, outline.radii.astype(np.float64)
         box = np.array([(points.T - sizes).min(axis=1), (points.T + sizes).max(axis=1)])
         level = float((points @ vertical - sizes).min())
@@ -76,10 +71,16 @@ class Framing:
 
 def outward(pose: Pose) -> Array:
     """The directions in which a point that sticks out can move the frame or the floor."""
-    view = pose.aim._axes
+    view = pose.facing._axes
     sides = [s * view[i] - _SLOPES[i] * view[2] for i in (0, 1) for s in (1, -1)]
     axes = np.vstack([view[:2], np.eye(3)]) if pose.axes else view[:2]
     return unit(np.vstack([sides, axes, -axes, -unit(pose.up)]))
+
+
+def _widened(camera: Camera) -> Camera:
+    """The camera that keeps all that this one shows in a 4:3 picture."""
+    fov = 2 * math.degrees(math.atan(camera._half_height(_ASPECT)))
+    return replace(camera, fov=fov, min_aspect=_ASPECT)
 
 
 def _shadow(points: Array, vertical: Array, level: float, aim: Camera) -> Array:
@@ -102,7 +103,7 @@ def _shadow(points: Array, vertical: Array, level: float, aim: Camera) -> Array:
 
 def _closest(points: Array, radii: Array, middle: Array, pose: Pose) -> Camera:
     """The camera that just holds spheres given as (right, up, forward) from `middle`."""
-    aim, fill = pose.aim, _FILL_WITH_AXES if pose.axes else _FILL
+    aim, fill = pose.facing, _FILL_WITH_AXES if pose.axes else _FILL
     across, depth = points[:, :2].T, points[:, 2]
     # Slide the frustum's opposite sides in until they touch; the pair that meets farther back wins.
     slopes = fill * _SLOPES[:, None]
@@ -119,9 +120,9 @@ def _closest(points: Array, radii: Array, middle: Array, pose: Pose) -> Camera:
         high, low = (end.max(axis=1) for end in ends)
         eye += (high - low) / sum(1 / depth[end.argmax(axis=1)] for end in ends)
     half_width, half_height = np.maximum(high, low) / fill
-    half_height = max(half_height, half_width / _ASPECT)
+    half_height = max(half_height, half_width / _WIDEST)
 
-    look_at = middle + eye @ aim._axes[:2]
+    look_at = middle + eye @ aim._axes[:2] if pose.target is None else np.array(pose.target)
     return replace(
         aim,
         position=tuple(look_at - distance * aim._axes[2]),
@@ -129,4 +130,5 @@ def _closest(points: Array, radii: Array, middle: Array, pose: Pose) -> Camera:
         fov=2 * math.degrees(math.atan(half_height / pose.zoom)),
         projection=pose.projection,
         min_aspect=half_width / half_height,
+        aperture=pose.aperture,
     )

@@ -13,13 +13,10 @@ from motes.plot import studio
 from motes.plot.arguments import listed
 from motes.plot.categories import Categories, unknown_label
 from motes.plot.coloring import Coloring
-from motes.plot.extent import Extent
 from motes.plot.options import Options
+from motes.plot.receding import veil_shrink
 
 _COLOR_KEPT = 0.22
-# The optical depth that the other points are thinned to, where they are deeper.
-_VEIL = 0.5
-_CELLS = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +29,10 @@ class Highlight:
     haze: Vector
 
     @classmethod
-    def fit(
-        cls, cloud: Cloud, coloring: Coloring, radii: Array, extent: Extent, options: Options
-    ) -> "Highlight":
+    def fit(cls, cloud: Cloud, coloring: Coloring, radii: Array, options: Options) -> "Highlight":
         asked, scale = options.highlight, coloring.scale
         haze = tuple(0.75 * np.array(studio.page_color(options.background)) + 0.25 * 0.55)
-        shrink = _shrink(cloud, radii, extent)
+        shrink = float(np.clip(veil_shrink(cloud, radii), 0.03, 0.5))
         if _is_mask(asked, len(cloud.dataset.table)):
             return cls((), asked, shrink, haze)
         if not isinstance(scale, Categories):
@@ -45,15 +40,16 @@ class Highlight:
                 "highlight needs categories in color, or True or False for each of the "
                 f"{len(cloud.dataset.table):,} rows."
             )
-        labels = tuple(map(label_text, listed(asked)))
+        labels = tuple(
+            label_text(cloud.dataset.code(scale.title, label)) for label in listed(asked)
+        )
         for label in labels:
             if label not in scale.labels:
                 raise unknown_label("highlight", label, scale.labels)
         return cls(labels, None, shrink, haze)
 
-    def apply(
-        self, cloud: Cloud, coloring: Coloring, radii: Array, colors: Array
-    ) -> tuple[Array, Array]:
+    def apply(self, cloud: Cloud, coloring: Coloring, colors: Array) -> tuple[Array, Array]:
+        """The factors on the points' radii, and their colours."""
         scale = coloring.scale
         if self.mask is None and isinstance(scale, Categories):
             wanted = np.array([label in self.labels for label in scale.labels] + [False])
@@ -63,10 +59,15 @@ class Highlight:
         if colors.shape != (len(cloud), 3):
             colors = np.tile(colors, (len(cloud), 1))
         for part in chunks(len(cloud)):
-            colors[part] = np.where(chosen[part, None], colors[part], self.faded(colors[part]))
-        return np.where(chosen, radii, radii * self.shrink), colors
+            colors[part] = np.where(chosen[part, None], colors[part], self._faded(colors[part]))
+        return np.where(chosen, 1, self.shrink), colors
 
-    def faded(self, colors: Any) -> Array:
+    @property
+    def other_color(self) -> Vector:
+        """What stands for all the other points in a legend."""
+        return tuple(self._faded((0.5, 0.5, 0.5)))
+
+    def _faded(self, colors: Any) -> Array:
         return np.asarray(
             _COLOR_KEPT * np.asarray(colors) + (1 - _COLOR_KEPT) * np.array(self.haze)
         )
@@ -76,16 +77,3 @@ def _is_mask(value: Any, rows: int) -> bool:
     if isinstance(value, list):
         return len(value) == rows and all(isinstance(item, bool | np.bool_) for item in value)
     return len(getattr(value, "shape", ())) == 1 and "bool" in str(value.dtype).lower()
-
-
-def _shrink(cloud: Cloud, radii: Array, extent: Extent) -> float:
-    """Seen along each axis, how many points deep is the cloud? Thin it until it is a veil."""
-    cells = np.floor((cloud.centers[extent.sample] - extent.middle) / extent.span * _CELLS)
-    sharing = []
-    for axis in range(3):
-        key = np.delete(cells, axis, axis=1) @ (1, 1024)
-        _, cell, counts = np.unique(key, return_inverse=True, return_counts=True)
-        sharing.append(np.quantile(counts[cell], 0.75))
-    per_cell = np.median(sharing) * cloud.count / len(cells)
-    depth = per_cell * np.pi * (np.median(radii[extent.sample]) / extent.span * _CELLS) ** 2
-    return float(np.clip(np.sqrt(_VEIL / max(depth, _VEIL)), 0.03, 0.5))

@@ -9,7 +9,7 @@ from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.values import FEW_LABELS, as_numbers, factorize
 from motes.errors import MotesError
-from motes.plot.options import Options, is_given
+from motes.plot.options import RAMP_OPTIONS, Options, is_given
 
 _LABEL_NAME = re.compile(
     r"(label|class|cluster|category|group|type|species|target|digit|leiden|louvain)(e?s)?$", re.I
@@ -26,9 +26,7 @@ def is_categorical(values: pd.Series, options: Options) -> bool:
         return True
     if options.palette is not None or options.order is not None:
         return kind not in "f" or _whole(as_numbers(values)) or _few(values)
-    if kind in "Mm" or any(limit is not None for limit in (options.vmin, options.vmax)):
-        return False
-    if is_given(options.cmap):
+    if kind in "Mm" or any(is_given(getattr(options, name)) for name in RAMP_OPTIONS):
         return False
     if not _few(values):
         return False

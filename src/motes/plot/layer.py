@@ -6,13 +6,19 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Self, TypeVar
 
+import numpy as np
+
 from motes import checks
 from motes.data.cloud import Cloud
 from motes.executor import Merge
+from motes.plot.filters import Filter
+from motes.plot.outline import Body, CloudBody, ShapesBody
+from motes.plot.shapes import Shapes
 from motes.plot.style import Style
-from motes.scene import FINISHES, Spheres
+from motes.scene import FINISHES, Segments, Spheres
 
 R = TypeVar("R")
+Kind = TypeVar("Kind", Spheres, Segments)
 
 
 @dataclass(frozen=True)
@@ -20,12 +26,14 @@ class Adjustments:
     """What the viewer changes about a layer once it is fitted. None stands for the layer's own.
 
     `color` names a column, and `hidden` holds its categories, with None for a missing one.
+    `filters` leave out more points, and nothing is fitted to what they leave.
     """
 
     size: float = 1.0
     finish: str | None = None
     color: str | None = None
     hidden: frozenset[str | None] = frozenset()
+    filters: tuple[Filter, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -39,11 +47,15 @@ class _Adjustable:
 
 @dataclass(frozen=True, eq=False)
 class DataLayer(_Adjustable):
-    """`path` is the file that the cloud came from, whose other frames a movie may play."""
+    """`path` is the file that the cloud came from, whose other frames a movie may play.
+
+    A layer of one colour stands in the legend if it has a `name`.
+    """
 
     cloud: Cloud
     fitted: Style
     path: Path | None = None
+    name: str | None = None
 
     @cached_property
     def style(self) -> Style:
@@ -52,12 +64,24 @@ class DataLayer(_Adjustable):
         if changes.color is not None:
             style = style.recolored(self.cloud, changes.color)
         material = FINISHES[changes.finish] if changes.finish else style.material
-        return replace(style, material=material, magnification=changes.size, hidden=changes.hidden)
+        shown = {"hidden": changes.hidden, "filters": style.filters + changes.filters}
+        return replace(style, material=material, magnification=changes.size, **shown)  # type: ignore[arg-type]
 
     @cached_property
-    def spheres(self) -> Spheres:
+    def shapes(self) -> Shapes:
         """Those that this process holds. The rest come through `partitions`."""
-        return self.style.spheres(self.cloud) if self.cloud.in_memory else Spheres([], 1)
+        cloud = self.cloud
+        return self.style.shapes(cloud if cloud.in_memory else cloud.take(np.arange(0)))
+
+    @property
+    def body(self) -> Body:
+        return CloudBody(self.cloud, self.fitted.sizing, self.fitted.box is not None)
+
+    def showing(self, cloud: Cloud) -> "DataLayer":
+        """Other points in the very same style, as a step of a movie has."""
+        style = self.style
+        settled = replace(self.adjustments, color=None, filters=())
+        return replace(self, cloud=cloud, fitted=style, adjustments=settled)
 
     def colored_by(self, column: str | None) -> "DataLayer":
         """With that one adjustment, and no other."""
@@ -70,15 +94,22 @@ class DataLayer(_Adjustable):
 
 @dataclass(frozen=True, eq=False)
 class SceneLayer(_Adjustable):
-    given: Spheres
+    given: Shapes
 
     @cached_property
-    def spheres(self) -> Spheres:
-        given, size, finish = self.given, self.adjustments.size, self.adjustments.finish
-        if (size, finish) == (1, None):
-            return given
-        radii = checks.compact(given.radii) * size
-        resized = Spheres(given.centers, radii, materials=finish)
+    def shapes(self) -> Shapes:
+        if (self.adjustments.size, self.adjustments.finish) == (1, None):
+            return self.given
+        return Shapes(self._adjusted(self.given.spheres), self._adjusted(self.given.segments))
+
+    @property
+    def body(self) -> Body:
+        return ShapesBody(self.given)
+
+    def _adjusted(self, given: Kind) -> Kind:
+        size, finish = self.adjustments.size, self.adjustments.finish
+        places = np.broadcast_to(0.0, (len(given), 3))
+        resized = Spheres(places, checks.compact(given.radii) * size, materials=finish)
         names = ("radii", "_palette", "_material_ids") if finish else ("radii",)
         return given._with(**{name: getattr(resized, name) for name in names})
 

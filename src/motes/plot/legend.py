@@ -1,16 +1,21 @@
 """The legend as data: a key for each scale. The page, matplotlib and the viewer all draw these."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from motes.checks import Array, Vector
+from motes.plot import ticks
 from motes.plot.categories import Categories
+from motes.plot.labels import MISSING
+from motes.plot.panels import Panel
 from motes.plot.ramp import Ramp
 from motes.plot.sizing import Areas
 from motes.plot.style import Style
-from motes.plot.ticks import date_ticks, number_ticks
 
-MISSING = "missing"
+OTHER = "other"
 MOST_ENTRIES = 300
 SIZE_COLOR = (0.55, 0.57, 0.6)
 LARGEST_DISC = 7.0
@@ -32,25 +37,36 @@ class CategoryKey:
 
 @dataclass(frozen=True)
 class ColorBar:
-    """`entries` go under the bar, for values that are not on it."""
+    """`entries` go beside the bar, for values that are not on it."""
 
     title: str
     ramp: Ramp
     entries: tuple[Entry, ...]
 
+    def tick_values(self, most: int) -> tuple[Array, list[str]]:
+        ramp = self.ramp
+        kind = (
+            ticks.date_ticks if ramp.dates else ticks.log_ticks if ramp.log else ticks.number_ticks
+        )
+        return kind(ramp.low, ramp.high, most)
+
     def ticks(self, most: int) -> tuple[Array, list[str]]:
         """Shares of the bar's length, and their labels."""
-        ramp = self.ramp
-        values, labels = (date_ticks if ramp.dates else number_ticks)(ramp.low, ramp.high, most)
-        return (values - ramp.low) / (ramp.high - ramp.low), labels
+        values, labels = self.tick_values(most)
+        return self.ramp.shares(values), labels
 
 
 @dataclass(frozen=True)
 class SizeKey:
-    """Labels, each with a disc's radius in points."""
+    """Labels, each with a disc's radius in points.
+
+    The largest disc stands for a sphere of the `radius` in world units, if all with its value have
+    the same. A page draws the discs as large as it draws such spheres.
+    """
 
     title: str
     discs: tuple[tuple[str, float], ...]
+    radius: float | None = None
 
 
 Key = CategoryKey | ColorBar | SizeKey
@@ -60,37 +76,101 @@ def keys_of(style: Style) -> list[Key]:
     """The key to colour, and then the key to size, for those that have a scale."""
     scale, size = style.coloring.scale, style.sizing.size
     keys: list[Key] = []
-    if isinstance(scale, Categories):
-        keys.append(CategoryKey(scale.title, _entries(style)))
-    elif scale:
-        keys.append(ColorBar(scale.title, scale, _entries(style)))
+    if scale:
+        title, entries = style.labels.name(scale.title, "color"), _entries(style)
+        is_list = isinstance(scale, Categories)
+        keys.append(CategoryKey(title, entries) if is_list else ColorBar(title, scale, entries))  # type: ignore[arg-type]
     if isinstance(size, Areas):
-        keys.append(SizeKey(size.title, _discs(size)))
+        keys.append(_size_key(style, size))
     return keys
+
+
+def panel_keys(panel: Panel) -> list[Key]:
+    """One key for each scale, however many layers share it."""
+    keys: list[Key] = []
+    for layer in panel.data_layers:
+        own = keys_of(layer.style)
+        if panel.names_colors and layer is panel.layers[0] and layer.style.coloring.scale:
+            own[0] = replace(own[0], title="")
+        if layer.name and (color := layer.style.coloring.plain):
+            own.insert(0, CategoryKey("", (Entry(layer.name, color, frozenset()),)))
+        keys = _added(keys, own)
+    return keys
+
+
+def shared_keys(panels: Iterable[Panel]) -> tuple[list[Key], list[list[Key]]]:
+    """The keys that serve every panel, and each panel's others."""
+    each = [panel_keys(panel) for panel in panels]
+    shared: list[Key] = []
+    for key in list(each[0]):
+        joint, partners = key, []
+        for keys in each:
+            if (found := next((other for other in keys if _merged(joint, other)), None)) is None:
+                break
+            joint = _merged(joint, found) or joint
+            partners.append(found)
+        else:
+            shared.append(joint)
+            each = [[k for k in keys if k is not p] for keys, p in zip(each, partners, strict=True)]
+    return shared, each
+
+
+def _added(keys: list[Key], others: list[Key]) -> list[Key]:
+    for other in others:
+        merged = [_merged(key, other) for key in keys]
+        place = next((place for place, key in enumerate(merged) if key), len(keys))
+        keys = [*keys[:place], next(filter(None, merged), other), *keys[place + 1 :]]
+    return keys
+
+
+def _merged(one: Key, other: Key) -> Key | None:
+    """A key that serves for both, if they are keys to the same scale."""
+    if isinstance(one, SizeKey) or isinstance(other, SizeKey):
+        return one if one == other else None
+    if type(one) is not type(other) or one.title != other.title:
+        return None
+    colors = {entry.label: entry.color for entry in one.entries}
+    if any(colors.get(entry.label, entry.color) != entry.color for entry in other.entries):
+        return None
+    new = [entry for entry in other.entries if entry.label not in colors]
+    entries = tuple(sorted([*one.entries, *new], key=lambda entry: None in entry.categories))
+    if isinstance(one, ColorBar) and isinstance(other, ColorBar):
+        below, above = np.logical_or(one.ramp.clipped, other.ramp.clipped).tolist()
+        ramp = replace(one.ramp, clipped=(below, above))
+        return ColorBar(one.title, ramp, entries) if ramp.paints_like(other.ramp) else None
+    is_ambiguous = any(e.color in colors.values() for e in new if None not in e.categories)
+    return None if is_ambiguous else replace(one, entries=entries)
 
 
 def _entries(style: Style) -> tuple[Entry, ...]:
     """Colours are as the points have them."""
     scale, highlight = style.coloring.scale, style.highlight
     assert scale is not None
-    colors: dict[str | None, Vector] = {}
-    if isinstance(scale, Categories):
-        pairs = zip(scale.labels, map(tuple, scale.colors), strict=True)
-        colors = {label: color for label, color in pairs if label in scale.present}
+    if isinstance(scale, Ramp):
+        names = filter(None, [scale.blank, MISSING * scale.has_missing])
+        label = " or ".join(names)
+        return (Entry(label, scale.na_color, frozenset([None])),) if label else ()
+    pairs = zip(scale.labels, map(tuple, scale.colors), strict=True)
+    colors: dict[str | None, Vector] = {n: color for n, color in pairs if n in scale.present}
     if scale.has_missing:
         colors[None] = scale.na_color
-    if highlight and highlight.labels:
-        for label in colors.keys() - highlight.labels:
-            colors[label] = tuple(highlight.faded(colors[label]))
-    return tuple(
-        Entry(MISSING if label is None else label, color, frozenset([label]))
-        for label, color in colors.items()
-        if label not in style.hidden
-    )
+    shown = [label for label in colors if label not in style.hidden]
+    rest = frozenset(shown).difference(highlight.labels) if highlight and highlight.labels else ()
+    entries = [
+        Entry(style.labels.value(scale.title, label, "color"), colors[label], frozenset([label]))
+        for label in shown
+        if label not in rest
+    ]
+    if highlight and rest:
+        name = style.labels.value(scale.title, OTHER, "color")
+        entries.append(Entry(name, highlight.other_color, frozenset(rest)))
+    return tuple(entries)
 
 
-def _discs(areas: Areas) -> tuple[tuple[str, float], ...]:
-    values, labels = number_ticks(areas.zero, max(areas.ceiling, areas.mean), 4)
-    scales = areas.scales(values)
-    listed = zip(values, labels, LARGEST_DISC * scales / scales.max(), strict=True)
-    return tuple((label, float(radius)) for value, label, radius in listed if value > areas.zero)
+def _size_key(style: Style, areas: Areas) -> SizeKey:
+    values, labels = ticks.three_values(*areas.legible, areas.whole)
+    scales, sizing = areas.scales(values), style.sizing
+    discs = tuple(zip(labels, (LARGEST_DISC * scales / scales.max()).tolist(), strict=True))
+    is_one = isinstance(sizing.radius, float) and not sizing.by_label
+    radius = sizing.radius * style.magnification * float(scales.max()) if is_one else None
+    return SizeKey(style.labels.name(areas.title, "size"), discs, radius)

@@ -6,10 +6,12 @@ also holds the option's check, and says whether it may name a column.
 
 # ruff: noqa: RUF009 (`_option` makes a `field`)
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import KW_ONLY, dataclass, field, fields
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from motes.errors import suggestion
 
 if TYPE_CHECKING:
     from motes.plot.arguments import Argument
@@ -27,8 +29,43 @@ class DefaultText(Default, str):
     pass
 
 
+class DefaultCount(Default, int):
+    pass
+
+
+class DefaultFlag(Default, int):
+    def __repr__(self) -> str:
+        return repr(bool(self))
+
+    __str__ = __repr__
+
+
 ELEV, AZIM = DefaultNumber(25), DefaultNumber(-60)
 CMAP, SHADOWS, UP = DefaultText("viridis"), DefaultText("soft"), DefaultText("z")
+
+
+READING = "Reading"
+CATEGORY_OPTIONS = ("palette", "order")
+RAMP_OPTIONS = ("vmin", "vmax", "cmap", "vcenter", "norm")
+LEGEND_PLACES = ("right", "bottom", "on data")
+# What matplotlib, seaborn, scanpy and plotly call them.
+_OTHER_WORDS = {
+    "color": "c hue colour colors facecolor",
+    "size": "s sizes markersize point_size",
+    "opacity": "alpha",
+    "highlight": "groups",
+    "order": "hue_order category_orders",
+    "palette": "color_discrete_map color_discrete_sequence",
+    "cmap": "colormap color_map color_continuous_scale",
+    "facet": "col row facet_col facet_row",
+    "ncols": "col_wrap facet_col_wrap",
+    "legend": "legend_loc",
+    "labels": "xlabel ylabel zlabel",
+    "log": "log_x log_y log_z xscale yscale zscale",
+    "radius": "linewidth lw",
+    "hover": "hover_data hover_name",
+    "x, y and z": "components dimensions",
+}
 
 
 class Names(Enum):
@@ -40,6 +77,7 @@ class Names(Enum):
     COLUMNS = auto()
     COLUMN_OR_COLOR = auto()
     LABELS = auto()
+    CONDITION = auto()
 
 
 class Declaration(NamedTuple):
@@ -74,15 +112,42 @@ class Options:
     """The arguments of `scatter`. `motes.plot.arguments.checked` cleans them."""
 
     x: Any = _option(None, "Data", "COLUMN",
-        "The x coordinate. Usual names are found unaided.", names=Names.AXIS)
+        "The x coordinate: numbers, dates or labels. Usual names are found unaided.",
+        names=Names.AXIS)
     y: Any = _option(None, "Data", "COLUMN", "The y coordinate.", names=Names.AXIS)
-    z: Any = _option(None, "Data", "COLUMN", "The z coordinate.", names=Names.AXIS)
+    z: Any = _option(None, "Data", "COLUMN", "The z coordinate, or none for a flat figure.",
+        names=Names.AXIS)
     _: KW_ONLY
-    basis: str | None = _option(None, "Data", "NAME", "An AnnData's embedding, such as pca.")
-    frame: int = _option(0, "Data", "INTEGER", "The step of a trajectory; -1 is the last.",
-        lambda given: given.whole_number())
+    where: Any = _option(None, "Data", "CONDITION",
+        "The rows to draw: \"residue != 'HOH' and z < 40\".",
+        lambda given: given.condition(), Names.CONDITION)
     hover: Any = _option(None, "Data", "LIST", "The columns that the viewer shows for a point.",
         lambda given: given.column_names(), Names.COLUMNS)
+
+    # The fields of `ReadOptions`, which checks them.
+    frame: int = _option(0, READING, "INTEGER", "The step of a trajectory; -1 is the last.",
+        lambda given: given.whole_number())
+    basis: str | None = _option(None, READING, "NAME", "An AnnData's embedding, such as pca.")
+    layer: str | None = _option(None, READING, "NAME", "The AnnData layer that genes come from.")
+    use_raw: bool | None = _option(None, READING, "FLAG", "Take genes from an AnnData's raw.")
+    gene_symbols: str | None = _option(None, READING, "COLUMN",
+        "The column of an AnnData's var that names genes.")
+    sheet: Any = _option(None, READING, "NAME|INTEGER", "The sheet of a workbook.")
+    sep: str | None = _option(None, READING, "MARK", "A text table's separator: ';', tab or space.")
+    decimal: str | None = _option(None, READING, "MARK", "Its decimal mark: '.' or ','.")
+    header: Any = _option(None, READING, "FLAG|INTEGER",
+        "Whether it starts with names, or the number of their line.")
+    encoding: str | None = _option(None, READING, "NAME", "Its encoding, such as cp1252.")
+
+    aspect: Any = _option("auto", "Scales", "NAME|X,Y,Z",
+        "equal, cube for a scale on each axis, or factors such as 1,1,3.",
+        lambda given: given.aspect())
+    log: str | None = _option(None, "Scales", "AXES", "The logarithmic axes, such as y or xz.",
+        lambda given: given.axis_names())
+    xlim: Any = _option(None, "Scales", "LOW,HIGH", "Cuts away what lies outside along x.",
+        lambda given: given.limits())
+    ylim: Any = _option(None, "Scales", "LOW,HIGH", "Along y.", lambda given: given.limits())
+    zlim: Any = _option(None, "Scales", "LOW,HIGH", "Along z.", lambda given: given.limits())
 
     color: Any = _option(None, "Colour", "COLUMN|COLOR", "A column, a gene, height, or a colour.",
         names=Names.COLUMN_OR_COLOR)
@@ -92,20 +157,38 @@ class Options:
         lambda given: given.several())
     highlight: Any = _option(None, "Colour", "LIST", "Categories to show; others shrink and fade.",
         names=Names.LABELS)
-    cmap: Any = _option(CMAP, "Colour", "NAME", "For numbers: a matplotlib colour map.")
+    cmap: Any = _option(CMAP, "Colour", "NAME|COLORS",
+        "For numbers: a matplotlib colour map, or colours to blend.", lambda given: given.ramp())
     vmin: Any = _option(None, "Colour", "NUMBER|pNN", "The map's low end, or a percentile: p1.")
     vmax: Any = _option(None, "Colour", "NUMBER|pNN", "The map's high end, or a percentile: p99.")
+    vcenter: Any = _option(None, "Colour", "NUMBER|pNN", "The value at the middle of the map.")
+    norm: str | None = _option(None, "Colour", "NAME", "log spreads the map over powers of ten.",
+        lambda given: given.choice("linear", "log"))
     na_color: Any = _option("lightgray", "Colour", "COLOR", "The colour of missing values.",
         lambda given: given.color())
 
-    radius: Any = _option("auto", "Points", "NUMBER|COLUMN", "The radius, in data units.",
-        lambda given: given.length(otherwise="auto"), Names.COLUMN)
+    radius: Any = _option("auto", "Points", "NUMBER|COLUMN|PAIRS",
+        "The radius in data units, or one for each label: 1=0.5,2=0.8.",
+        lambda given: given.radius(), Names.COLUMN)
     size: Any = _option(None, "Points", "NUMBER|COLUMN", "Scales the radius; a column sets area.",
         lambda given: given.length(), Names.COLUMN)
+    opacity: Any = _option(DefaultCount(1), "Points", "NUMBER|COLUMN|PAIRS",
+        "From 0 to 1, or one for each label: HOH=0.1.", lambda given: given.opacity(), Names.COLUMN)
     finish: Any = _option("auto", "Points", "NAME", "flat, matte, glossy or metallic.",
         lambda given: given.finish())
-    shadows: str = _option(SHADOWS, "Points", "NAME", "soft, hard, volume or off.",
+    shadows: str = _option(SHADOWS, "Points", "NAME", "soft, bounce, hard, volume or off.",
         lambda given: given.shadows())
+
+    edges: Any = _option(None, "Lines", "NAME|FILE",
+        "Pairs of row numbers, a sparse matrix, or a graph in an AnnData's obsp.",
+        lambda given: given.edges())
+    bonds: Any = _option("auto", "Lines", "FLAG", "Ball and stick. By default, for listed bonds.",
+        lambda given: given.flag_or("auto"))
+    cell: Any = _option("auto", "Lines", "FLAG|MATRIX",
+        "Draw the periodic box, or one whose edges are the rows of a 3 x 3 array.",
+        lambda given: given.cell())
+    unwrap: bool = _option(False, "Lines", "FLAG", "Make molecules whole across the box's walls.",
+        lambda given: given.flag())
 
     elev: float = _option(ELEV, "View", "NUMBER", "Degrees above the horizon, from -90 to 90.",
         lambda given: given.number(-90, 90))
@@ -118,8 +201,10 @@ class Options:
     zoom: float = _option(1, "View", "NUMBER", "Magnifies the fitted view.",
         lambda given: given.number(0.1, 10_000))
     camera: Any = _option(None, "View", "FIELDS",
-        "Replaces the fitted view: 'position=[4,-6,3], look_at=[0,0,0]'.",
+        "'look_at=[0,0,0]' aims the fitted view, and with 'position=[4,-6,3]' replaces it.",
         lambda given: given.camera())
+    aperture: float = _option(0, "View", "NUMBER",
+        "Blurs what is nearer or farther than look_at. Try 0.02.", lambda given: given.number(0, 1))
     light: Any = _option(None, "View", "X,Y,Z|FIELDS",
         "The way to the light, or 'position=[0,0,9], size=1'.", lambda given: given.light())
 
@@ -127,15 +212,36 @@ class Options:
         lambda given: given.flag())
     background: Any = _option("white", "Figure", "COLOR", "A colour, or transparent.",
         lambda given: given.background())
-    legend: bool = _option(True, "Figure", "FLAG", "Draw a legend or a colour bar.",
+    legend: bool | str = _option(True, "Figure", "FLAG|PLACE",
+        "Draw a legend or a colour bar: at the right, 'bottom' or 'on data'.",
+        lambda given: given.flag_or(*LEGEND_PLACES))
+    axes: bool = _option(DefaultFlag(False), "Figure", "FLAG",
+        "Draw axes with ticks. By default, if they have scales of their own.",
         lambda given: given.flag())
-    axes: bool = _option(False, "Figure", "FLAG", "Draw 3D axes with ticks and labels.",
+    scalebar: bool = _option(False, "Figure", "FLAG", "Draw a scale bar.",
         lambda given: given.flag())
     title: str | None = _option(None, "Figure", "TEXT", "A title above the picture.",
         lambda given: given.text())
+    labels: Any = _option(None, "Figure", "RENAMES",
+        "Other names for columns, axes and values: 'z=Height (m),type:1=Water'.",
+        lambda given: given.renames())
+    panels: Any = _option(None, "Figure", "LIST", "Columns or genes to colour by, a panel each.",
+        lambda given: given.column_names(), Names.COLUMNS)
+    facet: Any = _option(None, "Figure", "COLUMN", "A column, with a panel for each of its values.",
+        names=Names.COLUMN)
+    ncols: int | None = _option(None, "Figure", "INTEGER", "How many panels stand side by side.",
+        lambda given: given.count())
 
     client: Any = _option(None, "", "",
         "A Dask client, whose workers share partitions or a movie's frames.")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LineOptions(Options):
+    """The arguments of `lines`."""
+
+    group: Any = _option(None, "Lines", "COLUMN", "With --lines: a line for each of its values.",
+        names=Names.COLUMN)
 # fmt: on
 
 
@@ -146,3 +252,12 @@ def declarations(kind: type[Options] = Options) -> Iterator[tuple[str, Any, Decl
 
 def is_given(value: object) -> bool:
     return not (value is None or isinstance(value, Default))
+
+
+def instead_of(name: str, known: Collection[str]) -> str:
+    """A hint for an unknown argument: motes' word for another library's, or a near miss."""
+    if ours := next(
+        (ours for ours, theirs in _OTHER_WORDS.items() if name in theirs.split()), None
+    ):
+        return f" motes calls it {ours}."
+    return suggestion(name, known)

@@ -1,7 +1,7 @@
 """The few spheres that decide a cloud's framing: a sample, and those that stick out past it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -11,7 +11,9 @@ from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.partitioned import add
 from motes.data.values import chunks
+from motes.plot.box import corners
 from motes.plot.extent import Extent
+from motes.plot.shapes import Shapes
 from motes.plot.sizing import Sizing
 from motes.scene import Camera
 
@@ -24,43 +26,74 @@ class Outline(NamedTuple):
     outliers: int = 0
 
 
+@dataclass(frozen=True)
+class CloudBody:
+    """What a layer asks the frame to hold: its points, and if it is `boxed`, its periodic box."""
+
+    cloud: Cloud
+    sizing: Sizing
+    boxed: bool
+
+    def search(self, directions: Array) -> "OutlineSearch":
+        cloud, extent = self.cloud, Extent.of(self.cloud)
+        sample = Outline(cloud.centers[extent.sample], self.sizing.radii(cloud)[extent.sample])
+        heights = _heights(directions, sample.centers, sample.radii).max(axis=1, keepdims=True)
+        return OutlineSearch(extent, self.sizing, self.boxed, directions, heights)
+
+    def outline(self, directions: Array) -> Outline:
+        cloud, search = self.cloud, self.search(directions)
+        places = search.extent.sample
+        sample = Outline(cloud.centers[places], self.sizing.radii(cloud)[places])
+        return join([sample, cloud.fold("Framing", search.fringe, join)])
+
+
+@dataclass(frozen=True)
+class ShapesBody:
+    """The shapes of a scene that a caller wrote out, all of which the frame holds."""
+
+    shapes: Shapes
+
+    def outline(self, directions: Array) -> Outline:
+        spheres, segments = self.shapes.spheres, self.shapes.segments
+        ends = (Outline(points, segments.radii) for points in (segments.starts, segments.ends))
+        return join([Outline(spheres.centers, spheres.radii), *ends])
+
+
+Body = CloudBody | ShapesBody
+
+
 @dataclass(frozen=True, eq=False)
 class OutlineSearch:
     """Finds the spheres that stand higher than `heights` in any of `directions`."""
 
     extent: Extent
     sizing: Sizing
-    sample: Outline
+    boxed: bool
     directions: Array
     heights: Array
 
-    @classmethod
-    def of(cls, cloud: Cloud, sizing: Sizing, directions: Array) -> "OutlineSearch":
-        extent = Extent.of(cloud)
-        sample = Outline(cloud.centers[extent.sample], sizing.radii(cloud)[extent.sample])
-        heights = _heights(directions, sample.centers, sample.radii).max(axis=1, keepdims=True)
-        return cls(extent, sizing, sample, directions, heights)
+    def count_outside(self, cloud: Cloud, cameras: Sequence[Camera]) -> Array:
+        """How many outliers miss the part of each camera's view that a picture of any shape keeps.
 
-    def outline(self, cloud: Cloud) -> Outline:
-        return join([self.sample, cloud.fold("Framing", self._fringe, join)])
-
-    def count_outside(self, cloud: Cloud, camera: Camera, aspect: float) -> Array:
-        """How many outliers miss a frame of that `aspect`, and how many miss the part of it that
-        a picture of any shape keeps. They may be millions, so they are counted where they are.
+        They may be millions, so they are counted where they are.
         """
-        return np.asarray(cloud.fold("Framing", partial(self._outside, camera, aspect), add))
+        return np.asarray(cloud.fold("Framing", partial(self._outside, cameras), add))
 
-    def _fringe(self, cloud: Cloud) -> Outline:
+    def fringe(self, cloud: Cloud) -> Outline:
         radii = self.sizing.radii(cloud)
         fringe, outliers = self._sticking_out(cloud.centers, radii)
-        return Outline(cloud.centers[fringe], radii[fringe], len(outliers))
+        box = corners(cloud) if self.boxed else np.empty((0, 3))
+        points = Outline(cloud.centers[fringe], radii[fringe], len(outliers))
+        return join([points, Outline(box, np.zeros(len(box)))])
 
-    def _outside(self, camera: Camera, aspect: float, cloud: Cloud) -> Array:
+    def _outside(self, cameras: Sequence[Camera], cloud: Cloud) -> Array:
         outliers = cloud.centers[self._sticking_out(cloud.centers, self.sizing.radii(cloud))[1]]
-        width, height = round(300 * aspect), 300
-        x, y = np.abs(camera.project(outliers, width, height) - (width / 2, height / 2)).T
-        halves = np.array([[width], [camera.min_aspect * height]]) / 2
-        return np.asarray((~((x <= halves) & (y <= height / 2))).sum(axis=1))
+
+        def count(camera: Camera) -> int:
+            spots = replace(camera, min_aspect=0).project(outliers, 2, 2) - 1
+            return int(np.count_nonzero(~(np.abs(spots) <= (camera.min_aspect, 1)).all(axis=1)))
+
+        return np.array(list(map(count, cameras)))
 
     def _sticking_out(self, centers: Array, radii: Array) -> tuple[Array, Array]:
         """The places of those within the extent, and of the rest."""

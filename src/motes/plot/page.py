@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 
-from motes.plot.options import Options
+from motes.plot.guides import ScaleBar
 
 
 @dataclass(frozen=True)
 class Page:
-    title: str | None = None
-    legend: bool = False
-    axes: bool = False
+    """`legend` is off, on, or one of `LEGEND_PLACES`. A movie's `caption` names its step."""
 
-    @classmethod
-    def of(cls, options: Options) -> "Page":
-        return cls(options.title, options.legend, options.axes)
+    title: str | None = None
+    legend: bool | str = False
+    axes: bool = False
+    scale_bar: ScaleBar | None = None
+    ncols: int | None = None
+    caption: str | None = None

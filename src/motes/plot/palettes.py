@@ -1,6 +1,7 @@
 """Colours for categories, and colour maps for numbers."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,14 @@ from motes.checks import Array
 from motes.errors import MotesError, notice, suggestion
 from motes.scene.color import parse_color, to_linear
 
-# Light and saturated enough to keep their identity in shadow. None is grey: that means missing.
+# Saturated enough to keep their identity in shadow. None is grey: that means missing. The first
+# ten differ in lightness as well as hue, and so stay apart with protanopia and deuteranopia.
 _FIRST = """
-3585dc ff9326 36b358 e5434b 9a6be0 a9714b f584c6 2cc5d6 c9cf35 1c8479
-b03a86 9cc3ff ffd25e 4b4fb8 9be3a4 ffb09a 6f8a26 d4b3f2 96303a 2f6386
+3585dc ffa20f 2aa17c ee501e 7237b5 8b5231 ff8ac4 28c6fe eae44f 0f7280
+c0358f 9be3a4 6f8a26 d4b3f2 ffc3a0 a8202f 2b3f9e 4fd14b c78f4f a56ff0
 """
+# Colours that are closer than this in Oklab are taken for each other.
+_CONFUSABLE = 0.1
 MOST_DISTINCT = 512
 _RAMP_STEPS = 256
 
@@ -62,18 +66,39 @@ def palette_colors(palette: Any, count: int) -> Array:
 
 
 def fill_in(labels: Sequence[str], named: Mapping[str, Any], defaults: Array) -> Array:
-    """Each label's `named` colour, or else its default."""
-    colors = defaults.copy()
-    for place, label in enumerate(labels):
-        if label in named:
-            colors[place] = parse_color(f"palette[{label!r}]", _opaque(named[label]))
+    """Each label's `named` colour, or else its default, or else one unlike those that are named."""
+    colors, is_named = defaults.copy(), np.array([label in named for label in labels], bool)
+    for place in np.flatnonzero(is_named).tolist():
+        colors[place] = parse_color(f"palette[{labels[place]!r}]", _opaque(named[labels[place]]))
+    clashing = ~is_named & confusable(colors, colors[is_named])
+    colors[clashing] = unused_colors(colors[~clashing], int(clashing.sum()))
     return colors
 
 
+def confusable(colors: Any, others: Any) -> Array:
+    """Whether each of the `colors` (N, 3) could be taken for one of the `others`."""
+    return np.asarray(_clearance(colors, others) < _CONFUSABLE)
+
+
+def unused_colors(used: Any, count: int) -> Array:
+    """(count, 3) distinct colours: the first that are unlike the `used`, or the least like."""
+    if count == 0:
+        return np.empty((0, 3))
+    pool = distinct_colors(min(len(used) + count + 20, MOST_DISTINCT))
+    order = np.argsort(-_clearance(pool, used).clip(max=_CONFUSABLE), kind="stable")
+    return np.asarray(pool[order[np.arange(count) % len(order)]])
+
+
 def ramp_colors(cmap: Any) -> Array:
-    """A colour map as a table of sRGB, from low to high."""
+    """A colour map, or a list of colours to blend, as a table of sRGB from low to high."""
     steps = (np.arange(_RAMP_STEPS) + 0.5) / _RAMP_STEPS
-    return np.asarray(_colormap("cmap", cmap)(steps)[:, :3])
+    if isinstance(cmap, str) or not np.iterable(cmap):
+        return np.asarray(_colormap("cmap", cmap)(steps)[:, :3])
+    stops = np.array([parse_color("Each colour of cmap", _opaque(color)) for color in cmap])
+    if len(stops) < 2:
+        raise checks.refuse("cmap", "a colour map, or two or more colours", cmap)
+    shares = np.linspace(0, 1, _RAMP_STEPS), np.linspace(0, 1, len(stops))
+    return np.column_stack([np.interp(*shares, channel) for channel in stops.T])
 
 
 def from_hex(digits: Iterable[str]) -> Array:
@@ -95,6 +120,13 @@ def _colormap(option: str, value: Any) -> Any:
 def _opaque(color: Any) -> Any:
     """Colour maps and other libraries' palettes give RGBA."""
     return color[:3] if isinstance(color, tuple | list | np.ndarray) and len(color) == 4 else color
+
+
+def _clearance(colors: Any, others: Any) -> Array:
+    """How far each colour is from the nearest of the others."""
+    ours, theirs = (_oklab(np.reshape(each, (-1, 3))) for each in (colors, others))
+    distances = (np.linalg.norm(ours - other, axis=1) for other in theirs[:MOST_DISTINCT])
+    return reduce(np.minimum, distances, np.full(len(ours), np.inf))
 
 
 def _oklab(srgb: Any) -> Array:

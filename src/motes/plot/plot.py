@@ -2,50 +2,28 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from motes import checks
+from motes.checks import Array
+from motes.data.transform import Transform
 from motes.errors import MotesError
 from motes.executor import Executor
 from motes.plot.layer import DataLayer, Layer, SceneLayer
 from motes.plot.page import Page
+from motes.plot.panels import Panel
+from motes.plot.pose import Aim
+from motes.plot.shapes import Shapes
 from motes.plot.view import View
-from motes.scene import Frame, Scene, Spheres
+from motes.scene import Camera, Frame, Scene
 from motes.scene.settings import RenderOptions
 
 if TYPE_CHECKING:
-    from motes.renderers.partitioned import PartitionedShapes
     from motes.renderers.prepared import Domain
     from motes.renderers.renderer import Renderer
-
-
-@dataclass(frozen=True, eq=False)
-class Panel:
-    """One picture, whose layers shade and hide each other."""
-
-    layers: tuple[Layer, ...]
-
-    @property
-    def data_layers(self) -> list[DataLayer]:
-        return [layer for layer in self.layers if isinstance(layer, DataLayer)]
-
-    @cached_property
-    def spheres(self) -> Spheres:
-        """Those that this process holds."""
-        return join_layers([layer.spheres for layer in self.layers])
-
-    @cached_property
-    def partitioned(self) -> "PartitionedShapes | None":
-        """Those that it does not."""
-        from motes.renderers.partitioned import PartitionedShapes
-
-        sources = [
-            source
-            for number, layer in enumerate(self.layers)
-            if isinstance(layer, DataLayer) and (source := layer.partitions(number))
-        ]
-        return PartitionedShapes(sources) if sources else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +42,21 @@ class Plot:
 
     @classmethod
     def of_scene(cls, scene: Scene, shadows: str) -> "Plot":
-        return cls((Panel((SceneLayer(scene.spheres),)),), View.of(scene, shadows), Page())
+        return cls((Panel((SceneLayer(Shapes.of(scene)),)),), View.of(scene, shadows), Page())
+
+    @property
+    def layers(self) -> list[Layer]:
+        return [layer for panel in self.panels for layer in panel.layers]
+
+    @property
+    def transform(self) -> Transform:
+        """All the layers share it."""
+        return next((layer.cloud.transform for layer in self.data_layers), Transform())
+
+    def place(self, name: str, points: object) -> Array:
+        """The world coordinates (N, 3) of points that the caller gave in the data's own."""
+        clouds = sorted((layer.cloud for layer in self.data_layers), key=lambda c: len(c.axes))
+        return clouds[0].place(name, points) if clouds else checks.points(name, points)
 
     @property
     def data_layers(self) -> list[DataLayer]:
@@ -75,16 +67,26 @@ class Plot:
         """The spheres of the first panel."""
         layers = self.panels[0].data_layers
         elsewhere = sum(layer.cloud.count for layer in layers if not layer.cloud.in_memory)
-        return len(self.panels[0].spheres) + elsewhere
+        return len(self.panels[0].shapes.spheres) + elsewhere
 
     def with_view(self, view: View) -> "Plot":
         return replace(self, view=view)
 
+    def seen_by(self, camera: Camera | Aim) -> "Plot":
+        """An aim moves the camera, without turning it, until it looks at that point."""
+        if isinstance(camera, Aim):
+            own, target = self.view.camera, camera.target(self.place)
+            position = tuple(np.add(own.position, np.subtract(target, own.look_at)))
+            camera = replace(own, position=position, look_at=target)
+        return self.with_view(self.view.with_camera(camera))
+
     def with_layers(self, change: Callable[[Layer], Layer]) -> "Plot":
         """A panel whose layers stay the same objects keeps what it has worked out."""
 
+        new = {layer: change(layer) for layer in dict.fromkeys(self.layers)}
+
         def changed(panel: Panel) -> Panel:
-            layers = tuple(map(change, panel.layers))
+            layers = tuple(new[layer] for layer in panel.layers)
             return panel if layers == panel.layers else replace(panel, layers=layers)
 
         return replace(self, panels=tuple(map(changed, self.panels)))
@@ -99,10 +101,10 @@ class Plot:
 
         return self.with_layers(moved)
 
-    def scene(self, spheres: Spheres) -> Scene:
-        """A panel's spheres, or a step's, in the plot's view."""
+    def scene(self, shapes: Shapes) -> Scene:
+        """A panel's shapes, or a step's, in the plot's view."""
         materials = {layer.style.material for layer in self.data_layers}
-        return self.view.scene(spheres, materials)
+        return self.view.scene(shapes, materials)
 
     def whole_scene(self) -> Scene:
         """The first panel's scene, for an output that needs every sphere at once."""
@@ -111,24 +113,23 @@ class Plot:
                 "A cloud in partitions has no scene, for no process holds all its spheres.\n"
                 "Save a picture or a movie of it, or pass a part that fits in memory."
             )
-        return self.scene(self.panels[0].spheres)
+        return self.scene(self.panels[0].shapes)
 
     def renderer(self, panel: Panel, options: RenderOptions) -> "Renderer":
         from motes.renderers.choice import choose_renderer
 
         return choose_renderer(options, self.domain, panel.partitioned)
 
+    def render_panels(
+        self, size: tuple[int, int], options: RenderOptions, transparent: bool = False
+    ) -> list[Frame]:
+        return [self.render(panel, size, options, transparent) for panel in self.panels]
+
     def render(
         self, panel: Panel, size: tuple[int, int], options: RenderOptions, transparent: bool = False
     ) -> Frame:
         """`transparent` leaves the background out, so that what lies behind shows through."""
-        scene = self.scene(panel.spheres)
+        scene = self.scene(panel.shapes)
         if transparent:
             scene = replace(scene, background="transparent")
         return self.renderer(panel, options).render(scene, *size, self.view.shadows)
-
-
-def join_layers(layers: list[Spheres]) -> Spheres:
-    if len(layers) == 1:
-        return layers[0]
-    return Spheres._concatenate([each._in_layer(number) for number, each in enumerate(layers)])

@@ -1,7 +1,9 @@
 """Which way is up, and which side to look from."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -29,9 +31,23 @@ _FLAT, _AERIAL_ELEV = 0.3, 40.0
 _TURN_HANDICAP = 1.25
 
 
+@dataclass(frozen=True, eq=False)
+class Aim:
+    """Where the fitted camera is to look, in the data's own coordinates."""
+
+    look_at: Any
+
+    def target(self, place: Callable[[str, object], Array]) -> Vector:
+        """In world space, to which `place` takes the caller's points."""
+        return checks.vector("look_at", place("look_at", self.look_at).squeeze())
+
+
 @dataclass(frozen=True)
 class Pose:
-    """How the fitted camera looks at the cloud. With `axes`, it holds their box too."""
+    """How the fitted camera looks at the cloud. With `axes`, it holds their box too.
+
+    With a `target` in world space, it is moved sideways and back to look at that.
+    """
 
     up: Vector
     elev: float
@@ -39,10 +55,20 @@ class Pose:
     projection: str
     zoom: float
     axes: bool
+    aperture: float = 0.0
+    target: Vector | None = None
 
     @classmethod
-    def fit(cls, cloud: Cloud, options: Options) -> "Pose":
+    def fit(cls, cloud: Cloud, options: Options, axes: bool) -> "Pose":
         dataset, up, angles = cloud.dataset, options.up, (options.elev, options.azim)
+        projection, is_flat = options.projection, len(cloud.axes) == 2
+        if is_flat:  # from above, with x to the right
+            up = up if is_given(up) else parse_up("z")
+            angles = (
+                angles[0] if is_given(angles[0]) else 90.0,
+                angles[1] if is_given(angles[1]) else -90.0,
+            )
+            projection = projection if is_given(projection) else "orthographic"
         if not is_given(up):
             finds_own = dataset.kind == "scan" and not dataset.up
             name = standing_axis(cloud.centers[cloud.sample(8192)]) if finds_own else dataset.up
@@ -50,10 +76,11 @@ class Pose:
         if dataset.kind == "scan" and not any(map(is_given, angles)):
             extent = Extent.of(cloud)
             angles = scan_view(cloud.centers[extent.sample] - extent.middle, up)
-        return cls(up, *angles, str(options.projection), options.zoom, options.axes)
+        target = options.camera.target(cloud.place) if isinstance(options.camera, Aim) else None
+        return cls(up, *angles, str(projection), options.zoom, axes, options.aperture, target)
 
     @property
-    def aim(self) -> Camera:
+    def facing(self) -> Camera:
         return facing(self.up, self.elev, self.azim)
 
 

@@ -1,51 +1,73 @@
 """From a plot's options to what it asks of its source."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from motes.data.condition import Condition
 from motes.data.query import Query
-from motes.plot.arguments import is_word
+from motes.data.selection import AXIS_NAMES, Selection
+from motes.plot.arguments import has_rows, is_word
 from motes.plot.coloring import HEIGHT, is_color
-from motes.plot.options import Names, Options, declarations
+from motes.plot.options import READING, Names, Options, declarations
+from motes.readers import Cell, ReadOptions
 
 
 def query_of(options: Options) -> Query:
     """`options` have been checked."""
     required: list[Any] = []
-    optional: list[Any] = []
-    per_row = []
-    for name, _, declared in declarations(type(options)):
+    optional: list[Any] = list(options.labels or ())
+    per_row, reading = [], {}
+    for name, default, declared in declarations(type(options)):
         value, kind = getattr(options, name), declared.names
-        if value is None or kind in (Names.NOTHING, Names.AXIS):
+        if declared.group == READING and value is not None and value != default:
+            reading[name] = value
+        elif value is None or kind is Names.NOTHING:
             continue
-        if _is_per_row(value, kind):
+        elif _is_per_row(value, kind):
             per_row.append(name)
-        elif kind is Names.COLUMNS:
-            required += value
-        elif kind is Names.COLUMN and isinstance(value, str) and not is_word(value, "auto"):
-            required.append(value)
-        elif kind is Names.COLUMN_OR_COLOR and isinstance(value, list | tuple):
-            optional += [each for each in value if isinstance(each, str)]
-        elif kind is Names.COLUMN_OR_COLOR and isinstance(value, str | int | np.integer):
-            is_paint = isinstance(value, str) and (value == HEIGHT or is_color(value))
-            (optional if is_paint else required).append(value)
+        else:
+            for column, must_exist in _named(value, kind):
+                (required if must_exist else optional).append(column)
+    ReadOptions(**reading)
+    asked = options.where.columns if isinstance(options.where, Condition) else ()
+    limits = options.xlim, options.ylim, options.zlim
+    by_label = any(isinstance(value, Mapping) for value in (options.radius, options.opacity))
     return Query(
         axes=(options.x, options.y, options.z),
         required=tuple(required),
         optional=tuple(optional),
-        any_column=options.color is None,
+        any_column=by_label or not (options.color is not None or options.panels),
         per_row=tuple(per_row),
-        frame=options.frame,
-        basis=options.basis,
-        numbers_are_labels=options.palette is not None or options.order is not None,
+        reading=reading,
+        selection=Selection(options.where, limits, options.log or "", asked),
+        cell=options.cell if isinstance(options.cell, Cell) else None,
+        unwrap=options.unwrap,
+        numbers_are_labels=any(
+            v is not None for v in (options.palette, options.order, options.facet)
+        ),
         up=options.up if isinstance(options.up, tuple) else None,
     )
 
 
+def _named(value: Any, kind: Names) -> list[tuple[Any, bool]]:
+    """What may be columns, each with whether it must be one."""
+    if kind is Names.CONDITION:
+        return [(name, name not in AXIS_NAMES) for name in value.columns]
+    if kind is Names.COLUMNS:
+        return [(name, name != HEIGHT) for name in value]
+    if kind is Names.COLUMN and isinstance(value, str) and not is_word(value, "auto"):
+        return [(value, True)]
+    if kind is Names.COLUMN_OR_COLOR and isinstance(value, list | tuple):
+        return [(each, False) for each in value if isinstance(each, str)]
+    if kind is Names.COLUMN_OR_COLOR and isinstance(value, str | int | np.integer):
+        return [(value, not (isinstance(value, str) and (value == HEIGHT or is_color(value))))]
+    return []
+
+
 def _is_per_row(value: Any, kind: Names) -> bool:
-    is_sequence = isinstance(value, list | tuple) or len(getattr(value, "shape", ())) > 0
-    if not is_sequence or kind is Names.COLUMNS:
+    if not has_rows(value) or kind is Names.COLUMNS:
         return False
     if kind is Names.LABELS:
         first = value[0] if isinstance(value, list | tuple) and len(value) > 4 else None

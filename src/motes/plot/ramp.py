@@ -1,5 +1,6 @@
 """Colouring by number."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,17 +15,24 @@ from motes.checks import Array, Vector
 from motes.data.cloud import Cloud
 from motes.data.values import as_numbers, chunks
 from motes.errors import MotesError, notice
-from motes.plot.options import Options
+from motes.plot.options import Options, is_given
 from motes.plot.palettes import ramp_colors
 
 _PERCENTILE = re.compile(r"p(100|\d{1,2}(?:\.\d+)?)")
+
+# Blue to red through a warm white, which cannot be taken for the grey of missing values.
+_DIVERGING = ("#1f4fa3", "#3f8fd2", "#a9cfe8", "#f7f0dc", "#f7b584", "#e2603f", "#a31228")
 
 Reader = Callable[[Cloud], pd.Series]
 
 
 @dataclass(frozen=True, eq=False)
 class Ramp:
-    """`colors` (K, 3) spread from `low` to `high`. `clipped` says if values lie past each end."""
+    """`colors` (K, 3) spread from `low` to `high`. `clipped` says if values lie past each end.
+
+    A `center` takes the middle colour. If there is a `blank`, values of 0 or less are off the
+    ramp, and it is their name in the key. With `zeros_recede`, they give way to the others.
+    """
 
     title: str
     colors: Array
@@ -34,29 +42,51 @@ class Ramp:
     na_color: Vector
     has_missing: bool
     dates: bool
+    log: bool = False
+    center: float | None = None
+    blank: str | None = None
+    zeros_recede: bool = False
 
     @classmethod
     def fit(cls, title: str, cloud: Cloud, read: Reader, options: Options) -> "Ramp":
-        values, percentile = read(cloud), partial(cloud.percentile, partial(_measure, read))
-        numbers = as_numbers(values)
+        values, name, log = read(cloud), title or "color", options.norm == "log"
+        numbers, dates = as_numbers(values), values.dtype.kind == "M"
         finite = np.isfinite(numbers)
         has_missing = not finite.all()
         known = numbers[finite] if has_missing else numbers
         if len(known) == 0:
-            notice(f"{title or 'color'} has no finite value, so every point gets na_color.")
-            known = np.zeros(1)
+            notice(f"{name} has no finite value, so every point gets na_color.")
+            known = np.full(1, float(log))
         least, most = float(known.min()), float(known.max())
-        checks.number(f"Each value of {title or 'color'}", max(-least, most))
-        dates = values.dtype.kind == "M"
-        low = least if options.vmin is None else _limit("vmin", options.vmin, percentile, dates)
-        high = most if options.vmax is None else _limit("vmax", options.vmax, percentile, dates)
-        if low > high:
-            raise MotesError(f"vmin ({low:g}) is above vmax ({high:g}).")
-        if low == high:  # a constant, or a percentile of values that are mostly one
-            room = max(abs(low) * 1e-3, 0.5)
-            low, high = (low, most) if most > low else (low - room, high + room)
-        clipped, colors = (least < low, most > high), ramp_colors(options.cmap)
-        return cls(title, colors, low, high, clipped, options.na_color, has_missing, dates)
+        checks.number(f"Each value of {name}", max(-least, most))
+        if log and (dates or most <= 0):
+            raise MotesError(f'norm="log" needs numbers above 0, and {name} has none.')
+        # Most genes are silent in most cells, which would bury the cells that matter.
+        silent = title in cloud.dataset.gene_columns and least == 0
+        is_plain = not any(map(is_given, (options.cmap, options.vmin, options.vcenter)))
+        blank = "0" if silent and is_plain else None
+        if log and least <= 0:
+            blank = "0" if least == 0 else "\N{LESS-THAN OR EQUAL TO} 0"
+            count, least = cloud.fold("Counting", partial(_not_positive, read), _merge_counts)
+            notice(f'{count:,} values of {name} are 0 or less. With norm="log" they get na_color.')
+        percentile = partial(cloud.percentile, partial(_measure, read))
+        limit = partial(_limit, options, percentile, dates, least if log else None)
+        center = limit("vcenter")
+        low, high = _ends(limit("vmin"), limit("vmax"), center, least, most, log)
+        diverging = center is not None and not is_given(options.cmap)
+        colors = ramp_colors(_DIVERGING if diverging else options.cmap)
+        scale = title, colors, low, high, (least < low, most > high), options.na_color
+        return cls(*scale, has_missing, dates, log, center, blank, silent or blank is not None)
+
+    def shares(self, numbers: Any) -> Array:
+        """How far along the ramp each number is, from 0 to 1."""
+        knots = [self.low, self.high] if self.center is None else [self.low, self.center, self.high]
+        clipped = np.clip(numbers, self.low, self.high)
+        if self.log:
+            clipped, knots = np.log(clipped), list(np.log(knots))
+        if self.center is None:
+            return np.asarray((clipped - knots[0]) / (knots[1] - knots[0]))
+        return np.asarray(np.interp(clipped, knots, (0, 0.5, 1)))
 
     def paint(self, values: pd.Series) -> Array:
         numbers, steps = as_numbers(values), len(self.colors)
@@ -64,19 +94,76 @@ class Ramp:
         painted = np.empty((len(numbers), 3), np.float32)
         for part in chunks(len(numbers)):
             piece = numbers[part].astype(np.float64)
-            share = (piece.clip(self.low, self.high) - self.low) / (self.high - self.low)
-            place = np.where(np.isfinite(piece), np.minimum(share * steps, steps - 1), steps)
+            on_ramp = np.isfinite(piece) & (piece > 0) if self.blank else np.isfinite(piece)
+            place = np.where(on_ramp, np.minimum(self.shares(piece) * steps, steps - 1), steps)
             painted[part] = table.take(place.astype(np.intp), axis=0)
         return painted
+
+    def receding(self, values: pd.Series) -> Array | None:
+        """Which points say nothing, and so should give way to the others."""
+        if not (self.has_missing or self.zeros_recede):
+            return None
+        numbers = as_numbers(values)
+        return np.asarray(~np.isfinite(numbers) | (self.zeros_recede & (numbers <= 0)))
+
+    def paints_like(self, other: "Ramp") -> bool:
+        ours, theirs = (
+            (r.low, r.high, r.center, r.log, r.dates, r.na_color) for r in (self, other)
+        )
+        return ours == theirs and np.array_equal(self.colors, other.colors)
+
+
+def _ends(
+    vmin: float | None,
+    vmax: float | None,
+    center: float | None,
+    least: float,
+    most: float,
+    log: bool,
+) -> tuple[float, float]:
+    """Round a centre, ends that were not given are as far from it on both sides."""
+    low, high = least if vmin is None else vmin, most if vmax is None else vmax
+    if center is not None:
+        forth, back = (math.log, math.exp) if log else (float, float)
+        spread = max(abs(forth(end) - forth(center)) for end in (low, high)) or 1.0
+        low = back(forth(center) - spread) if vmin is None else low
+        high = back(forth(center) + spread) if vmax is None else high
+        if not low < center < high:
+            raise MotesError(f"vcenter ({center:g}) must lie between vmin and vmax.")
+    if low > high:
+        raise MotesError(f"vmin ({low:g}) is above vmax ({high:g}).")
+    if low == high:  # a constant, or a percentile of values that are mostly one
+        room = low / 2 if log else max(abs(low) * 1e-3, 0.5)
+        return (low, most) if most > low else (low - room, high + room)
+    return low, high
+
+
+def _not_positive(read: Reader, cloud: Cloud) -> tuple[int, float]:
+    """How many values are 0 or less, and the least of the others."""
+    numbers = _measure(read, cloud).astype(np.float64)
+    return int((numbers <= 0).sum()), float(numbers[numbers > 0].min(initial=np.inf))
+
+
+def _merge_counts(parts: list[tuple[int, float]]) -> tuple[int, float]:
+    return sum(count for count, _ in parts), min(least for _, least in parts)
 
 
 def _measure(read: Reader, cloud: Cloud) -> Array:
     return as_numbers(read(cloud))
 
 
-def _limit(option: str, value: Any, percentile: Callable[[float], float], dates: bool) -> float:
+def _limit(
+    options: Options,
+    percentile: Callable[[float], float],
+    dates: bool,
+    least_positive: float | None,
+    option: str,
+) -> float | None:
+    """What the caller gave for an option, as a number. A log ramp has a `least_positive` value."""
+    if (value := getattr(options, option)) is None:
+        return None
     if isinstance(value, str) and (match := _PERCENTILE.fullmatch(value)):
-        return percentile(float(match[1]))
+        return max(percentile(float(match[1])), least_positive or -math.inf)
     if dates:
         date = pd.to_datetime(pd.Series([str(value)]), format="ISO8601", errors="coerce")
         if date.isna().all():
@@ -84,4 +171,4 @@ def _limit(option: str, value: Any, percentile: Callable[[float], float], dates:
         return float(as_numbers(date)[0])
     if isinstance(value, str):
         raise checks.refuse(option, 'a number or a percentile such as "p99"', value)
-    return checks.number(option, value)
+    return checks.positive(option, value) if least_positive else checks.number(option, value)

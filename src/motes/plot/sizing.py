@@ -1,6 +1,7 @@
 """How large the points are."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -8,10 +9,13 @@ import numpy as np
 
 from motes import checks
 from motes.checks import Array
-from motes.data.cloud import LARGEST_SAMPLE, Cloud
+from motes.data.cloud import Cloud
 from motes.data.partitioned import add
+from motes.data.sampling import LARGEST_SAMPLE
 from motes.errors import notice
 from motes.plot.arguments import is_word
+from motes.plot.by_label import ByLabel
+from motes.plot.coloring import Coloring
 from motes.plot.extent import Extent
 from motes.plot.options import Options
 from motes.scene.geometry import even_sample
@@ -24,6 +28,8 @@ _SMALLEST, _LARGEST = 1 / 750, 1 / 60
 _CLOSING, _APART = 0.38, 0.24
 # Points that fill fewer dimensions than this lie on a surface.
 _SURFACE = 2.28
+# As a share of a bond's length.
+_BALL = 0.3
 # How far a size column can scale a radius.
 _LEAST_SCALE, _MOST_SCALE = 0.25, 4.0
 
@@ -36,7 +42,9 @@ class Areas:
     source: Any
     zero: float
     mean: float
+    least: float
     most: float
+    whole: bool
 
     @classmethod
     def fit(cls, cloud: Cloud, source: Any) -> "Areas":
@@ -49,13 +57,16 @@ class Areas:
         most = float(known.max(initial=zero))
         checks.number("Each value of size", max(-zero, most))
         mean = total / count if most > zero else zero + 1
+        least, whole = float(known.min(initial=most)), np.array_equal(known, known.round())
         title = cloud.column("size", source).name
-        return cls("" if title is None else str(title), source, zero, mean, most)
+        return cls("" if title is None else str(title), source, zero, mean, least, most, whole)
 
     @property
-    def ceiling(self) -> float:
-        """The largest value that can be told from its size."""
-        return min(self.most, self.zero + _MOST_SCALE**2 * (self.mean - self.zero))
+    def legible(self) -> tuple[float, float]:
+        """The range of the values that can be told from their size."""
+        scales = np.array([_LEAST_SCALE, _MOST_SCALE])
+        low, high = (self.zero + scales**2 * (self.mean - self.zero)).clip(self.least, self.most)
+        return float(low), float(high)
 
     def scales(self, values: Array) -> Array:
         areas = np.where(np.isfinite(values), (values - self.zero) / (self.mean - self.zero), 0)
@@ -64,34 +75,46 @@ class Areas:
 
 @dataclass(frozen=True, eq=False)
 class Sizing:
-    """A `radius` (a number, values, or None for the data's own) times a `size`."""
+    """A `radius` (a number, values, or None for the data's own) times a `size`.
+
+    Labels in `by_label` have radii of their own. Bonded atoms are `ball` times their usual size.
+    """
 
     radius: Any
     size: float | Areas
+    by_label: ByLabel | None = None
+    ball: float = 1.0
 
     @classmethod
-    def fit(cls, cloud: Cloud, options: Options) -> "Sizing":
-        size = 1.0 if options.size is None else options.size
-        radius = fit_radius(cloud, Extent.of(cloud), options)
-        return cls(radius, size if isinstance(size, float) else Areas.fit(cloud, size))
+    def fit(cls, cloud: Cloud, coloring: Coloring, options: Options) -> "Sizing":
+        """An automatic radius is left at 1, for it depends on what is drawn at a time."""
+        size, radius, by_label = 1.0 if options.size is None else options.size, options.radius, None
+        if isinstance(radius, Mapping):
+            by_label, radius = ByLabel.fit("radius", radius, cloud, coloring), "auto"
+        if is_word(radius, "auto"):
+            has_own = cloud.dataset.radii is not None and cloud.transform.aspect != "cube"
+            radius = None if has_own else 1.0
+        return cls(radius, size if isinstance(size, float) else Areas.fit(cloud, size), by_label)
+
+    def for_bonds(self, cloud: Cloud, length: float) -> "Sizing":
+        """With balls small enough to show bonds of that length between them."""
+        if isinstance(self.radius, float):
+            return replace(self, radius=_BALL * length)
+        usual = np.median(cloud.kept(np.asarray(cloud.dataset.radii))[cloud.canonical_sample])
+        return replace(self, ball=min(1.0, _BALL * length / float(usual)))
 
     def radii(self, cloud: Cloud) -> Array:
-        """(N,) in data units. One radius for all takes no memory."""
+        """(N,) in world units. One radius for all takes no memory."""
         radius, size = self.radius, self.size
         if radius is None:
-            radius = cloud.kept(np.asarray(cloud.dataset.radii))
+            radius = cloud.kept(np.asarray(cloud.dataset.radii)) * self.ball
         elif not isinstance(radius, float):
             radius = cloud.numbers("radius", radius)
+        if self.by_label:
+            radius = self.by_label.values(cloud, otherwise=radius)
         radius = checks.compact(checks.radii("radius", radius, len(cloud)))
         scale = size.scales(cloud.numbers("size", size.source)) if isinstance(size, Areas) else size
         return checks.radii("radius times size", radius * scale, len(cloud))
-
-
-def fit_radius(cloud: Cloud, extent: Extent, options: Options) -> Any:
-    """A `Sizing.radius` for the points that are drawn at a time, in a picture of that extent."""
-    if not is_word(options.radius, "auto"):
-        return options.radius
-    return automatic_radius(cloud, extent) if cloud.dataset.radii is None else None
 
 
 def _count_and_sum(source: Any, cloud: Cloud) -> Array:
@@ -121,7 +144,7 @@ def _spacing(cloud: Cloud, extent: Extent) -> tuple[float, float]:
     def scaled(points: Array) -> Array:
         return np.asarray(((points - extent.middle) / extent.span).clip(-1e6, 1e6), np.float32)
 
-    candidates = scaled(cloud.centers[cloud.sample(LARGEST_SAMPLE)])
+    candidates = scaled(cloud.centers[cloud.canonical_sample])
     distances = nearest_distances(even_sample(candidates, _PROBES), candidates, _NEIGHBOURS)
     distances = distances[np.isfinite(distances[:, -1])]
     if len(distances) == 0:
@@ -130,5 +153,5 @@ def _spacing(cloud: Cloud, extent: Extent) -> tuple[float, float]:
     near, far = distances[:, 2:6].mean(axis=1), distances[:, -1]
     dimension = np.log(_NEIGHBOURS / 4.3) / np.median(np.log(far / near)).clip(0.1)
     dimension = float(np.clip(dimension, 1, 3))
-    thinning = (len(candidates) / cloud.count) ** (1 / max(dimension, 2))
+    thinning = min(1, LARGEST_SAMPLE / cloud.count) ** (1 / max(dimension, 2))
     return float(np.quantile(far, 0.75)) * thinning, dimension

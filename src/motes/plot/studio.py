@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from motes.checks import Vector
-from motes.scene import Camera, Light, Sky
+from motes.scene import Camera, Light, Sky, model
+from motes.scene.color import to_linear
 from motes.scene.geometry import unit
 
 _AMBIENT, _BRIGHT_AMBIENT = 0.66, 0.92
@@ -42,3 +43,8 @@ def page_color(background: Any) -> Vector:
 def ambient_beside(light: Light, usual: float) -> float:
     """At its `usual` level, ambient light would hide the pool of light round a lamp."""
     return usual if light.falloff is None else DIMMED_AMBIENT
+
+
+def is_dark(color: Vector) -> bool:
+    """Whether what is drawn on it must be light."""
+    return bool(to_linear(color) @ model.LUMINANCE < 0.19)

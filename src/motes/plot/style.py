@@ -1,30 +1,41 @@
-"""How rows become spheres. It is fitted once, so that every step or partition is drawn alike."""
+"""How rows become shapes. It is fitted once, so that every step or partition is drawn alike."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from motes import checks
-from motes.checks import Array, Vector
+from motes.checks import Vector
 from motes.data.cloud import Cloud
+from motes.data.molecules import has_own_axes
 from motes.plot.arguments import is_word
+from motes.plot.box import PeriodicBox
 from motes.plot.categories import Categories
 from motes.plot.coloring import Coloring, fit_coloring
 from motes.plot.extent import Extent
+from motes.plot.filters import Filter
 from motes.plot.highlight import Highlight
-from motes.plot.options import Options
-from motes.plot.sizing import Sizing, fit_radius
-from motes.scene import Material, Spheres
+from motes.plot.labels import Labels
+from motes.plot.links import Bonds, Edges, Link, Polylines, StyledPoints
+from motes.plot.opacity import Opacity, fit_opacity
+from motes.plot.options import CATEGORY_OPTIONS, RAMP_OPTIONS, LineOptions, Options, is_given
+from motes.plot.overplotting import fair_factors, is_overplotted
+from motes.plot.receding import blank_shrink
+from motes.plot.shapes import Shapes
+from motes.plot.sizing import Areas, Sizing, automatic_radius
+from motes.scene import Material, Segments, Spheres
 from motes.scene.frozen import freeze
 from motes.scene.materials import as_material
 
 
 @dataclass(frozen=True, eq=False)
 class Style:
-    """It holds no rows, and so can be sent to a worker.
+    """It holds no table, and so can be sent to a worker.
 
-    Radii are multiplied by `magnification`. Points whose category is `hidden` are left out, where
-    None stands for those that have none.
+    Radii are multiplied by `magnification`, and those of points whose colour says nothing by
+    `blank_shrink`. Points that a filter refuses are left out, as are those whose category is
+    `hidden`, where None stands for those that have none.
     """
 
     options: Options
@@ -32,9 +43,16 @@ class Style:
     material: Material
     coloring: Coloring
     sizing: Sizing
+    opacity: Opacity
+    labels: Labels
+    links: tuple[Link, ...] = ()
+    box: PeriodicBox | None = None
     highlight: Highlight | None = None
+    blank_shrink: float = 1.0
+    overplotted: bool = False
     magnification: float = 1.0
     hidden: frozenset[str | None] = frozenset()
+    filters: tuple[Filter, ...] = ()
 
     @classmethod
     def fit(cls, cloud: Cloud, options: Options, up: Vector) -> "Style":
@@ -42,53 +60,135 @@ class Style:
         finish = options.finish
         if is_word(finish, "auto"):
             finish = "glossy" if cloud.dataset.kind == "atoms" else "matte"
-        coloring, sizing = fit_coloring(cloud, up, options), Sizing.fit(cloud, options)
-        style = cls(options, up, as_material("finish", finish), coloring, sizing)
-        return style.highlighting(cloud)
+        coloring = fit_coloring(cloud, up, options)
+        is_opaque = not is_given(options.opacity)
+        return cls(
+            options,
+            up,
+            as_material("finish", finish),
+            coloring,
+            Sizing.fit(cloud, coloring, options),
+            fit_opacity(cloud, coloring, options),
+            Labels.fit(cloud, options.labels),
+            box=PeriodicBox.fit(cloud, options),
+            overplotted=is_opaque and _shows_all(options) and is_overplotted(cloud, coloring),
+        ).sized_for(cloud, Extent.canonical(cloud))
 
-    def sized_for(self, step: Cloud, whole: Cloud) -> "Style":
-        """With sizes that suit the points of one `step`, in a picture that holds the `whole`."""
-        radius = fit_radius(step, Extent.of(whole), self.options)
-        return replace(self, sizing=replace(self.sizing, radius=radius)).highlighting(step)
+    @property
+    def draws_points(self) -> bool:
+        return not isinstance(self.options, LineOptions)
 
-    def highlighting(self, cloud: Cloud) -> "Style":
-        """With the highlight, if any, fitted to how deep this cloud is."""
-        if self.options.highlight is None:
-            return self
-        radii, extent = self.sizing.radii(cloud), Extent.of(cloud)
-        highlight = Highlight.fit(cloud, self.coloring, radii, extent, self.options)
-        return replace(self, highlight=highlight)
+    def sized_for(self, cloud: Cloud, extent: Extent) -> "Style":
+        """With sizes that suit the points that are drawn at a time, in a picture of that extent."""
+        options, sizing, links = self.options, self.sizing, list[Link]()
+        is_auto = is_word(options.radius, "auto") or isinstance(options.radius, Mapping)
+        if isinstance(options, LineOptions):
+            links.append(lines := Polylines(options.group))
+            sizing = replace(sizing, radius=lines.radius(cloud, extent)) if is_auto else sizing
+        elif is_auto and sizing.radius is not None:
+            sizing = replace(sizing, radius=automatic_radius(cloud, extent))
+        if _has_bonds(cloud, options) and (length := Bonds.usual_length(cloud)):
+            sizing = sizing.for_bonds(cloud, length) if is_auto else sizing
+            links.append(Bonds.fit(length, sizing.radii(cloud)))
+        if options.edges is not None:
+            links.append(Edges.fit(options.edges, cloud, sizing.radii(cloud)))
+        return replace(self, sizing=sizing, links=tuple(links))._emphasizing(cloud)
+
+    def colored(self, cloud: Cloud, options: Options) -> "Style":
+        """With the colours and the highlight that other options ask for."""
+        coloring = fit_coloring(cloud, self.up, options)
+        return replace(self, options=options, coloring=coloring)._emphasizing(cloud)
 
     def recolored(self, cloud: Cloud, column: str) -> "Style":
         """What was asked of the layer's own colours does not carry over to another column."""
-        reset = {name: getattr(Options, name) for name in _COLOR_SCALE_OPTIONS}
-        highlight = self.highlight
-        if highlight and highlight.labels:
-            highlight, reset["highlight"] = None, None
-        options = replace(self.options, color=column, **reset)
-        coloring = fit_coloring(cloud, self.up, options)
-        return replace(self, options=options, coloring=coloring, highlight=highlight)
-
-    def spheres(self, cloud: Cloud) -> Spheres:
-        if (shown := self._shown(cloud)) is not None:
-            cloud = cloud.take(np.flatnonzero(shown))
-        if len(cloud) == 0:
-            return Spheres([], 1)
-        radii, colors = self.sizing.radii(cloud), self.coloring.paint(cloud)
-        if self.highlight:
-            radii, colors = self.highlight.apply(cloud, self.coloring, radii, colors)
-        if self.magnification != 1:
-            radii = checks.compact(radii) * self.magnification
-        return Spheres(
-            cloud.centers, radii, freeze(colors), self.material, rows=cloud.row_numbers()
+        reset = {name: getattr(Options, name) for name in (*CATEGORY_OPTIONS, *RAMP_OPTIONS)}
+        if self.highlight and self.highlight.labels:
+            reset["highlight"] = None
+        labels = replace(
+            self.labels, names={**self.labels.names, "color": self.labels.name(column)}
+        )
+        return replace(self, labels=labels).colored(
+            cloud, replace(self.options, color=column, **reset)
         )
 
-    def _shown(self, cloud: Cloud) -> Array | None:
-        scale = self.coloring.scale
-        if not (self.hidden and isinstance(scale, Categories)):
-            return None
-        shown = np.array([label not in self.hidden for label in (*scale.labels, None)])
-        return np.asarray(shown[scale.codes(self.coloring.read(cloud))])
+    def rescaled_for(self, whole: Cloud) -> "Style":
+        """With scales that take in all the steps of a trajectory, and the sizes that it has."""
+        options, size = self.options, self.sizing.size
+        coloring = fit_coloring(whole, self.up, options)
+        size = Areas.fit(whole, size.source) if isinstance(size, Areas) else size
+        opacity = fit_opacity(whole, coloring, options)
+        return replace(
+            self, coloring=coloring, sizing=replace(self.sizing, size=size), opacity=opacity
+        )
+
+    def shown(self, cloud: Cloud) -> Cloud:
+        masks = [each.shown(cloud) for each in self.filters]
+        if self.hidden and isinstance(scale := self.coloring.scale, Categories):
+            by_code = np.array([label not in self.hidden for label in (*scale.labels, None)])
+            masks.append(by_code[scale.codes(self.coloring.read(cloud))])
+        return cloud.take(np.flatnonzero(np.logical_and.reduce(masks))) if masks else cloud
+
+    def points(self, cloud: Cloud) -> StyledPoints:
+        """All of a cloud's points, of which there must be some."""
+        count, colors = len(cloud), self.coloring.paint(cloud)
+        factors = np.full(1, self.magnification)
+        if self.overplotted:
+            factors = factors * fair_factors(cloud, colors)
+        if self.blank_shrink < 1 and (receding := self.coloring.receding(cloud)) is not None:
+            factors = factors * np.where(receding, self.blank_shrink, 1)
+        if self.highlight:
+            emphasis, colors = self.highlight.apply(cloud, self.coloring, colors)
+            factors = factors * emphasis
+        radii = self.sizing.radii(cloud)
+        if (factors != 1).any():
+            radii = checks.compact(radii) * factors
+        each = (np.broadcast_to(values, count) for values in (radii, factors, self.opacity(cloud)))
+        radii, factors, opacity = each
+        colors = np.broadcast_to(freeze(colors), (count, 3))
+        return StyledPoints(cloud, radii, factors, colors, opacity, self.material)
+
+    def shapes(self, cloud: Cloud) -> Shapes:
+        cloud, spheres = self.shown(cloud), Spheres([], 1)
+        segments = [self.box.segments(cloud) if self.box else Segments([], [], 1)]
+        joined = [np.full((len(segments[0]), 2), -1)]
+        if len(cloud):
+            points = self.points(cloud)
+            spheres = _spheres(points) if self.draws_points else spheres
+            for more, rows in (link.link(points) for link in self.links):
+                segments.append(more)
+                joined.append(rows)
+        return Shapes(spheres, Segments._concatenate(segments), np.vstack(joined))
+
+    def spheres(self, cloud: Cloud) -> Spheres:
+        """Only the points, as a partition gives them."""
+        return replace(self, links=(), box=None).shapes(cloud).spheres
+
+    def _emphasizing(self, cloud: Cloud) -> "Style":
+        """With what recedes fitted to how deep this cloud is. Sizes that mean something stay."""
+        options, sizing, radii = self.options, self.sizing, self.sizing.radii(cloud)
+        if options.highlight is not None:
+            return replace(self, highlight=Highlight.fit(cloud, self.coloring, radii, options))
+        is_free = (
+            is_word(options.radius, "auto") and sizing.radius and isinstance(sizing.size, float)
+        )
+        shrink = blank_shrink(cloud, self.coloring, radii) if is_free else 1.0
+        return replace(self, highlight=None, blank_shrink=shrink)
 
 
-_COLOR_SCALE_OPTIONS = ("palette", "order", "cmap", "vmin", "vmax")
+def _spheres(points: StyledPoints) -> Spheres:
+    cloud, radii, _, colors, opacity, material = points
+    return Spheres(
+        cloud.centers, radii, colors, material, rows=cloud.row_numbers(), opacity=opacity
+    )
+
+
+def _shows_all(options: Options) -> bool:
+    """Whether all the rows are spheres in one picture."""
+    return options.facet is None and not isinstance(options, LineOptions)
+
+
+def _has_bonds(cloud: Cloud, options: Options) -> bool:
+    if not is_word(options.bonds, "auto"):
+        return bool(options.bonds)
+    is_listed = cloud.dataset.bonds is not None and has_own_axes(cloud.dataset, cloud.axes)
+    return is_listed and cloud.in_memory and not isinstance(options, LineOptions)

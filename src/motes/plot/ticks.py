@@ -8,6 +8,11 @@ import numpy as np
 
 from motes.checks import Array
 
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SECONDS_IN = {"d": 86_400, "h": 3600, "min": 60, "s": 1}
+# Days since 1970 of the years 2 and 9998, between which Python has dates.
+_CALENDAR = -718_797, 2_932_166
+
 
 def number_ticks(low: float, high: float, most: int) -> tuple[Array, list[str]]:
     """Labels are whole values, with no shared offset or factor for a reader to miss."""
@@ -25,12 +30,74 @@ def number_ticks(low: float, high: float, most: int) -> tuple[Array, list[str]]:
     return values, [format(value, form).replace("-", "\N{MINUS SIGN}") for value in values]
 
 
+def log_ticks(low: float, high: float, most: int) -> tuple[Array, list[str]]:
+    """Powers of ten, with 2 and 5 or 3 times them where there is room."""
+    first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
+
+    def within(steps: tuple[int, ...], stride: int = 1) -> list[tuple[int, int]]:
+        pairs = ((s, p) for p in range(first, last + 1) if p % stride == 0 for s in steps)
+        return [(s, p) for s, p in pairs if low * (1 - 1e-9) <= s * 10.0**p <= high * (1 + 1e-9)]
+
+    choices = [within((1, 2, 5)), within((1, 3))]
+    if len(choices[0]) < 3:
+        return number_ticks(low, high, most)
+    choices += [within((1,), stride) for stride in range(1, last - first + 2)]
+    pairs = next(choice for choice in choices if len(choice) <= max(most, 2))
+    is_short = all(-4 <= power <= 4 for _, power in pairs)
+
+    def label(step: int, power: int) -> str:
+        if is_short:
+            return f"{step * 10.0**power:.{max(-power, 0)}f}"
+        return f"{step}\N{MULTIPLICATION SIGN}" * (step > 1) + f"10{_raised(power)}"
+
+    return np.array([step * 10.0**power for step, power in pairs]), [label(*p) for p in pairs]
+
+
 def date_ticks(low: float, high: float, most: int) -> tuple[Array, list[str]]:
-    """The ends are days since 1970."""
+    """The ends are days since 1970. Labels stop at the last part in which the dates differ."""
     dates: Any = import_module("matplotlib.dates")
 
-    locator = dates.AutoDateLocator(minticks=2, maxticks=most + 2)
+    low, high = np.clip([low, max(high, low + 1e-4)], *_CALENDAR)
+    locator = dates.AutoDateLocator(minticks=2, maxticks=max(most, 3) + 2)
     values = np.asarray(locator.tick_values(dates.num2date(low), dates.num2date(high)))
     values = values[(values >= low) & (values <= high)]
-    form = "%Y-%m-%d" if (values % 1 == 0).all() else "%Y-%m-%d %H:%M:%S"
-    return values, [dates.num2date(value).strftime(form) for value in values]
+    values = values[:: math.ceil(len(values) / (most + 1)) or 1]
+    labels = [dates.num2date(value).isoformat(" ", "seconds")[:19] for value in values]
+    for ending in (":00", " 00:00", "-01", "-01"):
+        if not all(label.endswith(ending) for label in labels):
+            break
+        labels = [label.removesuffix(ending) for label in labels]
+    return values, labels
+
+
+def duration_ticks(low: float, high: float, most: int) -> tuple[Array, list[str]]:
+    """The ends are seconds."""
+    unit = next((name for name, size in _SECONDS_IN.items() if high - low >= 2 * size), "s")
+    values, labels = number_ticks(low / _SECONDS_IN[unit], high / _SECONDS_IN[unit], most)
+    return values * _SECONDS_IN[unit], [f"{label} {unit}" for label in labels]
+
+
+def three_values(low: float, high: float, whole: bool) -> tuple[Array, list[str]]:
+    """A low, a middle and a high value from within a range, each as round as can be.
+
+    There are fewer only if the range has no more: one value, or two `whole` numbers.
+    """
+
+    def roundest(start: float, stop: float, target: float) -> float:
+        top = math.ceil(math.log10(max(abs(low), abs(high), 1e-300)))
+        for step in (m * 10.0**p for p in range(top, top - 17, -1) for m in (1, 0.5)):
+            first, last = math.ceil(start / step - 1e-9), math.floor(stop / step + 1e-9)
+            if whole and step < 1:
+                break
+            if first <= last:
+                return step * min(max(round(target / step), first), last)
+        return min(max(round(target), math.ceil(low)), math.floor(high)) if whole else target
+
+    shares = (0, 0.2, 0), (0.3, 0.62, 0.45), (0.72, 1, 1)
+    found = (roundest(*(low + share * (high - low) for share in each)) for each in shares)
+    values = np.unique([float(f"{value:.15g}") for value in found])
+    return values, [f"{value:z,.15g}".replace("-", "\N{MINUS SIGN}") for value in values]
+
+
+def _raised(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)

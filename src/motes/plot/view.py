@@ -8,7 +8,8 @@ from motes.checks import Vector
 from motes.plot import studio
 from motes.plot.framing import Framing
 from motes.plot.pose import Pose
-from motes.scene import Camera, Light, Material, Scene, Sky, Spheres
+from motes.plot.shapes import Shapes
+from motes.scene import Camera, Light, Material, Scene, Sky
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class View:
 
     @classmethod
     def of(cls, scene: Scene, shadows: str, **fitted: Any) -> "View":
-        setting = replace(scene, spheres=Spheres([], 1))
+        setting = Shapes().placed_in(scene)
         return cls(setting, "soft" if shadows == "off" else shadows, shadows != "off", **fitted)
 
     @property
@@ -42,6 +43,19 @@ class View:
     def is_fitted(self) -> bool:
         """Whether the camera is still where motes put it."""
         return self.framing is not None and self.camera == self.framing.camera
+
+    @property
+    def crops_unasked(self) -> bool:
+        """Whether far points are outside a frame that the caller left to motes."""
+        pose, framing = self.pose, self.framing
+        return bool(
+            pose
+            and framing
+            and framing.far
+            and self.is_fitted
+            and pose.zoom <= 1
+            and not pose.target
+        )
 
     @property
     def shadows(self) -> str:
@@ -72,10 +86,10 @@ class View:
         setting = replace(self.setting, camera=camera, floor=self.setting.floor and framing.floor)
         return replace(self, setting=setting, framing=framing)
 
-    def scene(self, spheres: Spheres, materials: Collection[Material]) -> Scene:
-        """`materials` are those of all that is drawn, of which `spheres` may be only a part."""
+    def scene(self, shapes: Shapes, materials: Collection[Material]) -> Scene:
+        """`materials` are those of all that is drawn, of which `shapes` may be only a part."""
         lights = self.lights
-        scene = replace(self.setting, spheres=spheres, lights=lights, background=self.background)
+        scene = replace(shapes.placed_in(self.setting), lights=lights, background=self.background)
         if self.pose is None:
             return scene
         shiny = any(material.reflectance for material in materials)

@@ -9,6 +9,7 @@ from motes.checks import Vector
 from motes.plot import studio
 from motes.plot.plot import Plot
 from motes.plot.pose import facing
+from motes.plot.shapes import Shapes
 from motes.plot.style import Style
 from motes.plot.view import View
 from motes.renderers.density.layout import GridLayout
@@ -142,7 +143,7 @@ def _theme(points: ViewerPoints, theme: str | None) -> Message:
 
 
 def _finish(points: ViewerPoints, name: str) -> Message:
-    look = uniforms.look(points.plot.view.scene(points.panels[0].scene.spheres, [FINISHES[name]]))
+    look = uniforms.look(points.plot.view.scene(Shapes(), [FINISHES[name]]))
     changed = ("u_clamp", "u_environment") if points.plot.view.pose else ()
     return {
         "surface": listed(uniforms.finish(FINISHES[name])),

@@ -41,7 +41,7 @@ class Groups:
     def numbers(self, layer: Layer) -> Array:
         """The group of each of a layer's points."""
         if not (isinstance(layer, DataLayer) and layer in self.keys):
-            return np.full(len(layer.spheres), self.count)
+            return np.full(len(layer.shapes.spheres), self.count)
         coloring, entries = layer.style.coloring, self.entries(layer)
         scale = coloring.scale
         assert isinstance(scale, Categories)

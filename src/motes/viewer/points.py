@@ -9,7 +9,8 @@ from motes.checks import Array
 from motes.plot.coloring import HEIGHT
 from motes.plot.layer import Adjustments, DataLayer
 from motes.plot.legend import MOST_ENTRIES
-from motes.plot.plot import Panel, Plot
+from motes.plot.panels import Panel
+from motes.plot.plot import Plot
 from motes.renderers.gl.uniforms import ShaderSpace
 from motes.scene import Scene
 from motes.scene.geometry import even_sample
@@ -38,7 +39,7 @@ class PanelPoints:
     @cached_property
     def starts(self) -> list[int]:
         """Where each layer's points begin, and where the last one's end."""
-        return [0, *np.cumsum([len(layer.spheres) for layer in self.panel.layers]).tolist()]
+        return [0, *np.cumsum([len(layer.shapes.spheres) for layer in self.panel.layers]).tolist()]
 
     def locate(self, point: int) -> tuple[int, int]:
         """A point's layer, and its place among that layer's."""

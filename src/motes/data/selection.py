@@ -1,0 +1,153 @@
+"""Which rows are drawn: those with a place on the axes that `where` and the limits leave."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from motes import checks, limits
+from motes.checks import Array
+from motes.data.cloud import Cloud
+from motes.data.condition import Condition
+from motes.data.transform import AxisScale, Transform
+from motes.data.values import as_series, distinct
+from motes.errors import MotesError, notice, suggestion
+from motes.readers import Dataset
+from motes.readers.axes import Axes
+from motes.scene.frozen import freeze, frozen_copy
+
+AXIS_NAMES = ("x", "y", "z")
+Limits = tuple[Any, Any]
+
+# Why a row is left out. Each completes "Dropped 12 of 100 rows ...".
+_CUT, _MISSING = "that where or a limit cuts away", "with no finite position"
+_NOT_POSITIVE = "that are 0 or less on a log axis"
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """`where` is a `Condition`, or a boolean for each row. `log` holds the names of axes.
+
+    A scan's noise and withheld points are left out, unless the column that marks them is `asked`
+    about.
+    """
+
+    where: Any = None
+    limits: tuple[Limits | None, ...] = (None, None, None)
+    log: str = ""
+    asked: tuple[Any, ...] = ()
+
+    def cloud(self, dataset: Dataset, axes: Axes, transform: Transform | None = None) -> Cloud:
+        """There may be no rows left. With no `transform`, the columns decide their encoding."""
+        columns = [dataset.column(name) for name in axes]
+        encoding = transform or Transform.of(columns)
+        self._check_axes(axes, encoding)
+        positions = encoding.positions(dataset, axes)
+        kept, omitted = np.ones(len(positions), bool), Counter[str]()
+        for reason, unfit in self._unfit_rows(dataset, axes, positions, encoding):
+            omitted[reason] += int(np.count_nonzero(kept & unfit))
+            kept &= ~unfit
+        if not omitted.total():
+            positions = checks.points("The positions", positions)
+            return Cloud(dataset, axes, frozen_copy(positions), None, encoding)
+        rows = np.flatnonzero(kept)
+        positions = freeze(checks.points("The positions", positions[rows]))
+        cloud = Cloud(dataset, axes, positions, rows, encoding, +omitted)
+        # A category that was cut away leaves no gap on its axis.
+        return (
+            cloud if transform else cloud.transformed(encoding.relabelled(map(cloud.kept, columns)))
+        )
+
+    def mention_unknown_labels(self, dataset: Dataset, axes: Axes) -> None:
+        """A mistyped label would keep every row, or none, without a word."""
+        for name, label in self.where.literals() if isinstance(self.where, Condition) else ():
+            column = _column(dataset, axes, name)
+            if AxisScale.of(column).kind == "categories" and label not in (
+                known := distinct(column)[0]
+            ):
+                notice(f"where: no row has {label!r} in {name}.{suggestion(label, known)}")
+
+    def _check_axes(self, axes: Axes, transform: Transform) -> None:
+        for place, (axis, scale) in enumerate(zip(AXIS_NAMES, transform.scales, strict=True)):
+            for option, is_asked, kinds in (
+                ("log", axis in self.log, ("numbers",)),
+                (f"{axis}lim", self.limits[place], ("numbers", "dates", "durations")),
+            ):
+                if is_asked and place >= len(axes):
+                    raise MotesError(f"{option} is for the z axis, and this figure has only two.")
+                if is_asked and scale.kind not in kinds:
+                    raise MotesError(
+                        f"{option} does not suit {axes[place]!r}: it holds {scale.kind}."
+                    )
+
+    def _unfit_rows(
+        self, dataset: Dataset, axes: Axes, positions: Array, transform: Transform
+    ) -> Iterator[tuple[str, Array]]:
+        """Masks with their reasons. The caller's own cuts come first, and need no notice."""
+        if self.where is not None:
+            yield _CUT, ~self._where(dataset, axes)
+        sides = list(zip(AXIS_NAMES, positions.T, self.limits, transform.scales, strict=True))
+        for axis, values, ends, scale in sides:
+            if ends is not None:
+                with np.errstate(over="ignore"):  # the ends are rounded as the positions are
+                    low, high = np.array(_encoded(f"{axis}lim", ends, scale), values.dtype)
+                yield _CUT, (values < low) | (values > high)
+        if not checks.within(positions, -limits.MAX_MAGNITUDE, limits.MAX_MAGNITUDE):
+            yield _MISSING, np.asarray(~np.isfinite(positions).all(axis=1))
+        yield from ((each.reason, each.mask) for each in dataset.unusable(self.asked))
+        yield from ((_NOT_POSITIVE, values <= 0) for axis, values, *_ in sides if axis in self.log)
+
+    def _where(self, dataset: Dataset, axes: Axes) -> Array:
+        rows = len(dataset.table)
+        if isinstance(self.where, Condition):
+            return self.where.evaluate(dataset, partial(_column, dataset, axes))
+        mask = as_series("where", self.where)
+        if len(mask) != rows:
+            raise MotesError(f"where has {len(mask):,} values for {rows:,} rows.")
+        if pd.api.types.infer_dtype(mask) != "boolean":
+            raise checks.refuse("where", "a condition, or True or False for each row", self.where)
+        return mask.astype("boolean").to_numpy(bool, na_value=False)
+
+
+def account_for(rows: int, omitted: Counter[str]) -> None:
+    """Say how many rows have no place in the picture, and refuse data in which none has."""
+    if rows == 0:
+        raise MotesError("There are no points to draw.")
+    if omitted[_MISSING] == rows:
+        raise MotesError(f"None of the {rows:,} rows has a finite position.")
+    if omitted.total() == rows:
+        reasons = " and ".join(f"{count:,} {reason}" for reason, count in omitted.items())
+        raise MotesError(f"No row is left to draw: there are {reasons}.")
+    for reason, count in omitted.items():
+        if reason != _CUT:
+            notice(f"Dropped {count:,} of {rows:,} rows {reason}.")
+
+
+def _column(dataset: Dataset, axes: Axes, name: str) -> pd.Series:
+    """x, y and z stand for the axes, where the table has no columns of those names."""
+    if name in AXIS_NAMES[: len(axes)] and name not in dataset.table:
+        name = axes[AXIS_NAMES.index(name)]
+    try:
+        return dataset.column(name)
+    except MotesError as error:
+        raise MotesError(f"where: {error}\nText goes in quotes, as in name == 'text'.") from None
+
+
+def _encoded(option: str, ends: Limits, scale: AxisScale) -> tuple[float, float]:
+    def number(end: Any, otherwise: float) -> float:
+        if end is None:
+            return otherwise
+        if scale.kind == "numbers":
+            return otherwise if end == otherwise else checks.number(f"Each end of {option}", end)
+        if np.isnan(encoded := scale.encode(pd.Series([end]))[0]):
+            raise checks.refuse(option, f"two {scale.kind}", ends)
+        return float(encoded)
+
+    low, high = number(ends[0], -np.inf), number(ends[1], np.inf)
+    if low > high:
+        raise checks.refuse(option, "(low, high), with the low end first", ends)
+    return low, high

@@ -1,0 +1,151 @@
+"""Share a page out between its title, its keys and its panels."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from motes.layout.keys import KeyRoom
+from motes.layout.marks import Block, Rect, Text
+from motes.layout.picture import SCALE_BAR_HEIGHT, Picture
+from motes.layout.size import LEAST_PAGE, PageSize
+from motes.layout.text import LINE_HEIGHT, wrapped
+from motes.layout.theme import Theme
+from motes.plot.legend import Key
+from motes.plot.plot import Plot
+
+
+class Arrangement(NamedTuple):
+    """Every panel has the same `picture`, with its top left pixel at one of the `corners`."""
+
+    picture: Picture
+    corners: tuple[tuple[int, int], ...]
+    blocks: tuple[Block, ...]
+
+
+def grid_shape(plot: Plot, width: float, height: float) -> tuple[int, int]:
+    """Columns and rows. Unless they were asked for, those that show the points largest."""
+    count, aspect = len(plot.panels), float(np.clip(plot.view.camera.min_aspect or 4 / 3, 0.5, 4))
+
+    def merit(columns: int) -> float:
+        rows = math.ceil(count / columns)
+        return min(width / columns / aspect, height / rows) * math.sqrt(count / (rows * columns))
+
+    columns = min(plot.page.ncols or max(range(count, 0, -1), key=merit), count)
+    return columns, math.ceil(count / columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Arranger:
+    """`shared` keys serve all the panels, and each panel has its `own` besides."""
+
+    plot: Plot
+    size: PageSize
+    theme: Theme
+    shared: Sequence[Key]
+    own: Sequence[Sequence[Key]]
+    magnification: float
+
+    def arrange(self) -> Arrangement:
+        theme, (width, height) = self.theme, self.size.units
+        title = _title(self.plot.page.title or "", theme, theme.title_size, width, height / 4)
+        title = title.moved(width / 2, theme.margin)
+        area = Rect(0, title.height and title.height + theme.margin, width, height)
+        keys, area = self._shared_keys(area)
+        if self.plot.page.scale_bar:
+            area = area._replace(bottom=area.bottom - SCALE_BAR_HEIGHT * theme.body_size)
+        panels = self._panels(area)
+        return panels._replace(blocks=(title, *keys, *panels.blocks))
+
+    @property
+    def _below(self) -> bool:
+        return self.plot.page.legend == "bottom"
+
+    def _shared_keys(self, area: Rect) -> tuple[list[Block], Rect]:
+        """The keys, and the area that they leave."""
+        margin, (width, height) = self.theme.margin, area.size
+        if not (self._below or self.theme.print):
+            width = LEAST_PAGE[0] + 2 * margin
+        room = KeyRoom(
+            self.theme, width - 2 * margin, height - 2 * margin, self._below, self.magnification
+        )
+        blocks, wide, high = room.lay_out(self.shared)
+        if not blocks:
+            return [], area
+        if self._below:
+            x, y = (area.right - wide) / 2, area.bottom - high - margin
+            left = area._replace(bottom=y - margin / 3)
+        else:
+            x, y = area.right - wide - margin, (area.top + area.bottom - high) / 2
+            left = area._replace(right=x - margin / 3)
+        return [block.moved(x, y) for block in blocks], left
+
+    def _panels(self, area: Rect) -> Arrangement:
+        plot, scale = self.plot, self.size.scale
+        columns, rows = grid_shape(plot, *area.size)
+        theme, is_single = self.theme.for_panels(max(columns, rows)), len(plot.panels) == 1
+        gap = 0 if is_single else theme.margin / 2
+        cell = np.divide(np.subtract(area.size, gap), (columns, rows)) - gap
+        titles = [
+            _title(p.title, theme, theme.heading_size, cell[0], cell[1] / 3) for p in plot.panels
+        ]
+        head = max(title.height for title in titles)
+        room = KeyRoom(theme, cell[0], cell[1] - head, self._below, self.magnification)
+        keys = [room.lay_out(own) for own in self.own]
+        side = np.max([extent for _, *extent in keys], axis=0) * (not self._below, self._below)
+        picture = self._picture(cell - side - (0, head), theme, trim=not is_single)
+
+        before, after = np.reshape(picture.margins, (2, 2))
+        slot = before + picture.rect.size + after
+        used = slot + side + (0, head)
+        # Spare room is shared out across the page, but rows stay together.
+        pitch = np.array([cell[0], min(cell[1], used[1] + 2 * gap)]) + gap
+        start = np.add(area[:2], (area.size - pitch * (columns, rows) + pitch - used) / 2)
+        corners, blocks = [], []
+        for number, (title, (own, wide, high)) in enumerate(zip(titles, keys, strict=True)):
+            x, y = start + pitch * divmod(number, columns)[::-1] + (0, head)
+            corners.append((round((x + before[0]) * scale), round((y + before[1]) * scale)))
+            blocks.append(title.moved(x + before[0] + picture.rect.right / 2, y - title.height))
+            place = (
+                ((slot[0] - wide) / 2, slot[1]) if self._below else (slot[0], (slot[1] - high) / 2)
+            )
+            blocks += [block.moved(x + place[0], y + place[1]) for block in own]
+        return Arrangement(picture, tuple(corners), tuple(blocks))
+
+    def _picture(self, slot: np.ndarray, theme: Theme, trim: bool) -> Picture:
+        """The largest that leaves its axes' words room in the `slot`.
+
+        To `trim` it to the shape of the fitted view keeps a panel's title and keys close to it.
+        """
+        view, scale, margins = self.plot.view, self.size.scale, np.zeros(4)
+        is_whole = view.is_fitted and view.pose and view.pose.zoom <= 1 and not view.pose.target
+
+        def fitted() -> Picture:
+            size = np.maximum(slot - margins[:2] - margins[2:], 0.3 * slot)
+            if trim and is_whole:
+                size = np.minimum(size, size[::-1] * view.camera.min_aspect ** np.array([1, -1]))
+            width, height = np.maximum(np.round(size * scale), 1).astype(int).tolist()
+            return Picture((width, height), scale, theme, tuple(margins))
+
+        for _ in range(4 if is_whole and self.plot.page.axes else 0):
+            needed = fitted().overhang(self.plot)
+            if (needed <= margins).all():
+                break
+            margins = np.maximum(margins, 1.25 * needed)
+        return fitted()
+
+
+def _title(title: str, theme: Theme, size: float, width: float, height: float) -> Block:
+    """Its lines are centred on x = 0. A long one shrinks to fit the `height`."""
+    if not title:
+        return Block()
+    width = max(width - 2 * theme.margin, size)
+    while len(lines := wrapped(title, size, width)) * LINE_HEIGHT * size > height and size > 1:
+        size *= 0.85
+    step = LINE_HEIGHT * size
+    marks = (
+        Text(0, (row + 0.5) * step, n, size, theme.text, "center") for row, n in enumerate(lines)
+    )
+    return Block(tuple(marks), width, len(lines) * step)

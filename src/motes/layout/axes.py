@@ -1,0 +1,140 @@
+"""Axes: a grid on the far walls of the data's box, with ticks along its outline."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, product
+
+import numpy as np
+
+from motes.checks import Array
+from motes.layout.marks import Lines, Mark, Rect, Text
+from motes.layout.text import LINE_HEIGHT, text_width, wrapped
+from motes.layout.theme import Theme
+from motes.plot.guides import AxisGuide
+from motes.scene import Camera
+from motes.text import printable
+
+_TICK = 3.0
+# In text sizes. An axis that is shorter on the page, as one that points at the camera is, gets no
+# ticks. The second is the room for each tick, and the third the longest category.
+_SHORTEST, _STRIDE, _LONGEST_LABEL = 2.8, 3.0, 12.0
+
+Projection = Callable[[Array], Array]
+
+
+def lay_out_axes(
+    box: Array, guides: Sequence[AxisGuide], camera: Camera, project: Projection, theme: Theme
+) -> list[Mark]:
+    """`project` takes world points to layout units. Edges behind the camera are left out."""
+    eye = camera.position - box.mean(axis=0)
+    facing = -camera._axes[2] if camera.projection == "orthographic" else eye
+    far = np.where(facing > 0, box[0], box[1])
+    marks: list[Mark] = []
+    walls, taken = [], list[Rect]()
+    for axis, guide in reversed(list(enumerate(guides))):  # at a corner, the upright one wins
+        values = np.empty(0)
+        if edge := _outer_edge(box, axis, camera, project, theme):
+            values, labels = edge.ticks(guide)
+            marks += edge.marks(values, labels, guide.name, taken)
+        for value, across in product([*values, *box[:, axis]], set(range(len(guides))) - {axis}):
+            ends = np.array([far, far])
+            ends[:, axis], ends[:, across] = value, box[:, across]
+            walls.append(project(ends))
+    segments = np.array(walls)
+    return [Lines(segments[np.isfinite(segments).all(axis=(1, 2))], theme.faint, 0.5), *marks]
+
+
+@dataclass(frozen=True, eq=False)
+class _Edge:
+    """An edge of the box along an `axis`, and the way `outward` from it on the page."""
+
+    ends: Array
+    axis: int
+    outward: Array
+    project: Projection
+    theme: Theme
+
+    def ticks(self, guide: AxisGuide) -> tuple[Array, list[Text]]:
+        """As many as have room. Categories would rather stand on end than be left out."""
+        length, size = float(np.hypot(*self._along)), self.theme.tick_size
+        is_level = abs(self.outward[1]) > 0.9
+        angles = (0, 90) if guide.categories and is_level else (0,)
+        first = min(len(guide.categories), int(length / size)) or min(
+            int(length / size / _STRIDE), 7
+        )
+        for most, angle in product(range(max(first, 2), 1, -1), angles):
+            values, names = guide.ticks(self.ends[0, self.axis], self.ends[1, self.axis], most)
+            labels = [
+                self._label(s, n, angle) for s, n in zip(self._spots(values), names, strict=True)
+            ]
+            if not any(_crowd(a.bounds, b.bounds, size) for a, b in pairwise(labels)):
+                break
+        return values, labels
+
+    def marks(self, values: Array, labels: list[Text], name: str, taken: list[Rect]) -> list[Mark]:
+        """Labels that would touch what is `taken` are left out, and the others are added to it."""
+        spots, seen, theme = self._spots(values), self.project(self.ends), self.theme
+        ticks = np.stack([spots, spots + _TICK * self.outward], axis=1)
+        marks: list[Mark] = [Lines(np.vstack([[seen], ticks]), theme.text, 0.6)]
+        for label in labels:
+            if not any(_crowd(label.bounds, other, theme.tick_size) for other in taken):
+                marks.append(label)
+                taken.append(label.bounds)
+        depth = max((np.abs(self.outward) @ label.bounds.size for label in labels), default=0)
+        size = theme.heading_size
+        slope = (np.degrees(np.arctan2(-self._along[1], self._along[0])) + 80) % 180 - 80
+        lines = wrapped(name, size, max(1.15 * float(np.hypot(*self._along)), 11 * size))
+        down = np.sin(np.radians(slope)), np.cos(np.radians(slope))
+        for row, line in enumerate(lines if self.outward @ down > 0 else lines[::-1]):
+            offset = _TICK + 2 + depth + (0.9 + row * LINE_HEIGHT) * size
+            x, y = seen.mean(axis=0) + offset * self.outward
+            marks.append(
+                Text(x, y, line, size, theme.text, "center", angle=slope * (len(name) > 2))
+            )
+        return marks
+
+    @property
+    def _along(self) -> Array:
+        return np.asarray(np.diff(self.project(self.ends), axis=0)[0])
+
+    def _spots(self, values: Array) -> Array:
+        points = np.tile(self.ends[0], (len(values), 1))
+        points[:, self.axis] = values
+        return self.project(points)
+
+    def _label(self, spot: Array, name: str, angle: float) -> Text:
+        """The nearer its edge is to upright, the more a label hangs from its end."""
+        size = self.theme.tick_size
+        text, *rest = wrapped(name, size, _LONGEST_LABEL * size)
+        text = f"{printable(name)[: len(text) + 3]}\N{HORIZONTAL ELLIPSIS}" if rest else text
+        half = np.array([text_width(text, size), size])[:: -1 if angle else 1] / 2
+        x, y = spot + (_TICK + 2) * self.outward + half * (1.6 * self.outward).clip(-1, 1)
+        return Text(x, y, text, size, self.theme.text, "center", angle=angle)
+
+
+def _crowd(one: Rect, other: Rect, size: float) -> bool:
+    left, top, right, bottom = one
+    is_turned = bottom - top > 1.5 * size
+    gap = (0.1 if is_turned else 0.45) * size
+    return Rect(left - gap, top - 0.1 * size, right + gap, bottom + 0.1 * size).overlaps(other)
+
+
+def _outer_edge(
+    box: Array, axis: int, camera: Camera, project: Projection, theme: Theme
+) -> _Edge | None:
+    """The lowest or leftmost edge along an axis."""
+    corners = np.array([c for c in product(*box.T) if c[axis] == box[0, axis]])
+    edges = np.stack([corners, corners], axis=1)
+    edges[:, 1, axis] = box[1, axis]
+    seen = project(edges.reshape(-1, 3)).reshape(-1, 2, 2)
+    along = (seen[:, 1] - seen[:, 0]).mean(axis=0)
+    if not np.hypot(*along) > _SHORTEST * theme.tick_size:
+        return None
+    upright = abs(camera._axes[1, axis]) > 0.3 and abs(camera._axes[0, axis]) < 0.05
+
+    def outward(along: Array) -> Array:
+        way = np.array([-along[1], along[0]]) / (np.hypot(*along) or 1)
+        return np.asarray(way * (-np.sign(way[0]) if upright else np.sign(way[1]) or 1))
+
+    best = (seen.mean(axis=1) @ outward(along)).argmax()
+    return _Edge(edges[best], axis, outward(seen[best, 1] - seen[best, 0]), project, theme)

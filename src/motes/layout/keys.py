@@ -1,0 +1,214 @@
+"""Lay out keys: legends, colour bars and sizes. They stand in a column, or lie in rows."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from motes.checks import Vector
+from motes.errors import notice
+from motes.layout.marks import Bar, Block, Lines, Mark, Rect, Swatch, Text
+from motes.layout.text import LINE_HEIGHT, widest, wrapped
+from motes.layout.theme import Theme
+from motes.plot.legend import (
+    LARGEST_DISC,
+    MOST_ENTRIES,
+    SIZE_COLOR,
+    CategoryKey,
+    ColorBar,
+    Key,
+    SizeKey,
+)
+
+# In text sizes.
+_SWATCH, _INDENT, _LEADING, _GUTTER = 0.42, 1.35, 0.3, 1.0
+# The share of a page's height that keys under the picture may take.
+_MOST_BELOW = 0.36
+
+Listed = Sequence[tuple[str, Vector | None]]
+
+
+@dataclass(frozen=True)
+class KeyRoom:
+    """The `width` and `height` that keys share with the pictures, and whether they go `below`.
+
+    A world unit is `magnification` layout units long at the point that is looked at.
+    """
+
+    theme: Theme
+    width: float
+    height: float
+    below: bool
+    magnification: float
+
+    def lay_out(self, keys: Sequence[Key]) -> tuple[list[Block], float, float]:
+        """The blocks, with the width and the height of them all."""
+        fixed = {n: self._size_key(key) for n, key in enumerate(keys) if isinstance(key, SizeKey)}
+        room = self.height * _MOST_BELOW if self.below else self.height
+        room -= 0 if self.below else sum(block.height + self._gap for block in fixed.values())
+        flexible = [(n, key) for n, key in enumerate(keys) if not isinstance(key, SizeKey)]
+        # Short keys come first, and leave what they do not need to the long ones.
+        for left, (number, key) in enumerate(sorted(flexible, key=lambda p: len(p[1].entries))):
+            share = room / (len(flexible) - left)
+            is_bar = isinstance(key, ColorBar)
+            fixed[number] = self._color_bar(key, share) if is_bar else self._legend(key, share)  # type: ignore[arg-type]
+            room -= fixed[number].height + self._gap
+        return self._arranged([block for _, block in sorted(fixed.items()) if block.marks])
+
+    @property
+    def _gap(self) -> float:
+        return 1.2 * self.theme.body_size
+
+    def _arranged(self, blocks: list[Block]) -> tuple[list[Block], float, float]:
+        placed, x, y, right, bottom = list[Block](), 0.0, 0.0, 0.0, 0.0
+        for block in blocks:
+            if placed and (not self.below or x + block.width > self.width):
+                x, y = 0.0, bottom + self._gap / (1 + self.below)
+            placed.append(block.moved(x, y))
+            right, bottom = max(right, x + block.width), max(bottom, y + block.height)
+            x += block.width + 2 * self._gap
+        return placed, right, bottom
+
+    def _heading(self, title: str, size: float, width: float) -> Block:
+        width = self.width if self.below else max(width, 9.5 * size)
+        lines, step = wrapped(title, size, width, bold=True) if title else [], LINE_HEIGHT * size
+        marks = tuple(
+            Text(0, (row + 0.5) * step, line, size, self.theme.text, bold=True)
+            for row, line in enumerate(lines)
+        )
+        return Block(
+            marks, widest(lines, size, True), len(lines) * step + 0.45 * size * bool(lines)
+        )
+
+    def _size_key(self, key: SizeKey) -> Block:
+        theme, size = self.theme, self.theme.body_size
+        largest = LARGEST_DISC if key.radius is None else key.radius * self.magnification
+        largest = min(largest, 0.06 * min(self.width, self.height))
+        heading = self._heading(key.title, theme.heading_size, 0.2 * self.width)
+        marks, x, y, right = list(heading.marks), 0.0, heading.height, heading.width
+        for label, disc in key.discs:
+            radius = disc / LARGEST_DISC * largest
+            column = radius if self.below else largest
+            half = max((largest if self.below else radius) + 1.5, LINE_HEIGHT * size / 2)
+            marks.append(Swatch(x + column, y + half, radius, SIZE_COLOR, SIZE_COLOR))
+            marks.append(text := Text(x + 2 * column + size / 2, y + half, label, size, theme.text))
+            right, bottom = max(right, text.bounds.right), y + 2 * half
+            x, y = (text.bounds.right + size, y) if self.below else (x, bottom)
+        return Block(tuple(marks), right, bottom)
+
+    def _legend(self, key: CategoryKey, height: float) -> Block:
+        """With the largest text that fits. If none does, the last entries are left out."""
+        listed: Listed = [(entry.label, entry.color) for entry in key.entries]
+        shown = listed[:MOST_ENTRIES]
+        while True:
+            more = [(f"and {len(listed) - len(shown):,} more", None)] * (shown != listed)
+            for size, share in self.theme.legend_sizes:
+                width = self.width if self.below else share * self.width
+                if block := self._columns(key.title, [*shown, *more], size, width, height):
+                    if more:
+                        notice(
+                            f"The legend has room for {len(shown)} of {len(listed):,} categories."
+                        )
+                    return block
+            if not shown:
+                notice("The legend does not fit in a picture of this shape.")
+                return Block()
+            shown = shown[: len(shown) * 4 // 5]
+
+    def _columns(
+        self, title: str, listed: Listed, size: float, width: float, height: float
+    ) -> Block | None:
+        """In the fewest columns, or below a picture, the fewest rows. None if there is no room."""
+        heading, row = self._heading(title, size, width), (LINE_HEIGHT + _LEADING) * size
+        room = height - heading.height
+        heights = row * np.arange(1, int(room / row) + 1) + 1e-6 if self.below else [room]
+        found = (self._entries(heading, listed, size, width, each) for each in heights)
+        return next(filter(None, found), None)
+
+    def _entries(
+        self, heading: Block, listed: Listed, size: float, width: float, room: float
+    ) -> Block | None:
+        step, theme = LINE_HEIGHT * size, self.theme
+        if room < step or not listed:
+            return None if listed else Block()
+        fewest = math.ceil(len(listed) * (step + _LEADING * size) / room)
+        if fewest * (_INDENT + _GUTTER) * size > width:
+            return None
+        # Names are broken only where they are long, for broken words are hard to read.
+        beside = width / fewest - (_INDENT + _GUTTER * (fewest > 1)) * size
+        text_room = (
+            width - _INDENT * size
+            if self.below
+            else max(beside, 8 * size + 4 * size * (fewest > 1))
+        )
+        labels = [wrapped(name, size, text_room) for name, _ in listed]
+        heights = [len(lines) * step + _LEADING * size for lines in labels]
+        level = room - 1e-3 if self.below else sum(heights) / math.ceil(sum(heights) / room)
+
+        marks, x, y, right, bottom = list(heading.marks), 0.0, 0.0, 0.0, 0.0
+        for lines, tall, (_, color) in zip(labels, heights, listed, strict=True):
+            if y > 0 and (y >= level - 1e-6 or y + tall > room):
+                x, y = right + _GUTTER * size, 0.0
+            middle = heading.height + y + step / 2
+            if color is not None:
+                marks.append(Swatch(x + _SWATCH * size, middle, _SWATCH * size, color, theme.faint))
+            for row, line in enumerate(lines):
+                marks.append(Text(x + _INDENT * size, middle + row * step, line, size, theme.text))
+            y += tall
+            right, bottom = max(right, x + _INDENT * size + widest(lines, size)), max(bottom, y)
+        fits = right <= width + 1e-6 and bottom <= room
+        return (
+            Block(tuple(marks), max(right, heading.width), heading.height + bottom)
+            if fits
+            else None
+        )
+
+    def _color_bar(self, key: ColorBar, height: float) -> Block:
+        theme, size = self.theme, self.theme.body_size
+        heading, thickness = (
+            self._heading(key.title, theme.heading_size, 0.2 * self.width),
+            0.95 * size,
+        )
+        if self.below:
+            length = min(0.55 * self.width, 22 * size)
+            bar = Rect(size, heading.height, size + length, heading.height + thickness)
+        else:
+            length = max(min(0.5 * self.height, height - heading.height - 4 * size, 200), size)
+            bar = Rect(0, heading.height + size, thickness, heading.height + size + length)
+        marks: list[Mark] = [
+            *heading.marks,
+            Bar(bar, key.ramp.colors, key.ramp.clipped, self.below),
+        ]
+        marks += self._bar_ticks(key, bar)
+        x, y = (
+            (bar.right + 2.2 * size, bar.top + thickness / 2)
+            if self.below
+            else (thickness / 2, bar.bottom + 2 * size)
+        )
+        for entry in key.entries:
+            marks.append(Swatch(x, y, _SWATCH * size, entry.color, theme.faint))
+            marks.append(Text(x + thickness / 2 + 0.55 * size, y, entry.label, size, theme.text))
+        boxes = [bar.grown(0.7 * thickness), *(m.bounds for m in marks if isinstance(m, Text))]
+        right, bottom = np.max(boxes, axis=0)[2:]
+        return Block(tuple(marks), right, bottom)
+
+    def _bar_ticks(self, key: ColorBar, bar: Rect) -> list[Mark]:
+        size, ink = self.theme.body_size, self.theme.text
+        for most in range(6, 0, -1):
+            shares, names = key.ticks(most)
+            if self.below:
+                spots = [(bar.left + share * bar.size[0], bar.bottom) for share in shares]
+                offsets, align = np.array([(0, 0.3), (0, 1)]) * size, "center"
+            else:
+                spots = [(bar.right, bar.bottom - share * bar.size[1]) for share in shares]
+                offsets, align = np.array([(0.3, 0), (0.55, 0)]) * size, "left"
+            places = zip(np.reshape(spots, (-1, 2)) + offsets[1], names, strict=True)
+            labels = [Text(x, y, name, size, ink, align) for (x, y), name in places]
+            if not any(a.bounds.grown(0.3 * size).overlaps(b.bounds) for a, b in pairwise(labels)):
+                break
+        else:
+            labels = labels[:1]
+        ticks = np.array([(spot, spot + offsets[0]) for spot in spots]).reshape(-1, 2, 2)
+        return [Lines(ticks, ink, 0.6), *labels]

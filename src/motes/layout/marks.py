@@ -1,0 +1,223 @@
+"""Text, lines and patches, and how matplotlib draws them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from motes.checks import Array, Vector
+from motes.layout.text import for_matplotlib, text_width
+
+
+class Rect(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def round(cls, x: float, y: float, width: float, height: float) -> "Rect":
+        return cls(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return self.right - self.left, self.bottom - self.top
+
+    def grown(self, margin: float) -> "Rect":
+        return Rect(*np.add(self, (-margin, -margin, margin, margin)))
+
+    def overlaps(self, other: "Rect") -> bool:
+        return all(self[i] < other[i + 2] and other[i] < self[i + 2] for i in (0, 1))
+
+    def holds(self, other: "Rect") -> bool:
+        return all(self[i] <= other[i] and other[i + 2] <= self[i + 2] for i in (0, 1))
+
+
+@dataclass(frozen=True)
+class Canvas:
+    """matplotlib axes whose coordinates are layout units, each `unit` points long."""
+
+    ax: Any
+    unit: float
+    origin: tuple[float, float] = (0.0, 0.0)
+    zorder: int = 0
+    clip: Rect | None = None
+
+    @classmethod
+    def on(cls, ax: Any, size: tuple[float, float], unit: float) -> "Canvas":
+        ax.set(xlim=(0, size[0]), ylim=(size[1], 0))
+        ax.set_autoscale_on(False)
+        ax.set_axis_off()
+        return cls(ax, unit)
+
+    def at(self, x: Any, y: Any) -> tuple[Any, Any]:
+        return x + self.origin[0], y + self.origin[1]
+
+    def add(self, artist: Any) -> None:
+        from matplotlib.transforms import Bbox, TransformedBbox
+
+        self.ax.add_artist(artist).set_zorder(self.zorder)
+        if self.clip:
+            box = Bbox([self.at(*self.clip[:2]), self.at(*self.clip[2:])])
+            artist.set_clip_box(TransformedBbox(box, self.ax.transData))
+
+
+@dataclass(frozen=True)
+class Text:
+    """One line, whose middle is at the height `y`."""
+
+    x: float
+    y: float
+    text: str
+    size: float
+    color: Vector
+    align: str = "left"
+    bold: bool = False
+    angle: float = 0.0
+
+    @property
+    def bounds(self) -> Rect:
+        width, turn = text_width(self.text, self.size, self.bold), np.radians(self.angle)
+        along = np.array([np.cos(turn), -np.sin(turn)])
+        x, y = (self.x, self.y) + along * width * {"left": 0.5, "center": 0, "right": -0.5}[
+            self.align
+        ]
+        return Rect.round(x, y, *(np.abs(along) * width + np.abs(along[::-1]) * self.size))
+
+    def draw(self, canvas: Canvas) -> None:
+        # Placed by the baseline, so that neighbours line up whatever letters they hold.
+        drop, turn = 0.35 * self.size, np.radians(self.angle)
+        canvas.ax.text(
+            *canvas.at(self.x + drop * np.sin(turn), self.y + drop * np.cos(turn)),
+            fontsize=self.size * canvas.unit,
+            fontweight="bold" if self.bold else "normal",
+            color=self.color,
+            ha=self.align,
+            va="baseline",
+            rotation=self.angle,
+            rotation_mode="anchor",
+            zorder=canvas.zorder,
+            **for_matplotlib(self.text, "s"),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """Segments, shaped (N, 2, 2)."""
+
+    segments: Array
+    color: Vector
+    width: float
+    cap: str = "round"
+
+    def draw(self, canvas: Canvas) -> None:
+        from matplotlib.collections import LineCollection
+
+        look: dict[str, Any] = {
+            "colors": [self.color],
+            "linewidths": self.width * canvas.unit,
+            "capstyle": self.cap,
+        }
+        canvas.add(LineCollection(list(self.segments + canvas.origin), **look))
+
+
+@dataclass(frozen=True)
+class Swatch:
+    x: float
+    y: float
+    radius: float
+    color: Vector
+    outline: Vector
+
+    def draw(self, canvas: Canvas) -> None:
+        from matplotlib.patches import Circle
+
+        # An outline only where the swatch would be lost, as a white one is on white.
+        faint = np.abs(np.subtract(self.color, self.outline)).max() < 0.25
+        width = 0.6 * canvas.unit * faint
+        look: dict[str, Any] = {
+            "facecolor": self.color,
+            "edgecolor": self.outline,
+            "linewidth": width,
+        }
+        canvas.add(Circle(canvas.at(self.x, self.y), self.radius, **look))
+
+
+@dataclass(frozen=True)
+class Plate:
+    """Paper under text that stands on a picture. A halo would turn that text into outlines."""
+
+    rect: Rect
+    color: Vector
+
+    def draw(self, canvas: Canvas) -> None:
+        from matplotlib.patches import FancyBboxPatch
+
+        style = f"round,pad=0,rounding_size={min(3, self.rect.size[1] / 2)}"
+        look: dict[str, Any] = {"boxstyle": style, "facecolor": (*self.color, 0.86), "linewidth": 0}
+        canvas.add(FancyBboxPatch(canvas.at(*self.rect[:2]), *self.rect.size, **look))
+
+
+@dataclass(frozen=True, eq=False)
+class Bar:
+    """`colors` (K, 3) from the bottom up, or if `level`, from the left.
+
+    A pointed end says that values go on past it.
+    """
+
+    rect: Rect
+    colors: Array
+    pointed: tuple[bool, bool]
+    level: bool = False
+
+    def draw(self, canvas: Canvas) -> None:
+        from matplotlib.patches import Polygon
+
+        (left, top), (right, bottom) = canvas.at(*self.rect[:2]), canvas.at(*self.rect[2:])
+        image = self.colors[None] if self.level else self.colors[::-1, None]
+        draw_image(canvas, image, Rect(left, top, right, bottom))
+        low = np.array(
+            [(left, top), (left, bottom)] if self.level else [(left, bottom), (right, bottom)]
+        )
+        high = np.array(
+            [(right, top), (right, bottom)] if self.level else [(left, top), (right, top)]
+        )
+        forward = np.array((1, 0) if self.level else (0, -1))
+        ends = (low, -forward, self.colors[0]), (high, forward, self.colors[-1])
+        for base, way, color in compress(ends, self.pointed):
+            tip = base.mean(axis=0) + 0.7 * min(self.rect.size) * way
+            corners = [base[0] - 0.7 * way, base[0], tip, base[1], base[1] - 0.7 * way]
+            canvas.add(Polygon(corners, facecolor=color, linewidth=0))
+
+
+Mark = Text | Lines | Swatch | Plate | Bar
+
+
+@dataclass(frozen=True)
+class Block:
+    """Marks that belong together, with their top left at `origin`. Lines stop at `clip`."""
+
+    marks: tuple[Mark, ...] = ()
+    width: float = 0.0
+    height: float = 0.0
+    origin: tuple[float, float] = (0.0, 0.0)
+    clip: Rect | None = None
+
+    def moved(self, x: float, y: float) -> "Block":
+        return replace(self, origin=(self.origin[0] + x, self.origin[1] + y))
+
+
+def draw_blocks(canvas: Canvas, blocks: Iterable[Block], zorder: int = 0) -> None:
+    for block in blocks:
+        placed = replace(canvas, origin=block.origin, zorder=zorder, clip=block.clip)
+        for mark in block.marks:
+            mark.draw(placed)
+
+
+def draw_image(canvas: Canvas, image: Array, rect: Rect) -> None:
+    """A vector file embeds it pixel for pixel."""
+    extent = rect.left, rect.right, rect.bottom, rect.top
+    look = {"aspect": canvas.ax.get_aspect(), "interpolation": "none", "origin": "upper"}
+    canvas.ax.imshow(image, extent=extent, zorder=canvas.zorder, **look)

@@ -1,0 +1,68 @@
+"""Measure text and break it into lines, on the font's outlines and so at any resolution alike."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from motes.plot.mathtext import FORMULA, MathText
+from motes.text import printable
+
+LINE_HEIGHT = 1.25
+_WORD = re.compile(rf"(?:{FORMULA.pattern}|\S)+")
+
+
+def for_matplotlib(text: str, key: str = "text") -> dict[str, Any]:
+    """The properties that show `text` as it is. Only in `MathText` is a "$" more than itself."""
+    lines = "\n".join(map(printable, text.splitlines()))
+    if isinstance(text, MathText):
+        return {key: MathText(lines).for_matplotlib(), "parse_math": True, "usetex": False}
+    return {key: lines, "parse_math": False, "usetex": False}
+
+
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    from matplotlib import rcParams
+
+    is_math = isinstance(text, MathText) and bool(FORMULA.search(text))
+    shown = for_matplotlib(text)["text"]
+    return size * _width_at_one_point(shown, is_math, bold, tuple(rcParams["font.family"]))
+
+
+def widest(texts: Iterable[str], size: float, bold: bool = False) -> float:
+    return max((text_width(text, size, bold) for text in texts), default=0.0)
+
+
+def wrapped(text: str, size: float, width: float, bold: bool = False) -> list[str]:
+    """Printable lines no wider than `width`, broken between words where that can be done."""
+    wrap = _wrapped_formulas if isinstance(text, MathText) else _wrapped_words
+    lines = map(printable, text.splitlines() or [""])
+    return [piece for line in lines for piece in wrap(line, size, width, bold)]
+
+
+def _wrapped_words(line: str, size: float, width: float, bold: bool) -> list[str]:
+    pieces, letters = [line], len(line)
+    while letters > 1 and (taken := widest(pieces, size, bold)) > width:
+        letters = max(1, min(letters - 1, int(letters * width / taken) + 1))
+        pieces = textwrap.wrap(line, letters)
+    return pieces
+
+
+def _wrapped_formulas(line: str, size: float, width: float, bold: bool) -> list[str]:
+    """A formula is never broken."""
+    pieces: list[str] = []
+    for word in _WORD.findall(line):
+        if pieces and text_width(longer := MathText(f"{pieces[-1]} {word}"), size, bold) <= width:
+            pieces[-1] = longer
+        else:
+            pieces.append(MathText(word))
+    return pieces or [""]
+
+
+@lru_cache(maxsize=4096)
+def _width_at_one_point(text: str, is_math: bool, bold: bool, family: tuple[str, ...]) -> float:
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font = FontProperties(family=list(family), size=1, weight="bold" if bold else "normal")
+    return float(text_to_path.get_text_width_height_descent(text, font, ismath=is_math)[0])

@@ -1,0 +1,79 @@
+"""Where each cluster is seen, for a legend that stands on the data."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from motes.checks import Array
+from motes.plot.categories import Categories
+from motes.plot.layer import DataLayer
+from motes.plot.legend import CategoryKey, Entry, keys_of
+from motes.plot.panels import Panel
+from motes.scene import Camera
+from motes.scene.geometry import even_sample
+
+_SAMPLE, _PER_CLUSTER = 20_000, 300
+# As shares of the picture's height: the least cell of the depth buffer, and how near points must
+# be to count as one clump.
+_CELL, _BANDWIDTH = 1 / 70, 1 / 16
+_HEIGHT = 1000
+
+
+class Anchor(NamedTuple):
+    """The `point` in world space at which an entry's cluster is best seen, and its `weight`."""
+
+    entry: Entry
+    point: Array
+    weight: int
+
+
+def cluster_anchors(panel: Panel, camera: Camera, aspect: float) -> list[Anchor]:
+    """One for each category with a point in a picture of that shape. Its points in front count."""
+    clusters: dict[str, tuple[Entry, list[Array]]] = {}
+    for layer in panel.data_layers:
+        for entry, points in _clusters(layer):
+            clusters.setdefault(entry.label, (entry, []))[1].append(points)
+    if not clusters:
+        return []
+    groups = [np.vstack(parts) for _, parts in clusters.values()]
+    points, owners = np.vstack(groups), np.repeat(np.arange(len(groups)), list(map(len, groups)))
+    width = int(np.clip(round(_HEIGHT * aspect), 1, 30 * _HEIGHT))
+    spots = camera.project(points, width, _HEIGHT) / _HEIGHT
+    inside = ((spots >= 0) & (spots <= (width / _HEIGHT, 1))).all(axis=1)
+    points, owners, spots = points[inside], owners[inside], spots[inside]
+    nearest_first = np.argsort(points @ camera._axes[2], kind="stable")
+    cells = np.floor(spots[nearest_first] / _CELL) @ (1, 4096)
+    in_front = np.zeros(len(points), bool)
+    in_front[nearest_first[~pd.Series(cells).duplicated().to_numpy()]] = True
+
+    anchors = []
+    for number, (entry, _) in enumerate(clusters.values()):
+        if (own := owners == number).any():
+            seen = own & in_front
+            places = even_sample(np.flatnonzero(seen if seen.sum() > 2 else own), _PER_CLUSTER)
+            anchors.append(Anchor(entry, points[places[_densest(spots[places])]], int(own.sum())))
+    return anchors
+
+
+def _clusters(layer: DataLayer) -> Iterator[tuple[Entry, Array]]:
+    """Each named category, with a sample of its points in which even a rare one has some."""
+    style = layer.style
+    cloud, scale = style.shown(layer.cloud), style.coloring.scale
+    if not (isinstance(scale, Categories) and len(cloud)):
+        return
+    key, codes = keys_of(style)[0], scale.codes(style.coloring.read(cloud))
+    assert isinstance(key, CategoryKey)
+    share = min(1, _SAMPLE / len(cloud))
+    for entry in key.entries:
+        (label, *others), chosen = entry.categories, style.highlight and style.highlight.labels
+        if label is not None and not others and (not chosen or label in chosen):
+            places = np.flatnonzero(codes == scale.labels.index(label))
+            yield entry, cloud.centers[even_sample(places, max(round(share * len(places)), 20))]
+
+
+def _densest(spots: Array) -> int:
+    """The spot with the most others near it, under a Gaussian kernel."""
+    squares = ((spots[:, None] - spots) ** 2).sum(axis=2)
+    return int(np.exp(-squares / (2 * _BANDWIDTH**2)).sum(axis=1).argmax())

@@ -1,0 +1,137 @@
+"""Fit the transform from data space to world space: one scale for all axes, or one for each."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from motes.checks import Array
+from motes.data.cloud import Cloud
+from motes.data.molecules import has_own_axes
+from motes.data.selection import AXIS_NAMES
+from motes.data.transform import AxisScale, Transform
+from motes.errors import MotesError, notice
+from motes.plot.arguments import is_word
+from motes.plot.labels import unit_in
+from motes.plot.options import Options
+from motes.readers.axes import is_geographic, usual_axes
+from motes.scene import Camera
+
+# How many times the widest axis must span another's range for their units to plainly differ.
+_ROD, _UNLIKE_IN_3D, _UNLIKE_IN_2D = 50, 10, 4
+# An axis is at most this many times as long as its central 98% of points, whatever its outliers.
+_MOST_SPARSE = 3
+
+
+def fit_transform(cloud: Cloud, options: Options) -> Transform:
+    logged = [axis in (options.log or "") for axis in AXIS_NAMES]
+    scales = (replace(s, log=log) for s, log in zip(cloud.transform.scales, logged, strict=True))
+    unscaled, aspect = Transform(tuple(scales)), options.aspect
+    if is_word(aspect, "auto"):
+        aspect = _automatic(cloud, unscaled, options)
+    return scaled(unscaled, aspect, [cloud])
+
+
+def scaled(
+    transform: Transform, aspect: str | tuple[float, ...], clouds: Sequence[Cloud]
+) -> Transform:
+    """With that aspect. A cube holds all the `clouds`, which are encoded as `transform` says."""
+    scales = [replace(scale, factor=1.0, offset=0.0) for scale in transform.scales]
+    if isinstance(aspect, tuple):
+        scales = [replace(scale, factor=f) for scale, f in zip(scales, aspect, strict=True)]
+    elif aspect == "cube":
+        middles, lengths = np.array([_range(clouds, *pair) for pair in enumerate(scales)]).T
+        side = max((n for n, s in zip(lengths, scales, strict=True) if s.is_linear), default=0) or 1
+        factors = side / np.where(lengths > 0, lengths, side)
+        fitted = zip(scales, factors.tolist(), (-middles * factors).tolist(), strict=True)
+        scales = [replace(scale, factor=factor, offset=offset) for scale, factor, offset in fitted]
+    return Transform(tuple(scales), aspect)
+
+
+def needs_axes(transform: Transform) -> bool:
+    """Whether lengths in the picture mean nothing without ticks."""
+    return transform.aspect == "cube" or not all(scale.is_linear for scale in transform.scales)
+
+
+def joint_transform(clouds: Sequence[Cloud]) -> Transform:
+    """One transform for clouds that are to share a view. The first that is not equal decides."""
+    transforms = [cloud.transform for cloud in clouds]
+    if len(set(transforms)) == 1:
+        return transforms[0]
+    scales = []
+    for axis, sides in zip(
+        AXIS_NAMES, zip(*(t.scales for t in transforms), strict=True), strict=True
+    ):
+        if len(kinds := {("log " * side.log + side.kind) for side in sides}) > 1:
+            raise MotesError(f"The figures' {axis} axes differ: {' and '.join(sorted(kinds))}.")
+        labels = dict.fromkeys(label for side in sides for label in side.labels)
+        scales.append(replace(sides[0], labels=tuple(labels)))
+    aspect = next((t.aspect for t in transforms if t.aspect != "equal"), "equal")
+    encoding = Transform(tuple(scales))
+    return scaled(encoding, aspect, [cloud.transformed(encoding) for cloud in clouds])
+
+
+def _automatic(cloud: Cloud, transform: Transform, options: Options) -> str | tuple[float, ...]:
+    dataset, light = cloud.dataset, options.light
+    is_in_data_units = (
+        isinstance(options.camera, Camera)
+        or not is_word(options.radius, "auto")
+        or (light is not None and light.position is not None)
+    )
+    if dataset.axis_lengths and cloud.axes == dataset.coordinates and not is_in_data_units:
+        return dataset.axis_lengths
+    if (reason := _difference(cloud, transform)) is None:
+        return "equal"
+    if is_in_data_units:
+        notice(
+            f"{reason}, but radius, camera or light is in data units, so all axes have one scale. "
+            'aspect="cube" gives each its own.'
+        )
+        return "equal"
+    notice(f'{reason}, so each axis has its own scale. aspect="equal" gives all the same.')
+    return "cube"
+
+
+def _difference(cloud: Cloud, transform: Transform) -> str | None:
+    """Why the axes are plainly not one kind of length, if they are not."""
+    axes = cloud.axes
+    for name, scale in zip(axes, transform.scales, strict=False):
+        if not scale.is_linear:
+            return f"{name!r} is on a log scale" if scale.log else f"{name!r} holds {scale.kind}"
+    if cloud.kind == "embedding" or (cloud.kind != "table" and has_own_axes(cloud.dataset, axes)):
+        return None
+    if len(units := set(filter(None, map(unit_in, axes)))) > 1:
+        return f"The axes are in {' and '.join(sorted(units))}"
+    if units and all(map(unit_in, axes)):
+        return None
+    if is_geographic(axes) and len(axes) == 3:
+        return f"{axes[0]!r} and {axes[1]!r} are degrees, and {axes[2]!r} is not"
+    sample = cloud.positions[cloud.canonical_sample, : len(axes)].astype(np.float64)
+    spreads = np.subtract(*np.percentile(sample[:: len(sample) // 8192 + 1], [95, 5], axis=0))
+    *others, widest = (
+        (axis for axis in spreads.argsort() if spreads[axis] > 0) if spreads.any() else [0]
+    )
+    if not others:
+        return None
+    # Land is flat, so named coordinates differ only where they make a rod.
+    if all(name.isdecimal() for name in axes) or any(set(axes) <= set(r) for r in usual_axes(axes)):
+        other, most = others[-1], _ROD
+    else:
+        other, most = others[0], _UNLIKE_IN_3D if len(axes) == 3 else _UNLIKE_IN_2D
+    if (ratio := spreads[widest] / spreads[other]) < most:
+        return None
+    return f"{axes[widest]!r} spans {ratio:,.0f} times as far as {axes[other]!r}"
+
+
+def _range(clouds: Sequence[Cloud], axis: int, scale: AxisScale) -> tuple[float, float]:
+    """The middle and the length of an axis, after its logarithm and before its factor."""
+
+    def ends(cloud: Cloud) -> Array:
+        values = cloud.positions[:, axis]
+        low, high = scale.to_world([values.min(), values.max()])
+        first, last = np.percentile(scale.to_world(values[cloud.canonical_sample]), [1, 99])
+        room = (last - first) * (_MOST_SPARSE - 1) or np.inf
+        return np.array([max(low, first - room), min(high, last + room)])
+
+    found = np.array(list(map(ends, clouds)))
+    return (found.min() + found.max()) / 2, np.ptp(found)

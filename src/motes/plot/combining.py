@@ -1,0 +1,122 @@
+"""Several plots as one: laid over each other, or side by side. The first one's view serves all."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from motes import limits
+from motes.errors import MotesError, notice, without_notices
+from motes.plot.aspect import joint_transform, needs_axes
+from motes.plot.box import PeriodicBox
+from motes.plot.extent import Extent
+from motes.plot.fitting import refit
+from motes.plot.guides import ScaleBar
+from motes.plot.harmony import harmonized
+from motes.plot.layer import DataLayer, Layer
+from motes.plot.options import is_given
+from motes.plot.panels import Panel
+from motes.plot.plot import Plot
+from motes.plot.pose import Aim
+
+
+def overlaid(plots: Sequence[Plot]) -> Plot:
+    """A plot of one panel goes into each panel of the others.
+
+    A later plot's title names it in the legend, if it has one colour.
+    """
+    first = max(plots, key=lambda plot: len(plot.panels))
+    if {len(plot.panels) for plot in plots} - {1, len(first.panels)}:
+        raise MotesError("Figures with panels can be overlaid only if they have as many.")
+    plots = [plots[0], *map(_named_by_title, plots[1:])]
+
+    def panel(number: int) -> Panel:
+        parts = (plot.panels[number % len(plot.panels)] for plot in plots)
+        return replace(first.panels[number], layers=tuple(n for p in parts for n in p.layers))
+
+    panels = tuple(map(panel, range(len(first.panels))))
+    page = replace(plots[0].page, ncols=first.page.ncols)
+    return _joined(replace(plots[0], panels=panels, page=page), plots, in_one_picture=True)
+
+
+def side_by_side(plots: Sequence[Plot], ncols: int | None) -> Plot:
+    """Each plot's title goes over its own panel."""
+    panels = tuple(
+        replace(panel, title=panel.title or plot.page.title or "")
+        for plot in plots
+        for panel in plot.panels
+    )
+    if len(panels) > limits.MAX_PANELS:
+        raise MotesError(f"That would be {len(panels)} panels; the limit is {limits.MAX_PANELS}.")
+    page = replace(plots[0].page, title=None, ncols=ncols)
+    return _joined(replace(plots[0], panels=panels, page=page), plots, in_one_picture=False)
+
+
+def _named_by_title(plot: Plot) -> Plot:
+    title = plot.page.title
+    return plot.with_layers(
+        lambda layer: (
+            replace(layer, name=title) if title and isinstance(layer, DataLayer) else layer
+        )
+    )
+
+
+def _joined(plot: Plot, parts: Sequence[Plot], in_one_picture: bool) -> Plot:
+    """With one transform, colours that agree, and a view and a page that serve all the parts."""
+    inputs = tuple(path for part in parts for path in part.inputs)
+    planes = dict.fromkeys(plane for part in parts for plane in part.view.setting.planes)
+    view = replace(plot.view, setting=replace(plot.view.setting, planes=tuple(planes)))
+    plot = replace(plot, view=view, inputs=inputs, domain=None)
+    if not plot.data_layers:
+        return plot
+    with without_notices():  # each was given when its figure was made
+        plot = _in_one_space(plot, in_one_picture)
+    changed = harmonized(list(dict.fromkeys(plot.data_layers)), in_one_picture)
+    plot = _with_page_of_all(plot.with_layers(lambda layer: changed.get(layer, layer)), parts)
+    if any(panel.partitioned for panel in plot.panels):
+        plot = _with_volume_shadows(plot)
+    count = sum(cloud.count for cloud in {layer.cloud for layer in plot.data_layers})
+    return refit(plot, count if any(part.domain for part in parts) else None)
+
+
+def _in_one_space(plot: Plot, in_one_picture: bool) -> Plot:
+    """Automatic sizes are fitted again, to the picture that the layers are now seen in."""
+    clouds = list(dict.fromkeys(layer.cloud for layer in plot.data_layers))
+    transform = joint_transform(clouds)
+    moved = {cloud: cloud.transformed(transform) for cloud in clouds}
+    largest = max(moved.values(), key=lambda cloud: (len(cloud) > 1) * Extent.canonical(cloud).span)
+    span = Extent.canonical(largest).span
+
+    def placed(layer: Layer) -> Layer:
+        if not isinstance(layer, DataLayer):
+            return layer
+        cloud, style = moved[layer.cloud], layer.fitted
+        if cloud is not layer.cloud:
+            style = replace(style, box=PeriodicBox.fit(cloud, style.options))
+        if cloud is not layer.cloud or (in_one_picture and cloud is not largest):
+            style = style.sized_for(cloud, replace(Extent.canonical(cloud), span=span))
+        return replace(layer, cloud=cloud, fitted=style)
+
+    return plot.with_layers(placed)
+
+
+def _with_page_of_all(plot: Plot, parts: Sequence[Plot]) -> Plot:
+    layer, pose, options = plot.data_layers[0], plot.view.pose, plot.data_layers[0].fitted.options
+    axes = any(part.page.axes for part in parts)
+    axes = bool(pose) and (axes or (needs_axes(plot.transform) and not is_given(options.axes)))
+    page = replace(
+        plot.page,
+        legend=next(part.page.legend for part in parts if part.data_layers),
+        axes=axes,
+        scale_bar=ScaleBar.of(layer) if any(part.page.scale_bar for part in parts) else None,
+    )
+    if pose:
+        target = options.camera.target(plot.place) if isinstance(options.camera, Aim) else None
+        pose = replace(pose, axes=axes, target=target or pose.target)
+    return replace(plot, page=page, view=replace(plot.view, pose=pose))
+
+
+def _with_volume_shadows(plot: Plot) -> Plot:
+    if plot.view.shadows in ("volume", "off"):
+        return plot
+    if not plot.view.pose or is_given(plot.data_layers[0].fitted.options.shadows):
+        notice("One of the figures is in partitions, so all have volume shadows.")
+    return plot.with_view(replace(plot.view, shadow_mode="volume"))

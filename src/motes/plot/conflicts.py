@@ -1,0 +1,72 @@
+"""Options that are each good, but do not go with each other or with the source."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import pandas as pd
+
+from motes.data.cloud import Cloud
+from motes.errors import MotesError, notice
+from motes.plot.options import LineOptions, Options, is_given
+from motes.scene import FINISHES, Camera, Material
+
+
+def refuse_contradictions(options: Options) -> None:
+    if options.panels is not None and (options.color is not None or not options.panels):
+        raise MotesError("panels needs one or more columns, and takes the place of color.")
+    if options.ncols and options.panels is None and options.facet is None:
+        raise MotesError("ncols arranges the pictures of panels or facet, and there is only one.")
+
+
+def for_partitions(options: Options) -> Options:
+    """Refuse what cannot be split, before any partition is read."""
+    from motes.renderers.partitioned import check_splittable
+
+    shadows = options.shadows if is_given(options.shadows) else "volume"
+    finish = FINISHES.get(options.finish, options.finish)
+    check_splittable(shadows, isinstance(finish, Material) and finish.reflectance > 0)
+    is_opaque = not is_given(options.opacity) or (
+        isinstance(options.opacity, float) and options.opacity == 1
+    )
+    asked = {
+        "lines": isinstance(options, LineOptions),
+        "edges": options.edges is not None,
+        "bonds": options.bonds is True,
+        "unwrap": options.unwrap,
+        "opacity": not is_opaque,
+    }
+    for name in filter(asked.get, asked):
+        raise MotesError(
+            f"A cloud in partitions cannot have {name}, for each part is drawn on its own.\n"
+            "Pass a part that fits in memory."
+        )
+    return replace(options, shadows=shadows)
+
+
+def mention_unaligned(
+    cloud: Cloud, options: Options, per_row: Iterable[str], is_file: bool
+) -> None:
+    """pandas pairs rows up by their index, and its users may expect that here."""
+    dataset = cloud.dataset
+    index = dataset.table.index if is_file and dataset.row_labels is None else dataset.row_labels
+    for name in per_row:
+        if index is None or not isinstance(values := getattr(options, name), pd.Series):
+            continue
+        if not values.index.equals(index) and values.index.isin(index).all():
+            notice(
+                f"The index of {name} is in another order than the data's. Values pair up with "
+                "rows by position: to pair them by index, pass values.loc[data.index]."
+            )
+
+
+def mention_idle_view(options: Options) -> None:
+    if not isinstance(options.camera, Camera):
+        return
+    given = {
+        "elev": is_given(options.elev),
+        "azim": is_given(options.azim),
+        "zoom": options.zoom != 1,
+        "projection": options.projection == "orthographic" != options.camera.projection,
+    }
+    if idle := [name for name in given if given[name]]:
+        notice(f"camera replaces the fitted view, so {idle[0]} has no effect.")

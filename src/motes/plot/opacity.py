@@ -1,0 +1,55 @@
+"""How much of what lies behind it each point hides."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from motes import checks
+from motes.checks import Array
+from motes.data.cloud import Cloud
+from motes.errors import notice
+from motes.plot.by_label import ByLabel
+from motes.plot.coloring import Coloring
+from motes.plot.options import Options, is_given
+
+# What the least value of a column gets, and a missing one. At 0 they would be lost.
+_FAINTEST = 0.1
+
+Opacity = Callable[[Cloud], Array | float]
+
+
+def fit_opacity(cloud: Cloud, coloring: Coloring, options: Options) -> Opacity:
+    given = options.opacity
+    if not is_given(given):
+        return _own
+    if isinstance(given, float):
+        return partial(_constant, given)
+    if isinstance(given, Mapping):
+        return partial(ByLabel.fit("opacity", given, cloud, coloring).values, otherwise=1.0)
+    values = cloud.numbers("opacity", given)
+    known = values[np.isfinite(values)]
+    if len(known) < len(values):
+        notice(f"Some points have no value for opacity, and get {_FAINTEST}.")
+    if checks.within(known, 0, 1):
+        return partial(_mapped, given, (0, 1), (0, 1))
+    if not isinstance(given, str):
+        raise checks.refuse("opacity", "from 0 to 1", given)
+    low, high = float(known.min()), float(known.max())
+    notice(f"{given} runs from {low:g} to {high:g}, which become opacities of {_FAINTEST} to 1.")
+    return partial(_mapped, given, (low, high), (_FAINTEST, 1))
+
+
+def _own(cloud: Cloud) -> Array | float:
+    own = cloud.dataset.opacity
+    return 1.0 if own is None else cloud.kept(own)
+
+
+def _constant(opacity: float, cloud: Cloud) -> float:
+    return opacity
+
+
+def _mapped(source: Any, ends: tuple[float, ...], to: tuple[float, ...], cloud: Cloud) -> Array:
+    values = cloud.numbers("opacity", source).astype(np.float64)
+    return np.where(np.isfinite(values), np.interp(values, ends, to), _FAINTEST)
