@@ -6,6 +6,7 @@ import sys
 import tomllib
 import zipfile
 
+import field_files
 import numpy as np
 import point_files
 from PIL import Image
@@ -22,12 +23,17 @@ assert main(["info", "a.laz"]) == 1
 """
 DRAW = "motes.scatter('digits.csv', shadows='volume', legend=False)"
 USES = {
+    "ase": "assert len(motes.read('POSCAR')) == len(motes.read('data.water')) == 12",
     "dask": "import dask.dataframe as dd, distributed\n"
     "table = dd.from_pandas(motes.read('digits.csv'), npartitions=2)\n"
     "assert motes.scatter(table).render(32, 24).index.max() > 0",
+    "e57": "assert len(motes.read('a.e57')) == 12",
+    "excel": "assert len(motes.read('a.xlsx')) == 12",
     "gl": f"assert {DRAW}.render(32, 24, 1, backend='gl').index.max() > 0",
     "h5ad": "assert len(motes.read('a.h5ad')) == 12",
     "las": "assert len(motes.read('a.laz')) == 12",
+    "md": "assert len(motes.read('a.gro')) == len(motes.read('a.gsd')) == 12",
+    "mesh": "assert len(motes.read('a.stl')) == len(motes.read('a.off')) == 12",
     "movie": f"{DRAW}.save('a.mp4', 32, 24, frames=2, samples=1)",
     "notebook": "import motes.viewer.widget",
     "parquet": "assert len(motes.read('a.parquet')) == 12",
@@ -77,6 +83,8 @@ def test_the_wheel_works_bare_and_with_each_extra_alone(tmp_path):
         (tmp_path / name).write_bytes((ROOT / "examples" / name).read_bytes())
     for name in ("a.h5ad", "a.laz", "a.parquet", "packed.pcd", "a.pdb"):
         point_files.write(tmp_path, name)
+    for name in field_files.FIELD_WRITERS:
+        field_files.write_field_file(tmp_path, name)
 
     installation.run(installation.programs / "motes", "demo", *SMALL)
     errors = installation.python(BARE).stderr

@@ -1,5 +1,7 @@
 """An AnnData gives the same from memory and from the file that anndata writes."""
 
+import sys
+
 import anndata
 import h5py
 import numpy as np
@@ -158,13 +160,15 @@ def anndata_0_7(file):
     file["obs/__categories/kind"] = ["O", "H"]
     file["obs/kind"].attrs["categories"] = file["obs/__categories/kind"].ref
     file["obs"].attrs.update({"_index": "_index", "column-order": ["kind"]})
+    file["obs"].attrs.update({"encoding-type": "dataframe", "encoding-version": "0.1.0"})
+    file["obs/__categories/kind"].attrs["ordered"] = False
     file["obsm/X_pca"] = POINTS
 
 
 def anndata_0_14(file):
     file["obs/columns"] = ["", "kind"]
     file["obs/column_0"] = np.arange(12).astype("S")
-    file["obs/column_1/values"], file["obs/column_1/mask"] = ELEMENTS, [False] * 12
+    anndata.io.write_elem(file, "obs/column_1", pd.Categorical(ELEMENTS))
     file["obs"].attrs["df:index"] = 0
     file["obsm/keys"], file["obsm/item_0"] = ["X_pca"], POINTS
     file["obsm"].attrs["encoding-version"] = "0.2.0"
@@ -184,4 +188,15 @@ def test_links_into_other_files_are_not_followed(tmp_path):
     with h5py.File(path, "a") as file:
         file["obsm/X_tsne"] = h5py.ExternalLink("other.h5", "/points")
     with pytest.raises(MotesError, match="points into another file"):
+        load(path)
+
+
+def test_a_filter_that_needs_a_plugin_is_named(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "hdf5plugin", None)
+    path = write(tmp_path, "a.h5ad")
+    with h5py.File(path, "a") as file:
+        file.create_dataset(
+            "obsm/X_tsne", (12, 3), "f4", compression=32015, allow_unknown_filter=True
+        )
+    with pytest.raises(MotesError, match=r"zstd.*pip install hdf5plugin"):
         load(path)

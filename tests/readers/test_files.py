@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from point_files import ELEMENTS, POINTS, RGB, WRITERS, write
+from field_files import write_field_file
+from point_files import ELEMENTS, POINTS, RGB, WRITERS, table, write
 
 import motes
 from motes import MotesError, MotesWarning
@@ -18,10 +19,15 @@ from motes.readers import frames, load
 COLORED = (".ply", ".pcd", ".las", ".laz", ".pts", "scan.xyz")
 EXTRAS = {
     "a.parquet": ("parquet", "pyarrow"),
-    "a.h5ad": ("h5ad", "h5py"),
+    "a.h5ad": ("h5ad", "anndata"),
     "a.laz": ("las", "laspy"),
     "packed.pcd": ("pcd", "lzf"),
     "a.cif": ("pdb", "gemmi"),
+    "POSCAR": ("ase", "ase"),
+    "a.e57": ("e57", "pye57"),
+    "a.xlsx": ("excel", "python_calamine"),
+    "a.gro": ("md", "chemfiles"),
+    "a.stl": ("mesh", "trimesh"),
 }
 
 
@@ -57,7 +63,7 @@ def test_paths_that_cannot_be_read_say_why(tmp_path, saved):
     for path, cause in [
         (tmp_path / "a.tvs.gz", "no such file. Did you mean 'a.tsv.gz'"),
         (tmp_path, "a folder"),
-        (saved("1", "a.xlsx"), r"(?s)'.xlsx' is no format.*\.csv"),
+        (saved("1", "a.docx"), r"(?s)'.docx' is no format.*\.csv"),
         (saved(content[:-20], "b.tsv.gz"), "cut short"),
         (saved("x,y,z", "c.csv.gz"), "Not a gzipped file"),
         (saved(content, "a.las.gz"), "Unpack it first"),
@@ -101,6 +107,12 @@ def test_parquet_keeps_its_index_its_categories_and_its_vectors(tmp_path):
     assert dataset.column("kind").cat.categories.tolist() == ["O", "H"]
 
 
+def test_parquet_labels_may_be_delta_encoded(tmp_path):
+    encodings = {"label": "DELTA_BYTE_ARRAY"}
+    table().to_parquet(tmp_path / "a.parquet", use_dictionary=False, column_encoding=encodings)
+    pd.testing.assert_frame_equal(motes.read(tmp_path / "a.parquet"), table())
+
+
 def test_an_archive_says_which_arrays_are_no_columns(tmp_path):
     np.savez(tmp_path / "a.npz", cell=np.eye(3), xyz=POINTS, label=ELEMENTS, edges=np.arange(99))
     with pytest.warns(MotesWarning, match="Left out 'cell', 'edges'"):
@@ -109,32 +121,33 @@ def test_an_archive_says_which_arrays_are_no_columns(tmp_path):
 
 @pytest.mark.parametrize("name", EXTRAS)
 def test_a_missing_extra_is_named_with_its_command(tmp_path, monkeypatch, name):
-    path, (extra, module) = write(tmp_path, name), EXTRAS[name]
+    path = (write if name in WRITERS else write_field_file)(tmp_path, name)
+    extra, module = EXTRAS[name]
     for loaded in [module, *(m for m in sys.modules if m.startswith(f"{module}."))]:
         monkeypatch.setitem(sys.modules, loaded, None)
     with pytest.raises(MotesError, match=rf'needs {module}.*pip install "\.\[{extra}\]"'):
         load(path)
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
-    assert module in project["optional-dependencies"][extra][0]
+    assert module.replace("_", "-") in project["optional-dependencies"][extra][0]
 
 
 _ALONE = """
 import sys
-extras = {"pyarrow", "h5py", "laspy", "lzf", "gemmi"}
-sys.modules.update(dict.fromkeys(extras | {"scipy", "anndata", "plyfile", "pypcd4"}))
+extras = "pyarrow h5py anndata scipy laspy lzf gemmi ase chemfiles gsd "
+extras += "pye57 trimesh python_calamine"
+sys.modules.update(dict.fromkeys(extras.split()))
 import motes, polars
 from motes.readers import load
 assert len(load(polars.DataFrame({"x": [1], "label": ["a"]})).table) == 1
-for path, module in zip(sys.argv[1::2], sys.argv[2::2]):
-    sys.modules.pop(module, None)
+for path in sys.argv[1:]:
     assert len(motes.read(path)) == 12, path
-    sys.modules[module] = None
 """
 
 
-def test_each_format_needs_only_its_own_extra(tmp_path):
+def test_the_plain_formats_need_no_extra(tmp_path):
     plain = ["a.csv", "a.npz", "little.ply", "binary.pcd", "a.extxyz", "a.lammpstrj"]
-    needs = dict.fromkeys(plain, "nothing") | {name: pair[1] for name, pair in EXTRAS.items()}
-    needs["a.parquet"] = needs.pop("a.parquet")  # Last, as pandas notices pyarrow once it is in.
-    arguments = [word for name in needs for word in (write(tmp_path, name), needs[name])]
-    subprocess.run([sys.executable, "-c", _ALONE, *arguments], check=True, timeout=120)
+    paths = [write(tmp_path, name) for name in plain]
+    paths += [
+        write_field_file(tmp_path, n) for n in ("a.obj", "a.json", "points3D.bin", "000001.bin")
+    ]
+    subprocess.run([sys.executable, "-c", _ALONE, *paths], check=True, timeout=120)

@@ -19,6 +19,7 @@ LABELLED = {
     "polars, categorical": lambda: pl.from_pandas(table().astype({"label": "category"})),
     "polars, vectors": lambda: pl.DataFrame({"umap": POINTS, "label": ELEMENTS}),
     "polars, lists": lambda: pl.DataFrame({"umap": POINTS.tolist(), "label": ELEMENTS}),
+    "polars, lazy": lambda: pl.LazyFrame(table().to_dict("list")),
     "Arrow": lambda: pa.table(table()),
     "Arrow batch": lambda: pa.record_batch(table()),
     "Arrow with an index": lambda: pa.table(table().set_index("label")),
@@ -31,6 +32,8 @@ LABELLED = {
 }
 BARE = {
     "list": POINTS.tolist(),
+    "a batch of one": POINTS[None],
+    "an image of points": POINTS.reshape(3, 4, 3),
     "big-endian": POINTS.astype(">f4"),
     "half precision": POINTS.astype("f2"),
     "strided": np.repeat(POINTS, 2, axis=1)[:, ::2],
@@ -100,7 +103,6 @@ def test_the_order_of_categories_survives():
         ({"x": [1, 2], "y": [1]}, "'x' has 2, 'y' has 1"),
         ({"x": 1}, "one value or vector for each point"),
         (np.zeros((5, 3), complex), "three numeric columns"),
-        (pl.LazyFrame({"x": [1]}), "Cannot draw a LazyFrame"),
     ],
 )
 def test_a_refusal_names_the_cause(data, cause):

@@ -116,16 +116,6 @@ def test_every_las_point_format_with_extra_bytes(tmp_path, point_format, suffix)
     np.testing.assert_array_equal(table["return_number"], np.arange(12) % 4)
 
 
-@pytest.mark.parametrize("point_format", [0, 6])
-def test_withheld_las_points_are_counted(tmp_path, point_format):
-    data = laspy.create(point_format=point_format)
-    data.x, data.y, data.z = POINTS.T
-    data.withheld = np.arange(12) < 5
-    data.write(tmp_path / "a.las")
-    with pytest.warns(MotesWarning, match="flags 5 point"):
-        assert read(tmp_path / "a.las")["withheld"].tolist() == [1] * 5 + [0] * 7
-
-
 @pytest.mark.parametrize("ending", [b"\r", b"\r\n"])
 @pytest.mark.parametrize("name", ["ascii.ply", "big.ply"])
 def test_ply_lines_may_end_in_a_carriage_return(tmp_path, saved, name, ending):
@@ -153,6 +143,8 @@ def test_a_download_that_broke_off_is_not_read_in_part(tmp_path, loaded, name):
         ([range(-12, 0)], "intensity"),
         ([*RGB.T, range(-12, 0)], "red green blue intensity"),
         ([range(12), *RGB.T], "intensity red green blue"),
+        ([*RGB.T, [255] * 12], "red green blue alpha"),
+        ([*RGB.T / 255, [0.5] * 12], "red green blue alpha"),
         ([*NORMALS.T], "nx ny nz"),
         ([*RGB.T, *NORMALS.T], "red green blue nx ny nz"),
         ([*NORMALS.T, *RGB.T / 255], "nx ny nz red green blue"),

@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from motes import MotesError, MotesWarning
+from motes import MotesError, MotesWarning, read
 from motes.readers.delimited import parse
+from motes.readers.streams import read_text
 
 CLEAN = "x,y,z,kind,n\n1234.5,-2.25,0.5,Müller cell,7\n-4.0,5.5,6.125,T,12000\n0.25,8.0,9.5,T,9\n"
 EXPECTED = pd.DataFrame(
@@ -47,12 +48,17 @@ SAME = {
     "comments": f"# made by hand, 2024\n{HEADER}\n# first batch\n{BODY}",
     "the header of savetxt": "# " + CLEAN,
     "the header of CloudCompare": "//" + CLEAN,
+    "CloudCompare's count": f"//{HEADER}\n3\n{BODY}",
+    "percent and money": CLEAN.replace(",7\n", ",7%\n").replace("6.125", "$6.125"),
     "empty columns around": "".join(f",{line},\n" for line in CLEAN.splitlines()),
 }
 NOTICED = {
     "titles": ("Run 12 of 2024\nExported by Ann,,,,\n,,,,\n" + CLEAN, "2 line.* 'Run 12 of 2024'"),
     "Excel's hint": ("sep=;\n" + GERMAN, "above the table"),
     "empty rows": (CLEAN.replace("7\n", "7\n,,,,\n") + ",,,,\n", "2 row.* every cell is empty"),
+    "Excel's CSV": (CLEAN.replace("\n", "\r\n").encode("cp1252"), "as Windows-1252"),
+    "Excel's Unicode Text": (CLEAN.replace(",", "\t").encode("utf-16"), "as UTF-16"),
+    "big-endian UTF-16": (("\ufeff" + CLEAN).encode("utf-16-be"), "as UTF-16"),
     "units": (f"{HEADER}\nmm,mm,1/s,,\n{BODY}", "line 2.* units"),
     "dashes for units": (f"{HEADER}\n-,-,-,,-\n{BODY}", "line 2.* units"),
 }
@@ -68,6 +74,99 @@ def test_what_is_skipped_is_said(loaded, name):
     text, message = NOTICED[name]
     with pytest.warns(MotesWarning, match=message):
         pd.testing.assert_frame_equal(loaded(text).table, EXPECTED)
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        (CLEAN.replace(",", "~"), {"sep": "~"}),
+        (CLEAN.replace(",", "\t"), {"sep": "tab", "header": True}),
+        (CLEAN.replace("12000", '"12,000"'), {"decimal": "."}),
+        (GERMAN.replace("12000", "12.000"), {"decimal": ","}),
+        ("1,2,3,4,5\n\n" + CLEAN, {"header": 2}),
+        (CLEAN.encode("utf-16-le"), {"encoding": "utf-16-le"}),
+        (CLEAN.encode("mac-roman"), {"encoding": "macintosh"}),
+        (CLEAN.encode("latin-1"), {"encoding": "latin-1"}),
+        (CLEAN.encode("utf-8-sig"), {"encoding": "utf-8-sig"}),
+        (CLEAN.encode("cp850"), {"encoding": "cp850"}),
+    ],
+)
+def test_options_settle_what_is_open(saved, content, options):
+    pd.testing.assert_frame_equal(read(saved(content), **options), EXPECTED)
+
+
+def test_options_overrule_what_would_be_found(saved):
+    path = saved("0;1;2\n1.250;2.500;3.125\n")
+    assert read(path, header=False).shape == (2, 3)
+    assert read(path, header=0, decimal=",").to_numpy().tolist() == [[1250, 2500, 3125]]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"sep": "ab"},
+        {"decimal": ";"},
+        {"header": -1},
+        {"header": 99},
+        {"encoding": "hex"},
+        {"sheet": 0},
+    ],
+)
+def test_a_bad_option_is_named(saved, options):
+    with pytest.raises(MotesError, match=f"{next(iter(options))}(=| must)"):
+        read(saved(CLEAN), **options)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff"), min_size=1))
+def test_whatever_is_utf_8_is_read_as_that(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "any.txt"
+    path.write_bytes(text.encode())
+    assert read_text(path) == text
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d.%m.%y", "%d/%m/%Y", "%m/%d/%y", "%d-%m-%Y"),
+        *("%d-%b-%y", "%d %B %Y", "%b %d, %Y", "%Y-%m-%dT%H:%M:%SZ", "%d.%m.%Y %H:%M"),
+        "%m/%d/%Y %I:%M:%S %p",
+    ],
+)
+def test_dates_in_the_usual_spellings_are_dates(form):
+    days = pd.to_datetime(["2024-01-02 15:30", "2023-12-28 09:05", None])
+    days = days if ":" in form else days.normalize()
+    text = EXPECTED.assign(day=days.strftime(form)).to_csv(index=False, na_rep="NA")
+    assert parse(text)["day"].tolist() == days.tolist()
+
+
+def test_dates_that_could_be_either_way_round_say_which_was_taken():
+    with pytest.warns(MotesWarning, match="'11/1/2023' in 'day'.* month first"):
+        table = parse("x,y,z,day\n1,2,3,11/1/2023\n1,2,3,1/2/2024\n")
+    assert table["day"].dt.month.tolist() == [11, 1]
+
+
+def test_a_few_words_among_measurements_are_missing_and_named():
+    values = ["<0.01", "n.d.", *(f"{i / 7:.3f}" for i in range(40))]
+    with pytest.warns(MotesWarning, match=r"2 cell.* of 'conc'.*'<0.01', 'n.d.'"):
+        table = parse("x,y,z,conc\n" + "".join(f"1,2,3,{value}\n" for value in values))
+    np.testing.assert_allclose(table["conc"], [np.nan, np.nan, *np.arange(40) / 7], atol=5e-4)
+
+
+def test_a_workbook_is_read_by_the_same_rules(tmp_path, saved):
+    dated = EXPECTED.assign(day=pd.date_range("2023-12-28", periods=3, unit="us"), code="007")
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        EXPECTED.to_excel(book, sheet_name="plain", index=False)
+        dated.to_excel(book, sheet_name="2023", index=False, startrow=2, startcol=1)
+        book.sheets["2023"]["A1"] = "Results"
+    with pytest.warns(MotesWarning, match="sheet= picks one of 'plain', '2023'"):
+        pd.testing.assert_frame_equal(read(tmp_path / "a.xlsx"), EXPECTED)
+    with pytest.warns(MotesWarning, match="above the table"):
+        pd.testing.assert_frame_equal(read(tmp_path / "a.xlsx", sheet="2023"), dated)
+    pd.testing.assert_frame_equal(read(tmp_path / "a.xlsx", sheet=1, header=2), dated)
+    with pytest.raises(MotesError, match="Did you mean 'plain'"):
+        read(tmp_path / "a.xlsx", sheet="plane")
+    pd.testing.assert_frame_equal(read(saved(CLEAN.replace(",", "\t"), "text.xls")), EXPECTED)
 
 
 def test_a_row_of_totals_is_no_point_and_spoils_no_type():
@@ -90,6 +189,8 @@ def test_a_missing_number_in_the_first_cell_keeps_its_row(gap, header):
         ["NA", "EU", "None"],
         ["007", "07", "7"],
         ["#1", "#ff0000", "#3"],
+        ["1.2.3", "1.2.10", "1-Mar"],
+        ["<18", "19", "20", "21"],
         ["1E5", "3D3", "2A1"],
         ["81e3104049863b72", "4E492493924924", "a1"],
         ["1" * 25, "1" * 24 + "2"],
@@ -163,14 +264,13 @@ def test_repeated_names_are_both_kept():
     [
         ("", "is empty"),
         ("x,y,z\n", "no rows of numbers"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
-        (CLEAN.encode("utf-16-le"), "not UTF-8"),
-        (CLEAN.encode("cp1252"), "not UTF-8"),
+        (CLEAN.encode("utf-16-le"), "pass encoding="),
+        (CLEAN.replace(",", "~"), "pass sep="),
         (CLEAN + "1,2\n", "Line 5 has 2 cell"),
         (CLEAN + '1,2,3,"a,b"\n', "Line 5 has 4 cell"),
         (CLEAN + "1,2,3,4,5,6\n", "Line 5 has 6 cell"),
         ("x,y,z\n1,5,2,5,3,5\n", "3 names, but the rows have 6"),
-        ('x,y,z\n"1,234",2,3\n', "'1,234' could mark decimals or thousands"),
+        ('x,y,z\n"1,234",2,3\n', "'1,234' could mark decimals or thousands. Pass decimal="),
         ('x,y,z,c\n1,2,3,"a\n4,5,6,b\n7,8,9,c"\n' + "1,2,3,d\n" * 3, "stray quote on line 2"),
         (CLEAN + '1,2,3,"a,4\n', "Line 5 has|never closed"),
         (CLEAN + CLEAN, "'x' in row 3"),

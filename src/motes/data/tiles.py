@@ -13,9 +13,15 @@ import numpy as np
 from motes.data.values import natural_key
 from motes.errors import MotesError
 from motes.readers import Dataset, files
+from motes.readers.series import find_series, step_of
 
 _SUFFIXES = (".parquet", ".pq", ".las", ".laz")
 _NO_LABEL = "__HIVE_DEFAULT_PARTITION__"
+
+
+def as_one_source(data: object) -> object:
+    """The trajectory that several files are the steps of, or else `data` as it is."""
+    return (find_series(find_tiles(data)) or data) if is_tiled(data) else data
 
 
 def is_tiled(data: object) -> bool:
@@ -35,7 +41,8 @@ def find_tiles(data: object) -> list[Path]:
     path = Path(data).expanduser()
     if path.is_dir():
         found = [file for file in path.rglob("*") if _is_tile(file.relative_to(path))]
-        lack = f"{path}: This folder holds no Parquet, LAS or LAZ file."
+        found = found or [file for file in path.iterdir() if step_of(file) is not None]
+        lack = f"{path}: This folder holds no Parquet, LAS or LAZ file, and no LAMMPS dump."
     else:
         found = list(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
         lack = f"No file matches {path}."

@@ -154,7 +154,7 @@ def _guess(table: pd.DataFrame, solid: bool, maps: bool = True) -> Axes:
 
 def _unnamed_axes(table: pd.DataFrame, names: list[str]) -> Axes | None:
     """The first columns that are no count of the rows, and no types before three fractions."""
-    counted = _counts_rows(table[names[0]])
+    counted = counts_rows(table[names[0]])
     names = names[counted : counted + 6]
     kinds = "".join(table[name].dtype.kind for name in names).replace("u", "i")
     if before := re.match(r"i{1,2}(?=fff$)|i(?=fff)" if counted else "i(?=fff)", kinds):
@@ -166,12 +166,12 @@ def _unnamed_axes(table: pd.DataFrame, names: list[str]) -> Axes | None:
 
 def _is_bookkeeping(column: pd.Series) -> bool:
     named = _BOOKKEEPING.fullmatch(_words(str(column.name))) is not None
-    return (column.dtype.kind in "iu" and (named or _counts_rows(column))) or (
+    return (column.dtype.kind in "iu" and (named or counts_rows(column))) or (
         named and column.dtype.kind == "f" and bool((column.dropna() % 1 == 0).all())
     )
 
 
-def _counts_rows(column: pd.Series) -> bool:
+def counts_rows(column: pd.Series) -> bool:
     if len(column) < _SHORTEST_COUNT or column.dtype.kind not in "iuf" or column.hasnans:
         return False
     first = column.min()

@@ -12,7 +12,9 @@ from motes.limits import MAX_HEADER_BYTES
 from motes.readers import cells
 from motes.readers.columns import tidy
 from motes.readers.dataset import Dataset
+from motes.readers.dates import with_dates
 from motes.readers.layout import COMMENT_MARKS, WHITESPACE, Layout, find_layout, split_rows
+from motes.readers.options import ReadOptions
 from motes.readers.streams import check_width, read_text
 
 _TOP_LINES = 1000
@@ -25,17 +27,20 @@ _MALFORMED = "It has a quote that is never closed, or a malformed row."
 _TOTALS = re.compile(r"(grand )?totals?:?|sum", re.IGNORECASE)
 
 
-def read(path: Path) -> Dataset:
-    return Dataset(parse(read_text(path)))
+def read(path: Path, options: ReadOptions) -> Dataset:
+    text = read_text(path, options.encoding)
+    is_from_cloudcompare = text.startswith("//X")
+    return Dataset(parse(text, options), "scan" if is_from_cloudcompare else "table")
 
 
-def parse(text: str) -> pd.DataFrame:
+def parse(text: str, options: ReadOptions | None = None) -> pd.DataFrame:
     """Read a table. Without a header, its columns are named "0", "1" and so on."""
+    options = options or ReadOptions()
     text = text.rstrip("\x1a")
     top = text.split("\n", _TOP_LINES)[:_TOP_LINES]
     if max(map(len, top)) > MAX_HEADER_BYTES:
         raise MotesError(f"It has a line of more than {MAX_HEADER_BYTES:,} characters, the limit.")
-    layout = find_layout([line + "\n" for line in top])
+    layout = find_layout([line + "\n" for line in top], options.sep, options.header)
     check_width(layout.width)
     above = top[: layout.first_line - 1]
     body = _without_comments(text[sum(len(line) + 1 for line in above) :], layout)
@@ -44,16 +49,22 @@ def parse(text: str) -> pd.DataFrame:
 
     table = _split(body, layout)
     _check_rows(table, body, layout)
+    if layout.count is not None and len(table) < layout.count:
+        raise MotesError(
+            f"It is cut short: it counts {layout.count:,} rows and has {len(table):,}."
+        )
+    marks = cells.Marks(layout.separator, options.decimal)
+    names = layout.names or list(map(str, range(layout.width)))
     doubtful = [i for i in table if cells.could_be_numbers(table[i])]
     # An empty row, or one of totals, leaves floats in the place of whole numbers.
     spoilt = _empty_rows(table).any() or _ends_in_totals(table)
-    if spoilt or any(cells.doubts_the_point(table[i]) for i in doubtful):
-        table = cells.typed(_only_data_rows(_split(body, layout, list(table))), layout.separator)
+    if spoilt or options.decimal == "," or any(cells.doubts_the_point(table[i]) for i in doubtful):
+        table = cells.typed(_only_data_rows(_split(body, layout, list(table))), marks, names)
         return _named(table, layout)
     codes = [i for i in table if cells.could_be_codes(table[i])]
     if codes and _LEADING_ZERO.search(body):
         doubtful += codes
-    typed: Any = cells.typed(_split(body, layout, doubtful), layout.separator) if doubtful else {}
+    typed: Any = cells.typed(_split(body, layout, doubtful), marks, names) if doubtful else {}
     columns = {i: typed[i] if i in typed else cells.stripped(table[i]) for i in table}
     return _named(pd.DataFrame(columns, copy=False), layout)
 
@@ -177,4 +188,4 @@ def _named(table: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     kept = [i for i, name in enumerate(names) if name or table[i].notna().any()]
     if len(kept) < layout.width:
         table = table[kept]
-    return tidy(table, [names[i] for i in kept] if layout.names else range(len(kept)))
+    return with_dates(tidy(table, [names[i] for i in kept] if layout.names else range(len(kept))))

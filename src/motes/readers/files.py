@@ -1,49 +1,48 @@
-"""Pick a file's reader, and a frame of what it reads.
-
-A format is a module with `read(path) -> Dataset`, or with `frames(path) -> Frames` if its files
-can hold several. Its messages need not name the file: that is added here.
-"""
+"""Read a file, or a trajectory that is spread over several, and pick one of its frames."""
 
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
-from types import ModuleType
 
-from motes.errors import MotesError, suggestion
-from motes.readers.dataset import Dataset
-from motes.readers.options import ANNDATA_OPTIONS, ReadOptions
-from motes.readers.streams import is_gzipped, open_binary
+from motes.errors import MotesError
+from motes.readers.dataset import Dataset, concatenate
+from motes.readers.formats import format_of
+from motes.readers.options import ReadOptions
 
 Frames = Iterator[Callable[[], Dataset]]
 """A frame is parsed only when it is called, so that passing over it costs little."""
 
-_SUFFIXES = {
-    "delimited": (".csv", ".tsv", ".tab", ".txt", ".dat"),
-    "parquet": (".parquet", ".pq"),
-    "npy": (".npy", ".npz"),
-    "h5ad": (".h5ad",),
-    "ply": (".ply",),
-    "las": (".las", ".laz"),
-    "pcd": (".pcd",),
-    "pts": (".pts", ".asc", ".xyzrgb", ".xyzn"),
-    "xyz": (".xyz", ".extxyz"),
-    "lammps": (".lammpstrj", ".dump"),
-    "pdb": (".pdb", ".ent", ".cif", ".mmcif"),
-}
-_FORMATS = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes}
-_NEED_SEEKING = ("parquet", "npy", "h5ad", "las")
+
+@dataclass(frozen=True)
+class FileSeries:
+    """One trajectory in several files. Those of one of the `steps` are tiles of the same frames.
+
+    As a path it stands for its first file.
+    """
+
+    steps: tuple[tuple[Path, ...], ...]
+    topology: Path | None = None
+
+    def __fspath__(self) -> str:
+        return str(self.steps[0][0])
+
+    @property
+    def name(self) -> str:
+        return self.steps[0][0].name
 
 
-def load(path: Path, options: ReadOptions, wanted: Sequence[str] = ()) -> Dataset:
+def load(path: Path | FileSeries, options: ReadOptions, wanted: Sequence[str] = ()) -> Dataset:
     """Read one frame of a file. A negative `frame` counts from the end."""
     frame = options.frame
-    with _named_in_errors(path):
+    with named_in_errors(Path(path)):
         latest: deque[Callable[[], Dataset]] = deque(maxlen=min(max(1, -int(frame)), 2**31))
-        count, remaining = 0, _frames(path.expanduser(), options, wanted)
+        count, remaining = 0, _frames(path, options, wanted)
         for count, parse in enumerate(remaining, start=1):
             latest.append(parse)
             if count == frame + 1:
@@ -60,69 +59,73 @@ def load(path: Path, options: ReadOptions, wanted: Sequence[str] = ()) -> Datase
 
 def tile(path: Path, options: ReadOptions | None = None) -> Dataset:
     """Read a file that is one part of a cloud, and so may be empty."""
-    with _named_in_errors(path):
-        return next(_frames(path, options or ReadOptions(), ()))()
+    with named_in_errors(path):
+        for parse in _frames(path, options or ReadOptions(), ()):
+            return parse()
+        raise MotesError("It holds no points.")
 
 
-def frames(path: Path, options: ReadOptions) -> Iterator[Dataset]:
-    with _named_in_errors(path):
-        for parse in _frames(path.expanduser(), options, ()):
+def frames(path: Path | FileSeries, options: ReadOptions) -> Iterator[Dataset]:
+    with named_in_errors(Path(path)):
+        for parse in _frames(path, options, ()):
             yield parse()
 
 
-def is_trajectory(path: Path) -> bool:
+def is_trajectory(path: Path | FileSeries) -> bool:
     """Whether a second frame can be read."""
-    with suppress(MotesError), _named_in_errors(path):
+    with suppress(MotesError), named_in_errors(Path(path)):
         return len(list(islice(_frames(path, ReadOptions(), ()), 2))) == 2
     return False
 
 
-def _frames(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Frames:
-    name = _format_of(path)
-    reader: ModuleType = import_module(f"motes.readers.{name}")
-    options.allow(ANNDATA_OPTIONS if name == "h5ad" else ())
-    if name == "h5ad":
-        yield lambda: reader.read(path, options, wanted)
-    elif hasattr(reader, "frames"):
-        yield from reader.frames(path)
-    else:
-        yield lambda: reader.read(path)
+def _frames(path: Path | FileSeries, options: ReadOptions, wanted: Sequence[str]) -> Frames:
+    if isinstance(path, Path):
+        yield from _file_frames(path, options, wanted)
+        return
+    for tiles in path.steps:
+        parts = [_file_frames(file, options, wanted, path.topology) for file in tiles]
+        yield from (partial(_joined, parsers) for parsers in zip(*parts, strict=False))
 
 
-def _format_of(path: Path) -> str:
-    if path.is_dir():
-        raise MotesError("It is a folder, not a file.")
-    if not path.is_file():
-        neighbours = [p.name for p in path.parent.iterdir()] if path.parent.is_dir() else []
-        raise MotesError(f"There is no such file.{suggestion(path.name, neighbours)}")
-    with open_binary(path) as stream:
-        start = stream.read(5)
-    if not start:
-        raise MotesError("It is empty.")
-    # LAMMPS dumps go by any name, such as dump.melt or run.txt.
-    if start == b"ITEM:":
-        return "lammps"
-    suffix = (Path(path.stem) if is_gzipped(path) else path).suffix.lower()
-    if suffix not in _FORMATS:
-        raise MotesError(
-            f"The suffix {suffix!r} is no format that motes reads.\nIt reads {' '.join(_FORMATS)}."
-        )
-    if is_gzipped(path) and _FORMATS[suffix] in _NEED_SEEKING:
-        raise MotesError(f"A gzipped {suffix} file cannot be read in place. Unpack it first.")
-    return _FORMATS[suffix]
+def _joined(parsers: Sequence[Callable[[], Dataset]]) -> Dataset:
+    parts = [parse() for parse in parsers]
+    return concatenate([part for part in parts if len(part.table)] or parts)
+
+
+def _file_frames(
+    path: Path, options: ReadOptions, wanted: Sequence[str], topology: Path | None = None
+) -> Frames:
+    with named_in_errors(path):
+        file = path.expanduser()
+        format = format_of(file)
+        options.allow(format.options)
+        reader = import_module(f"motes.readers.{format.module}")
+        further: dict[str, list[object]] = {"h5ad": [wanted], "dynamics": [topology]}
+        arguments = [file, *([options] if format.options else []), *further.get(format.module, [])]
+        several = hasattr(reader, "frames")
+        for parse in reader.frames(*arguments) if several else [partial(reader.read, *arguments)]:
+            yield named_in_errors(path)(parse)
 
 
 @contextmanager
-def _named_in_errors(path: Path) -> Iterator[None]:
+def named_in_errors(path: Path) -> Iterator[None]:
+    """Start an error's message with the file's name. Where this is nested, the innermost wins."""
     try:
         yield
-    except MotesError as error:
-        raise MotesError(f"{path}: {error}") from error.__cause__
-    except UnicodeDecodeError as error:
-        raise MotesError(f"{path}: It is not UTF-8 text. Save it again as UTF-8.") from error
-    except (EOFError, zlib.error) as error:
-        raise MotesError(f"{path}: The gzip data is damaged or cut short.") from error
-    except OSError as error:
-        raise MotesError(f"{path}: {error.strerror or error}.") from error
-    except MemoryError as error:
-        raise MotesError(f"{path}: There is not enough memory to read it.") from error
+    except (MotesError, EOFError, zlib.error, OSError, MemoryError) as error:
+        if isinstance(error, MotesError) and hasattr(error, "filename"):
+            raise
+        named = MotesError(f"{path}: {_explained(error)}")
+        vars(named)["filename"] = path
+        raise named from error.__cause__ if isinstance(error, MotesError) else error
+
+
+def _explained(error: Exception) -> str:
+    match error:
+        case EOFError() | zlib.error():
+            return "The gzip data is damaged or cut short."
+        case OSError():
+            return f"{error.strerror or error}."
+        case MemoryError():
+            return "There is not enough memory to read it."
+    return str(error)

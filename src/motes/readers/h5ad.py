@@ -1,7 +1,10 @@
 """AnnData's .h5ad files. Of the expression matrix, only the genes that are asked for are kept."""
 
-from collections.abc import Mapping, Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
+from importlib import import_module
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -11,50 +14,69 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from motes.errors import MotesError, import_extra
-from motes.readers.annotated import Genes, Parts, assemble
-from motes.readers.columns import native
+from motes.readers.annotated import Genes, Parts, assemble, from_anndata, gene_column
 from motes.readers.dataset import Dataset
 from motes.readers.options import ReadOptions
-from motes.readers.streams import check_unpacked, check_width, library_errors
+from motes.readers.streams import check_unpacked, library_errors
 
 _BLOCK = 2**22
+_FILTER_NAMES = {307: "bzip2", 32001: "Blosc", 32004: "LZ4", 32015: "Zstandard (zstd)"}
 
 
 def read(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Dataset:
-    h5py = import_extra("h5py", "h5ad", "Reading .h5ad")
-    with library_errors("h5ad"), h5py.File(path, "r") as file:
-        _check_contents(path, file, h5py)
+    with _opened(path) as file:
+        _check_contents(path, file)
         if "obs" not in file:
             raise MotesError("It is HDF5 without an obs table, and so no h5ad file.")
+        if not _is_group(file["obs"]):  # Before anndata 0.7, whose parts make sense only together.
+            return from_anndata(import_module("anndata").read_h5ad(path), options, wanted)
         obs = _frame(file["obs"])
 
-        def genes(matrix: Any, var: str) -> Genes | None:
-            found = matrix is not None and var in file
-            return (
-                Genes(_frame(file[var]), partial(_expression, matrix, len(obs))) if found else None
-            )
+        def genes(matrix: Any, var: pd.DataFrame) -> Genes:
+            return Genes(var, partial(_expression, matrix, len(obs)))
 
-        x = genes(file.get("X"), "var")
-        raw = genes(file.get("raw/X"), "raw/var") or genes(file.get("raw.X"), "raw.var")
-        layers = {k: g for k, node in _members(file, "layers").items() if (g := genes(node, "var"))}
-        graphs = {
-            k: partial(_graph, path.absolute(), n.name) for k, n in _members(file, "obsp").items()
-        }
-        stored = partial(_stored, _members(file, "uns"))
-        parts = Parts(obs, _embeddings(file), x, raw, layers, graphs, stored)
+        var = _frame(file["var"]) if "var" in file else pd.DataFrame()
+        uns = _members(file, "uns")
+        parts = Parts(
+            obs,
+            _embeddings(file),
+            genes(file["X"], var) if "X" in file else None,
+            genes(file["raw/X"], _frame(file["raw/var"])) if "raw/X" in file else None,
+            {key: genes(node, var) for key, node in _members(file, "layers").items()},
+            {
+                k: partial(_graph, path.absolute(), n.name)
+                for k, n in _members(file, "obsp").items()
+            },
+            lambda key: _element(uns[key]) if key in uns else None,
+        )
         return assemble(parts, options, wanted)
 
 
-def _graph(path: Path, name: str) -> Any:
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    anndata = import_extra("anndata", "h5ad", "Reading .h5ad")
     h5py = import_extra("h5py", "h5ad", "Reading .h5ad")
-    io = import_extra("anndata.io", "h5ad", "Reading .h5ad")
-    with library_errors("h5ad"), h5py.File(path, "r") as file:
-        return io.read_elem(file[name])
+    with library_errors("h5ad"), h5py.File(path, "r") as file, warnings.catch_warnings():
+        warnings.simplefilter("ignore", anndata.OldFormatWarning)
+        yield file
 
 
-def _check_contents(path: Path, file: Any, h5py: Any) -> None:
-    """HDF5 can point into other files, and can claim arrays of which it stores nothing."""
-    sizes = []
+def _element(node: Any) -> Any:
+    return import_module("anndata.io").read_elem(node)
+
+
+def _graph(path: Path, name: str) -> Any:
+    with _opened(path) as file:
+        matrix = _element(file[name])
+        if hasattr(matrix, "check_format"):
+            matrix.check_format()  # SciPy would follow a damaged index out of its arrays.
+        return matrix
+
+
+def _check_contents(path: Path, file: Any) -> None:
+    """HDF5 can point into other files, claim arrays that it does not store, and need plugins."""
+    h5py, sizes = import_module("h5py"), []
+    filters: set[int] = set()
 
     def foreign(name: str, link: Any) -> str | None:
         if not isinstance(link, h5py.HardLink):
@@ -63,109 +85,65 @@ def _check_contents(path: Path, file: Any, h5py: Any) -> None:
         if not isinstance(node, h5py.Dataset):
             return None
         # A dense matrix of counts is mostly zeros and packs very well, and is never read whole.
-        in_part = name.startswith(("layers/", "raw/X", "raw.X", "X")) and node.ndim == 2
+        in_part = name.startswith(("layers/", "raw/X", "X")) and node.ndim == 2
         shapes = (node.shape or ())[: 1 if in_part else None], node.chunks or ()
         sizes.append(max(map(prod, shapes)) * node.dtype.itemsize)
+        settings = node.id.get_create_plist()
+        filters.update(settings.get_filter(i)[0] for i in range(settings.get_nfilters()))
         return name if node.external or node.is_virtual else None
 
     if name := file.visititems_links(foreign):
         raise MotesError(f"Its {name!r} points into another file, which motes does not follow.")
     check_unpacked(path, sum(sizes))
+    if not all(map(h5py.h5z.filter_avail, filters)):
+        with suppress(ImportError):
+            import_module("hdf5plugin")
+    for code in filters:
+        if not h5py.h5z.filter_avail(code):
+            raise MotesError(
+                f"It is compressed with the HDF5 filter {_FILTER_NAMES.get(code, code)}, which "
+                "needs a plugin. Run: pip install hdf5plugin"
+            )
 
 
 def _is_group(node: Any) -> bool:
     return hasattr(node, "keys")
 
 
-def _text(value: Any) -> str:
-    return value.decode() if isinstance(value, bytes) else str(value)
-
-
-def _decoded(values: NDArray[Any]) -> NDArray[Any]:
-    if values.dtype.kind in "SO" and values.ndim == 1:
-        return np.array([_text(value) for value in values], dtype=object)
-    return native(values)
-
-
 def _members(file: Any, key: str) -> dict[str, Any]:
     """Return a mapping's entries. Its version 0.2 lists the keys, and numbers the children."""
     node = file.get(key, {})
-    if not _is_group(node):
-        return {name: node[name] for name in node.dtype.names}
-    if node and _text(node.attrs.get("encoding-version")) == "0.2.0":
-        return {name: node[f"item_{i}"] for i, name in enumerate(_column(node["keys"]))}
+    if node and node.attrs.get("encoding-version") == "0.2.0":
+        return {name: node[f"item_{i}"] for i, name in enumerate(_element(node["keys"]))}
     return dict(node)
 
 
-def _stored(uns: Mapping[str, Any], key: str) -> Any:
-    node = uns.get(key)
-    return None if node is None or _is_group(node) else _decoded(np.asarray(node[()]))
-
-
 def _frame(node: Any) -> pd.DataFrame:
-    if not _is_group(node):
-        return _old_frame(node)
-    if "column-order" in node.attrs:
-        names = [_text(name) for name in (node.attrs["_index"], *node.attrs["column-order"])]
-        children, index = names, 0
-    else:  # Version 0.3 lists the names, and numbers the children.
-        names, index = list(_column(node["columns"])), node.attrs.get("df:index")
-        children = [f"column_{i}" for i in range(len(names))]
-    check_width(len(names))
-    columns = [_column(node[child]) for child in children]
-    if index is None:
-        return pd.DataFrame(dict(zip(names, columns, strict=True)))
-    name = names.pop(index)
-    labels = pd.Index(columns.pop(index), name=None if name in ("", "_index") else name)
-    return pd.DataFrame(dict(zip(names, columns, strict=True)), index=labels)
+    if "columns" not in node or "column-order" in node.attrs:
+        return pd.DataFrame(_element(node))
+    # Version 0.3 does the same, and is too new for the anndata that Python 3.11 can have.
+    names = list(_element(node["columns"]))
+    table = pd.DataFrame({name: _element(node[f"column_{i}"]) for i, name in enumerate(names)})
+    if (index := node.attrs.get("df:index")) is None:
+        return table
+    return table.set_index(names[index]).rename_axis(names[index].removeprefix("_index") or None)
 
 
-def _old_frame(node: Any) -> pd.DataFrame:
-    """Before anndata 0.7 a table was one array of records, with its categories in uns."""
-    rows, uns = node[()], _members(node.file, "uns")
-    index, *names = rows.dtype.names
-    columns: dict[str, Any] = {name: _decoded(rows[name]) for name in names}
-    for name, codes in columns.items():
-        if (categories := _stored(uns, f"{name}_categories")) is not None:
-            columns[name] = pd.Categorical.from_codes(codes, pd.Index(np.atleast_1d(categories)))
-    return pd.DataFrame(columns, index=_decoded(rows[index]))
-
-
-def _column(node: Any) -> Any:
-    if not _is_group(node):
-        if "categories" not in node.attrs:
-            return _decoded(node[()])
-        # anndata 0.7 kept the codes in place, with a reference to their categories.
-        categories = node.file[node.attrs["categories"]]
-        return _categorical(node, categories, categories.attrs)
-    if "codes" in node:
-        return _categorical(node["codes"], node["categories"], node.attrs)
-    values = pd.array(_decoded(node["values"][()]))
-    values[node["mask"][()]] = pd.NA
-    return values
-
-
-def _categorical(codes: Any, categories: Any, attributes: Any) -> Any:
-    labels = pd.Index(_column(categories))
-    return pd.Categorical.from_codes(codes[()], labels, ordered=bool(attributes.get("ordered")))
-
-
-def _embeddings(file: Any) -> dict[str, NDArray[Any]]:
-    found = {}
-    for key, node in _members(file, "obsm").items():
-        if _is_group(node) and _text(node.attrs.get("encoding-type")) == "dataframe":
-            node = _frame(node).to_numpy()
-        if not _is_group(node) and node.ndim == 2:
-            found[key] = node
-    return found
+def _embeddings(file: Any) -> dict[str, Any]:
+    nodes = {
+        key: _frame(node).to_numpy() if node.attrs.get("encoding-type") == "dataframe" else node
+        for key, node in _members(file, "obsm").items()
+    }
+    return {key: node for key, node in nodes.items() if not _is_group(node) and node.ndim == 2}
 
 
 def _expression(matrix: Any, cells: int, gene: int) -> NDArray[Any]:
+    """anndata would load a whole matrix of sparse rows to take one column. This takes blocks."""
     if not _is_group(matrix):
-        return native(matrix[:, gene])
+        return gene_column(matrix, gene)
     data, indices, starts = matrix["data"], matrix["indices"], matrix["indptr"]
     values = np.zeros(cells, data.dtype)
-    if _text(matrix.attrs.get("encoding-type", matrix.attrs.get("h5sparse_format")))[:3] == "csc":
+    if "csc" in str(matrix.attrs.get("encoding-type", matrix.attrs.get("h5sparse_format"))):
         start, stop = starts[gene : gene + 2]
         np.add.at(values, indices[start:stop], data[start:stop])
         return values

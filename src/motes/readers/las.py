@@ -5,15 +5,14 @@ import struct
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import numpy as np
-
-from motes.errors import MotesError, import_extra, notice
-from motes.readers.columns import XYZ, spread
+from motes.errors import MotesError, import_extra
+from motes.limits import MAX_HEADER_BYTES
 from motes.readers.dataset import Dataset
-from motes.readers.scans import scan
+from motes.readers.las_meaning import from_las
 from motes.readers.streams import check_count, check_unpacked, library_errors
 
 _RECORD_HEADER_BYTES = 54
+_EXTENDED_RECORD = struct.Struct("<2x16s2xQ32x")
 # The record that says how points are packed ends in a list of items: type, size, version.
 _CHUNK_SIZE = struct.Struct("<12xI")
 _ITEM = struct.Struct("<HH2x")
@@ -40,13 +39,22 @@ def read(path: Path) -> Dataset:
         elif header.offset_to_point_data + unpacked > size:
             raise MotesError(f"It is cut short of the {header.point_count:,} points it counts.")
         points = reader.read_points(header.point_count)
-        # X, Y and Z are the stored integers, and x, y and z the positions that they stand for.
-        names = [*XYZ, *list(header.point_format.dimension_names)[3:]]
-        with np.errstate(all="ignore"):
-            table = spread({name: np.asarray(points[name]) for name in names})
-    if withheld := np.count_nonzero(table["withheld"]):
-        notice(f"{path.name} flags {withheld:,} point(s) as withheld, or unusable. They are kept.")
-    return scan(table, up="z")
+        _read_projection(stream, header, size)
+        return from_las(header, points)
+
+
+def _read_projection(stream: BinaryIO, header: Any, size: int) -> None:
+    """It may be among the extended records, beside others that hold gigabytes of waveforms."""
+    from laspy.vlrs.vlrlist import VLRList
+
+    header.evlrs, place = VLRList(), header.start_of_first_evlr
+    for _ in range(header.number_of_evlrs):
+        stream.seek(min(place, size))
+        user, length = _EXTENDED_RECORD.unpack(stream.read(_EXTENDED_RECORD.size))
+        if user.startswith(b"LASF_Projection") and length < MAX_HEADER_BYTES:
+            stream.seek(place)
+            header.evlrs.extend(VLRList.read_from(stream, 1, extended=True))
+        place += _EXTENDED_RECORD.size + length
 
 
 def _check_records(stream: BinaryIO, size: int) -> None:

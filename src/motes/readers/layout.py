@@ -54,6 +54,8 @@ class Layout:
     width: int
     first_line: int
     """The first line after the titles and the header, counting from 1."""
+    count: int | None = None
+    """The number of rows, if a line states it, as CloudCompare's can."""
 
 
 def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
@@ -74,15 +76,32 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
         ) from error
 
 
-def find_layout(lines: list[str]) -> Layout:
-    """Read the layout from a table's first lines."""
-    samples = {separator: _sample(lines, separator) for separator in _SEPARATORS}
-    separator = max(_SEPARATORS, key=lambda separator: _fitness(samples[separator], separator))
+def find_layout(lines: list[str], separator: str | None, header: bool | int | None) -> Layout:
+    """Read the layout from a table's first lines. What is None is found out."""
+    samples = {mark: _sample(lines, mark) for mark in ([separator] if separator else _SEPARATORS)}
+    separator = max(samples, key=lambda mark: _fitness(samples[mark], mark))
     rows = samples[separator]
     if not rows:
         raise MotesError("It holds no rows, or a quote near its top is never closed.")
+    if header is None:
+        return _found_layout(lines, rows, separator)
+    if header is False:
+        return Layout(separator, None, mode(len(row.cells) for row in rows), rows[0].line)
+    if header is not True:
+        shown = [""] * header + [line.lstrip("#/% ") for line in lines[header : header + 1]]
+        rows = _sample(shown + lines[header + 1 :], separator)
+    if len(rows) < 2 or (header is not True and rows[0].line != header + 1):
+        raise MotesError(f"header={header} points at no names with rows below them.")
+    width = mode(len(row.cells) for row in rows[1:])
+    return Layout(separator, _names(rows[0], rows[1:], width), width, rows[0].next_line)
+
+
+def _found_layout(lines: list[str], rows: list[Row], separator: str) -> Layout:
     if not any(row.numbers for row in rows):
-        raise MotesError(f"It has no rows of numbers below {' '.join(rows[0].filled)[:60]!r}.")
+        raise MotesError(
+            f"It has no rows of numbers below {' '.join(rows[0].filled)[:60]!r}. "
+            "If an unusual mark separates its cells, pass sep=."
+        )
     enough = max(1, min(3, median_high(row.numbers for row in rows)))
     start = next((i for i, row in enumerate(rows) if row.numbers >= enough), len(rows) - 1)
     width = mode(len(row.cells) for row in rows[start:])
@@ -101,12 +120,15 @@ def find_layout(lines: list[str]) -> Layout:
     else:
         top = first_line = next((r for r in rows[:start] if _is_data(r, width)), rows[start]).line
         header = _commented_header(lines[: top - 1], width, separator)
-    if titles := [row for row in rows if row.line < top]:
+    titles, count = [row for row in rows if row.line < top], None
+    if titles and lines[0].startswith("//") and _INTEGER.fullmatch("".join(titles[-1].filled)):
+        count = int(titles.pop().filled[0][:18])
+    if titles:
         notice(f"Skipped {len(titles)} line(s) above the table, from {titles[0].filled[0][:40]!r}.")
     names = (
         _names(header, [r for r in rows[start:] if r.line >= first_line], width) if header else None
     )
-    return Layout(separator, names, width, first_line)
+    return Layout(separator, names, width, first_line, count)
 
 
 def _sample(lines: list[str], separator: str) -> list[Row]:
@@ -197,5 +219,5 @@ def _names(header: Row, rows: list[Row], width: int) -> list[str]:
         return ["", *names]
     raise MotesError(
         f"The header on line {header.line} has {len(names)} names, but the rows have {width} cells."
-        "\nA name, a label or a decimal comma may need quotes around it."
+        "\nA name, a label or a decimal comma may need quotes. Else pass sep= or header=."
     )

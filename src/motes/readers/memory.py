@@ -1,6 +1,7 @@
-"""Wrap arrays, data frames and dicts."""
+"""Wrap arrays, tensors, data frames and dicts."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from motes.readers.attrs import restore
 from motes.readers.axes import usual_axes
 from motes.readers.columns import listing, native, spread, tidy
 from motes.readers.dataset import Dataset
+from motes.readers.objects import wrapper_of
 from motes.readers.options import ANNDATA_OPTIONS, ReadOptions
 from motes.readers.streams import check_width
 
@@ -28,24 +30,40 @@ def load(data: Any, options: ReadOptions, wanted: Sequence[str]) -> Dataset:
         return restore(Dataset(tidy(data), row_labels=data.index), data.attrs)
     if isinstance(data, Mapping):
         return from_mapping(data)
-    if hasattr(data, "get_columns"):
-        return from_mapping({column.name: _polars_column(column) for column in data.get_columns()})
-    if hasattr(data, "column_names"):
+    if hasattr(data, "column_names") and hasattr(data, "schema"):
         return from_arrow(data)
+    if wrap := wrapper_of(data):
+        return wrap(data)
     if isinstance(data, list | tuple) and data and all(isinstance(r, Mapping) for r in data):
-        return Dataset(tidy(pd.DataFrame(data)))
+        return from_records(data)
+    if not isinstance(data, list | tuple | np.ndarray) and (columns := _frame_columns(data)):
+        return from_mapping(columns)
     if isinstance(data, list | tuple) or hasattr(data, "__array__"):
-        return from_array(_as_array(data, "The data"))
+        return from_array(to_array(data, "The data"))
     raise MotesError(
         f"Cannot draw a {type(data).__name__}. Pass a path, an (N, 3) array, a data frame, "
         "a dict of columns or an AnnData."
     )
 
 
+def from_records(records: Sequence[Mapping[Any, Any]]) -> Dataset:
+    """Wrap a mapping for each row. A mapping within one gives columns such as position_x."""
+    is_nested = any(isinstance(value, Mapping) for value in records[0].values())
+    table = (
+        pd.json_normalize(list(map(dict, records)), sep="_") if is_nested else pd.DataFrame(records)
+    )
+    return from_mapping({name: _unnested(column) for name, column in table.items()})
+
+
 def from_array(array: NDArray[Any]) -> Dataset:
-    """Wrap a structured array, or an (N, 2+) one as a table without a header."""
+    """Wrap a structured array, or an (N, 2+) one as a table without a header.
+
+    A batch of one, (1, N, K), and an image of points, (H, W, 3), are rows too.
+    """
     if array.dtype.names:
         return from_mapping({name: array.reshape(-1)[name] for name in array.dtype.names})
+    if array.ndim in (3, 4) and (array.shape[:-2] == (1,) or array.shape[-1] == 3):
+        array = array.reshape(-1, array.shape[-1])
     if array.ndim != 2 or array.shape[1] < 2:
         turn = " Transpose it." if array.ndim == 2 and len(array) == 3 else ""
         if array.ndim == 1:
@@ -78,34 +96,45 @@ def from_mapping(data: Mapping[Any, Any]) -> Dataset:
 
 def from_arrow(arrow: Any) -> Dataset:
     """Wrap an Arrow table. An index that pandas stored in it comes back as columns."""
-    table = arrow.to_pandas()
+    table = arrow.to_pandas(date_as_object=False)
     if any(table.index.names) or not isinstance(table.index, pd.RangeIndex):
         repeats_a_column = all(name in table for name in table.index.names)
         table = table.reset_index(drop=repeats_a_column, allow_duplicates=True)
-    table = tidy(table)
-    return from_mapping({name: _unnested(table[name]) for name in table.columns})
+    attrs, table = table.attrs, tidy(table)
+    return restore(from_mapping({name: _unnested(table[name]) for name in table.columns}), attrs)
 
 
 def _unnested(column: pd.Series) -> pd.Series | NDArray[Any]:
     """Turn a column of equally long vectors into an (N, K) array."""
-    if len(column) and all(isinstance(cell, np.ndarray) for cell in column):
-        vectors = list(column)
-        if len({vector.shape for vector in vectors}) == 1 and vectors[0].dtype.kind in "iuf":
-            return np.stack(vectors)
+    if len(column) and all(isinstance(cell, np.ndarray | list) for cell in column):
+        with suppress(ValueError):
+            vectors = np.array(list(column))
+            if vectors.ndim == 2 and vectors.dtype.kind in "iuf":
+                return vectors
     return column
 
 
-def _polars_column(column: Any) -> Any:
-    """Convert without `to_pandas`, which needs pyarrow."""
-    if hasattr(column.dtype, "categories") and hasattr(column.dtype.categories, "to_list"):
-        return pd.Categorical(column.to_numpy(), column.dtype.categories.to_list())
-    return column.to_numpy()
+def _frame_columns(data: Any) -> dict[str, Any] | None:
+    """The columns of any data frame that narwhals knows, without `to_pandas`, which needs Arrow."""
+    import narwhals as nw
+
+    frame = nw.from_native(data, pass_through=True)
+    if isinstance(frame, nw.LazyFrame):
+        frame = frame.collect()
+    if not isinstance(frame, nw.DataFrame):
+        return None
+    columns: dict[str, Any] = {}
+    for column in frame.iter_columns():
+        values, kind = column.to_numpy(), column.dtype
+        is_ordered = isinstance(kind, nw.Enum)
+        columns[column.name] = pd.Categorical(values, kind.categories) if is_ordered else values  # type: ignore[attr-defined]
+    return columns
 
 
 def _as_column(values: Any, name: object) -> pd.Series | NDArray[Any]:
     if isinstance(values, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         return pd.Series(values).reset_index(drop=True)
-    array = _as_array(values, f"Column {name!r}")
+    array = to_array(values, f"Column {name!r}")
     if array.ndim not in (1, 2) or array.dtype.names:
         raise MotesError(
             f"Column {listing([name])} needs one value or vector for each point, "
@@ -116,12 +145,19 @@ def _as_column(values: Any, name: object) -> pd.Series | NDArray[Any]:
     return array
 
 
-def _as_array(values: Any, subject: str) -> NDArray[Any]:
+def to_array(values: Any, subject: str) -> NDArray[Any]:
+    """Convert a list, or any library's array or tensor. `subject` starts a message about it."""
     if isinstance(values, np.ma.MaskedArray) and not values.dtype.names:
         gaps = values.astype(float if values.dtype.kind in "iuf" else object)
         return np.asarray(np.ma.filled(gaps, np.nan))
     try:
-        array = np.asarray(values)
+        if hasattr(values, "detach"):  # PyTorch's tensor may have a gradient, or be on a GPU.
+            values = values.detach().cpu()
+            values = values.float() if "bfloat" in str(values.dtype) else values
+        is_cupy = type(values).__module__.startswith("cupy")
+        array = np.asarray(values.get() if is_cupy else values)
+        if "float" in array.dtype.name and array.dtype.kind == "V":  # JAX's bfloat16 and float8.
+            array = array.astype(np.float32)
     except ValueError as error:
         raise MotesError(f"{subject} has rows of different lengths.") from error
     except (TypeError, RuntimeError) as error:

@@ -9,6 +9,7 @@ from motes.readers.memory import from_arrow
 from motes.readers.streams import check_count, check_unpacked, check_width, library_errors
 
 _BYTES_PER_VALUE = 4
+_BATCH_ROWS = 2048
 
 
 def read(path: Path) -> Dataset:
@@ -19,13 +20,30 @@ def read(path: Path) -> Dataset:
             _check_claims(path, file)
         # A long label in every row is tiny on disk, so labels are measured before they are copied.
         labels = [field.name for field in schema if str(field.type).endswith(("string", "binary"))]
-        with parquet.ParquetFile(path, metadata=metadata, read_dictionary=labels) as file:
-            table = file.read()
+        try:
+            with parquet.ParquetFile(path, metadata=metadata, read_dictionary=labels) as file:
+                table = file.read()
+        except OSError as error:
+            if "DELTA" not in str(error).upper():
+                raise
+            return from_arrow(_in_batches(path, parquet))
         columns = (
             column for column, field in zip(table, schema, strict=True) if field.name in labels
         )
         check_unpacked(path, sum(_text_bytes(part) for column in columns for part in column.chunks))
         return from_arrow(table.cast(schema))
+
+
+def _in_batches(path: Path, parquet: Any) -> Any:
+    """Delta-encoded labels cannot be read as a dictionary, so they are measured as they come."""
+    import pyarrow
+
+    batches, size = [], 0
+    with parquet.ParquetFile(path) as file:
+        for batch in file.iter_batches(_BATCH_ROWS):
+            check_unpacked(path, size := size + batch.nbytes)
+            batches.append(batch)
+        return pyarrow.Table.from_batches(batches, file.schema_arrow)
 
 
 def _check_claims(path: Path, file: Any) -> None:

@@ -11,7 +11,6 @@ from motes.errors import MotesError
 from motes.readers import records
 from motes.readers.dataset import Dataset
 from motes.readers.records import Field
-from motes.readers.rgb import SPLAT_CHANNELS
 from motes.readers.scans import scan
 from motes.readers.streams import as_text, open_binary, read_exactly
 
@@ -65,8 +64,7 @@ def read(path: Path) -> Dataset:
                     lines.mention_surplus(vertices.count)
         else:
             table = _binary_vertices(stream, before, vertices)
-    # Splats are fitted in the frame of COLMAP's cameras, whose y points down.
-    return scan(table, up="-y" if SPLAT_CHANNELS[0] in table else None)
+    return scan(table)
 
 
 def _elements_to_vertices(header: list[list[str]], order: str) -> list[_Element]:

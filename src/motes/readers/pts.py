@@ -8,8 +8,10 @@ import pandas as pd
 
 from motes.errors import MotesError, notice
 from motes.readers import delimited
+from motes.readers.axes import counts_rows
 from motes.readers.columns import XYZ, tidy
 from motes.readers.dataset import Dataset
+from motes.readers.options import ReadOptions
 from motes.readers.scans import scan
 from motes.readers.streams import read_text
 
@@ -17,10 +19,10 @@ from motes.readers.streams import read_text
 _COUNT = re.compile(r"\n[ \t]*([0-9]{1,18})[ \t]*(?=\n)")
 
 
-def read(path: Path) -> Dataset:
-    text = f"\n{read_text(path)}\n"
+def read(path: Path, options: ReadOptions) -> Dataset:
+    text = f"\n{read_text(path, options.encoding)}\n"
     counts = _COUNT.findall(text) if _COUNT.match("\n" + text[:100].lstrip()) else []
-    table = delimited.parse((_COUNT.sub("\n", text) if counts else text)[1:])
+    table = delimited.parse((_COUNT.sub("\n", text) if counts else text)[1:], options)
     promised = sum(map(int, counts))
     if len(table) < promised:
         raise MotesError(f"It is cut short: it counts {promised:,} points and has {len(table):,}.")
@@ -28,7 +30,9 @@ def read(path: Path) -> Dataset:
         notice(f"The file counts {promised:,} points but has {len(table):,}. All were read.")
     headerless = list(table.columns[:3]) == ["0", "1", "2"]
     if headerless and table["0"].dtype.kind in "iuf":
-        table = tidy(table, _names(table, path.name.lower()))
+        counted = table.shape[1] > 3 and counts_rows(table["0"])
+        names = _names(table.iloc[:, int(counted) :], path.name.lower())
+        table = tidy(table, ["id", *names] if counted else names)
     return scan(table)
 
 
@@ -36,6 +40,8 @@ def _names(table: pd.DataFrame, file_name: str) -> list[str]:
     """Programs differ in the order of the further columns, so their values have to tell."""
     names = [*XYZ, *table.columns[3:]]
     unit_colors = ".xyzrgb" in file_name
+    if len(names) == 7 and (fourth := _after_colors(table.iloc[:, 3:], ".pts" in file_name)):
+        return [*XYZ, "red", "green", "blue", fourth]
     for triple, fits in (
         (["nx", "ny", "nz"], lambda values: not unit_colors and _are_normals(values)),
         (["red", "green", "blue"], _are_colors),
@@ -50,6 +56,24 @@ def _names(table: pd.DataFrame, file_name: str) -> list[str]:
     if len(left := [name for name in names if name.isdecimal()]) == 1:
         names[names.index(left[0])] = "intensity"
     return names
+
+
+def _after_colors(columns: pd.DataFrame, has_intensity_first: bool) -> str | None:
+    """The name of the last of four columns, if the colours are the first three."""
+    if any(dtype.kind not in "iuf" for dtype in columns.dtypes):
+        return None
+    values = columns.to_numpy(float)
+    if not _are_colors(values) or has_intensity_first:
+        return None
+    last, top = values[:, 3], values.max()
+    if np.ptp(last) == 0 < np.ptp(values[:, :3]) and (last[0] == top or np.ptp(values[:, 2])):
+        return "alpha"
+    if top in (1, 255, 65_535) and np.mean(last == top) > 0.5:
+        return "alpha"
+    # The channels of a photograph rise and fall together.
+    with np.errstate(all="ignore"):
+        alike = abs(np.corrcoef(values.T))[1:3].mean(axis=0) if len(values) > 20 else np.zeros(4)
+    return "intensity" if alike[0] > alike[3] + 0.3 else None
 
 
 def _are_normals(values: np.ndarray) -> bool:

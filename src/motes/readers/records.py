@@ -57,6 +57,10 @@ class Lines:
             if not re.match(due, line):
                 notice(f"Read the {count:,} points that the header counts. More lines follow.")
 
+    def skip(self) -> None:
+        """Pass over one line, if there is one."""
+        self.number += next(self._stream, None) is not None
+
     def take(self, count: int) -> Block:
         block = Block(list(islice(self._stream, count)), self.number + 1)
         self.number += len(block.lines)

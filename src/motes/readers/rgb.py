@@ -12,6 +12,7 @@ from motes.errors import MotesError
 _CHANNEL_NAMES = [
     *([f"{stem}{c}" for c in ("red", "green", "blue")] for stem in ("", "diffuse_", "ambient_")),
     *([f"{stem}{c}" for c in "rgb"] for stem in ("", "color_", "colour_")),
+    ["rf", "gf", "bf"],
     *([f"{stem}_{i}" for i in range(3)] for stem in ("rgb", "color", "colors", "colours")),
 ]
 SPLAT_CHANNELS = ["f_dc_0", "f_dc_1", "f_dc_2"]

@@ -2,13 +2,19 @@
 
 import gzip
 import io
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
-from motes.errors import MotesError
+import numpy as np
+from charset_normalizer import from_bytes
+
+from motes.errors import MotesError, notice
 from motes.limits import FREELY_UNPACKED_BYTES, MAX_COLUMNS, MAX_COMPRESSION_RATIO, MAX_POINTS
+
+_ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 
 
 def is_gzipped(path: Path) -> bool:
@@ -25,16 +31,37 @@ def open_text(path: Path) -> TextIO:
 
 
 def as_text(stream: BinaryIO) -> TextIO:
-    return io.TextIOWrapper(stream, encoding="utf-8-sig")
+    """For the formats that are ASCII but for their comments, which may be in any encoding."""
+    return io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
 
 
-def read_text(path: Path) -> str:
-    with open_text(path) as stream:
-        text = stream.read()
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """A file's text, with each line ending in a line feed."""
+    with open_binary(path) as stream:
+        content = stream.read()
+    try:
+        text, name = (content.decode(encoding), None) if encoding else _decoded(content)
+    except UnicodeError:
+        text = name = None
     # The C parsers take a NUL for the end of a cell, or of the file.
-    if "\0" in text:
-        raise MotesError("It has NUL bytes, so it is not UTF-8 text. Save it again as UTF-8.")
-    return text
+    if text is None or "\0" in text:
+        tried = encoding or "UTF-8, UTF-16 or Windows-1252"
+        raise MotesError(f"It is not {tried} text. For a table, pass encoding= to name its own.")
+    if name not in (None, "UTF-8"):
+        notice(f"Read {path.name} as {name}. If its letters look wrong, pass encoding=.")
+    text = text.removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _decoded(content: bytes) -> tuple[str | None, str | None]:
+    """The text in the first of `_ENCODINGS` that fits, and that one's name.
+
+    The library's own ranking is for prose, and takes "µm" in a table of numbers for a fault.
+    """
+    names = list(_ENCODINGS)
+    fits = from_bytes(content, 1, 4, np.inf, cp_isolation=names, preemptive_behaviour=False)
+    first = min(fits, key=lambda fit: names.index(fit.encoding), default=None)
+    return (None, None) if first is None else (str(first), _ENCODINGS[first.encoding])
 
 
 def check_count(points: int) -> None:
@@ -60,6 +87,13 @@ def check_unpacked(path: Path, size: int) -> None:
         )
 
 
+def check_archive(path: Path) -> None:
+    """The same for the members of a zip archive. Any other file passes."""
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            check_unpacked(path, sum(member.file_size for member in archive.infolist()))
+
+
 def read_exactly(stream: BinaryIO, size: int) -> bytearray:
     """Read in pieces, so that a false size takes no more memory than the file holds."""
     content = bytearray()
@@ -78,8 +112,9 @@ def library_errors(format_name: str) -> Iterator[None]:
     except (MotesError, MemoryError):
         raise
     except BaseException as error:
-        # A library written in Rust panics with an error that is no Exception.
-        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+        # A panic in Rust is no Exception, and neither is chemfiles' error.
+        foreign = type(error).__name__ in ("PanicException", "ChemfilesError")
+        if not (isinstance(error, Exception) or foreign):
             raise
         reason = str(error).strip().partition("\n")[0][:160] or type(error).__name__
         raise MotesError(f"It is damaged, or is no {format_name} file ({reason}).") from error

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,7 @@ from motes.readers.dataset import Dataset
 from motes.readers.elements import SYMBOLS
 from motes.readers.files import Frames
 from motes.readers.numerals import is_float, to_float
+from motes.readers.options import ReadOptions
 from motes.readers.records import INTEGER, LABEL, NUMBER, Block, Field
 from motes.readers.streams import check_width, open_text
 
@@ -28,10 +29,11 @@ _TYPES = {"S": LABEL, "R": NUMBER, "I": INTEGER, "L": LABEL}
 _POSITION = [Field(name, NUMBER) for name in XYZ]
 
 
-def frames(path: Path) -> Frames:
+def frames(path: Path, options: ReadOptions) -> Frames:
     if not _is_chemical(path):
-        yield partial(pts.read, path)
+        yield partial(pts.read, path, options)
         return
+    options.allow(())
     with open_text(path) as stream:
         lines = records.Lines(stream)
         while first := lines.next_filled():
@@ -49,15 +51,16 @@ def _is_chemical(path: Path) -> bool:
         if not count.isdecimal():
             return False
         rows = [line.split() for line in islice(stream, 2)]
-        numeric = all(len(row) >= 3 and all(map(is_float, row)) for row in rows)
-        if not numeric or len(set(map(len, rows))) != 1:
+        if not rows or len(rows[0]) < 3 or not all(map(is_float, chain(*rows))):
             return True
         if len(rows) < 2 or len(rows[1]) < 4 or not rows[1][0].isdecimal():
             return False
+        if len(rows[0]) != len(rows[1]):
+            return True
         # A comment of numbers looks like a row, but makes the frame one line longer than a scan.
-        skipped = records.point_count(count, "the number of atoms") - 2
-        rest = [line.split() for line in islice(stream, max(skipped, 0), skipped + 2)]
-        last, *after = rest if skipped >= 0 and rest else [rows[1] if skipped < 0 else [], *rest]
+        atoms = records.point_count(count, "the number of atoms")
+        following = chain(rows, map(str.split, stream))
+        last, *after = list(islice(following, atoms, atoms + 2)) or [[]]
         return len(last) >= 4 and all(len(row) <= 1 for row in after)
 
 

@@ -1,0 +1,58 @@
+"""What the formats that chemfiles reads have in common."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from motes.errors import import_extra
+from motes.readers.atom_names import elements_of
+from motes.readers.atoms import ANGSTROM, atoms, particles
+from motes.readers.cell import Cell
+from motes.readers.columns import XYZ
+from motes.readers.dataset import Dataset
+from motes.readers.streams import library_errors
+
+
+@contextmanager
+def using_chemfiles(format_name: str) -> Iterator[Any]:
+    """chemfiles warns of each error before it raises it, and of each field that it passes over."""
+    chemfiles = import_extra("chemfiles", "md", f"Reading {format_name}")
+    with library_errors(format_name), warnings.catch_warnings():
+        warnings.simplefilter("ignore", chemfiles.misc.ChemfilesWarning)
+        yield chemfiles
+
+
+def positions_of(frame: Any) -> pd.DataFrame:
+    return pd.DataFrame(np.array(frame.positions).reshape(-1, 3), columns=list(XYZ))
+
+
+def cell_of(frame: Any) -> Cell | None:
+    return Cell.stored(np.array(frame.cell.matrix).T.round(9))
+
+
+def named_atoms(table: pd.DataFrame, **facts: Any) -> Dataset:
+    """Atoms in ångströms, whose `name` and `residue` have to tell their elements."""
+    symbols = elements_of(table["name"], table["residue"])
+    if symbols is None:
+        color = "residue" if table["residue"].nunique() > 1 else "name"
+        return particles(table, color, unit=ANGSTROM, **facts)
+    table.insert(3, "element", symbols)
+    return atoms(table, unit=ANGSTROM, **facts)
+
+
+def topology_of(frame: Any) -> tuple[pd.DataFrame, Any]:
+    """The table of a frame's atoms, and its bonds or None."""
+    topology, table = frame.topology, positions_of(frame)
+    listed = [(atom.name, atom.type, atom.charge) for atom in frame.atoms]
+    table[["name", "type", "charge"]] = pd.DataFrame(listed, columns=["name", "type", "charge"])
+    residues, numbers = np.full(len(table), "", object), np.zeros(len(table), np.int64)
+    for residue in topology.residues:
+        members = np.array(list(residue.atoms), np.int64)
+        residues[members], numbers[members] = residue.name, residue.id
+    table = table.assign(residue=residues, residue_number=numbers, id=np.arange(len(table)) + 1)
+    bonds = np.array(topology.bonds, np.int64).reshape(-1, 2)
+    return table, bonds if len(bonds) else None

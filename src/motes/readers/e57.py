@@ -1,0 +1,93 @@
+"""Terrestrial scans in E57 files. Each scan is moved by its pose, and all are joined."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from motes.checks import Array
+from motes.errors import MotesError, import_extra
+from motes.readers.columns import XYZ
+from motes.readers.dataset import Dataset
+from motes.readers.scans import scan
+from motes.readers.streams import check_count, check_unpacked, library_errors
+
+_CARTESIAN = [f"cartesian{axis}" for axis in "XYZ"]
+_SPHERICAL = ["sphericalRange", "sphericalAzimuth", "sphericalElevation"]
+_CHANNELS = {"red": "colorRed", "green": "colorGreen", "blue": "colorBlue"}
+_FURTHER = {"intensity": "intensity", "row": "rowIndex", "column": "columnIndex"}
+_INVALID = ["cartesianInvalidState", "sphericalInvalidState"]
+
+
+def read(path: Path) -> Dataset:
+    pye57 = import_extra("pye57", "e57", "Reading E57")
+    with library_errors("E57"), pye57.E57(str(path)) as file:
+        headers = [file.get_header(number) for number in range(file.scan_count)]
+        check_count(count := sum(header.point_count for header in headers))
+        check_unpacked(path, 3 * count)
+        scans = [
+            _scan(pye57.libe57, file, h).assign(scan=n)
+            for n, h in enumerate(headers)
+            if h.point_count
+        ]
+    return scan(pd.concat(scans, ignore_index=True) if scans else pd.DataFrame(), "z", unit="m")
+
+
+def _scan(libe57: Any, file: Any, header: Any) -> pd.DataFrame:
+    fields = _fields(libe57, file, header)
+    if all(name in fields for name in _CARTESIAN):
+        local, invalid = np.stack([fields[name] for name in _CARTESIAN]), fields.get(_INVALID[0])
+    else:
+        reach, azimuth, elevation = (fields[name] for name in _SPHERICAL)
+        level = reach * np.cos(elevation)
+        local = np.stack(
+            [level * np.cos(azimuth), level * np.sin(azimuth), reach * np.sin(elevation)]
+        )
+        invalid = fields.get(_INVALID[1])
+    if invalid is not None:
+        local[:, invalid != 0] = np.nan
+    columns = dict(zip(XYZ, _posed(local, header), strict=True))
+    if all(field in fields for field in _CHANNELS.values()):
+        columns |= {
+            name: _channel(fields[field], field, header) for name, field in _CHANNELS.items()
+        }
+    columns |= {name: fields[field] for name, field in _FURTHER.items() if field in fields}
+    return pd.DataFrame(columns, copy=False)
+
+
+def _fields(libe57: Any, file: Any, header: Any) -> dict[str, Array]:
+    """pye57's own buffers hold a colour in a byte, whatever the file stores. These lose nothing."""
+    known = [*_CARTESIAN, *_SPHERICAL, *_CHANNELS.values(), *_FURTHER.values(), *_INVALID]
+    count, buffers = header.point_count, libe57.VectorSourceDestBuffer()
+    fields = {name: np.empty(count) for name in known if name in header.point_fields}
+    for name, values in fields.items():
+        buffers.append(libe57.SourceDestBuffer(file.image_file, name, values, count, True, True))
+    with closing(header.points.reader(buffers)) as reader:
+        if reader.read() != count:
+            raise MotesError(f"It is cut short of the {count:,} points that a scan counts.")
+    return fields
+
+
+def _posed(local: Array, header: Any) -> Array:
+    """pye57 takes a pose's numbers in the file's order, which the standard leaves free."""
+    from pyquaternion import Quaternion
+
+    def part(name: str, keys: str) -> list[float] | None:
+        is_given = header.node.isDefined("pose") and header["pose"].isDefined(name)
+        return [header["pose"][name][key].value() for key in keys] if is_given else None
+
+    rotation = Quaternion(part("rotation", "wxyz") or [1, 0, 0, 0]).rotation_matrix
+    posed: Array = rotation @ local + np.array(part("translation", "xyz") or [0, 0, 0])[:, None]
+    return posed
+
+
+def _channel(values: Array, field: str, header: Any) -> Array:
+    """Colours as 0 to 255, from the range that the scan declares for them."""
+    if header.node.isDefined("colorLimits"):
+        low, high = (header["colorLimits"][field + end].value() for end in ("Minimum", "Maximum"))
+    else:
+        low, high = 0, next((top for top in (1, 255) if values.max() <= top), 65_535)
+    shares = (values - low) / ((high - low) or 1)
+    return np.asarray(np.rint(255 * np.nan_to_num(shares).clip(0, 1)), np.uint8)

@@ -1,0 +1,99 @@
+"""Tell a file's format from its name and its first bytes.
+
+A format is a module with `read(path) -> Dataset`, or with `frames(path) -> Frames` if its files
+can hold several. One that has options takes them as a second argument. Its messages need not name
+the file, for `files` adds that.
+"""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from motes.errors import MotesError, suggestion
+from motes.readers.options import ANNDATA_OPTIONS, TEXT_OPTIONS
+from motes.readers.streams import is_gzipped, open_binary
+
+
+class Format(NamedTuple):
+    module: str
+    suffixes: str
+    options: tuple[str, ...] = ()
+    seeks: bool = False
+    """Whether it jumps about in the file, which therefore cannot be gzipped."""
+
+
+_FORMATS = [
+    Format("delimited", ".csv .tsv .tab .txt .dat .data", TEXT_OPTIONS),
+    Format("workbook", ".xlsx .xlsm .xlsb .xls .ods", ("sheet", "decimal", "header"), seeks=True),
+    Format("json_records", ".json .jsonl .ndjson"),
+    Format("parquet", ".parquet .pq", seeks=True),
+    Format("feather", ".feather .arrow .ipc", seeks=True),
+    Format("npy", ".npy .npz", seeks=True),
+    Format("h5ad", ".h5ad", ANNDATA_OPTIONS, seeks=True),
+    Format("ply", ".ply"),
+    Format("las", ".las .laz", seeks=True),
+    Format("e57", ".e57", seeks=True),
+    Format("pcd", ".pcd"),
+    Format("pts", ".pts .asc .xyzrgb .xyzn", TEXT_OPTIONS),
+    Format("meshes", ".obj .off .stl"),
+    Format("kitti", ".bin"),
+    Format("colmap", ""),
+    Format("xyz", ".xyz .extxyz", TEXT_OPTIONS),
+    Format("lammps", ".lammpstrj .dump"),
+    Format("lammps_data", ".lmp .lammps"),
+    Format("pdb", ".pdb .ent .cif .mmcif"),
+    Format("gro", ".gro"),
+    Format("molecules", ".sdf .mol .mol2"),
+    Format("vasp", ".vasp .poscar"),
+    Format("gsd", ".gsd", seeks=True),
+    Format("dynamics", ".xtc .trr .dcd", seeks=True),
+]
+_BY_MODULE = {format.module: format for format in _FORMATS}
+_BY_SUFFIX = {suffix: format for format in _FORMATS for suffix in format.suffixes.split()}
+_WORKBOOK_STARTS = (b"PK", b"\xd0\xcf\x11\xe0", b"\t\x00", b"\t\x02", b"\t\x04", b"\t\x08")
+_SNIFFED_BYTES = 4096
+
+
+def suffix_of(path: Path) -> str:
+    return (Path(path.stem) if is_gzipped(path) else path).suffix.lower()
+
+
+def format_of(path: Path) -> Format:
+    if path.is_dir():
+        raise MotesError("It is a folder, not a file.")
+    if not path.is_file():
+        neighbours = [p.name for p in path.parent.iterdir()] if path.parent.is_dir() else []
+        raise MotesError(f"There is no such file.{suggestion(path.name, neighbours)}")
+    with open_binary(path) as stream:
+        start = stream.read(_SNIFFED_BYTES)
+    if not start:
+        raise MotesError("It is empty.")
+    suffix = suffix_of(path)
+    found = _BY_MODULE.get(_recognised(path.name, suffix, start)) or _BY_SUFFIX.get(suffix)
+    if found is None and suffix in (".psf", ".tpr"):
+        raise MotesError("It is a topology. Give its trajectory too, as a list of the two files.")
+    if found is None:
+        raise MotesError(
+            f"The suffix {suffix!r} is no format that motes reads.\n"
+            f"It reads {' '.join(_BY_SUFFIX)}."
+        )
+    if is_gzipped(path) and found.seeks:
+        raise MotesError(f"A gzipped {suffix} file cannot be read in place. Unpack it first.")
+    return found
+
+
+def _recognised(name: str, suffix: str, start: bytes) -> str:
+    """The formats that have no suffix of their own, or go under another's."""
+    if start.removeprefix(b"\xef\xbb\xbf").startswith(b"ITEM:"):
+        return "lammps"
+    if re.search(rb"\sxlo\s+xhi\b|\sabc\s+origin\b", start) and re.search(rb"\d\s+atoms\b", start):
+        return "lammps_data"
+    if suffix not in _BY_SUFFIX and re.search("POSCAR|CONTCAR|XDATCAR", name, re.IGNORECASE):
+        return "vasp"
+    is_sparse_model = name.lower().startswith("points3d.") and (
+        suffix == ".bin" or re.match(rb"\d+ (\S+ ){3}(\d+ ){3}\S+( \d+ \d+)+\s", start)
+    )
+    if is_sparse_model or start.startswith(b"# 3D point list"):
+        return "colmap"
+    # ThunderSTORM and many instruments call their tab-separated text .xls.
+    return "delimited" if suffix == ".xls" and not start.startswith(_WORKBOOK_STARTS) else ""
