@@ -4,9 +4,13 @@ import xml.etree.ElementTree as ET
 
 import numpy as np
 import pandas as pd
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.transforms import Affine2D
 from PIL import Image
 
 from motes.figure.figure import plot_of
+from motes.layout.marks import Canvas, draw_blocks
 from motes.layout.page import PageLayout
 from motes.layout.size import PageSize
 
@@ -50,3 +54,24 @@ def texts_of(figure, folder):
 
 def layout_of(figure, width, height):
     return PageLayout.lay_out(plot_of(figure), PageSize.checked(width, height))
+
+
+def drawn_by_matplotlib(figure, *size, **paper):
+    """The page's words and lines on a canvas, on which matplotlib itself can measure them."""
+    size = PageSize.checked(*size, **paper)
+    layout = PageLayout.lay_out(plot_of(figure), size)
+    canvas = FigureCanvasAgg(Figure(size.inches, size.resolution))
+    ax = canvas.figure.add_axes((0, 0, 1, 1))
+    blocks = *layout.under.blocks, *layout.over.blocks
+    draw_blocks(Canvas.on(ax, size.units, size.points_per_unit), blocks)
+    return canvas
+
+
+def word_boxes(figure, *size, **paper):
+    """Each line of text with its box, in pixels from the top left."""
+    canvas = drawn_by_matplotlib(figure, *size, **paper)
+    flip = Affine2D().scale(1, -1).translate(0, canvas.figure.bbox.height)
+    return [
+        (text.get_text(), text.get_window_extent(canvas.get_renderer()).transformed(flip))
+        for text in canvas.figure.axes[0].texts
+    ]

@@ -101,7 +101,7 @@ def test_choices_are_printed_and_notices_are_plain_lines(capsys):
         ("render in.csv", "--output"),
         ("rendre in.csv", "render"),
         ("render in.csv -o out.png --colr kind", "--color"),
-        ("render in.csv -o out.png --width wide", "--width"),
+        ("render in.csv -o out.png --width wide", "width must be"),
         ("render in.csv -o out.png --color knid", "Did you mean 'kind'"),
         ("render in.csv -o out.png --camera 1,2,3", "key=value"),
         ("render in.csv -o out.png --light 1,2", "three finite numbers"),
@@ -132,10 +132,12 @@ def test_info_shows_columns_types_counts_and_bounds(capsys):
 
 
 @pytest.mark.parametrize(
-    ("name", "line"), [("flat.csv", "only two"), ("spheres.toml", "spheres: 6")]
+    ("name", "line"),
+    [("flat.csv", "coordinates: x, y"), ("one.csv", "only one"), ("spheres.toml", "spheres: 6")],
 )
 def test_info_describes_scenes_and_what_cannot_be_drawn(name, line, capsys):
     Path("flat.csv").write_text("x,y\n1,2\n")
+    Path("one.csv").write_text("x,name\n1,a\n")
     assert main(["info", name]) == 0
     assert line in capsys.readouterr().out
 

@@ -72,7 +72,7 @@ def test_atoms_that_come_later_are_in_the_legend_from_the_start(tmp_path):
     motes.scatter(tmp_path / "a.dump", frame=2, **options).save(tmp_path / "last.png", **size)
     legends = frames[:, :, -28:]
     assert (legends == np.asarray(Image.open(tmp_path / "last.png"))[:, -28:]).all()
-    none, some, more = drawn(frames[:, :, :-40]).sum(axis=(1, 2))
+    none, some, more = drawn(frames[:, 24:, :-40]).sum(axis=(1, 2))
     assert 0 == none < some < more
 
 
@@ -105,7 +105,7 @@ def test_rows_with_no_time_or_no_position_are_counted(tmp_path):
 @pytest.mark.parametrize("shadows", ["soft", "volume"])
 def test_where_nothing_moves_no_noise_does(shadows, tmp_path):
     steps = [table(150, t=[t]) for t in range(3)]
-    figure = motes.scatter(pd.concat(steps), shadows=shadows)
+    figure = motes.scatter(pd.concat(steps), shadows=shadows, legend=False)
     first, *others = filmed(figure, tmp_path / "a", time="t")
     assert (others == first).all()
     if shadows == "soft":
@@ -115,7 +115,7 @@ def test_where_nothing_moves_no_noise_does(shadows, tmp_path):
 def test_the_automatic_radius_suits_one_step_and_not_their_sum(traced, tmp_path):
     steps = pd.DataFrame(blob(8000), columns=list("xyz")).assign(t=np.arange(8000) // 1000)
     filmed(motes.scatter(steps, **PLAIN), tmp_path, time="t")
-    (radius,) = np.unique([state.spheres[0].radii for state in traced])
+    (radius,) = np.unique([state.shapes[0].spheres.radii for state in traced])
     one, every = (motes.scatter(data).scene.spheres.radii[0] for data in (steps[:1000], steps))
     assert radius == pytest.approx(one, rel=0.05)
     assert radius > 1.2 * every

@@ -9,7 +9,17 @@ from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
-from plotted import SVG, blob, colors_of, layout_of, saved, svg_of, table, texts_of
+from plotted import (
+    SVG,
+    blob,
+    colors_of,
+    drawn_by_matplotlib,
+    layout_of,
+    saved,
+    svg_of,
+    table,
+    texts_of,
+)
 
 import motes
 
@@ -76,7 +86,7 @@ LEGENDS = {
 @pytest.mark.parametrize("legend", LEGENDS)
 def test_text_is_inside_the_page_and_clear_of_the_points_and_of_itself(legend, size):
     figure = motes.scatter(table(v=LEGENDS[legend]), color="v", title=LONG)
-    canvas = FigureCanvasAgg(layout_of(figure, 2 * size[0], 2 * size[1])._figure())
+    canvas = drawn_by_matplotlib(figure, 2 * size[0], 2 * size[1])
     texts = [text for ax in canvas.figure.axes for text in ax.texts]
     boxes = [text.get_window_extent(canvas.get_renderer()).padded(-1) for text in texts]
     points = figure.project(blob(), 2 * size[0], 2 * size[1]) * (1, -1) + (0, 2 * size[1])
@@ -146,7 +156,8 @@ def test_a_colour_bar_runs_from_low_to_high(tmp_path):
     [
         (np.linspace(4_918_340, 4_918_341, 9), "4918340.4"),
         (np.linspace(0, 1e-9, 9), "4.0e\N{MINUS SIGN}10"),
-        (pd.date_range("2020-03-01", "2024-03-01", 9), "2022-01-01"),
+        (pd.date_range("2020-03-01", "2024-03-01", 9), "2022"),
+        (pd.date_range("2020-03-01", "2020-03-09", 9), "2020-03-05"),
     ],
 )
 def test_ticks_are_whole_values(values, label, tmp_path):
@@ -217,8 +228,8 @@ def test_a_figure_shows_itself_in_a_notebook():
 
 def test_sizes_get_a_key_whose_areas_follow_the_values(tmp_path):
     figure = motes.scatter(table(mass=[5.0, 40.0]), size="mass", color="red")
-    assert texts_of(figure, tmp_path) == ["mass", "10", "20", "30", "40"]
+    assert texts_of(figure, tmp_path) == ["mass", "10", "20", "40"]
     key = saved(figure, tmp_path, 1152, 864)[:, 1040:, :3]
     widths = (key == (140, 145, 153)).all(axis=2).sum(axis=1)
     discs = [run.sum() for run in np.split(widths, np.flatnonzero(widths == 0)) if run.sum() > 50]
-    assert np.divide(discs, discs[-1]) == pytest.approx([0.25, 0.5, 0.75, 1], abs=0.03)
+    assert np.divide(discs, discs[-1]) == pytest.approx([0.25, 0.5, 1], abs=0.03)

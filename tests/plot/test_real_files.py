@@ -9,10 +9,6 @@ import motes
 
 def test_every_real_file_gives_a_framed_and_lit_picture(real_data):
     for name, facts in json.loads((real_data / "manifest.json").read_text()).items():
-        if len(facts["coordinates"]) == 2:
-            with pytest.raises(motes.MotesError, match="only two"):
-                motes.scatter(real_data / name)
-            continue
         with warnings.catch_warnings(action="ignore", category=motes.MotesWarning):
             figure = motes.scatter(real_data / name)
         frame = figure.render(200, 150, samples=2)

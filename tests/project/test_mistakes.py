@@ -21,7 +21,6 @@ MISTAKES = {
     ],
     "rows must be": [lambda: motes.Spheres(POINTS[:2], 1, rows=[[1, 2], [3]])],
     "from_points": [lambda: motes.DensityGrid(POINTS), lambda: motes.DensityGrid(POINTS, 0.1)],
-    "x=xs": [lambda: motes.scatter(*POINTS.T)],
     "opaque": [lambda: motes.scatter(POINTS, background="#ffffff00")],
     "client must be": [
         lambda: motes.scatter(POINTS, client="local"),

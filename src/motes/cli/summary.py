@@ -48,7 +48,7 @@ def _coordinates(dataset: Dataset) -> Iterator[str]:
     except MotesError as error:
         yield f"coordinates: {str(error).splitlines()[0]}"
         return
-    positions = positions[np.isfinite(positions).all(axis=1)]
+    positions = positions[np.isfinite(positions).all(axis=1), : len(axes)]
     yield f"coordinates: {', '.join(axes)}"
     yield f"finite points: {len(positions):,}"
     yield "bounds: " + ", ".join(f"{n} {_span(v)}" for n, v in zip(axes, positions.T, strict=True))

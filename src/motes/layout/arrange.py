@@ -95,6 +95,7 @@ class Arranger:
         room = KeyRoom(theme, cell[0], cell[1] - head, self._below, self.magnification)
         keys = [room.lay_out(own) for own in self.own]
         side = np.max([extent for _, *extent in keys], axis=0) * (not self._below, self._below)
+        side[0] += 1.5 * gap * bool(side[0])  # or a key would seem to be the next panel's
         picture = self._picture(cell - side - (0, head), theme, trim=not is_single)
 
         before, after = np.reshape(picture.margins, (2, 2))

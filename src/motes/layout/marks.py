@@ -10,6 +10,8 @@ import numpy as np
 from motes.checks import Array, Vector
 from motes.layout.text import for_matplotlib, text_width
 
+_SILHOUETTE_CELLS = 220
+
 
 class Rect(NamedTuple):
     left: float
@@ -192,7 +194,33 @@ class Bar:
             canvas.add(Polygon(corners, facecolor=color, linewidth=0))
 
 
-Mark = Text | Lines | Swatch | Plate | Bar
+@dataclass(frozen=True, eq=False)
+class Silhouette:
+    """It fills where `density`, a grid over the `rect`, is above a half."""
+
+    rect: Rect
+    density: Array
+    color: Vector
+
+    @classmethod
+    def of(cls, spots: Array, rect: Rect, color: Vector) -> "Silhouette":
+        """Each spot becomes a small disc, and discs that are near each other run together."""
+        left, top, right, bottom = rect
+        cells = np.maximum(np.multiply(rect.size, _SILHOUETTE_CELLS / max(rect.size)), 2).astype(
+            int
+        )
+        bounds = [(left, right), (top, bottom)]
+        counts = np.histogram2d(*spots[np.isfinite(spots).all(axis=1)].T, cells, bounds)[0]
+        across, down = (np.exp(-((np.arange(n) - np.arange(n)[:, None]) ** 2) / 4) for n in cells)
+        return cls(rect, (across @ counts.clip(max=1) @ down).T, color)
+
+    def draw(self, canvas: Canvas) -> None:
+        (left, top), (right, bottom) = canvas.at(*self.rect[:2]), canvas.at(*self.rect[2:])
+        look = {"origin": "lower", "colors": [self.color], "zorder": canvas.zorder - 1}
+        canvas.ax.contourf(self.density, [0.5, 1e9], extent=(left, right, top, bottom), **look)
+
+
+Mark = Text | Lines | Swatch | Plate | Bar | Silhouette
 
 
 @dataclass(frozen=True)

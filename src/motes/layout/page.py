@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -58,7 +59,7 @@ class PageLayout:
 
     @property
     def shows_through(self) -> bool:
-        """Whether there are axes under the pictures, which must then leave their background out."""
+        """Whether anything lies under the pictures, which must then leave their background out."""
         return any(block.clip for block in self.under.blocks)
 
     def seeing(self, plot: Plot) -> "PageLayout":
@@ -68,9 +69,9 @@ class PageLayout:
         under = self.under
         if under.size.scale < _LEAST_SCALE:
             return self
-        if self.camera is None or (plot.page.axes and plot.view.camera != self.camera):
-            axes = picture.axes(plot)
-            under = replace(under, blocks=(*blocks, *(axes.moved(*place) for place in places)))
+        if self.camera is None or (self.shows_through and plot.view.camera != self.camera):
+            beneath = product([picture.context(plot), picture.axes(plot)], places)
+            under = replace(under, blocks=(*blocks, *(each.moved(*at) for each, at in beneath)))
         last_row = next(place for place in places if place[1] == places[-1][1])
         over = [picture.scale_bar(plot).moved(*last_row), picture.caption(plot).moved(*places[0])]
         for panel, place in zip(plot.panels, places, strict=True) if self.has_names else ():

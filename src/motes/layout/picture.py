@@ -1,12 +1,13 @@
 """What is drawn under and over one panel's picture, and so changes with the camera or the step."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from motes.checks import Array
 from motes.layout.axes import lay_out_axes
-from motes.layout.marks import Block, Lines, Mark, Plate, Rect, Text
+from motes.layout.marks import Block, Lines, Mark, Plate, Rect, Silhouette, Text
 from motes.layout.names import lay_out_names
 from motes.layout.theme import Theme
 from motes.plot.anchors import cluster_anchors
@@ -47,11 +48,20 @@ class Picture:
             return Block()
         guides = max(map(axis_guides, plot.data_layers), key=len)
         marks = lay_out_axes(
-            view.framing.box, guides, view.camera, lambda p: self._project(plot, p), self.theme
+            view.framing.box, guides, view.camera, partial(self._project, plot), self.theme
         )
         room = Rect(*np.add(self.rect, np.multiply(self.margins, (-1, -1, 1, 1)))).grown(1)
         shown = (m for m in marks if not (clipped and isinstance(m, Text)) or room.holds(m.bounds))
         return Block(tuple(shown), clip=room)
+
+    def context(self, plot: Plot) -> Block:
+        """The outline of all the points, which shows where each facet lies among them."""
+        if not (layers := [layer for layer in plot.data_layers if layer.fitted.is_facet]):
+            return Block()
+        cloud, theme = layers[0].cloud, self.theme
+        spots = self._project(plot, cloud.centers[cloud.canonical_sample])
+        color = tuple(0.45 * np.array(theme.faint) + 0.55 * np.array(theme.paper))
+        return Block((Silhouette.of(spots, self.rect, color),), clip=self.rect)
 
     def overhang(self, plot: Plot) -> Array:
         """How far the axes' words stand out of the picture on each side."""
@@ -62,11 +72,11 @@ class Picture:
     def names(self, plot: Plot, panel: Panel) -> Block | None:
         """The legend on the data, or None if it has no room there."""
         anchors = cluster_anchors(panel, plot.view.camera, self.pixels[0] / self.pixels[1])
-        spots = self._project(plot, np.array([anchor.point for anchor in anchors]))
+        project = partial(self._project, plot)
         for size in dict.fromkeys(
             min(size, self.theme.body_size) for size, _ in self.theme.legend_sizes
         ):
-            marks = lay_out_names(anchors, spots, self.rect.grown(-1), self.theme, size)
+            marks = lay_out_names(anchors, project, self.rect.grown(-1), self.theme, size)
             # Names that hide most of the picture are no better than none.
             if marks is not None and _covered(marks) < 0.4 * np.prod(self.rect.size):
                 return Block(tuple(marks))

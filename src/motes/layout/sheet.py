@@ -99,7 +99,8 @@ def _font_face(family: str, bold: bool, italic: bool, letters: set[str]) -> str:
     look: Any = {"weight": "bold" if bold else "normal", "style": "italic" if italic else "normal"}
     options = subset.Options(flavor="woff", font_number=0, hinting=False, recalc_timestamp=False)
     options.drop_tables += ["FFTM", "MATH"]
-    font, woff = subset.load_font(findfont(FontProperties([family], **look)), options), io.BytesIO()
+    file = findfont(FontProperties(family=[family], **look))
+    font, woff = subset.load_font(file, options), io.BytesIO()
     subsetter = subset.Subsetter(options)
     subsetter.populate(text="".join(letters))
     subsetter.subset(font)

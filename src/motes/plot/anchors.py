@@ -22,11 +22,15 @@ _HEIGHT = 1000
 
 
 class Anchor(NamedTuple):
-    """The `point` in world space at which an entry's cluster is best seen, and its `weight`."""
+    """The `point` in world space at which an entry's cluster is best seen.
+
+    `sample` (N, 3) stands for its points in the picture, which are `weight` in a sample of all.
+    """
 
     entry: Entry
     point: Array
     weight: int
+    sample: Array
 
 
 def cluster_anchors(panel: Panel, camera: Camera, aspect: float) -> list[Anchor]:
@@ -53,7 +57,9 @@ def cluster_anchors(panel: Panel, camera: Camera, aspect: float) -> list[Anchor]
         if (own := owners == number).any():
             seen = own & in_front
             places = even_sample(np.flatnonzero(seen if seen.sum() > 2 else own), _PER_CLUSTER)
-            anchors.append(Anchor(entry, points[places[_densest(spots[places])]], int(own.sum())))
+            point = points[places[_densest(spots[places])]]
+            sample = even_sample(points[own], _PER_CLUSTER)
+            anchors.append(Anchor(entry, point, int(own.sum()), sample))
     return anchors
 
 

@@ -55,9 +55,8 @@ class Argument:
             return self.flag()
         if isinstance(self.value, str) and self.value in words:
             return self.value
-        error = checks.refuse(
-            self.name, f"true, false or {' or '.join(map(repr, words))}", self.value
-        )
+        others = " or ".join(map(repr, words))
+        error = checks.refuse(self.name, f"true or false, or {others}", self.value)
         raise MotesError(f"{error}{suggestion(self.value, words)}")
 
     def count(self) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from motes.checks import Array, Vector
-from motes.data.values import distinct, label_codes, label_text, ordered_labels
+from motes.data.values import chunks, distinct, label_codes, label_text, ordered_labels
 from motes.errors import MotesError, notice, suggestion
 from motes.plot import palettes
 from motes.plot.options import Options
@@ -55,7 +55,11 @@ class Categories:
 
     def paint(self, values: pd.Series) -> Array:
         table = np.vstack([self.colors, self.na_color]).astype(np.float32)
-        return table.take(self.codes(values), axis=0)
+        codes = self.codes(values)
+        painted = np.empty((len(codes), 3), np.float32)
+        for part in chunks(len(codes)):
+            painted[part] = table.take(codes[part], axis=0)
+        return painted
 
     def receding(self, values: pd.Series) -> Array | None:
         """Which points say nothing, and so should give way to the others."""

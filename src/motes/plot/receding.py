@@ -37,4 +37,6 @@ def blank_shrink(cloud: Cloud, coloring: Coloring, radii: Array) -> float:
     if receding.all():
         return 1.0
     # Where they far outnumber the others, even a thin veil of them would be most of the picture.
-    return float(np.clip(min(veil_shrink(cloud, radii, share), 1.6 * (1 - share) ** 0.5), 0.2, 0.6))
+    return float(
+        np.clip(min(veil_shrink(cloud, radii, share), 1.6 * (1 - share) ** 0.5), 0.25, 0.6)
+    )

@@ -10,8 +10,10 @@ import numpy as np
 from motes import checks
 from motes.checks import Array
 from motes.data.cloud import Cloud
+from motes.data.molecules import has_own_axes
 from motes.data.partitioned import add
 from motes.data.sampling import LARGEST_SAMPLE
+from motes.data.values import factorize
 from motes.errors import notice
 from motes.plot.arguments import is_word
 from motes.plot.by_label import ByLabel
@@ -23,7 +25,7 @@ from motes.scene.geometry import even_sample
 _NEIGHBOURS = 16
 _PROBES = 384
 # As shares of the picture's height. Below the first, points turn to grain at any usual size.
-_SMALLEST, _LARGEST = 1 / 750, 1 / 60
+_SMALLEST, _LARGEST, _LARGEST_FLAT = 1 / 750, 1 / 60, 1 / 75
 # As shares of the spacing: spheres close a surface, or stand apart in a volume.
 _CLOSING, _APART = 0.38, 0.24
 # Points that fill fewer dimensions than this lie on a surface.
@@ -128,13 +130,35 @@ def automatic_radius(cloud: Cloud, extent: Extent) -> float:
     count = cloud.count
     spacing, dimension = _spacing(cloud, extent) if count > 2 * _NEIGHBOURS else (1, 3)
     largest = _LARGEST
+    if len(cloud.axes) == 2 and cloud.dataset.kind != "scan":  # a plot, and no surface to close
+        radius, largest = _APART * spacing, min(_LARGEST_FLAT, 1 / count**0.5)
+        return extent.span * max(min(max(radius, 0.09 / count ** (1 / 3)), largest), _SMALLEST)
     if cloud.dataset.kind == "scan" or dimension < _SURFACE:
         radius, largest = _CLOSING * spacing, min(largest, 1.6 / count**0.5)
     else:
         radius, largest = _APART * spacing, min(largest, 0.19 / count ** (1 / 3))
     if cloud.dataset.kind != "scan":  # tight clusters must not shrink their points to dust
         radius = max(radius, 0.12 / count ** (1 / 3))
-    return extent.span * max(min(radius, largest), _SMALLEST)
+    return min(extent.span * max(min(radius, largest), _SMALLEST), _packed_radius(cloud))
+
+
+def facet_growth(cloud: Cloud, facet: Any) -> float:
+    """A facet has fewer points, in a smaller picture, and so they can be larger."""
+    if facet is None:
+        return 1.0
+    codes = factorize(cloud.column("facet", facet).iloc[cloud.sample(16_384)])[0]
+    return min(2.0, float(len(codes) / np.bincount(codes.astype(np.intp) + 1).max()) ** 0.5)
+
+
+def _packed_radius(cloud: Cloud) -> float:
+    """Particles that have left their periodic box are still no larger than would fit in it."""
+    cell = cloud.dataset.cell
+    if not (cell and all(cell.periodic) and cloud.transform.is_identity):
+        return np.inf
+    if not has_own_axes(cloud.dataset, cloud.axes):
+        return np.inf
+    count = max(cloud.count, len(cloud.dataset.table))
+    return 0.5 * float(abs(np.linalg.det(cell.vectors)) / count) ** (1 / 3) or np.inf
 
 
 def _spacing(cloud: Cloud, extent: Extent) -> tuple[float, float]:

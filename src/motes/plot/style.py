@@ -23,7 +23,7 @@ from motes.plot.options import CATEGORY_OPTIONS, RAMP_OPTIONS, LineOptions, Opti
 from motes.plot.overplotting import fair_factors, is_overplotted
 from motes.plot.receding import blank_shrink
 from motes.plot.shapes import Shapes
-from motes.plot.sizing import Areas, Sizing, automatic_radius
+from motes.plot.sizing import Areas, Sizing, automatic_radius, facet_growth
 from motes.scene import Material, Segments, Spheres
 from motes.scene.frozen import freeze
 from motes.scene.materials import as_material
@@ -78,6 +78,10 @@ class Style:
     def draws_points(self) -> bool:
         return not isinstance(self.options, LineOptions)
 
+    @property
+    def is_facet(self) -> bool:
+        return self.options.facet is not None
+
     def sized_for(self, cloud: Cloud, extent: Extent) -> "Style":
         """With sizes that suit the points that are drawn at a time, in a picture of that extent."""
         options, sizing, links = self.options, self.sizing, list[Link]()
@@ -86,7 +90,8 @@ class Style:
             links.append(lines := Polylines(options.group))
             sizing = replace(sizing, radius=lines.radius(cloud, extent)) if is_auto else sizing
         elif is_auto and sizing.radius is not None:
-            sizing = replace(sizing, radius=automatic_radius(cloud, extent))
+            radius = automatic_radius(cloud, extent) * facet_growth(cloud, options.facet)
+            sizing = replace(sizing, radius=radius)
         if _has_bonds(cloud, options) and (length := Bonds.usual_length(cloud)):
             sizing = sizing.for_bonds(cloud, length) if is_auto else sizing
             links.append(Bonds.fit(length, sizing.radii(cloud)))
