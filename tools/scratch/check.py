@@ -23,7 +23,7 @@ def main(arguments=None):
     parser.add_argument("--project", type=Path, help="run this .sb3, and export nothing")
     given = parser.parse_args(arguments)
 
-    scene = open_plot(given.input, {}).whole_scene()
+    scene = open_plot([given.input], {}).whole_scene()
     install()
     with tempfile.TemporaryDirectory() as folder, virtual_machine() as run:
         project = given.project or Path(folder, "project.sb3")

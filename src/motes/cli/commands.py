@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from motes.cli.terminal import say
-from motes.cli.words import read_words, with_plot_options
+from motes.cli.words import read_words, with_plot_options, with_read_options
 
 app = typer.Typer(
     add_completion=False,
@@ -23,7 +23,13 @@ def _movie(about: str, **more: Any) -> Any:
     return typer.Option(help=about, rich_help_panel="Movies and clusters", **more)
 
 
-Input = Annotated[Path, typer.Argument(metavar="INPUT", help="A data file, or a .toml scene.")]
+Inputs = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="INPUT",
+        help="A data file, a .toml scene, - for standard input, or the files of one cloud or run.",
+    ),
+]
 Width = Annotated[str | None, _output("1600 pixels, or a length such as 89mm.", metavar="SIZE")]
 Height = Annotated[
     str | None, _output("By default 1200, or for a length, 3/4 of the width.", metavar="SIZE")
@@ -52,12 +58,7 @@ def overview(
 @app.command()
 @with_plot_options
 def render(
-    sources: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="INPUT", help="A data file, a .toml scene, or tiles or their folder."
-        ),
-    ],
+    sources: Inputs,
     output: Annotated[
         Path,
         _output(
@@ -113,7 +114,7 @@ def render(
         time=time,
     )
     with connect(scheduler, workers) as executor:
-        plot = open_plot(sources if sources[1:] else sources[0], given, executor, lines)
+        plot = open_plot(sources, given, executor, lines)
         traced = export_on(executor, plot, request) if executor else export(plot, request)
     say(f"Wrote {request.path}")
     if stats and traced:
@@ -128,7 +129,7 @@ def render(
 @app.command()
 @with_plot_options
 def view(
-    source: Input,
+    sources: Inputs,
     port: Annotated[int, _output("On 127.0.0.1. By default, any that is free.")] = 0,
     browser: Annotated[bool, _output("Open the address that is printed.")] = True,
     lines: AsLines = False,
@@ -139,21 +140,19 @@ def view(
     from motes.figure.figure import figure_of, link_of
     from motes.viewer.hosts import show_in_browser
 
-    figure = figure_of(open_plot(source, read_words(words), as_lines=lines))
+    figure = figure_of(open_plot(sources, read_words(words), as_lines=lines))
     show_in_browser(link_of(figure), port, browser, block=True, outlive_tabs=True)
 
 
 @app.command()
-def info(
-    source: Input,
-    frame: Annotated[int, typer.Option(help="The step of a trajectory; -1 is the last.")] = 0,
-    basis: Annotated[str | None, typer.Option(help="An AnnData's embedding.")] = None,
-) -> None:
+@with_read_options
+def info(sources: Inputs, **words: Any) -> None:
     """Show a file's columns, with their types, counts and bounds."""
-    from motes.cli.inputs import is_scene
+    from motes.cli.inputs import is_scene, one_source
     from motes.cli.summary import describe_data, describe_scene
 
-    for line in describe_scene(source) if is_scene(source) else describe_data(source, frame, basis):
+    source, reading = one_source(sources), read_words(words)
+    for line in describe_scene(source) if is_scene(source) else describe_data(source, reading):
         say(line)
 
 
@@ -176,7 +175,7 @@ def demo(
     titled = {"color": "digit", "title": "1,797 handwritten digits"}
     for name, given in (("spheres.toml", {}), ("digits.csv", titled)):
         picture = (output / name).with_suffix(".png")
-        figure = figure_of(open_plot(examples / name, given))
+        figure = figure_of(open_plot([examples / name], given))
         figure.save(picture, *_sides(width, height), samples=samples)
         say(f"Wrote {picture}")
 

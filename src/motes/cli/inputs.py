@@ -1,10 +1,12 @@
 """A command's INPUT as a plot."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from motes.cli.terminal import say
+from motes.data.tiles import as_one_source
 from motes.errors import MotesError
 from motes.executor import Executor
 from motes.figure.functions import source_of
@@ -18,22 +20,28 @@ from motes.scene.file import load_scene
 _SCENE_OPTIONS = ("shadows", "camera", "light", "background", "aperture")
 
 
-def is_scene(path: Path) -> bool:
-    return path.suffix.lower() == ".toml"
+def one_source(paths: list[Path]) -> Any:
+    """One file, what came through a pipe, a trajectory's files, or tiles."""
+    return as_one_source(paths if paths[1:] else paths[0])
+
+
+def is_scene(source: object) -> bool:
+    return isinstance(source, os.PathLike) and Path(source).suffix.lower() == ".toml"
 
 
 def open_plot(
-    path: Path | list[Path],
+    paths: list[Path],
     given: dict[str, Any],
     executor: Executor | None = None,
     as_lines: bool = False,
 ) -> Plot:
     """Read a data file or a scene file, and say what was chosen for the user."""
-    if isinstance(path, Path) and is_scene(path):
-        return _scene_plot(path, given | ({"lines": True} if as_lines else {}))
+    source = one_source(paths)
+    if is_scene(source):
+        return _scene_plot(Path(source), given | ({"lines": True} if as_lines else {}))
     if "group" in given and not as_lines:
         raise MotesError("--group is for --lines. To pick out groups of points, use --highlight.")
-    plot = fit_plot(source_of(path, executor), (LineOptions if as_lines else Options)(**given))
+    plot = fit_plot(source_of(source, executor), (LineOptions if as_lines else Options)(**given))
     layer, pose = plot.data_layers[0], plot.view.pose
     count = layer.cloud.count
     say(f"{count:,} point{'s' * (count != 1)}, at {', '.join(layer.cloud.axes)}")

@@ -10,11 +10,13 @@ import pandas as pd
 
 from motes.data.values import distinct, natural_key
 from motes.errors import MotesError
-from motes.readers import Dataset, load
+from motes.readers import Dataset, File, load
+from motes.readers.files import count_frames
 from motes.scene.file import load_scene
 from motes.text import printable
 
 _EXAMPLES = 4
+_MOST_FRAMES = 1000
 
 
 def describe_scene(path: Path) -> Iterator[str]:
@@ -25,11 +27,14 @@ def describe_scene(path: Path) -> Iterator[str]:
     yield f"camera: at {scene.camera.position}, looking at {scene.camera.look_at}"
 
 
-def describe_data(path: Path, frame: int, basis: str | None) -> Iterator[str]:
-    dataset = load(path, frame=frame, basis=basis)
+def describe_data(source: File | list[Path], reading: dict[str, Any]) -> Iterator[str]:
+    if isinstance(source, list):
+        raise MotesError("info describes one file, or one trajectory. These are tiles: give one.")
+    dataset = load(source, **reading)
     table = dataset.table
     yield f"rows: {len(table):,}"
     yield from _coordinates(dataset)
+    yield from _system(dataset, source)
     if dataset.rgb() is not None:
         yield "colours: it has its own"
     if dataset.genes:
@@ -39,6 +44,28 @@ def describe_data(path: Path, frame: int, basis: str | None) -> Iterator[str]:
     name, kind, missing = (max(len(row[place]) for row in rows) for place in range(3))
     for row in rows:
         yield f"{row[0]:<{name}}  {row[1]:<{kind}}  {row[2]:>{missing}}  {row[3]}"
+
+
+def _system(dataset: Dataset, source: File) -> Iterator[str]:
+    """What a file says besides its columns."""
+    if dataset.unit:
+        yield f"unit: {dataset.unit}"
+    if dataset.bonds is not None:
+        yield f"bonds: {len(dataset.bonds):,}"
+    if dataset.cell:
+        lengths = np.linalg.norm(dataset.cell.vectors, axis=1)
+        yield f"cell: {' x '.join(f'{length:.6g}' for length in lengths)}"
+    if dataset.kind == "atoms":
+        count = count_frames(source, _MOST_FRAMES + 1)
+        yield f"frames: {'more than ' * (count > _MOST_FRAMES)}{min(count, _MOST_FRAMES):,}"
+    for column, names in dataset.value_names.items():
+        present = set(dataset.table[column].unique()) if column in dataset.table else ()
+        if named := [f"{code} {name}" for code, name in names.items() if code in present]:
+            yield f"{column}: {', '.join(named)}"
+    if dataset.embeddings:
+        yield f"embeddings: {', '.join(dataset.embeddings)}"
+    if dataset.graphs:
+        yield f"graphs: {', '.join(dataset.graphs)}"
 
 
 def _coordinates(dataset: Dataset) -> Iterator[str]:

@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from motes.errors import MotesError
-from motes.plot.options import LEGEND_PLACES, LineOptions, declarations
+from motes.plot.options import LEGEND_PLACES, READING, LineOptions, declarations
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -25,13 +25,17 @@ _FLAG_VALUES = {
 _FORMS = {name: declared.form for name, _, declared in declarations(LineOptions)}
 
 
-def with_plot_options(command: Command) -> Command:
+def with_read_options(command: Command) -> Command:
+    return with_plot_options(command, READING)
+
+
+def with_plot_options(command: Command, group: str | None = None) -> Command:
     """Give a command that ends in `**words` one flag for each option. One not given is None."""
     signature = inspect.signature(command)
     *parameters, _ = signature.parameters.values()
     for name, default, declared in declarations(LineOptions):
         form, flag = declared.form, _flag(name)
-        if not form:
+        if not form or group not in (None, declared.group):
             continue
         is_flag = form.startswith("FLAG")
         if is_flag and isinstance(default, int):

@@ -20,8 +20,9 @@ from motes.data.tiles import read_tile
 from motes.data.values import as_series
 from motes.errors import MotesError
 from motes.executor import LOCAL, Executor, Merge
-from motes.readers import Dataset
+from motes.readers import Dataset, File, ReadOptions
 from motes.readers.dataset import NO_AXIS
+from motes.readers.options import TEXT_OPTIONS
 from motes.scene.frozen import frozen_copy
 
 R = TypeVar("R")
@@ -35,7 +36,7 @@ class Source(ABC):
         """The cloud, or one that stands in for it. It says which rows were left out."""
 
     @property
-    def path(self) -> Path | None:
+    def path(self) -> File | None:
         """The one file that is read, if there is one."""
         return None
 
@@ -67,9 +68,11 @@ class MemorySource(Source):
         return dataset if is_array or self.path else replace(dataset, table=dataset.table.copy())
 
     @property
-    def path(self) -> Path | None:
-        is_path = isinstance(self.data, str | os.PathLike)
-        return Path(self.data).expanduser().absolute() if is_path else None  # type: ignore[arg-type]
+    def path(self) -> File | None:
+        if not isinstance(self.data, str | os.PathLike):
+            return None
+        file = readers.as_file(self.data)
+        return file.expanduser().absolute() if isinstance(file, Path) else file
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,14 +89,14 @@ class PartitionedSource(Source):
                 f"{query.per_row[0]} cannot be a value for each row of a cloud in partitions, for "
                 "no process holds all the rows.\nMake the values a column, and give its name."
             )
-        for name in query.reading:
+        for name in query.reading.keys() - {*TEXT_OPTIONS, "sheet"}:
             raise MotesError(f"{name} is for a single file, and not a cloud in partitions.")
         return PartitionedCloud.gather(self, query)
 
     def fold(
         self, label: str, query: Query, work: Callable[[int, Dataset], R], merge: Merge[R]
     ) -> R:
-        task = partial(_read_and, work, query.names)
+        task = partial(_read_and, work, query.names, query.reading)
         return self.executor.fold(label, task, self.partitions, merge)
 
     def on(self, executor: Executor) -> "PartitionedSource":
@@ -104,7 +107,7 @@ class PartitionedSource(Source):
 class TrajectorySource(Source):
     """A file's frames, as the partitions of one cloud."""
 
-    file: Path
+    file: File
     reading: Mapping[str, Any] = field(default_factory=dict)
     in_memory = False
 
@@ -142,14 +145,18 @@ def _with_given_axes(dataset: Dataset | None, query: Query) -> tuple[Dataset, li
 
 
 def _read_and(
-    work: Callable[[int, Dataset], R], names: tuple[Any, ...], number: int, partition: Any
+    work: Callable[[int, Dataset], R],
+    names: tuple[Any, ...],
+    reading: Mapping[str, Any],
+    number: int,
+    partition: Any,
 ) -> R:
     if isinstance(partition, Path):
-        place, dataset = str(partition), read_tile(partition, names)
+        place, dataset = str(partition), read_tile(partition, names, ReadOptions(**reading))
     elif isinstance(partition, Dataset):
         place, dataset = f"Frame {number}", partition
     else:
-        place, dataset = f"Partition {number}", readers.load(partition)
+        place, dataset = f"Partition {number}", readers.load(partition, **reading)
     try:
         return work(number, dataset)
     except MotesError as error:

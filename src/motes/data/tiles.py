@@ -12,7 +12,8 @@ import numpy as np
 
 from motes.data.values import natural_key
 from motes.errors import MotesError
-from motes.readers import Dataset, files
+from motes.readers import Dataset, FileSeries, ReadOptions, as_file, files
+from motes.readers.pipes import PipeCopy
 from motes.readers.series import find_series, step_of
 
 _SUFFIXES = (".parquet", ".pq", ".las", ".laz")
@@ -20,14 +21,16 @@ _NO_LABEL = "__HIVE_DEFAULT_PARTITION__"
 
 
 def as_one_source(data: object) -> object:
-    """The trajectory that several files are the steps of, or else `data` as it is."""
-    return (find_series(find_tiles(data)) or data) if is_tiled(data) else data
+    """The trajectory that several files are the steps of, a pipe's content, or else `data`."""
+    if is_tiled(data):
+        return find_series(find_tiles(data)) or data
+    return as_file(data) if isinstance(data, str | os.PathLike) else data
 
 
 def is_tiled(data: object) -> bool:
     if isinstance(data, list | tuple):
         return bool(data) and all(isinstance(item, str | os.PathLike) for item in data)
-    if not isinstance(data, str | os.PathLike):
+    if not isinstance(data, str | os.PathLike) or isinstance(data, FileSeries | PipeCopy):
         return False
     path = Path(data).expanduser()
     return os.path.isdir(path) or (not os.path.exists(path) and _is_glob(path))  # noqa: PTH110, PTH112
@@ -51,9 +54,9 @@ def find_tiles(data: object) -> list[Path]:
     raise MotesError(lack)
 
 
-def read_tile(path: Path, named: Collection[Any]) -> Dataset:
+def read_tile(path: Path, named: Collection[Any], options: ReadOptions | None = None) -> Dataset:
     """Dask and Spark may keep a column in folders' names, as in year=2024. It comes if `named`."""
-    dataset = files.tile(path)
+    dataset = files.tile(path, options)
     for folder in path.parents:
         name, is_pair, label = map(unquote, folder.name.partition("="))
         if is_pair and name in named and name not in dataset.table:

@@ -6,7 +6,7 @@ from typing import Any
 
 from motes import checks, limits
 from motes.data.sources import MemorySource, PartitionedSource, Source
-from motes.data.tiles import find_tiles, is_tiled
+from motes.data.tiles import as_one_source, find_tiles, is_tiled
 from motes.errors import MotesError, notice
 from motes.executor import LOCAL, Executor
 from motes.figure.figure import Figure, executor_of, figure_of, plot_of, shared_executor
@@ -26,7 +26,7 @@ def scatter(data: Any, options: Options) -> Figure:
     path. Wherever a column is named, one value for each row will also do.
 
     A Dask data frame, or a folder, glob or list of tiles, is drawn a partition at a time, with
-    volume shadows.
+    volume shadows. A topology with its XTC or DCD, or dumps of several steps, is a trajectory.
     """
     return _figure(data, options)
 
@@ -78,6 +78,7 @@ def source_of(data: object, executor: Executor | None = None) -> Source:
         from motes.parallel.frames import DaskSource
 
         return DaskSource(data, executor)
+    data = as_one_source(data)
     if is_tiled(data):
         return PartitionedSource(find_tiles(data), executor or LOCAL)
     return MemorySource(data)

@@ -25,6 +25,7 @@ from motes.plot.plot import Plot
 from motes.plot.pose import Pose
 from motes.plot.querying import query_of
 from motes.plot.view import View
+from motes.readers.files import paths_of
 from motes.scene import Camera, Scene, Spheres
 from motes.scene.geometry import BULK_SAMPLE, bulk
 
@@ -56,7 +57,7 @@ def fit_plot(source: Source, options: Options) -> Plot:
     # Panels of the same points differ in their radii, and in one domain they still share a BVH.
     is_shared = not source.in_memory or (len(panels) > 1 and options.facet is None)
     domain = domain_of([layer], cloud.count) if is_shared else None
-    return Plot(panels, view, page, domain, (source.path,) if source.path else ())
+    return Plot(panels, view, page, domain, paths_of(source.path) if source.path else ())
 
 
 def refit(plot: Plot, count: int | None = None) -> Plot:

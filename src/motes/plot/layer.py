@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from pathlib import Path
 from typing import Self, TypeVar
 
 import numpy as np
@@ -15,6 +14,7 @@ from motes.plot.filters import Filter
 from motes.plot.outline import Body, CloudBody, ShapesBody
 from motes.plot.shapes import Shapes
 from motes.plot.style import Style
+from motes.readers import File
 from motes.scene import FINISHES, Segments, Spheres
 
 R = TypeVar("R")
@@ -54,7 +54,7 @@ class DataLayer(_Adjustable):
 
     cloud: Cloud
     fitted: Style
-    path: Path | None = None
+    path: File | None = None
     name: str | None = None
 
     @cached_property

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from motes import limits
@@ -19,6 +18,7 @@ from motes.plot.layer import DataLayer, Layer
 from motes.plot.options import CATEGORY_OPTIONS, RAMP_OPTIONS, Options, is_given
 from motes.plot.shapes import Shapes
 from motes.plot.style import Style
+from motes.readers import File
 
 if TYPE_CHECKING:
     from motes.renderers.partitioned import PartitionedShapes
@@ -57,7 +57,7 @@ class Panel:
         return PartitionedShapes(sources) if sources else None
 
 
-def fit_panels(cloud: Cloud, options: Options, up: Vector, path: Path | None) -> list[Panel]:
+def fit_panels(cloud: Cloud, options: Options, up: Vector, path: File | None) -> list[Panel]:
     """All share the cloud and its sizes. With both options, a facet's panels stand in a row."""
     facets = _facets(cloud, options)
     if (count := len(facets) * len(options.panels or [None])) > limits.MAX_PANELS:

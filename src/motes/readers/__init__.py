@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -15,15 +14,18 @@ from motes.readers.attrs import with_attrs
 from motes.readers.axes import is_embedding, usual_axes
 from motes.readers.cell import Cell
 from motes.readers.dataset import Dataset
-from motes.readers.files import FileSeries, is_trajectory
+from motes.readers.files import File, FileSeries, is_trajectory
 from motes.readers.options import ReadOptions
+from motes.readers.pipes import PipeCopy, is_pipe
 from motes.readers.rgb import unit_rgb
 
 __all__ = [
     "Cell",
     "Dataset",
+    "File",
     "FileSeries",
     "ReadOptions",
+    "as_file",
     "frames",
     "is_trajectory",
     "load",
@@ -49,7 +51,7 @@ def read(
     bonds and unit, so that `scatter` draws it, or any of its rows, as it would draw the file.
     """
     text: Any = {"sep": sep, "decimal": decimal, "header": header, "encoding": encoding}
-    return with_attrs(load(_file(path), frame=frame, sheet=sheet, **text))
+    return with_attrs(load(as_file(path), frame=frame, sheet=sheet, **text))
 
 
 def load(data: object, *, wanted: Iterable[object] = (), **options: Any) -> Dataset:
@@ -61,7 +63,7 @@ def load(data: object, *, wanted: Iterable[object] = (), **options: Any) -> Data
     chosen = ReadOptions(**options)
     names = [str(name) for name in wanted if pd.api.types.is_integer(name) or isinstance(name, str)]
     if isinstance(data, str | os.PathLike):
-        return _classified(files.load(_file(data), chosen, names))
+        return _classified(files.load(as_file(data), chosen, names))
     if chosen.frame != 0:
         raise MotesError("frame= picks a step of a trajectory file, and this data is no file.")
     return _classified(memory.load(data, chosen, names))
@@ -69,11 +71,15 @@ def load(data: object, *, wanted: Iterable[object] = (), **options: Any) -> Data
 
 def frames(path: str | os.PathLike[str], **options: Any) -> Iterator[Dataset]:
     """Yield a trajectory's frames in one pass. Some may be empty. Any other file has one frame."""
-    return map(_classified, files.frames(_file(path), ReadOptions(**options)))
+    return map(_classified, files.frames(as_file(path), ReadOptions(**options)))
 
 
-def _file(path: str | os.PathLike[str]) -> Path | FileSeries:
-    return path if isinstance(path, FileSeries) else file_name(path)
+def as_file(path: str | os.PathLike[str]) -> File:
+    """What can be read again and again. A pipe, or "-" for standard input, is read now."""
+    if isinstance(path, FileSeries | PipeCopy):
+        return path
+    file = file_name(path)
+    return PipeCopy(file) if is_pipe(file) else file
 
 
 def _classified(dataset: Dataset) -> Dataset:

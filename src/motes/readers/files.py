@@ -7,13 +7,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from motes.errors import MotesError
 from motes.readers.dataset import Dataset, concatenate
 from motes.readers.formats import format_of
 from motes.readers.options import ReadOptions
+from motes.readers.pipes import PipeCopy
 
 Frames = Iterator[Callable[[], Dataset]]
 """A frame is parsed only when it is called, so that passing over it costs little."""
@@ -37,10 +38,21 @@ class FileSeries:
         return self.steps[0][0].name
 
 
-def load(path: Path | FileSeries, options: ReadOptions, wanted: Sequence[str] = ()) -> Dataset:
+File = Path | FileSeries | PipeCopy
+"""What reads as one file."""
+
+
+def paths_of(file: File) -> tuple[Path, ...]:
+    """Every file on the disk that reading it opens."""
+    if isinstance(file, FileSeries):
+        return (*chain(*file.steps), *filter(None, [file.topology]))
+    return (Path(file),)
+
+
+def load(path: File, options: ReadOptions, wanted: Sequence[str] = ()) -> Dataset:
     """Read one frame of a file. A negative `frame` counts from the end."""
     frame = options.frame
-    with named_in_errors(Path(path)):
+    with named_in_errors(path):
         latest: deque[Callable[[], Dataset]] = deque(maxlen=min(max(1, -int(frame)), 2**31))
         count, remaining = 0, _frames(path, options, wanted)
         for count, parse in enumerate(remaining, start=1):
@@ -65,21 +77,27 @@ def tile(path: Path, options: ReadOptions | None = None) -> Dataset:
         raise MotesError("It holds no points.")
 
 
-def frames(path: Path | FileSeries, options: ReadOptions) -> Iterator[Dataset]:
-    with named_in_errors(Path(path)):
+def frames(path: File, options: ReadOptions) -> Iterator[Dataset]:
+    with named_in_errors(path):
         for parse in _frames(path, options, ()):
             yield parse()
 
 
-def is_trajectory(path: Path | FileSeries) -> bool:
-    """Whether a second frame can be read."""
-    with suppress(MotesError), named_in_errors(Path(path)):
-        return len(list(islice(_frames(path, ReadOptions(), ()), 2))) == 2
-    return False
+def count_frames(path: File, most: int, options: ReadOptions | None = None) -> int:
+    """How many frames can be read, up to `most`."""
+    count = 0
+    with suppress(MotesError), named_in_errors(path):
+        for _ in islice(_frames(path, options or ReadOptions(), ()), most):
+            count += 1
+    return count
 
 
-def _frames(path: Path | FileSeries, options: ReadOptions, wanted: Sequence[str]) -> Frames:
-    if isinstance(path, Path):
+def is_trajectory(path: File) -> bool:
+    return count_frames(path, 2) == 2
+
+
+def _frames(path: File, options: ReadOptions, wanted: Sequence[str]) -> Frames:
+    if not isinstance(path, FileSeries):
         yield from _file_frames(path, options, wanted)
         return
     for tiles in path.steps:
@@ -89,14 +107,16 @@ def _frames(path: Path | FileSeries, options: ReadOptions, wanted: Sequence[str]
 
 def _joined(parsers: Sequence[Callable[[], Dataset]]) -> Dataset:
     parts = [parse() for parse in parsers]
+    if len(parts) == 1:
+        return parts[0]
     return concatenate([part for part in parts if len(part.table)] or parts)
 
 
 def _file_frames(
-    path: Path, options: ReadOptions, wanted: Sequence[str], topology: Path | None = None
+    path: Path | PipeCopy, options: ReadOptions, wanted: Sequence[str], topology: Path | None = None
 ) -> Frames:
     with named_in_errors(path):
-        file = path.expanduser()
+        file = Path(path).expanduser()
         format = format_of(file)
         options.allow(format.options)
         reader = import_module(f"motes.readers.{format.module}")
@@ -108,15 +128,16 @@ def _file_frames(
 
 
 @contextmanager
-def named_in_errors(path: Path) -> Iterator[None]:
+def named_in_errors(path: File) -> Iterator[None]:
     """Start an error's message with the file's name. Where this is nested, the innermost wins."""
     try:
         yield
     except (MotesError, EOFError, zlib.error, OSError, MemoryError) as error:
         if isinstance(error, MotesError) and hasattr(error, "filename"):
             raise
-        named = MotesError(f"{path}: {_explained(error)}")
-        vars(named)["filename"] = path
+        name = path.name if isinstance(path, PipeCopy) else Path(path)
+        named = MotesError(f"{name}: {_explained(error)}")
+        vars(named)["filename"] = name
         raise named from error.__cause__ if isinstance(error, MotesError) else error
 
 

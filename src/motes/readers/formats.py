@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from motes.errors import MotesError, suggestion
 from motes.readers.options import ANNDATA_OPTIONS, TEXT_OPTIONS
+from motes.readers.pipes import is_pipe
 from motes.readers.streams import is_gzipped, open_binary
 
 
@@ -61,6 +62,8 @@ def suffix_of(path: Path) -> str:
 def format_of(path: Path) -> Format:
     if path.is_dir():
         raise MotesError("It is a folder, not a file.")
+    if is_pipe(path):
+        raise MotesError("It is a pipe, which can be read only as the one input.")
     if not path.is_file():
         neighbours = [p.name for p in path.parent.iterdir()] if path.parent.is_dir() else []
         raise MotesError(f"There is no such file.{suggestion(path.name, neighbours)}")

@@ -9,6 +9,7 @@ from pathlib import Path
 from motes.errors import MotesError
 from motes.readers.files import FileSeries, named_in_errors
 from motes.readers.formats import suffix_of
+from motes.readers.pipes import is_pipe
 from motes.readers.streams import open_binary
 
 _COORDINATES_ONLY = (".xtc", ".trr", ".dcd")
@@ -34,6 +35,8 @@ def find_series(paths: Sequence[Path]) -> FileSeries | None:
 
 def step_of(path: Path) -> int | None:
     """The time step that a file of LAMMPS's starts with."""
+    if is_pipe(path):
+        return None
     with suppress(MotesError), named_in_errors(path), open_binary(path) as stream:
         found = _STEP.search(stream.read(200))
         return int(found[1]) if found else None
