@@ -51,6 +51,7 @@ def random_scene(seed, count=None, scale=1.0, shift=0.0):
         background=["white", motes.Sky(), "transparent"][seed // 2 % 3],
         floor=motes.Floor(**ground) if seed % 4 == 3 else None,
         tone_map="clamp" if seed % 7 == 6 else "rolloff",
+        interreflection=[0.7, 0, 0][seed % 3],
     )
 
 

@@ -60,6 +60,7 @@ SCENES = {
         camera=replace(CAMERA, projection="orthographic"), floor=Floor(*GROUND)
     ),
     "transparent": lambda: scene(background="transparent", floor=Floor(*GROUND)),
+    "interreflection": lambda: scene(floor=Floor(*GROUND), interreflection=0.8),
     "five lights": lambda: scene(lights=LAMPS, floor=Floor(*GROUND), tone_map="clamp"),
     "five lights on a plane": lambda: scene(lights=LAMPS, planes=[Plane(*GROUND)]),
     "no light": lambda: scene(lights=[], floor=Floor(*GROUND)),

@@ -41,9 +41,9 @@ def test_supersampled_pictures_match(seed, shadows):
     assert_same_picture(*both(random_scene(seed, 20), 96, 72, shadows=shadows, samples=4))
 
 
-@pytest.mark.parametrize("seed", [1, 3, 8])
+@pytest.mark.parametrize("seed", [1, 3, 7, 8])
 def test_soft_light_matches_within_the_references_own_noise(seed):
-    scene = random_scene(seed, 6)
+    scene = random_scene(seed, 20)
 
     def light(renderer, seed):
         rgba = renderer(scene, 32, 24, shadows="soft", samples=128, seed=seed).rgba
@@ -53,6 +53,20 @@ def test_soft_light_matches_within_the_references_own_noise(seed):
     ours, expected = light(motes.render, 0), (first + second) / 2
     assert ours.mean() == pytest.approx(expected.mean(), rel=0.005)
     assert np.sqrt(np.mean((ours - expected) ** 2)) < np.sqrt(np.mean((first - second) ** 2))
+
+
+def test_interreflection_brings_soft_light_nearer_to_bounced_light():
+    rng = np.random.default_rng(0)
+    spheres = motes.Spheres(rng.normal(0, 0.4, (1500, 3)), 0.08, "#e0609a")
+    floor = motes.Floor((0, 0, -1.3), (0, 0, 1))
+    scene = motes.Scene(spheres, motes.Camera((2, -6, 3)), floor=floor)
+    bounced = motes.render(scene, 80, 60, "bounce", 128)
+    plain, imitated = (
+        errors(motes.render(replace(scene, interreflection=share), 80, 60, "soft", 128), bounced)
+        for share in (0, 1)
+    )
+    for part in (bounced.index >= 0, bounced.index < 0):
+        assert imitated[part].mean() < 0.9 * plain[part].mean()
 
 
 def test_the_counts_add_up():

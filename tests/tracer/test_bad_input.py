@@ -36,7 +36,7 @@ vectors = st.tuples(extreme, extreme, extreme)
 lengths = extreme.map(abs).filter(bool)
 
 
-@settings(max_examples=100, derandomize=True, deadline=None)
+@settings(max_examples=150, derandomize=True, deadline=None)
 @given(
     spheres=st.lists(st.tuples(vectors, lengths), min_size=1, max_size=4),
     copies=st.sampled_from([1, 9]),
@@ -45,7 +45,7 @@ lengths = extreme.map(abs).filter(bool)
     place=vectors,
     length=lengths,
     projection=st.sampled_from(["perspective", "orthographic"]),
-    shadows=st.sampled_from(["hard", "soft", "volume"]),
+    shadows=st.sampled_from(["hard", "soft", "volume", "bounce"]),
 )
 def test_extreme_scenes_give_a_frame_or_a_refusal(
     spheres, copies, eye, normal, place, length, projection, shadows

@@ -70,6 +70,7 @@ class IntegratorParams(NamedTuple):
     bounces: int
     floor_stride: int  # only every so many samples look at the floor
     ambient: float
+    interreflection: float
     occlusion_distance: float
     light_power: float  # the luminance of all lights together
     denoised: bool  # whether the film needs guides

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motes.checks import Array
+from motes.checks import Array, Vector
 from motes.kernels.camera import camera_rays
 from motes.kernels.denoise import DenoiseParams, blur_floor_down, denoise_floor, denoise_lost
 from motes.kernels.film import COVERAGE, DEPTH, LIGHT_SUM, LOST_SUM, MARGIN, SURFACE, Pass, color_at
@@ -26,7 +26,7 @@ from motes.kernels.simd.lanes import (
 )
 from motes.kernels.simd.memory import element, load, scratch, store
 from motes.kernels.simd.reductions import any_of
-from motes.kernels.simd.vectors import encode_srgb, largest
+from motes.kernels.simd.vectors import encode_srgb, largest, splat
 from motes.scene.model import TONE_BLEACH, TONE_KNEE
 
 
@@ -34,6 +34,7 @@ class ResolveParams(NamedTuple):
     camera: Array  # one camera
     backdrop: Array  # one sky
     plain: bool  # whether that is one colour
+    floor_tint: Vector
     transparent: bool
     rolloff: bool
     denoise: DenoiseParams
@@ -61,7 +62,7 @@ def resolve(
             )
         for column in range(0, work.width, WIDTH):
             at = MARGIN + column
-            hits, shade = load(film, (row, COVERAGE, at)), _floor_shade(strips, denoise, at)
+            hits, shade = load(film, (row, COVERAGE, at)), _floor_shade(strips, params, at)
             # Most of a picture is one plain background, which is worked out once.
             empty = params.plain and not any_of(hits + largest(shade) > 0.0)
             if empty and has_blank:
@@ -118,12 +119,12 @@ def _tone_map(color: Vec3, rolloff: bool) -> Vec3:
 
 
 @device
-def _floor_shade(strips: Array, denoise: DenoiseParams, at: int) -> Vec3:
-    shade = vec3(0, 0, 0)
+def _floor_shade(strips: Array, params: ResolveParams, at: int) -> Vec3:
+    shade, denoise = vec3(0, 0, 0), params.denoise
     for strip in range(0, len(strips) if denoise.floor_samples else 0, 2):
-        latest = minimum(maximum(denoise_floor(strips[strip:], denoise, at), 0.0), 1.0)
+        latest = denoise_floor(strips[strip:], denoise, at)
         shade = vec3(shade.y, shade.z, latest) if strip else vec3(latest, latest, latest)
-    return shade
+    return minimum(maximum(shade * splat(params.floor_tint), 0.0), 1.0)
 
 
 @device

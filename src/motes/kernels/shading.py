@@ -9,10 +9,10 @@ from motes.kernels.jit import device
 from motes.kernels.lights import illumination, sky_color
 from motes.kernels.packed_scene import BOUNCE, NOTHING, IntegratorParams, PackedScene, Record
 from motes.kernels.shapes.plane import intersect_plane
-from motes.kernels.simd.lanes import Floats, Mask, Vec3, fma, vec3, where
+from motes.kernels.simd.lanes import Floats, Mask, Vec3, fma, maximum, sqrt, vec3, where
 from motes.kernels.simd.reductions import any_of
-from motes.kernels.simd.vectors import dot, luminance, power, reflect, splat
-from motes.scene.model import AMBIENT_RIM, FLOOR_SHADOW
+from motes.kernels.simd.vectors import dot, largest, luminance, power, reflect, splat
+from motes.scene.model import AMBIENT_KEPT, AMBIENT_RIM, BOUNCED_AMBIENT, FLOOR_SHADOW
 
 
 class Lobes(NamedTuple):
@@ -48,6 +48,13 @@ def ambient_light(params: IntegratorParams, hit: SurfaceInteraction, lobes: Lobe
     even = hit.material.flat | (params.shadows == BOUNCE)
     rim = where(even, 1.0, 1.0 - AMBIENT_RIM * lobes.edge)
     return lobes.diffuse * (params.ambient * rim)
+
+
+@device
+def kept_ambient(params: IntegratorParams, albedo: Vec3) -> Vec3:
+    """The share of ambient light that no occlusion takes away."""
+    bounced = albedo * (BOUNCED_AMBIENT / sqrt(maximum(largest(albedo), 1e-9)))
+    return fma(bounced - AMBIENT_KEPT, params.interreflection, AMBIENT_KEPT)
 
 
 @device

@@ -107,6 +107,7 @@ def _view(layer: DataLayer, pose: Pose, framing: Framing, options: Options) -> V
         background=options.background,
         floor=framing.floor if options.floor else None,
         ambient=studio.ambient(layer.cloud.count, layer.fitted.coloring.photographic),
+        interreflection=studio.interreflection(layer.fitted.coloring.photographic),
     )
     follows = options.light is None
     return View.of(

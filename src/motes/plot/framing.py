@@ -20,7 +20,7 @@ _SLOPES = math.tan(math.radians(26 / 2)) * np.array([_ASPECT, 1])
 # The share of the frame to fill. Axes need room for their ticks.
 _FILL, _FILL_WITH_AXES = 0.92, 0.88
 # The most that the frame grows on one side to take in the floor's shadow.
-_SHADOW_ROOM = 0.12
+_SHADOW_ROOM = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,14 +91,17 @@ def _shadow(points: Array, vertical: Array, level: float, aim: Camera) -> Array:
     view = aim._axes
     if view[2] @ vertical >= 0:
         return np.empty((0, 3))
-    towards = np.array(studio.key_light(aim, tuple(vertical)).direction)
+    light = studio.key_light(aim, tuple(vertical))
+    towards = np.array(light.direction)
     fall = (points @ vertical - level) / (towards @ vertical)
     shadow, cloud = (points - fall[:, None] * towards)[::4] @ view.T, points @ view.T
-    low, high = np.quantile(shadow, [0.01, 0.99], axis=0)
+    shadow = shadow.clip(*np.quantile(shadow, [0.01, 0.99], axis=0))
+    # The penumbra spreads over the floor, to the sides and towards the camera.
+    spread = fall[::4, None] * math.tan(math.radians(light.size))
+    nearer = view @ unit(np.cross(view[0], vertical))
+    shadow = np.vstack([shadow + spread * way for way in ((1, 0, 0), (-1, 0, 0), nearer)])
     room = _SHADOW_ROOM * np.ptp(cloud, axis=0)
-    return np.asarray(
-        shadow.clip(low, high).clip(cloud.min(axis=0) - room, cloud.max(axis=0) + room)
-    )
+    return np.asarray(shadow.clip(cloud.min(axis=0) - room, cloud.max(axis=0) + room))
 
 
 def _closest(points: Array, radii: Array, middle: Array, pose: Pose) -> Camera:

@@ -9,7 +9,7 @@ from motes.scene import Camera, Light, Sky, model
 from motes.scene.color import to_linear
 from motes.scene.geometry import unit
 
-_AMBIENT, _BRIGHT_AMBIENT = 0.66, 0.92
+_AMBIENT, _BRIGHT_AMBIENT = 0.58, 0.86
 DIMMED_AMBIENT = 0.13
 
 
@@ -19,8 +19,13 @@ def ambient(count: int, photographic: bool) -> float:
     return float(_AMBIENT + crowding * (_BRIGHT_AMBIENT - _AMBIENT))
 
 
+def interreflection(photographic: bool) -> float:
+    """A scan's own colours are often dark, and hold the shade of their crevices already."""
+    return 0.4 if photographic else 1.0
+
+
 def light_towards(direction: Any) -> Light:
-    return Light(direction=tuple(direction), intensity=0.8, size=8)
+    return Light(direction=tuple(direction), intensity=0.92, size=8)
 
 
 def key_light(camera: Camera, up: Vector) -> Light:

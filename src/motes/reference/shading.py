@@ -44,7 +44,10 @@ class WhittedIntegrator:
         scene = self.world.scene
         rim = np.where(at.flat, 1, 1 - model.AMBIENT_RIM * (1 - at.facing))
         occlusion = self._occlusion(at.point, at.normal)
-        ambient = scene.ambient * rim * (1 - (1 - model.AMBIENT_KEPT) * occlusion)
+        brightest = at.albedo.max(axis=1, keepdims=True).clip(1e-9)
+        bounced = model.BOUNCED_AMBIENT * at.albedo / np.sqrt(brightest)
+        kept = model.AMBIENT_KEPT + scene.interreflection * (bounced - model.AMBIENT_KEPT)
+        ambient = scene.ambient * rim * (1 - (1 - kept) * occlusion)
         light = self._direct(at) + self._diffuse(at) * ambient
 
         throughput = throughput * at.fresnel
@@ -64,7 +67,7 @@ class WhittedIntegrator:
             passed = self._visibility(light, points[lit], towards[lit], distance[lit], planes=False)
             share = color[lit] @ model.LUMINANCE / (self._light_power or 1)
             shade[lit] += model.FLOOR_SHADOW * (1 - passed) * share
-        return shade[:, None]
+        return shade[:, None] * self.world.scene._floor_tint(self.shadows)
 
     def _trace(
         self, kind: str, origins: Array, directions: Array, planes: bool = True

@@ -22,6 +22,7 @@ class Interactions:
     normal: Array  # on the side that the ray came from
     facing: Array  # the cosine between the normal and the way back along the ray
     mirrored: Array  # the direction of the ray's reflection
+    albedo: Array
     diffuse: Array  # the share of the irradiance that is scattered
     specular: Array  # the highlight's colour
     shininess: Array
@@ -48,6 +49,7 @@ def interact(
         normal=normals,
         facing=facing,
         mirrored=normalize(directions + 2 * facing * normals),
+        albedo=albedo,
         diffuse=(1 - reflectance) * (1 - grazing) * diffuse * albedo,
         specular=specular * tint,
         shininess=shininess,

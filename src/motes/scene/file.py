@@ -24,7 +24,7 @@ from motes.scene.segments import Segments
 from motes.scene.shape_arrays import ShapeArrays
 from motes.scene.spheres import Spheres
 
-# Version 2 adds segments, opacity and the aperture, so a version 1 file needs no migration.
+# Version 2 only adds keys, such as segments and opacity, so a version 1 file needs no migration.
 VERSION = 2
 
 T = TypeVar("T")

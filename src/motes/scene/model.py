@@ -17,6 +17,14 @@ OCCLUSION_DISTANCE = 0.4
 FLOOR_SHADOW = 0.3
 FLOOR_OCCLUSION = 0.35
 
+# With `Scene.interreflection`, what occlusion leaves of ambient light has bounced off neighbours,
+# which are taken to be of the surface's own colour. It is this share of the albedo, over the root
+# of the albedo's largest part, so that dark colours do not go black.
+BOUNCED_AMBIENT = 0.42
+# The floor's shadow is then this many times as deep, and takes this share of the shapes' mean hue.
+BOUNCED_FLOOR = 1.6
+BOUNCED_TINT = 0.45
+
 # The density grid. Its lengths are in cells.
 # A ray that has passed this optical depth is dark, and stops.
 OPAQUE_DEPTH = 6.0

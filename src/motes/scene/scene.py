@@ -12,7 +12,7 @@ from motes.checks import Array
 from motes.errors import MotesError
 from motes.scene import model
 from motes.scene.camera import Camera
-from motes.scene.color import Color, parse_background
+from motes.scene.color import Color, parse_background, to_linear
 from motes.scene.frozen import settle
 from motes.scene.geometry import BULK_SAMPLE, bulk, pooled_sample, unit
 from motes.scene.lights import Light, Sky
@@ -32,6 +32,9 @@ class Scene:
     With no `lights` given, one shines from over the camera's left shoulder. `background` is a
     colour, a `Sky` or "transparent". Reflections show the `environment`, or else the
     background. `tone_map` is "rolloff" or "clamp".
+
+    `interreflection`, from 0 to 1, imitates bounced light at no cost: crevices go deep in their
+    own hue, and the floor's shadow is darker. A "soft" one also takes the shapes' colour.
     """
 
     spheres: Spheres
@@ -46,6 +49,7 @@ class Scene:
     max_bounces: int = 5
     tone_map: str = "rolloff"
     segments: Segments = None  # type: ignore[assignment]  # never None once constructed
+    interreflection: float = 0.0
 
     def __post_init__(self) -> None:
         if self.spheres is None:
@@ -68,6 +72,7 @@ class Scene:
             lights=_several("lights", lights, Light, limits.MAX_LIGHTS),
             ambient=checks.number("ambient", self.ambient, 0, 1000),
             max_bounces=checks.whole("max_bounces", self.max_bounces, 0, limits.MAX_BOUNCES),
+            interreflection=checks.number("interreflection", self.interreflection, 0, 1),
             tone_map=checks.choice("tone_map", self.tone_map, model.TONE_MAPS),
         )
 
@@ -110,6 +115,18 @@ class Scene:
     @property
     def _occlusion_distance(self) -> float:
         return model.OCCLUSION_DISTANCE * self._bulk[1]
+
+    def _floor_tint(self, shadows: str) -> Array:
+        """What `interreflection` multiplies the floor's shade by, in red, green and blue.
+
+        Only soft shadows take colour. The others may be drawn from a part of the cloud.
+        """
+        share, tint = self.interreflection * (shadows != "bounce"), np.zeros(3)
+        if share and shadows == "soft" and len(self.spheres) + len(self.segments):
+            colors = pooled_sample([self.spheres.colors, self.segments.colors], 4096)
+            albedo = to_linear(colors).mean(axis=0)
+            tint = albedo - albedo @ model.LUMINANCE
+        return np.asarray(1 + share * (model.BOUNCED_FLOOR * (1 - model.BOUNCED_TINT * tint) - 1))
 
     def _identify(self, index: Array) -> Array:
         """Turn the numbers of spheres, then capsules, into `Frame.index`. Returns their layers."""

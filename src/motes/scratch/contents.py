@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from motes.checks import Array
-from motes.scene import FINISHES, Material, Scene
+from motes.scene import FINISHES, Material, Scene, model
 from motes.scene.geometry import unit
 from motes.scene.materials import as_material
 from motes.scratch.language import Group, List, parts
@@ -89,6 +89,7 @@ def starting_values(
     )
     if floor := scene.floor:
         fill(state.floor, present=1, point=units.point(floor.point), normal=floor.normal)
+        fill(state.floor, shadow=model.FLOOR_SHADOW * float(scene._floor_tint("hard")[0]))
     _, overhead, forward = camera._axes
     looks_along_up = np.linalg.norm(np.cross(forward, unit(camera.up))) < 1e-6
     fill(

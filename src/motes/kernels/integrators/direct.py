@@ -53,6 +53,7 @@ from motes.kernels.shading import (
     direct_light,
     floor_point,
     floor_share,
+    kept_ambient,
     lobes_at,
 )
 from motes.kernels.shadow_queue import (
@@ -88,7 +89,7 @@ from motes.kernels.tracing import (
     spawn_rays,
     trace_camera_rays,
 )
-from motes.scene.model import AMBIENT_KEPT, FLOOR_OCCLUSION, MIN_THROUGHPUT
+from motes.scene.model import FLOOR_OCCLUSION, MIN_THROUGHPUT
 
 
 class _Output(NamedTuple):
@@ -199,7 +200,7 @@ def _shade(
     if params.shadows == SOFT:
         ray = _occlusion_ray(params, random, hit.point, hit.normal)
         occluded = planes_occlude(scene, -1, ray.origin, ray.direction, ray.t_max)
-        loss = total * (1 - AMBIENT_KEPT)
+        loss = total * (1.0 - kept_ambient(params, hit.albedo))
         _cast(scene, output, target, OCCLUSION_RAYS, ray, loss, active, occluded)
 
     for number in range(len(scene.lights)):

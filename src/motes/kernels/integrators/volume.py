@@ -25,7 +25,14 @@ from motes.kernels.interaction import SurfaceInteraction, surface_interaction
 from motes.kernels.jit import GENERAL, device, kernel, routine
 from motes.kernels.lights import illumination, sky_color
 from motes.kernels.packed_scene import FIRST_PLANE, NOTHING, PackedScene, Record
-from motes.kernels.shading import ambient_light, direct_light, floor_point, floor_share, lobes_at
+from motes.kernels.shading import (
+    ambient_light,
+    direct_light,
+    floor_point,
+    floor_share,
+    kept_ambient,
+    lobes_at,
+)
 from motes.kernels.shapes.general import has_capsules
 from motes.kernels.simd.lanes import (
     WIDTH,
@@ -51,7 +58,7 @@ from motes.kernels.tracing import (
     record_camera_hits,
     trace_camera_rays,
 )
-from motes.scene.model import AMBIENT_KEPT, FLOOR_OCCLUSION, MIN_THROUGHPUT, PLANE_TEXELS
+from motes.scene.model import FLOOR_OCCLUSION, MIN_THROUGHPUT, PLANE_TEXELS
 
 
 @kernel
@@ -91,7 +98,8 @@ def _shade(scene: PackedScene, film: Array, tile: Tile, sample: int, batch: Arra
 
     total = where(active, ambient_light(scene.params, hit, lobes), 0.0)
     hidden = 1.0 - _transmittance(scene, hit, len(scene.lights))
-    add_color(film, target, where(active, total * (1 - AMBIENT_KEPT) * hidden, 0.0))
+    loss = total * (1.0 - kept_ambient(scene.params, hit.albedo))
+    add_color(film, target, where(active, loss * hidden, 0.0))
     for number in range(len(scene.lights)):
         towards, distance, radiance = illumination(scene.lights[number], hit.point)
         direct, lit = direct_light(hit, lobes, towards, radiance)

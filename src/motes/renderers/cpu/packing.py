@@ -59,6 +59,7 @@ def pack_scene(prepared: PreparedScene, settings: Settings, threads: int | None)
         bounces=scene.max_bounces,
         floor_stride=_FLOOR_STRIDES.get(settings.shadows, 1),
         ambient=scene.ambient,
+        interreflection=scene.interreflection,
         occlusion_distance=model.OCCLUSION_DISTANCE,
         light_power=float(sum(light._radiance @ model.LUMINANCE for light in scene.lights)),
         denoised=settings.shadows in ("soft", "bounce") or not scene._opaque,

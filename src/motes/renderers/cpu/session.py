@@ -157,10 +157,12 @@ class RenderSession:
 
     def _resolve_params(self) -> ResolveParams:
         scene, backdrop = self._scene, self._scene._backdrop
+        red, green, blue = scene._floor_tint(self.settings.shadows)
         return ResolveParams(
             camera=self._packed.camera,
             backdrop=sky_record(backdrop),
             plain=backdrop.horizon == backdrop.zenith == backdrop.ground,
+            floor_tint=(red, green, blue),
             transparent=scene._transparent,
             rolloff=scene.tone_map == "rolloff",
             denoise=self._denoise_params(),

@@ -105,6 +105,8 @@ class ShaderSpace:
 def look(scene: Scene) -> Uniforms:
     return {
         "u_ambient": scene.ambient,
+        "u_interreflection": scene.interreflection,
+        "u_floor_depth": float(scene._floor_tint("volume")[0]),
         "u_environment": _gradient(scene._surroundings) * (scene.max_bounces > 0),
         "u_backdrop": _gradient(scene._backdrop),
         "u_transparent": scene._transparent,

@@ -110,4 +110,4 @@ def shade_floor() -> None:
                 find_any(beam.reach, 0)
                 if hit.surface > 0 and linear.brightness > 0:
                     lost = dot(beam.color, LUMINANCE) / linear.brightness
-                    pixel.floor_shade += model.FLOOR_SHADOW * lost
+                    pixel.floor_shade += floor.shadow * lost

@@ -52,6 +52,7 @@ class sky(Group):
 
 class floor(Group):
     present: int
+    shadow: float  # the share of the background that it loses with all lights blocked
     point: Vector
     normal: Vector
 

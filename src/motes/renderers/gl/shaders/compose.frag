@@ -11,6 +11,7 @@ uniform int u_samples;
 uniform mat4x3 u_backdrop;  // as in sky()
 uniform bool u_transparent;
 uniform bool u_floor;  // whether the plane of baked.glsl catches a shadow
+uniform float u_floor_depth;
 
 out vec4 o_color;
 
@@ -33,7 +34,7 @@ void main() {
     vec4 sum = u_samples > 0 ? texelFetch(u_surfaces, ivec2(gl_FragCoord.xy), 0) : vec4(0);
     vec3 color = tone_map(sum.rgb / max(sum.a, 1e-30));
     float coverage = sum.a / float(max(u_samples, 1));
-    float unshaded = 1.0 - floor_shade(origin, direction);
+    float unshaded = 1.0 - min(u_floor_depth * floor_shade(origin, direction), 1.0);
 
     if (u_transparent) {
         // Other programs blend in sRGB, so this alpha gives the same shadow there, over white.

@@ -10,6 +10,7 @@ uniform vec4 u_material;  // diffuse, specular, shininess, reflectance
 uniform bool u_metal;
 uniform bool u_flat;
 uniform float u_ambient;
+uniform float u_interreflection;
 uniform mat4x3 u_environment;  // as in sky(); all zeros for no reflections
 uniform int u_blocker_count;
 uniform vec4 u_blockers[MAX_PLANES];  // opaque planes, where dot(blocker, vec4(x, 1)) is 0
@@ -55,7 +56,10 @@ vec3 shade(Hit hit) {
     vec3 tint = u_metal ? albedo : vec3(1);
 
     float rim = u_flat ? 1.0 : 1.0 - AMBIENT_RIM * (1.0 - facing);
-    vec3 irradiance = vec3(u_ambient * rim * (1.0 - (1.0 - AMBIENT_KEPT) * hit.occlusion));
+    float brightest = max(max(albedo.r, albedo.g), max(albedo.b, 1e-9));
+    vec3 bounced = BOUNCED_AMBIENT * albedo * inversesqrt(brightest);
+    vec3 kept = mix(vec3(AMBIENT_KEPT), bounced, u_interreflection);
+    vec3 irradiance = u_ambient * rim * (1.0 - (1.0 - kept) * hit.occlusion);
     vec3 highlight = vec3(0);
     for (int light = 0; light < u_light_count; light++) {
         vec4 towards = towards_light(light, point);
