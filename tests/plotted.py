@@ -1,5 +1,6 @@
 """Clouds to plot, and ways to read a figure back."""
 
+import warnings
 import xml.etree.ElementTree as ET
 
 import numpy as np
@@ -9,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
+from motes import MotesWarning
 from motes.figure.figure import plot_of
 from motes.layout.marks import Canvas, draw_blocks
 from motes.layout.page import PageLayout
@@ -75,3 +77,25 @@ def word_boxes(figure, *size, **paper):
         (text.get_text(), text.get_window_extent(canvas.get_renderer()).transformed(flip))
         for text in canvas.figure.axes[0].texts
     ]
+
+
+def seen_at(figure, row, width=320, height=240):
+    """The middle of the pixels that show a row."""
+    down, across = np.nonzero(figure.render(width, height, samples=1).index == row)
+    return across.mean() + 0.5, down.mean() + 0.5
+
+
+def rows_of(figure):
+    """The rows that are drawn."""
+    spheres = figure.scene.spheres
+    return list(range(len(spheres))) if spheres.rows is None else spheres.rows.tolist()
+
+
+def panel_scenes(figure):
+    plot = plot_of(figure)
+    return [plot.scene(panel.shapes) for panel in plot.panels]
+
+
+def quietly(make, *args, **kwargs):
+    with warnings.catch_warnings(action="ignore", category=MotesWarning):
+        return make(*args, **kwargs)

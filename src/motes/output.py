@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from motes.errors import MotesError
+from motes.signals import unwinding_on_termination
 
 PathLike = str | os.PathLike[str]
 
@@ -37,13 +38,14 @@ def replacing(path: PathLike) -> Iterator[Path]:
     """Yield a temporary path with the same suffix, which replaces `path` once it is whole."""
     target = check_writable(path).resolve()
     draft = target.with_name(f".motes-{secrets.token_hex(6)}{Path(path).suffix}")
-    try:
-        yield draft
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        raise MotesError(f"Cannot write {path}: {error.strerror or error}.") from error
-    finally:
-        if os.path.lexists(draft):
-            draft.unlink()
+    with unwinding_on_termination():
+        try:
+            yield draft
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        except OSError as error:
+            raise MotesError(f"Cannot write {path}: {error.strerror or error}.") from error
+        finally:
+            if os.path.lexists(draft):
+                draft.unlink()

@@ -48,6 +48,28 @@ def picture(path="out.png"):
             {"size": "mass", "radius": 0.1, "finish": "flat"},
         ),
         ("--up|-y|--elev|-10|--azim|5|--zoom|2", {"up": "-y", "elev": -10, "azim": 5, "zoom": 2}),
+        ("--where|rank > 1|--zlim|,0.5", {"where": "rank > 1", "zlim": (None, 0.5)}),
+        ("--aspect|1,1,3|--xlim|-1,0", {"aspect": (1, 1, 3), "xlim": (-1, 0)}),
+        ("--z|rank|--log|z|--aspect|cube", {"z": "rank", "log": "z", "aspect": "cube"}),
+        (
+            "--color|rank|--norm|log|--cmap|red,blue",
+            {"color": "rank", "norm": "log", "cmap": ["r", "b"]},
+        ),
+        ("--color|kind|--legend|on data", {"color": "kind", "legend": "on data"}),
+        ("--color|kind|--legend|--scalebar", {"color": "kind", "scalebar": True}),
+        (
+            "--color|rank|--legend=bottom|--labels|color=Rank, in all,rank:2=Two",
+            {
+                "color": "rank",
+                "legend": "bottom",
+                "labels": {"color": "Rank, in all", "rank": {2: "Two"}},
+            },
+        ),
+        ("--panels|kind,mass|--ncols|1", {"panels": ["kind", "mass"], "ncols": 1}),
+        ("--facet|kind|--opacity|a=0.2", {"facet": "kind", "opacity": {"a": 0.2}}),
+        ("--radius|d=0.2|--aperture|0.1", {"radius": {"d": 0.2}, "aperture": 0.1}),
+        ("--cell|1,0,0,0,1,0,0,1,1", {"cell": [(1, 0, 0), (0, 1, 0), (0, 1, 1)]}),
+        ("--camera|look_at=[0,0,1]", {"camera": {"look_at": (0, 0, 1)}}),
         ("--up|1,1,0|--light|-1,0,2", {"up": (1, 1, 0), "light": (-1, 0, 2)}),
         ("--no-floor|--axes|--title|$T", {"floor": False, "axes": True, "title": "$T"}),
         (
@@ -66,6 +88,18 @@ def test_flags_mean_what_scatters_arguments_do(words, options):
     )
     motes.scatter("in.csv", **options).save("python.png", 96, 72, samples=1, seed=3)
     assert np.array_equal(picture(), picture("python.png"))
+
+
+def test_lines_edges_and_a_size_on_paper_have_flags():
+    Path("edges.csv").write_text("from,to\n0,1\n5,9\n")
+    paper = "render in.csv -o out.png --width 30mm --dpi 100 --font-size 5 --samples 1 --color kind"
+    for words, figure in [
+        ("--lines --group kind", motes.lines("in.csv", color="kind", group="kind")),
+        ("--edges edges.csv", motes.scatter("in.csv", color="kind", edges=[(0, 1), (5, 9)])),
+    ]:
+        assert main(f"{paper} {words}".split()) == 0
+        figure.save("python.png", "30mm", dpi=100, font_size=5, samples=1)
+        assert np.array_equal(picture(), picture("python.png"))
 
 
 def test_help_lists_every_option_and_loads_nothing_heavy():

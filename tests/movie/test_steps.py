@@ -121,6 +121,25 @@ def test_the_automatic_radius_suits_one_step_and_not_their_sum(traced, tmp_path)
     assert radius > 1.2 * every
 
 
+def test_a_range_picks_steps_and_each_frame_names_its_own(tmp_path):
+    figure = motes.scatter(pd.concat([table(20, day=[day]) for day in range(6)]), shadows="hard")
+    size = {"width": 320, "height": 240}
+    every = filmed(figure, tmp_path / "every", time="day", **size)
+    some = filmed(figure, tmp_path / "some", time="day", frames=range(1, 6, 2), **size)
+    assert np.array_equal(some, every[1::2])
+    assert len({frame[:24].tobytes() for frame in every}) == 6
+    assert len({frame[24:].tobytes() for frame in every}) == 1
+
+
+def test_a_movie_has_the_stills_scales_panels_and_words(tmp_path):
+    data = table(kind=["a", "b"], mass=[1.0, 10.0, 100.0])
+    options = {"z": "mass", "log": "z", "aspect": "cube", "facet": "kind", "where": "x > 0"}
+    figure, size = motes.scatter(data, color="mass", **options), {"width": 400, "height": 200}
+    first = filmed(figure, tmp_path / "movie", motion="light", frames=2, **size)[0]
+    figure.save(tmp_path / "still.png", samples=2, **size)
+    assert difference(first, np.asarray(Image.open(tmp_path / "still.png"))) < 0.01
+
+
 def test_what_has_no_steps_is_refused(flight, tmp_path):
     (tmp_path / "one.xyz").write_text(xyz([("O", 0, 0, 0)]))
     (tmp_path / "cut.xyz").write_text(xyz(*[[("O", 0, 0, 0)] * 2] * 3)[:-8])

@@ -44,6 +44,31 @@ def test_partitions_give_the_local_picture(count, tmp_path):
     assert_drawn_alike(clusters(), tmp_path, count, color="kind", floor=count == 7)
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"where": "kind != 'k2' and heat > -0.1", "zlim": (None, 0.5), "scalebar": True},
+        {"z": "heat", "log": "z", "color": "heat", "norm": "log"},
+        {"z": "kind", "color": "heat", "vcenter": 0, "labels": {"z": "Kind"}},
+        {"x": "x", "y": "y", "color": "kind", "legend": "on data"},
+        {"panels": ["kind", "heat"], "legend": "bottom"},
+        {"color": "heat", "facet": "kind", "radius": {"k1": 0.05}},
+    ],
+    ids=["cuts", "logarithms", "categories", "flat", "panels", "facets"],
+)
+def test_the_whole_figure_is_the_local_one(options, tmp_path):
+    assert_drawn_alike(clusters(), tmp_path, **options)
+
+
+def test_a_cloud_in_partitions_can_be_overlaid():
+    marks = motes.scatter(clusters()[:5], radius=0.1, color="black")
+    clouds = clusters(), partitioned(clusters())
+    figures = (motes.scatter(each, color="kind", shadows="volume", floor=False) for each in clouds)
+    local, split = (motes.overlay(each, marks).render(*SIZE) for each in figures)
+    np.testing.assert_array_equal(split.layer, local.layer)
+    np.testing.assert_array_equal(split.index, local.index)
+
+
 @pytest.fixture(scope="module")
 def large():
     """Larger than any sample, sorted so that parts differ, with a few rows that no sample has."""

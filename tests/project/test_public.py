@@ -40,7 +40,7 @@ def surface():
             if inspect.isclass(thing):
                 yield from (f"{name}.{member}" for member in members(thing))
     for name, command in typer.main.get_command(app).commands.items():
-        for parameter in command.params:
+        for parameter in (each for each in command.params if not each.hidden):
             yield f"motes {name} {' '.join(parameter.opts + parameter.secondary_opts)}"
 
 

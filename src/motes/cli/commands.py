@@ -7,6 +7,7 @@ import typer
 
 from motes.cli.terminal import say
 from motes.cli.words import read_words, with_plot_options, with_read_options
+from motes.signals import unwinding_on_termination
 
 app = typer.Typer(
     add_completion=False,
@@ -113,7 +114,7 @@ def render(
         motion=motion,
         time=time,
     )
-    with connect(scheduler, workers) as executor:
+    with unwinding_on_termination(), connect(scheduler, workers) as executor:
         plot = open_plot(sources, given, executor, lines)
         traced = export_on(executor, plot, request) if executor else export(plot, request)
     say(f"Wrote {request.path}")

@@ -12,6 +12,7 @@ import pandas as pd
 
 from motes.checks import Array
 from motes.data.neighbours import Pairs, lattice, near_pairs
+from motes.errors import notice
 from motes.readers import Cell, Dataset
 from motes.readers.atoms import ANGSTROM_IN
 from motes.readers.elements import COVALENT_RADII, METALS, symbol_of
@@ -77,13 +78,9 @@ def unwrap(dataset: Dataset, positions: Array, cell: Cell | None) -> Array:
     """
     if cell is None or not any(cell.periodic):
         return positions
-    table, molecules = dataset.table, _molecules(dataset)
-    has_flags = all(name in table for name in _IMAGE_FLAGS)
-    flags = table[_IMAGE_FLAGS].fillna(0).to_numpy(np.float64) if has_flags else np.zeros(3)
-    is_whole = [_is_unwrapped(axis, dataset) for axis in "xyz"]
-    whole: Array = positions + (flags * np.logical_not(is_whole)) @ cell.vectors
+    molecules, whole = _molecules(dataset, mention=True), _by_flags(dataset, positions, cell)
     endless = np.zeros(len(positions), bool)
-    if not flags.any() and not all(is_whole):
+    if not _flags(dataset).any() and not all(_is_unwrapped(axis, dataset) for axis in "xyz"):
         bonds = find_bonds(dataset, positions, cell) if dataset.bonds is None else dataset.bonds
         molecules, moves, endless = _join(positions, bonds, cell)
         whole = positions + moves
@@ -93,6 +90,17 @@ def unwrap(dataset: Dataset, positions: Array, cell: Cell | None) -> Array:
         middles = pd.DataFrame(cell.fractional(whole)).groupby(molecules).transform("mean")
         whole = whole - (np.floor(middles.to_numpy()) * cell.periodic) @ cell.vectors
     return np.where(endless[:, None], positions, whole)
+
+
+def _flags(dataset: Dataset) -> Array:
+    """How many times each atom has gone through the walls, if the file says."""
+    has_flags = all(name in dataset.table for name in _IMAGE_FLAGS)
+    return dataset.table[_IMAGE_FLAGS].fillna(0).to_numpy(np.float64) if has_flags else np.zeros(3)
+
+
+def _by_flags(dataset: Dataset, positions: Array, cell: Cell) -> Array:
+    is_wrapped = [not _is_unwrapped(axis, dataset) for axis in "xyz"]
+    return np.asarray(positions + (_flags(dataset) * is_wrapped) @ cell.vectors)
 
 
 def _is_unwrapped(axis: str, dataset: Dataset) -> bool:
@@ -162,12 +170,34 @@ def _search(
     return Pairs(*map(np.concatenate, zip(*kept, strict=True)))
 
 
-def _molecules(dataset: Dataset) -> Array | None:
+def _molecules(dataset: Dataset, mention: bool = False) -> Array | None:
     """A number for each row's molecule. LAMMPS gives 0 to the atoms that are in none."""
     name = next((name for name in ("mol", "molecule") if name in dataset.table), None)
     if name is None or (alone := dataset.table[name].fillna(0).to_numpy() == 0).all():
         return None
-    return np.where(alone, -1 - np.arange(len(alone)), pd.factorize(dataset.table[name])[0])
+    molecules = pd.factorize(dataset.table[name])[0]
+    scattered = _scattered(dataset, molecules) & ~alone
+    if mention and scattered.any():
+        notice(
+            f"{scattered.sum():,} atoms lie more than half a box from others with the same "
+            f"{name!r}, and are taken to be in no molecule."
+        )
+    return np.where(alone | scattered, -1 - np.arange(len(alone)), molecules)
+
+
+def _scattered(dataset: Dataset, molecules: Array) -> Array:
+    """Which rows share a number with atoms that have drifted apart, as a solvent's may.
+
+    A simulation has no bond that is longer than half its box.
+    """
+    table, cell, axes = dataset.table, dataset.cell, dataset.coordinates
+    if not (cell and axes and all(name in table for name in ["id", *_IMAGE_FLAGS])):
+        return np.zeros(len(table), bool)
+    order = np.lexsort([table["id"], molecules])
+    whole = pd.DataFrame(_by_flags(dataset, dataset.positions(axes), cell)[order])
+    steps = whole.groupby(molecules[order]).diff().pow(2).sum(axis=1, min_count=1) ** 0.5
+    usual = steps.groupby(molecules[order]).median().reindex(molecules).to_numpy()
+    return np.asarray(usual > np.linalg.norm(lattice(cell), axis=1).min(initial=np.inf) / 2)
 
 
 def _typical_spacing(positions: Array, molecules: Array | None, cell: Cell | None) -> float:

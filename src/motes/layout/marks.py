@@ -209,8 +209,8 @@ class Silhouette:
         cells = np.maximum(np.multiply(rect.size, _SILHOUETTE_CELLS / max(rect.size)), 2).astype(
             int
         )
-        bounds = [(left, right), (top, bottom)]
-        counts = np.histogram2d(*spots[np.isfinite(spots).all(axis=1)].T, cells, bounds)[0]
+        bounds = (left, right), (top, bottom)
+        counts = np.histogramdd(spots[np.isfinite(spots).all(axis=1)], cells, bounds)[0]
         across, down = (np.exp(-((np.arange(n) - np.arange(n)[:, None]) ** 2) / 4) for n in cells)
         return cls(rect, (across @ counts.clip(max=1) @ down).T, color)
 

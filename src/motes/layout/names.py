@@ -88,7 +88,7 @@ class _Placer:
         touching = (boxes[:, None, :2] < self.plates[:, 2:]) & (
             self.plates[:, :2] < boxes[:, None, 2:]
         )
-        if len(boxes := boxes[~touching.all(axis=2).any(axis=1)]) == 0:
+        if len(boxes := boxes[~np.any(touching.all(axis=2), axis=1)]) == 0:
             return None
 
         ends = spot.clip(boxes[:, :2], boxes[:, 2:])

@@ -23,8 +23,10 @@ from motes.plot.shapes import Shapes
 from motes.renderers.choice import choose_renderer
 from motes.scene import Frame, Stats
 from motes.scene.settings import RenderOptions
+from motes.signals import unwinding_on_termination
 
 
+@unwinding_on_termination()
 def save_movie(
     plot: Plot, plan: MoviePlan, size: PageSize, options: RenderOptions, executor: Executor
 ) -> None:

@@ -29,6 +29,8 @@ _CAMERA_UP, _CAMERA_VIEW = (0, -1, 0), (5.0, -85.0)
 _FLAT, _AERIAL_ELEV = 0.3, 40.0
 # How much wider a scan must be from the next corner, to be worth the surprise.
 _TURN_HANDICAP = 1.25
+# A molecule is flat if it is thinner than this share of its width.
+_FLAT_MOLECULE = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +78,8 @@ class Pose:
         if dataset.kind == "scan" and not any(map(is_given, angles)):
             extent = Extent.of(cloud)
             angles = scan_view(cloud.centers[extent.sample] - extent.middle, up)
+        if dataset.kind == "atoms" and not (dataset.cell or any(map(is_given, angles)) or is_flat):
+            angles = molecule_view(cloud.centers[cloud.sample(8192)], up)
         target = options.camera.target(cloud.place) if isinstance(options.camera, Aim) else None
         return cls(up, *angles, str(projection), options.zoom, axes, options.aperture, target)
 
@@ -125,6 +129,21 @@ def scan_view(points: Array, up: Vector) -> tuple[float, float]:
         return _CAMERA_VIEW
     across, along, _ = (facing(up, 90, AZIM)._axes @ points.T).std(axis=1)
     return _AERIAL_ELEV if flat else ELEV, AZIM + 90 if along > _TURN_HANDICAP * across else AZIM
+
+
+def molecule_view(centers: Array, up: Vector) -> tuple[float, float]:
+    """The usual elevation and azimuth, unless they would show a flat molecule edge on."""
+    frame = facing(up, 90, -90)._axes * [[1], [1], [-1]]  # east, north and up
+    offsets = (centers - centers.mean(axis=0, dtype=np.float64)) @ frame.T
+    spreads, axes = np.linalg.eigh(offsets.T @ offsets)
+    normal = axes[:, 0] * (np.sign(axes[2, 0]) or 1)
+    facing_share = abs(normal @ frame @ facing(up, ELEV, AZIM)._axes[2])
+    if len(centers) < 4 or spreads[0] >= _FLAT_MOLECULE**2 * spreads[1] or facing_share > 0.7:
+        return ELEV, AZIM
+    # One that lies on the floor is seen across its length.
+    east, north = normal[:2] if normal[2] < 0.9 else (axes[1, 2], -axes[0, 2])
+    elev = np.clip(np.degrees(np.arcsin(min(normal[2], 1))), 15, 60)
+    return float(round(elev)), float(round(math.degrees(math.atan2(north, east))))
 
 
 def _base_area(points: Array, axis: int) -> float:
