@@ -125,7 +125,7 @@ def compact(array: Array) -> Array:
 def vector(name: str, value: object) -> Vector:
     array = floats(name, value)
     if array.shape != (3,) or not within(array, -limits.MAX_MAGNITUDE, limits.MAX_MAGNITUDE):
-        raise refuse(name, "three finite numbers", value)
+        raise refuse(name, f"three finite numbers within {limits.MAX_MAGNITUDE:g}", value)
     x, y, z = array.tolist()
     return x, y, z
 

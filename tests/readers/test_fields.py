@@ -154,6 +154,38 @@ def test_a_small_cif_gives_its_whole_cell(loaded):
     assert dataset.column("element")[gaps.argmin(axis=0)].tolist() == list(expected.symbols)
 
 
+def small_cif(sites, bonds, side=8):
+    shape = [f"_cell_length_{k} {side}" for k in "abc"]
+    shape += [f"_cell_angle_{k} 90" for k in ("alpha", "beta", "gamma")]
+    keys = ["label", "fract_x", "fract_y", "fract_z"]
+    ends = ["atom_site_label_1", "atom_site_label_2", "distance"]
+    return "\n".join(
+        [
+            *("data_a", *shape, "_symmetry_space_group_name_H-M 'P -1'"),
+            *("loop_", *(f"_atom_site_{key}" for key in keys), *sites),
+            *("loop_", *(f"_geom_bond_{key}" for key in ends), *bonds, ""),
+        ]
+    )
+
+
+def test_a_cifs_listed_bonds_make_its_molecules_whole(loaded):
+    # Half of an acetylene about a corner, and a carbon monoxide that pokes through a face.
+    sites = ["C1 0.075 0 0", "H1 0.2 0 0", "C2 0.3 0.3 0.95", "O2 0.3 0.3 1.09"]
+    dataset = loaded(small_cif(sites, ["C1 C1 1.200(2)", "C2 O2 1.12", "O2 C2 1.12"]), "a.cif")
+    ends = positions(dataset)[dataset.bonds]
+    lengths = np.sort(np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1))
+    np.testing.assert_allclose(lengths, [1, 1, 1.12, 1.12, 1.2])
+    selected = loaded(small_cif(sites, ["C2 O2 1.12"]), "a.cif")
+    assert selected.bonds is None
+    assert ((positions(selected) >= 0) & (positions(selected) < 8)).all()
+
+
+def test_a_cifs_endless_network_stays_in_its_cell(loaded):
+    dataset = loaded(small_cif(["Ti1 0 0 0", "O1 0.5 0 0"], ["Ti1 O1 2.0"], side=4), "a.cif")
+    assert dataset.bonds.tolist() == [[0, 1], [0, 1]]
+    assert positions(dataset).tolist() == [[0, 0, 0], [2, 0, 0]]
+
+
 NAMED = (
     "ALA N N,ALA CA C,SER HG H,ARG NE N,ARG CD C,ARG 1HH1 H,HSD ND1 N,CYS SG S,MSE SE Se,"
     "CA CA Ca,SOD SOD Na,CLA CLA Cl,K K K,Na+ Na+ Na,ZN2 ZN Zn,HEM FE Fe,HEM NA N,LIG CL1 Cl,"
@@ -172,6 +204,21 @@ def test_the_residue_and_the_name_decide_an_element(loaded, name):
         text = "".join(f"{i % 3:5d}{r:<5}{n:>5}{i:5d}{at}\n" for i, (r, n) in pairs)
         text = f"title\n{len(pairs)}\n{text}1 1 1\n"
     assert loaded(text, name).column("element").tolist() == list(elements)
+
+
+def test_letters_of_two_bytes_do_not_shift_a_pdb_files_columns(loaded):
+    pasted = loaded(pdb_atoms().replace(" ", "\xa0"), "a.pdb")
+    assert pasted.table.equals(loaded(pdb_atoms(), "a.pdb").table)
+
+
+@pytest.mark.parametrize("ending", ["\r", "\r\n"])
+@pytest.mark.parametrize(
+    "name", ["a.gro", "a.sdf", "a.mol2", "data.water", "POSCAR", "a.obj", "a.off", "text.stl"]
+)
+def test_any_line_ending_is_the_same(tmp_path, saved, name, ending):
+    path = write_field_file(tmp_path, name)
+    expected = read(path)
+    assert read(saved(path.read_text().replace("\n", ending), name)).equals(expected)
 
 
 def test_coarse_beads_are_no_elements_and_a_gro_may_have_more_decimals(loaded):
@@ -276,8 +323,8 @@ def test_las_classes_flags_and_missing_values(tmp_path):
     data.add_extra_dim(
         laspy.ExtraBytesParams("hag", "i2", scales=[0.5], offsets=[0], no_data=[-99])
     )
-    data.hag, data.classification = [-49.5, *range(11)], [2] * 9 + [5, 7, 18]
-    data.withheld = np.arange(12) < 3
+    data.hag, data.classification = [-49.5, *range(11)], [2] * 8 + [5, 7, 7, 18]
+    data.withheld, data.z = np.arange(12) < 3, [*range(9), 4, -50, 900]
     data.write(tmp_path / "a.las")
     for dataset in map(load, (tmp_path / "a.las", data, read(tmp_path / "a.las"))):
         np.testing.assert_array_equal(dataset.column("hag"), [np.nan, *range(11)])

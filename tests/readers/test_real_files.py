@@ -27,6 +27,22 @@ def test_every_file_matches_the_manifest(real_data):
         assert dataset.up == ("-y" if "3dgs" in name else UP.get(name.split(".")[-1])), name
 
 
+@pytest.mark.filterwarnings("ignore::motes.MotesWarning")
+def test_each_fields_files_match_their_manifest(real_data):
+    folder = real_data.with_name("more-data")
+    for name, facts in json.loads((folder / "manifest.json").read_text()).items():
+        dataset = load(folder / name, sheet="quakes" if "sheets" in facts else None)
+        assert len(dataset.table) == facts["points"], name
+        assert (dataset.cell is not None) == facts.get("cell", False), name
+        assert len(list(frames(folder / name))) == facts.get("frames", 1), name
+        if "bonds" in facts:
+            assert len(dataset.bonds) == facts["bonds"], name
+        for sheet, count in facts.get("sheets", {}).items():
+            assert len(load(folder / name, sheet=sheet).table) == count, sheet
+        if "knn_graph_entries" in facts:
+            assert dataset.graphs["connectivities"]().nnz == facts["knn_graph_entries"]
+
+
 @pytest.mark.parametrize(
     ("name", "count"), [("water_traj.xyz", 100), ("mace_md_ext.xyz", 20), ("polymer.lammpstrj", 42)]
 )

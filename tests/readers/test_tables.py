@@ -169,6 +169,22 @@ def test_a_workbook_is_read_by_the_same_rules(tmp_path, saved):
     pd.testing.assert_frame_equal(read(saved(CLEAN.replace(",", "\t"), "text.xls")), EXPECTED)
 
 
+def test_a_workbooks_cover_is_passed_over(tmp_path):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        pd.DataFrame({"Exported by": ["us", 2024]}).to_excel(book, sheet_name="About", index=False)
+        EXPECTED.to_excel(book, sheet_name="Data", index=False)
+    with pytest.warns(MotesWarning, match="Read the sheet 'Data'"):
+        pd.testing.assert_frame_equal(read(tmp_path / "a.xlsx"), EXPECTED)
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+def test_json_may_quote_its_numbers_and_pad_its_labels(saved, name):
+    quoted = EXPECTED.astype(str).assign(kind=" " + EXPECTED["kind"]).to_json(orient="records")
+    pd.testing.assert_frame_equal(read(saved(quoted, name)), EXPECTED)
+    table = read(saved('[{"x": 1, "code": "007"}, {"x": "n/a", "code": "008"}]', name))
+    assert (table["x"].isna().tolist(), table["code"].tolist()) == ([False, True], ["007", "008"])
+
+
 def test_a_row_of_totals_is_no_point_and_spoils_no_type():
     with pytest.warns(MotesWarning, match="totals"):
         table = parse("id,x,y,z,n,ok\na,1,2,3,4,True\nb,1,2,3,5,False\nTotal,2,4,6,,\n")

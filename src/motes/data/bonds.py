@@ -1,21 +1,21 @@
-"""Bonds between atoms: finding them, their shortest images, and making molecules whole.
+"""Bonds between atoms: finding them, and making molecules whole.
 
 `positions` are (N, 3), one for each row of the data set, in its own coordinates. Rows that are not
 finite have no bonds.
 """
 
 from collections.abc import Callable
-from itertools import product
 
 import numpy as np
 import pandas as pd
 
 from motes.checks import Array
-from motes.data.neighbours import Pairs, lattice, near_pairs
+from motes.data.neighbours import Pairs, near_pairs
 from motes.errors import notice
 from motes.readers import Cell, Dataset
 from motes.readers.atoms import ANGSTROM_IN
 from motes.readers.elements import COVALENT_RADII, METALS, symbol_of
+from motes.readers.periodic import centred, join_molecules, lattice
 
 # In ångströms: how much longer than its covalent radii a bond may be, and the shortest there is.
 _SLACK, _SHORTEST = 0.4, 0.4
@@ -44,33 +44,6 @@ def find_bonds(dataset: Dataset, positions: Array, cell: Cell | None) -> Array:
     return ordered
 
 
-def bond_vectors(positions: Array, bonds: Array, cell: Cell | None) -> Array:
-    """(M, 3) from each bond's first atom to the nearest image of its second.
-
-    A bond is drawn as two halves: from its first atom along half of this, and from its second
-    against it. The repeats of a pair get its next nearest images in turn.
-    """
-    vectors: Array = positions[bonds[:, 1]].astype(np.float64) - positions[bonds[:, 0]]
-    edges = lattice(cell)
-    if len(edges) == 0 or len(bonds) == 0:
-        return vectors
-    dual = np.linalg.pinv(edges)
-    vectors -= np.round(vectors @ dual) @ edges
-    keys = pd.Series(bonds @ [len(positions), 1])
-    turns = keys.groupby(keys).cumcount().to_numpy()
-    own = bonds[:, 0] == bonds[:, 1]
-    # What is shorter than half the cell's least width is the nearest image for certain.
-    long = np.linalg.norm(vectors, axis=1) * np.linalg.norm(dual, axis=0).max() > 0.5
-    doubtful = np.flatnonzero(long | own | (turns > 0))
-    shifts = np.array(list(product(range(-3, 4), repeat=len(edges)))) @ edges
-    for batch in np.array_split(doubtful, len(doubtful) // 4096 + 1):
-        lengths = 2 * vectors[batch] @ shifts.T + (shifts**2).sum(axis=1)
-        lengths[own[batch], : len(shifts) // 2 + 1] = np.inf  # Opposite images are one bond.
-        ranked = np.argsort(lengths, axis=1, kind="stable")
-        vectors[batch] += shifts[ranked[np.arange(len(batch)), turns[batch] % len(shifts)]]
-    return vectors
-
-
 def unwrap(dataset: Dataset, positions: Array, cell: Cell | None) -> Array:
     """Positions in which no molecule is cut by the cell, and each has its middle inside it.
 
@@ -82,13 +55,12 @@ def unwrap(dataset: Dataset, positions: Array, cell: Cell | None) -> Array:
     endless = np.zeros(len(positions), bool)
     if not _flags(dataset).any() and not all(_is_unwrapped(axis, dataset) for axis in "xyz"):
         bonds = find_bonds(dataset, positions, cell) if dataset.bonds is None else dataset.bonds
-        molecules, moves, endless = _join(positions, bonds, cell)
+        molecules, moves, endless = join_molecules(positions, bonds, cell)
         whole = positions + moves
     elif molecules is None and dataset.bonds is not None:
-        molecules = _join(positions, dataset.bonds, cell)[0]
+        molecules = join_molecules(positions, dataset.bonds, cell)[0]
     if molecules is not None:
-        middles = pd.DataFrame(cell.fractional(whole)).groupby(molecules).transform("mean")
-        whole = whole - (np.floor(middles.to_numpy()) * cell.periodic) @ cell.vectors
+        whole = centred(whole, molecules, cell)
     return np.where(endless[:, None], positions, whole)
 
 
@@ -212,27 +184,3 @@ def _typical_spacing(positions: Array, molecules: Array | None, cell: Cell | Non
         nearest.append(np.sqrt(squares.min(where=squares > 0, initial=np.inf)))
     period = np.linalg.norm(lattice(cell), axis=1).min(initial=np.inf)
     return float(min(np.median(nearest) if nearest else np.inf, period))
-
-
-def _join(positions: Array, bonds: Array, cell: Cell) -> tuple[Array, Array, Array]:
-    """Each atom's molecule, the move that joins it to that, and whether the molecule is endless.
-
-    This is Shiloach and Vishkin's search for components, by hooking and pointer jumping, in which
-    each pointer also carries the move of an atom relative to its parent.
-    """
-    bonds = bonds[np.isfinite(positions.sum(axis=1))[bonds].all(axis=1)]
-    first, second = bonds.T
-    jumps = bond_vectors(positions, bonds, cell) - (positions[second] - positions[first])
-    roots, moves = np.arange(len(positions)), np.zeros((len(positions), 3))
-    while len(apart := np.flatnonzero(roots[first] != roots[second])):
-        one, other = roots[first[apart]], roots[second[apart]]
-        gaps = jumps[apart] + moves[first[apart]] - moves[second[apart]]
-        child, parent = np.maximum(one, other), np.minimum(one, other)
-        np.minimum.at(roots, child, parent)
-        hooked = roots[child] == parent
-        moves[child[hooked]] = np.where((other > one)[:, None], gaps, -gaps)[hooked]
-        while (roots[roots] != roots).any():
-            moves, roots = moves + moves[roots], roots[roots]
-    left = np.linalg.norm(jumps + moves[first] - moves[second], axis=1)
-    broken = left > np.linalg.norm(lattice(cell), axis=1).min() / 2
-    return roots, moves, np.isin(roots, roots[first[broken]])

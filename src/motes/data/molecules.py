@@ -7,10 +7,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from motes.checks import Array
-from motes.data.bonds import bond_vectors, find_bonds, unwrap
+from motes.data.bonds import find_bonds, unwrap
 from motes.errors import MotesError
 from motes.readers import Dataset
 from motes.readers.axes import Axes
+from motes.readers.periodic import bond_vectors
 
 
 class BondList(NamedTuple):

@@ -1,7 +1,6 @@
 """Find the pairs of points that are near each other, in open or periodic space."""
 
 from collections.abc import Iterator
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from motes.checks import Array
 from motes.errors import MotesError
 from motes.readers import Cell
+from motes.readers.periodic import lattice
 
 _PAIRS_AT_ONCE = 2**20
 # Past these the points are in another unit than the distance, and nothing sensible would come.
@@ -38,22 +38,6 @@ def near_pairs(positions: Array, reach: float, cell: Cell | None) -> Iterator[Pa
         distance = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
         near = distance <= reach
         yield Pairs(first[kept[near]], second[kept[near]], distance[near])
-
-
-def lattice(cell: Cell | None) -> Array:
-    """The cell's (K, 3) periodic edges, made as short and as square as the same lattice allows."""
-    if cell is None:
-        return np.empty((0, 3))
-    edges: Array = cell.vectors[list(cell.periodic)]
-    shortened = True
-    while shortened:
-        shortened = False
-        for i, j in product(range(len(edges)), repeat=2):
-            share = edges[i] @ edges[j] / (edges[j] @ edges[j])
-            if i != j and abs(share) > 0.5 + 1e-9:
-                edges[i] -= round(share) * edges[j]
-                shortened = True
-    return edges
 
 
 def _with_images(points: Array, reach: float, cell: Cell | None) -> tuple[Array, Array, Array]:

@@ -120,7 +120,8 @@ def _difference(cloud: Cloud, transform: Transform) -> str | None:
         other, most = others[0], _UNLIKE_IN_3D if len(axes) == 3 else _UNLIKE_IN_2D
     if (ratio := spreads[widest] / spreads[other]) < most:
         return None
-    return f"{axes[widest]!r} spans {ratio:,.0f} times as far as {axes[other]!r}"
+    times = f"{ratio:,.0f}" if ratio < 1e9 else f"{ratio:.0e}"
+    return f"{axes[widest]!r} spans {times} times as far as {axes[other]!r}"
 
 
 def _range(clouds: Sequence[Cloud], axis: int, scale: AxisScale) -> tuple[float, float]:

@@ -14,6 +14,8 @@ _SAMPLE = 16_384
 _GAP, _TAIL = 0.35, 2.4
 # A table's tail is data. A scan's is stray returns.
 _SCAN_TAIL = 1.25
+# The share of a LiDAR sweep that is its dense part.
+_DENSE = 0.93
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,8 @@ class Extent:
         radius = _framed_radius(
             np.sort(distances), _SCAN_TAIL if cloud.dataset.kind == "scan" else _TAIL
         )
+        if cloud.dataset.thins_out:
+            radius = min(radius, float(np.quantile(distances, _DENSE)))
         inside = distances <= radius
         span = 0.75 * float(np.linalg.norm(np.ptp(points[inside], axis=0)))
         if span < 1e-90:  # one place has no scale of its own

@@ -8,7 +8,8 @@ from itertools import product
 import numpy as np
 
 from motes.checks import Array
-from motes.errors import notice
+from motes.errors import MotesError, notice
+from motes.limits import MAX_MAGNITUDE
 from motes.plot import studio
 from motes.plot.outline import Body, CloudBody, Outline, join
 from motes.plot.pose import Pose
@@ -126,9 +127,15 @@ def _closest(points: Array, radii: Array, middle: Array, pose: Pose) -> Camera:
     half_height = max(half_height, half_width / _WIDEST)
 
     look_at = middle + eye @ aim._axes[:2] if pose.target is None else np.array(pose.target)
+    position = look_at - distance * aim._axes[2]
+    if np.abs(position).max() > MAX_MAGNITUDE:
+        raise MotesError(
+            f"The points lie so far out that a camera would be past the limit of "
+            f"{MAX_MAGNITUDE:g} on coordinates. Scale them down, or cut the far ones with where."
+        )
     return replace(
         aim,
-        position=tuple(look_at - distance * aim._axes[2]),
+        position=tuple(position),
         look_at=tuple(look_at),
         fov=2 * math.degrees(math.atan(half_height / pose.zoom)),
         projection=pose.projection,

@@ -104,7 +104,14 @@ def standing_axis(centers: Array) -> str:
     sample = centers.astype(np.float64)
     if len(sample) < 500:
         return "z"
-    return "y" if _base_area(sample, 1) > _Y_HANDICAP * _base_area(sample, 2) else "z"
+    # A model is made about the origin, and stands on or above it.
+    low, high = sample.min(axis=0), sample.max(axis=0)
+    is_centred, is_above = abs(low + high) < 0.05 * (high - low), abs(low) < 0.25 * (high - low)
+    if is_centred[[0, 2]].all() and is_above[1] and low[1] > -0.01 * high[1]:
+        return "y"
+    # The area under a few points is uncertain, and a ball must not tip over by chance.
+    handicap = _Y_HANDICAP + 6 / math.sqrt(_BASE_SHARE * len(sample))
+    return "y" if _base_area(sample, 1) > handicap * _base_area(sample, 2) else "z"
 
 
 def facing(up: Vector, elev: float, azim: float) -> Camera:

@@ -80,12 +80,14 @@ class Sizing:
     """A `radius` (a number, values, or None for the data's own) times a `size`.
 
     Labels in `by_label` have radii of their own. Bonded atoms are `ball` times their usual size.
+    No radius of the data's own is below `least`.
     """
 
     radius: Any
     size: float | Areas
     by_label: ByLabel | None = None
     ball: float = 1.0
+    least: float = 0.0
 
     @classmethod
     def fit(cls, cloud: Cloud, coloring: Coloring, options: Options) -> "Sizing":
@@ -105,11 +107,20 @@ class Sizing:
         usual = np.median(cloud.kept(np.asarray(cloud.dataset.radii))[cloud.canonical_sample])
         return replace(self, ball=min(1.0, _BALL * length / float(usual)))
 
+    def for_splats(self, cloud: Cloud, extent: Extent) -> "Sizing":
+        """Splats are sized to overlap by the million. A thinned file's would be invisible."""
+        own = cloud.kept(np.asarray(cloud.dataset.radii))[cloud.canonical_sample]
+        least = automatic_radius(cloud, extent)
+        if np.median(own) > least / 2:
+            return self
+        notice(f"Most splats are too small to see, so each has a radius of at least {least:.2g}.")
+        return replace(self, least=least)
+
     def radii(self, cloud: Cloud) -> Array:
         """(N,) in world units. One radius for all takes no memory."""
         radius, size = self.radius, self.size
         if radius is None:
-            radius = cloud.kept(np.asarray(cloud.dataset.radii)) * self.ball
+            radius = (cloud.kept(np.asarray(cloud.dataset.radii)) * self.ball).clip(self.least)
         elif not isinstance(radius, float):
             radius = cloud.numbers("radius", radius)
         if self.by_label:
@@ -127,7 +138,10 @@ def _count_and_sum(source: Any, cloud: Cloud) -> Array:
 
 def automatic_radius(cloud: Cloud, extent: Extent) -> float:
     """Large enough that a surface closes, and small enough that a cluster shows single points."""
-    count = cloud.count
+    count, cell = cloud.count, cloud.dataset.cell
+    if count <= 2 * _NEIGHBOURS and cell and any(cell.periodic) and cloud.transform.is_identity:
+        # The picture is of the box, in which a few particles may be huddled.
+        return _LARGEST * max(extent.span, 0.75 * float(np.linalg.norm(cell.vectors)))
     spacing, dimension = _spacing(cloud, extent) if count > 2 * _NEIGHBOURS else (1, 3)
     largest = _LARGEST
     if len(cloud.axes) == 2 and cloud.dataset.kind != "scan":  # a plot, and no surface to close

@@ -92,6 +92,8 @@ class Style:
         elif is_auto and sizing.radius is not None:
             radius = automatic_radius(cloud, extent) * facet_growth(cloud, options.facet)
             sizing = replace(sizing, radius=radius)
+        elif is_auto and cloud.dataset.are_splats:
+            sizing = sizing.for_splats(cloud, extent)
         if _has_bonds(cloud, options) and (length := Bonds.usual_length(cloud)):
             sizing = sizing.for_bonds(cloud, length) if is_auto else sizing
             links.append(Bonds.fit(length, sizing.radii(cloud)))

@@ -24,7 +24,7 @@ from motes.readers.radii import RadiusRule
 KEY = "motes"
 ID = "id"
 _VERSION = 1
-_PLAIN = ("kind", "color", "up", "unit", "element", "step")
+_PLAIN = ("kind", "color", "up", "unit", "element", "step", "thins_out")
 _BY_LABEL = ("palettes", "value_names")
 _PAIRS = ("bonds", "partial_bonds")
 
@@ -51,7 +51,7 @@ def with_attrs(dataset: Dataset) -> pd.DataFrame:
     if not dataset.coordinates and not usual_axes(table.columns):
         with suppress(MotesError):  # A count of the rows is no longer one once they are filtered.
             facts["guessed"] = list(dataset.axes())
-    table.attrs = {KEY: {"version": _VERSION} | {k: v for k, v in facts.items() if v or v == 0}}
+    table.attrs = {KEY: {"version": _VERSION} | {k: v for k, v in facts.items() if _is_stated(v)}}
     return table
 
 
@@ -97,6 +97,10 @@ def _rows_of(ids: Array, table: pd.DataFrame) -> Array | None:
     rows = pd.Index(table[ID]).get_indexer(pd.Index(ids.ravel())).reshape(-1, 2)
     kept: Array = rows[(rows >= 0).all(axis=1)]
     return kept
+
+
+def _is_stated(fact: object) -> bool:
+    return bool(fact) or type(fact) is int
 
 
 def _plain(label: object) -> object:

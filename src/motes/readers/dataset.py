@@ -63,6 +63,8 @@ class Dataset:
     """The unit of length of the source's own coordinates."""
     axis_lengths: Vector | None = None
     """How long a step of 1 along each coordinate is in `unit`, where x and y are degrees."""
+    thins_out: bool = False
+    """Whether a dense middle fades into far points without end, as a LiDAR sweep's does."""
     row_labels: pd.Index | None = None
     """The index that a data frame came with."""
 
@@ -94,7 +96,7 @@ class Dataset:
     @cached_property
     def opacity(self) -> Array | None:
         """One for each row, from 0 to 1. A Gaussian splat stores its logit."""
-        if not self._are_splats or "opacity" not in self.table:
+        if not self.are_splats or "opacity" not in self.table:
             return None
         logits = np.nan_to_num(self.table["opacity"].to_numpy(np.float64))
         opacity: Array = 0.5 + 0.5 * np.tanh(logits / 2)
@@ -196,14 +198,14 @@ class Dataset:
         rgb = find_rgb(self.table)
         needed = [*names, self.color, self.element, *(rgb.names if rgb else ())]
         needed += self.radius_rule.columns if self.radius_rule else ()
-        needed += ["opacity"] if self._are_splats else []
+        needed += ["opacity"] if self.are_splats else []
         needed += MOLECULE_COLUMNS if self.kind == "atoms" else ()
         needed += ["withheld", *self.value_names] if self.kind == "scan" else []
         kept = [name for name in self.table.columns if name in needed]
         return self if len(kept) == self.table.shape[1] else replace(self, table=self.table[kept])
 
     @property
-    def _are_splats(self) -> bool:
+    def are_splats(self) -> bool:
         return self.radius_rule is not None and self.radius_rule.meaning == "splat"
 
     def _axis(self, name: Name) -> str:

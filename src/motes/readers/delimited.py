@@ -29,8 +29,9 @@ _TOTALS = re.compile(r"(grand )?totals?:?|sum", re.IGNORECASE)
 
 def read(path: Path, options: ReadOptions) -> Dataset:
     text = read_text(path, options.encoding)
+    table = parse(text, options)
     is_from_cloudcompare = text.startswith("//X")
-    return Dataset(parse(text, options), "scan" if is_from_cloudcompare else "table")
+    return Dataset(table, "scan", up="z") if is_from_cloudcompare else Dataset(table)
 
 
 def parse(text: str, options: ReadOptions | None = None) -> pd.DataFrame:

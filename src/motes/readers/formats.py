@@ -94,7 +94,7 @@ def _recognised(name: str, suffix: str, start: bytes) -> str:
     if suffix not in _BY_SUFFIX and re.search("POSCAR|CONTCAR|XDATCAR", name, re.IGNORECASE):
         return "vasp"
     is_sparse_model = name.lower().startswith("points3d.") and (
-        suffix == ".bin" or re.match(rb"\d+ (\S+ ){3}(\d+ ){3}\S+( \d+ \d+)+\s", start)
+        suffix == ".bin" or re.search(rb"(?m)^\d+ (\S+ ){3}(\d+ ){3}\S+( \d+ \d+)+\s", start)
     )
     if is_sparse_model or start.startswith(b"# 3D point list"):
         return "colmap"

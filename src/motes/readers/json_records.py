@@ -1,12 +1,14 @@
 """Tables in JSON: a list of records, a record on each line, or columns by name."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from motes.errors import MotesError
+from motes.readers import cells
 from motes.readers.dataset import Dataset
 from motes.readers.dates import with_dates
 from motes.readers.formats import suffix_of
@@ -16,12 +18,25 @@ from motes.readers.streams import library_errors, read_text
 
 def read(path: Path) -> Dataset:
     text = read_text(path).strip()
-    if suffix_of(path) != ".json" or "}\n{" in text:
+    is_by_line = suffix_of(path) != ".json" or "}\n{" in text
+    if is_by_line and not re.match(r"\[\s*\{", text):
         text = "[" + ",".join(filter(str.strip, text.split("\n"))) + "]"
     with library_errors("JSON"):
         dataset = _table(json.loads(text))
-    with_dates(dataset.table)
+    with_dates(_typed(dataset.table))
     return dataset
+
+
+def _typed(table: pd.DataFrame) -> pd.DataFrame:
+    """Read cells of text, in place, as a text table's are. Many services quote their numbers."""
+    for name in [name for name, dtype in table.dtypes.items() if dtype.kind == "O"]:
+        column = table[name]
+        if cells.could_be_numbers(column):
+            text = column.map(str, na_action="ignore").to_frame(0)
+            table[name] = cells.typed(text, cells.Marks(",", "."), [str(name)])[0]
+        elif pd.api.types.infer_dtype(column) == "string":
+            table[name] = cells.stripped(column)
+    return table
 
 
 def _table(content: Any) -> Dataset:

@@ -25,6 +25,8 @@ def read(path: Path) -> Dataset:
     kind = suffix_of(path)[1:]
     if kind == "obj":
         return _obj(content)
+    if kind == "off" or b"endsolid" in content[-1024:].lower():
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     trimesh = import_extra("trimesh", "mesh", "Reading OFF and STL")
     with library_errors(kind.upper()):
         (_check_stl if kind == "stl" else _check_off)(content)

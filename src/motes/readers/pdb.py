@@ -15,6 +15,7 @@ from motes.readers.atom_names import elements_of
 from motes.readers.atoms import ANGSTROM, atoms, particles
 from motes.readers.cell import Cell
 from motes.readers.columns import XYZ, labels_of
+from motes.readers.crystals import crystal
 from motes.readers.dataset import Dataset
 from motes.readers.elements import RADII
 from motes.readers.files import Frames
@@ -40,32 +41,14 @@ def _cif(gemmi: Any, text: str) -> Frames:
             structure = gemmi.make_structure_from_block(blocks[0])
             table, cell = _table(gemmi, structure), _cell(structure.cell, structure)
     for block in crystals:
-        yield partial(_crystal, gemmi, block)
+        yield partial(crystal, gemmi, block)
     for rows in [] if crystals else _models(structure):
         yield partial(atoms, table[rows].reset_index(drop=True), unit=ANGSTROM, cell=cell)
 
 
-def _crystal(gemmi: Any, block: Any) -> Dataset:
-    """The whole cell, from the asymmetric unit and the symmetry."""
-    with library_errors("CIF"):
-        crystal = gemmi.make_small_structure_from_block(block)
-        sites = crystal.get_all_unit_cell_sites()
-        shares = np.array([site.fract.tolist() for site in sites]).round(9) % 1
-        cell = Cell.stored(np.array(crystal.cell.orth.mat).T)
-    if cell is None or not crystal.cell.is_crystal():
-        raise MotesError("Its positions are shares of a cell, and it gives no cell.")
-    if not (crystal.spacegroup or crystal.symops) and (crystal.spacegroup_hm or "P 1") != "P 1":
-        raise MotesError(f"Its space group, {crystal.spacegroup_hm[:40]!r}, is none that is known.")
-    table = pd.DataFrame(shares @ cell.vectors, columns=list(XYZ)).assign(
-        element=[site.element.name for site in sites],
-        name=[site.label for site in sites],
-        altloc=[str(site.disorder_group or "") for site in sites],
-        occupancy=[site.occ for site in sites],
-    )
-    return atoms(table, unit=ANGSTROM, cell=cell)
-
-
 def _pdb(gemmi: Any, text: str) -> Frames:
+    if not text.isascii():  # gemmi counts columns in bytes.
+        text = text.replace("\xa0", " ").encode("ascii", "replace").decode()
     # VMD and CP2K close each frame with END, at which gemmi would stop.
     ending = "" if "\nENDMDL" in text else "ENDMDL"
     lines = re.sub(r"(?m)^END *$", ending, text).split("\n")

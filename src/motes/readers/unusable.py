@@ -9,6 +9,7 @@ import pandas as pd
 from motes.checks import Array
 
 _LOW_NOISE, _HIGH_NOISE = 7, 18
+_NOISE_ROOM = 0.05  # as a share of the range of the other points' heights
 # A mesh has a few vertices at the origin by right, one for each face that meets there.
 _FEWEST_MISSES, _LEAST_SHARE = 16, 0.005
 
@@ -38,9 +39,16 @@ def _candidates(
 ) -> Iterator[Unusable]:
     if "withheld" in table:
         yield Unusable(_among(table["withheld"], 1), "that the file flags as withheld", "withheld")
-    if has_las_classes and "classification" in table:
+    if has_las_classes and "classification" in table and "z" in table:
         noise = _among(table["classification"], _LOW_NOISE, _HIGH_NOISE)
-        yield Unusable(noise, "classified as noise", "classification")
+        if noise.any() and table["z"].dtype.kind in "iuf":
+            # Noise among the other points moves neither the frame nor the colours, and stays.
+            heights = table["z"].astype(float)
+            low, high = heights[~noise].min(), heights[~noise].max()
+            room = _NOISE_ROOM * (high - low)
+            inside = heights.between(low - room, high + room).to_numpy()
+            reason = "classified as noise, above or below all the others"
+            yield Unusable(noise & ~inside, reason, "classification")
     if coordinates and all(name in table for name in coordinates):
         misses = np.logical_and.reduce([_among(table[name], 0) for name in coordinates])
         if np.count_nonzero(misses) >= max(_FEWEST_MISSES, _LEAST_SHARE * len(table)):

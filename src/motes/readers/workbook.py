@@ -10,8 +10,11 @@ from motes.errors import MotesError, import_extra, notice, suggestion
 from motes.readers import delimited
 from motes.readers.columns import listing
 from motes.readers.dataset import Dataset
+from motes.readers.numerals import is_number
 from motes.readers.options import ReadOptions
 from motes.readers.streams import check_archive, library_errors
+
+_SAMPLED_ROWS = 100
 
 
 def read(path: Path, options: ReadOptions) -> Dataset:
@@ -35,9 +38,9 @@ def read(path: Path, options: ReadOptions) -> Dataset:
 def _sheet(book: Any, asked: str | int | None) -> Any:
     names = list(book.sheet_names)
     if asked is None:
-        sheet = next((s for s in map(book.get_sheet_by_name, names) if s.height), None)
+        sheet = next(filter(_has_numbers, map(book.get_sheet_by_name, names)), None)
         if sheet is None:
-            raise MotesError("All its sheets are empty.")
+            raise MotesError(f"None of its sheets, {listing(names)}, has rows of numbers.")
         if len(names) > 1:
             notice(f"Read the sheet {sheet.name!r}. sheet= picks one of {listing(names)}.")
         return sheet
@@ -47,3 +50,9 @@ def _sheet(book: Any, asked: str | int | None) -> Any:
         return book.get_sheet_by_index(int(asked))
     hint = suggestion(asked, names) or f" The sheets are {listing(names)}."
     raise MotesError(f"There is no sheet {asked!r}.{hint}")
+
+
+def _has_numbers(sheet: Any) -> bool:
+    """A cover or a page of notes has no row with two of them."""
+    rows = sheet.to_python(nrows=_SAMPLED_ROWS) if sheet.height else []
+    return any(sum(is_number(str(cell)) for cell in row) > 1 for row in rows)
