@@ -22,7 +22,7 @@ lint: .venv/has-tools tools/viewer/node_modules
 
 # Compiled here once, or each of pytest's workers would compile them for itself.
 kernels: .venv/has-tools
-	$(BIN)/motes render examples/digits.csv --shadows volume --samples 1 -o .venv/kernels.png
+	$(BIN)/python tools/wheel/precompile.py
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

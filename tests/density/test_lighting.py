@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from cloud import cloud
 from grids import extinction_grid
-from numba import njit
 
 import motes
 from motes import Camera, Light, Scene, Spheres
 from motes.kernels.density.march import in_cone
+from motes.kernels.jit import kernel
 from motes.kernels.simd.lanes import floats
 from motes.kernels.simd.memory import store
 from motes.kernels.simd.vectors import splat
@@ -105,8 +105,8 @@ def test_the_floor_has_the_shadow_of_a_ball_where_the_sun_puts_it():
     assert (baked.texture[[0, -1]] == 1).all() and (baked.texture[:, [0, -1]] == 1).all()
 
 
-@njit
-def fill_cone(axis, widest_cosine, directions):
+@kernel
+def fill_cone(axis, widest_cosine, directions) -> None:
     for number in range(len(directions)):
         direction = in_cone(splat(axis), floats(widest_cosine), number, len(directions))
         store(directions[number, 0], 0, direction.x)

@@ -1,6 +1,6 @@
 import pytest
 
-from motes.kernels import cache
+from motes.kernels.loader import cache
 
 IMPORTS = [
     "from motes.kernels.simd.lanes import f",
@@ -28,7 +28,7 @@ def test_a_kernel_is_outdated_by_all_that_it_imports_and_by_nothing_else(tmp_pat
         for name, text in sources.items():
             (root / "motes" / name).parent.mkdir(parents=True, exist_ok=True)
             (root / "motes" / name).write_text(text + "\nB = 2" * (name == changed))
-        return cache._digest(root / "motes/kernels/bvh/walk.py", root)
+        return cache.digest(root / "motes/kernels/bvh/walk.py", root)
 
     before = digest("nothing")
     assert digest("scene/unused.py") == before

@@ -12,8 +12,8 @@ def test_the_series_are_as_close_as_they_claim():
         store(values, (0, at), power(load(values, (0, at)), load(values, (1, at))))
         store(values, (2, at), cosine_of_turns(load(values, (2, at))))
 
-    @jit.numba.njit
-    def run(values):
+    @jit.kernel
+    def run(values) -> None:
         for at in range(0, values.shape[1], WIDTH):
             both(values, at)
 

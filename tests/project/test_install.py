@@ -21,6 +21,14 @@ assert main(["render", "digits.csv", "-o", "a.html", "--shadows", "off"]) == 0
 assert main(["render", "spheres.toml", "-o", "a.sb3"]) == 0
 assert main(["info", "a.laz"]) == 1
 """
+WITHOUT_NUMBA = """
+import os, sys
+os.environ["NUMBA_CACHE_DIR"], sys.modules["numba"] = "empty cache", None
+for shadows in ("soft", "volume", "bounce"):
+    for more in ({}, {"opacity": 0.5, "edges": [(0, 1)], "aperture": 0.01}):
+        figure = motes.scatter("digits.csv", shadows=shadows, **more)
+        assert figure.render(32, 24, 2).index.max() > 0
+"""
 DRAW = "motes.scatter('digits.csv', shadows='volume', legend=False)"
 USES = {
     "ase": "assert len(motes.read('POSCAR')) == len(motes.read('data.water')) == 12",
@@ -86,6 +94,7 @@ def test_the_wheel_works_bare_and_with_each_extra_alone(tmp_path):
     for name in field_files.FIELD_WRITERS:
         field_files.write_field_file(tmp_path, name)
 
+    installation.python(WITHOUT_NUMBA)
     installation.run(installation.programs / "motes", "demo", *SMALL)
     errors = installation.python(BARE).stderr
     for picture in ("motes-demo/spheres.png", "motes-demo/digits.png", "a.png"):

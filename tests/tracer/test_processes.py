@@ -14,7 +14,7 @@ from scenes import ROOT, random_scene, showcase
 
 import motes
 
-ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "tests")}
+ENVIRONMENT = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT / "tests"), *sys.path])}
 PREAMBLE = "import os, motes, numpy as np; from scenes import *\n"
 
 
@@ -124,9 +124,15 @@ def test_only_the_first_run_compiles_and_a_damaged_cache_costs_only_time(tmp_pat
 
     assert compiles()
     assert not compiles()
-    for file in tmp_path.rglob("*.nbc"):
-        file.write_bytes(file.read_bytes()[:100])
+    (machine_code,), (portable,) = tmp_path.glob("*.o"), tmp_path.glob("*.bc")
+    sound = machine_code.read_bytes()
+    for damaged in (sound[:100], sound[:-99] + bytes(99), portable.read_bytes()):
+        machine_code.write_bytes(damaged)
+        assert compiles() and machine_code.read_bytes() == sound
+    machine_code.write_bytes(b"")
+    portable.write_bytes(portable.read_bytes()[::-1])
     assert compiles()
+    assert not compiles()
 
 
 def test_kernels_run_where_no_cache_can_be_written():
@@ -150,6 +156,5 @@ def test_kernels_stay_in_bounds(tmp_path):
         NUMBA_BOUNDSCHECK="1",
         NUMBA_CACHE_DIR=str(tmp_path),
         NUMBA_CPU_NAME="generic",
-        NUMBA_OPT="0",
     )
     assert result.stdout == "checked\n", result.stderr

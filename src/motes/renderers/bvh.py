@@ -35,11 +35,9 @@ def aligned(count: int, make: Callable[..., Array] = np.empty) -> Array:
     return spare[-spare.ctypes.data % 64 // 4 :][:count]
 
 
-def compact(array: Array, dtype: DTypeLike | None = None) -> Array:
+def compact(array: Array, dtype: DTypeLike) -> Array:
     """A value for each row or one for all, in the one form that a compiled kernel takes."""
-    view = np.ascontiguousarray(checks.compact(array), dtype).view()
-    view.flags.writeable = False
-    return view
+    return np.ascontiguousarray(checks.compact(array), dtype)
 
 
 def build_sphere_bvh(

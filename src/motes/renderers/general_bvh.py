@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from motes import checks
 from motes.checks import Array
@@ -91,13 +92,13 @@ def as_general(bvh: Bvh) -> Bvh:
     return bvh._replace(extras=ShapeExtras(aligned(0), aligned(0)))
 
 
-def joined(of_spheres: Array, of_segments: Array) -> Array:
+def joined(of_spheres: Array, of_segments: Array, dtype: DTypeLike = np.float32) -> Array:
     """A value for each row of a general BVH, or one for all."""
     if len(of_spheres) and len(of_segments):
         first, second = checks.compact(of_spheres), checks.compact(of_segments)
         if len(first) > 1 or not np.array_equal(first, second):
-            return compact(np.concatenate([of_spheres, of_segments]))
-    return compact(of_spheres if len(of_spheres) else of_segments)
+            return compact(np.concatenate([of_spheres, of_segments]), dtype)
+    return compact(of_spheres if len(of_spheres) else of_segments, dtype)
 
 
 def _lines(segments: Segments, part: slice, space: Space) -> _Lines:

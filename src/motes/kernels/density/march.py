@@ -24,8 +24,7 @@ from motes.kernels.simd.lanes import (
     vec3,
     where,
 )
-from motes.kernels.simd.memory import load, store
-from motes.kernels.simd.pairs import gather_pairs
+from motes.kernels.simd.memory import gather_pairs, load, store
 from motes.kernels.simd.reductions import any_of
 from motes.kernels.simd.vectors import cross, dot, largest, mix, normalize, power, splat
 from motes.scene.model import (

@@ -68,7 +68,7 @@ def pack_scene(prepared: PreparedScene, settings: Settings, threads: int | None)
         bvh=bvh,
         colors=joined(spheres.colors, segments.colors),
         material_ids=joined(
-            spheres._material_ids, np.broadcast_to(segment_materials, len(segments))
+            spheres._material_ids, np.broadcast_to(segment_materials, len(segments)), np.int32
         ),
         materials=records(kernels.MATERIAL, map(asdict, materials or [as_material("", "matte")])),
         planes=records(kernels.PLANE, planes),

@@ -92,6 +92,4 @@ class SphereTree:
 
 
 def _flat(array: Array, dtype: DTypeLike) -> Array:
-    flat = np.require(array, dtype, ["C", "ALIGNED"]).reshape(-1)
-    flat.flags.writeable = False  # so that one compiled kernel serves every caller
-    return flat
+    return np.require(array, dtype, ["C", "ALIGNED"]).reshape(-1)

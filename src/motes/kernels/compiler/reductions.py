@@ -1,0 +1,65 @@
+"""The IR of `simd.reductions`."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+
+from motes.kernels.compiler.lanes import FLOATS, MASK, call_llvm, lowering, shuffle
+from motes.kernels.simd import reductions
+from motes.kernels.simd.lanes import WIDTH
+
+_I64 = ir.IntType(64)
+
+
+def _reduction(symbol: str) -> Any:
+    def reduce(typing: Any, lanes: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            compare = builder.fcmp_ordered if lanes == FLOATS else builder.icmp_signed
+            (value,) = values
+            for half in (8, 4, 2, 1):
+                low = shuffle(builder, value, value, range(half))
+                high = shuffle(builder, value, value, range(half, 2 * half))
+                value = builder.select(compare(symbol, low, high), low, high)
+            return builder.extract_element(value, _I64(0))
+
+        return lanes.element(lanes), emit
+
+    return reduce
+
+
+lowering(reductions.least)(_reduction("<"))
+lowering(reductions.greatest)(_reduction(">"))
+
+
+@lowering(reductions.lane_of)
+def _lane_of(typing: Any, lanes: Any, number: Any) -> Any:
+    return lanes.element(lanes, types.int64), lambda c, b, s, values: b.extract_element(*values)
+
+
+@lowering(reductions.bits)
+def _bits(typing: Any, mask: Any) -> Any:
+    return types.int64(MASK), lambda c, b, s, v: b.zext(b.bitcast(v[0], ir.IntType(WIDTH)), _I64)
+
+
+@lowering(reductions.mask_of)
+def _mask_of(typing: Any, number: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.bitcast(
+            builder.trunc(values[0], ir.IntType(WIDTH)), context.get_value_type(MASK)
+        )
+
+    return MASK(types.int64), emit
+
+
+@lowering(reductions.first_bit)
+def _first_bit(typing: Any, number: Any) -> Any:
+    keep_zero = ir.IntType(1)(0)
+    return types.int64(types.int64), (
+        lambda c, b, s, values: call_llvm(b, "llvm.cttz.i64", _I64, values[0], keep_zero)
+    )
+
+
+@lowering(reductions.count_bits)
+def _count_bits(typing: Any, number: Any) -> Any:
+    return types.int64(types.int64), lambda c, b, s, values: b.ctpop(values[0])

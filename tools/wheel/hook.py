@@ -1,0 +1,24 @@
+"""Puts the kernels' portable code into the wheel. An editable install compiles as it goes."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class Precompile(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict) -> None:
+        self._folder = tempfile.TemporaryDirectory()
+        if version == "editable":
+            return
+        paths = os.pathsep.join([str(Path(self.root, "src")), *sys.path])
+        script = Path(self.root, "tools", "wheel", "precompile.py")
+        environment = os.environ | {"PYTHONPATH": paths, "NUMBA_BOUNDSCHECK": "0"}
+        subprocess.run([sys.executable, script, self._folder.name], env=environment, check=True)
+        build_data["force_include"][self._folder.name] = "motes/kernels/compiled"
+
+    def finalize(self, version: str, build_data: dict, artifact_path: str) -> None:
+        self._folder.cleanup()

@@ -1,0 +1,59 @@
+"""Compile every kernel, by drawing small scenes in every way, and save the portable code.
+
+Usage: python precompile.py [FOLDER]. Without a folder it only fills the user's cache.
+A variant that is left out here still works: its first user waits for Numba.
+"""
+
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+import motes
+from motes.kernels.jit import KERNELS
+from motes.kernels.loader import cache
+from motes.kernels.neighbours import nearest_distances
+from motes.renderers.bvh import sort_records
+from motes.threads import thread_count
+
+POINTS = np.random.default_rng(0).random((40, 3))
+MOST_PROCESSES = 4  # each takes about half a gigabyte
+
+
+def draw(shadows: str, general: bool) -> None:
+    floor = motes.Floor((0, 0, 0), (0, 0, 1))
+    scene = motes.Scene(motes.Spheres(POINTS, 0.1), motes.Camera((3, 3, 3)), floor=floor)
+    if general:
+        scene = replace(scene, segments=motes.Segments(POINTS[1:], POINTS[:-1], 0.1))
+    motes.render(scene, 8, 8, shadows, 2)
+
+
+def query() -> None:
+    nearest_distances(POINTS, POINTS, 1)
+    sort_records(np.zeros(4 * 2**17, np.float32), 2**17, 1)
+    for dtype, order in product((np.float32, np.float64), "CF"):
+        points = np.array(POINTS, dtype, order=order)
+        tree = motes.SphereTree(points, 0.1)
+        tree.closest_hit(points, points)
+        tree.any_hit(points, points)
+        grid = motes.DensityGrid.from_points(points, 0.1)
+        grid.transmittance(points, (3, 3, 3))
+        grid.first_hit((3, 3, 3), -points)
+
+
+JOBS = [(draw, "bounce", True), *product([draw], ("soft", "volume"), (True, False)), (query,)]
+
+
+def compile_job(job: tuple) -> dict[str, bytes]:
+    job[0](*job[1:])
+    return {k.file_name(each): k.portable_code(each) for k in KERNELS for each in k.variants}
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor(min(thread_count(None), MOST_PROCESSES)) as pool:
+        files = {name: code for job in pool.map(compile_job, JOBS) for name, code in job.items()}
+    for folder, name in product(sys.argv[1:], files):
+        Path(folder, name).write_bytes(cache.sealed(name, files[name]))
