@@ -1,6 +1,7 @@
-"""Make the gallery's pictures: python examples/gallery.py [FOLDER] [WIDTH]
+"""Make the gallery's pictures: python examples/gallery.py [FOLDER] [WIDTH] [DATA ...]
 
-Each function is one picture. All the data is in this folder, or is made here.
+Each function is one figure. Those in `OWN` have their data in this folder, or make it. Those in
+`PUBLIC` each take a public file, and are made if one of the DATA folders has it.
 """
 
 import sys
@@ -14,6 +15,83 @@ import motes
 
 HERE = Path(__file__).parent
 DIGITS = HERE / "digits.csv"
+
+
+def penguins(file):
+    labels = {"x": "Bill length (mm)", "y": "Bill depth (mm)", "z": "Body mass (g)"}
+    axes = "bill_length_mm", "bill_depth_mm", "body_mass_g"
+    return motes.scatter(file, *axes, color="species", labels=labels, azim=-130)
+
+
+def quakes(file):
+    labels = {"x": "Latitude (°)", "y": "Longitude (°)", "z": "Depth (km)", "mag": "Magnitude"}
+    view = {"up": "-z", "azim": 155}
+    return motes.scatter(
+        file, "lat", "long", "depth", sheet="quakes", color="mag", size=0.7, labels=labels, **view
+    )
+
+
+def names(file):
+    return motes.scatter(file, basis="umap", color="bulk_labels", legend="on data")
+
+
+def genes(file):
+    italic = {gene: rf"$\mathit{{{gene}}}$" for gene in ("CD3D", "CD79A", "LYZ")}
+    return motes.scatter(file, basis="umap", panels=list(italic), labels=italic, vmin=0, vmax=5)
+
+
+def facets(file):
+    return motes.scatter(file, color="genetic_region", facet="genetic_region", legend=False)
+
+
+def graph(file):
+    return motes.scatter(file, basis="umap", color="clusters", edges="connectivities")
+
+
+def molecule(file):
+    return motes.scatter(file, shadows="bounce")
+
+
+def cell(file):
+    return motes.scatter(file, bonds=True, unwrap=True, azim=-20)
+
+
+def polymer(file):
+    labels = {"type": {1: "Backbone", 2: "Solvent", 3: "Side group"}}
+    return motes.scatter(file, unwrap=True, bonds=True, opacity={2: 0.15}, labels=labels)
+
+
+def protein(file):
+    return motes.scatter(file, opacity={"HOH": 0.2}, cell=False, shadows="bounce")
+
+
+def lidar(file):
+    return motes.scatter(
+        file, color="classification", where="classification != 'building'", scalebar=True
+    )
+
+
+def line():
+    """Lorenz's attractor, by Euler's method."""
+    path = [np.array([1.0, 1.0, 20.0])]
+    for _ in range(30_000):
+        x, y, z = path[-1]
+        path.append(path[-1] + 0.002 * np.array([10 * (y - x), x * (28 - z) - y, x * y - 8 / 3 * z]))
+    time = pd.Series(0.002 * np.arange(len(path)), name="time")
+    return motes.lines(np.array(path[2000::2]), color=time[2000::2], cmap="plasma", azim=-50)
+
+
+def overlay():
+    table = motes.read(DIGITS)
+    centroids = table.groupby("digit", as_index=False)[["x", "y", "z"]].mean()
+    return motes.overlay(
+        motes.scatter(table, color="digit", opacity=0.2),
+        motes.scatter(centroids, color="digit", size=2.2, finish="glossy"),
+    )
+
+
+def lens():
+    return motes.scatter(DIGITS, color="digit", shadows="bounce", aperture=0.03, size=1.3, zoom=1.3)
 
 
 def digits():
@@ -82,11 +160,39 @@ def panels(path, width):
     sheet.savefig(path, pil_kwargs={"quality": 92})
 
 
-def main(folder="gallery", width=960):
+OWN = digits, highlight, axes, overlay, lens, line, attractor, terrain, crystal, spheres
+PUBLIC = {
+    penguins: "penguins.csv",
+    quakes: "datasets.xlsx",
+    names: "pbmc68k_current.h5ad",
+    genes: "pbmc68k_current.h5ad",
+    facets: "genomes_pca.csv",
+    graph: "cellrank_100.h5ad",
+    molecule: "aspirin.sdf",
+    cell: "cod_1544173.cif",
+    polymer: "polymer.lammpstrj",
+    protein: "ubiquitin.gro",
+    lidar: "aerial_14.las",
+}
+# In millimetres. The others take one column of a journal.
+PAGES = {"genes": (183, 58), "facets": (183, 75)}
+COLUMN = 89, 66.75
+
+
+def figures(*data):
+    """Each figure that can be made from these folders, after its name."""
+    yield from ((make.__name__, make()) for make in OWN)
+    for make, name in PUBLIC.items():
+        for file in filter(Path.exists, (Path(folder, name) for folder in data)):
+            yield make.__name__, make(file)
+
+
+def main(folder="gallery", width=960, *data):
     folder, width = Path(folder), int(width)
     folder.mkdir(parents=True, exist_ok=True)
-    for make in (digits, highlight, axes, attractor, terrain, crystal, spheres):
-        make().save(folder / f"gallery-{make.__name__}.jpg", width, width * 3 // 4)
+    for name, figure in figures(*data):
+        sides = (f"{side}mm" for side in PAGES.get(name, COLUMN))
+        figure.save(folder / f"gallery-{name}.jpg", *sides, dpi=width / COLUMN[0] * 25.4)
     panels(folder / "gallery-finishes.jpg", 2 * width)
 
 

@@ -165,7 +165,7 @@ def _scattered(dataset: Dataset, molecules: Array) -> Array:
     table, cell, axes = dataset.table, dataset.cell, dataset.coordinates
     if not (cell and axes and all(name in table for name in ["id", *_IMAGE_FLAGS])):
         return np.zeros(len(table), bool)
-    order = np.lexsort([table["id"], molecules])
+    order = np.lexsort([table["id"].to_numpy(), molecules])
     whole = pd.DataFrame(_by_flags(dataset, dataset.positions(axes), cell)[order])
     steps = whole.groupby(molecules[order]).diff().pow(2).sum(axis=1, min_count=1) ** 0.5
     usual = steps.groupby(molecules[order]).median().reindex(molecules).to_numpy()
