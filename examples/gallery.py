@@ -37,7 +37,7 @@ def names(file):
 
 def genes(file):
     italic = {gene: rf"$\mathit{{{gene}}}$" for gene in ("CD3D", "CD79A", "LYZ")}
-    return motes.scatter(file, basis="umap", panels=list(italic), labels=italic, vmin=0, vmax=5)
+    return motes.scatter(file, basis="umap", panels=list(italic), labels=italic, vmax=5)
 
 
 def facets(file):
@@ -57,8 +57,7 @@ def cell(file):
 
 
 def polymer(file):
-    labels = {"type": {1: "Backbone", 2: "Solvent", 3: "Side group"}}
-    return motes.scatter(file, unwrap=True, bonds=True, opacity={2: 0.15}, labels=labels)
+    return motes.scatter(file, unwrap=True, bonds=True, opacity={2: 0.15})
 
 
 def protein(file):
@@ -66,9 +65,8 @@ def protein(file):
 
 
 def lidar(file):
-    return motes.scatter(
-        file, color="classification", where="classification != 'building'", scalebar=True
-    )
+    where = "classification in ['ground', 'high vegetation']"
+    return motes.scatter(file, color="classification", where=where, scalebar=True)
 
 
 def line():
@@ -76,7 +74,9 @@ def line():
     path = [np.array([1.0, 1.0, 20.0])]
     for _ in range(30_000):
         x, y, z = path[-1]
-        path.append(path[-1] + 0.002 * np.array([10 * (y - x), x * (28 - z) - y, x * y - 8 / 3 * z]))
+        path.append(
+            path[-1] + 0.002 * np.array([10 * (y - x), x * (28 - z) - y, x * y - 8 / 3 * z])
+        )
     time = pd.Series(0.002 * np.arange(len(path)), name="time")
     return motes.lines(np.array(path[2000::2]), color=time[2000::2], cmap="plasma", azim=-50)
 
@@ -91,7 +91,7 @@ def overlay():
 
 
 def lens():
-    return motes.scatter(DIGITS, color="digit", shadows="bounce", aperture=0.03, size=1.3, zoom=1.3)
+    return motes.scatter(DIGITS, color="digit", shadows="bounce", aperture=0.025, finish="glossy")
 
 
 def digits():

@@ -13,6 +13,12 @@ def real_data():
     return Path(folder)
 
 
+@pytest.fixture(scope="session")
+def public_data(real_data):
+    """That folder, and the one beside it with the files of each field's own formats."""
+    return real_data, real_data.with_name("more-data")
+
+
 @pytest.fixture
 def bvh_builds(monkeypatch):
     """It grows by one each time that a small cloud is sorted into a BVH."""

@@ -3,6 +3,7 @@ import runpy
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 ROOT = Path(__file__).parents[2]
@@ -12,8 +13,14 @@ def script(name):
     return runpy.run_path(ROOT / "examples" / name)["main"]
 
 
-def test_the_gallery_script_makes_each_picture_that_the_gallery_shows(tmp_path):
-    script("gallery.py")(tmp_path, 96)
+def test_the_gallery_script_needs_no_public_files():
+    figures = runpy.run_path(ROOT / "examples" / "gallery.py")["figures"]
+    assert {"digits", "line", "overlay"} <= dict(figures()).keys()
+
+
+@pytest.mark.filterwarnings("ignore::motes.MotesWarning")
+def test_the_gallery_script_makes_each_picture_that_the_gallery_shows(tmp_path, public_data):
+    script("gallery.py")(tmp_path, 96, *public_data)
     shown = re.findall(r"images/(gallery-\w+\.jpg)", (ROOT / "docs" / "gallery.md").read_text())
     assert {file.name for file in tmp_path.iterdir()} == set(shown)
     for name in shown:

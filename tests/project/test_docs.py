@@ -14,6 +14,7 @@ from motes import limits
 from motes.cli import main
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RECIPES = ROOT / "docs" / "recipes.md"
 SMALL = ["--width", "160", "--height", "120", "--samples", "1"]
 
 
@@ -21,8 +22,13 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
 
 
+def commands(page):
+    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
+    return [line for line in lines if line.startswith("motes render ")]
+
+
 def having(language):
-    pages = [page for page in PAGES if blocks(page, language)]
+    pages = [page for page in PAGES if blocks(page, language) and page != RECIPES]
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
@@ -34,23 +40,41 @@ def folder(tmp_path, monkeypatch):
     plt.close("all")
 
 
-@having("python")
-def test_python_blocks_run_and_write_what_they_name(page, folder):
+@pytest.fixture
+def public_folder(folder, public_data):
+    for file in (file for each in public_data for file in each.iterdir()):
+        if not (folder / file.name).exists():
+            (folder / file.name).symlink_to(file)
+    return folder
+
+
+def run_python(page):
     code = "\n".join(blocks(page, "python"))
     exec(compile(code, page.name, "exec"), {})
-    for name in re.findall(r'\.save(?:fig)?\("(.+?)"', code):
-        assert (folder / name).stat().st_size > 500
+    return [Path(name) for name in re.findall(r'\.save(?:fig)?\("(.+?)"', code)]
+
+
+@having("python")
+def test_python_blocks_run_and_write_what_they_name(page, folder):
+    assert all(file.stat().st_size > 500 for file in run_python(page))
+
+
+@pytest.mark.filterwarnings("ignore::motes.MotesWarning")
+def test_the_recipes_in_python_run(public_folder):
+    assert min(file.stat().st_size for file in run_python(RECIPES)) > 10_000
+
+
+@pytest.mark.parametrize("command", commands(RECIPES), ids=lambda line: line.split()[-1])
+def test_the_recipes_commands_run(command, public_folder):
+    words = shlex.split(command)[1:]
+    assert (
+        main([*words, *(["--dpi", "72", "--samples", "1"] if "--width" in words else SMALL)]) == 0
+    )
+    assert Path(words[-1]).stat().st_size > 2000
 
 
 @pytest.mark.parametrize(
-    "command",
-    [
-        line
-        for page in PAGES
-        for block in blocks(page, "sh")
-        for line in block.splitlines()
-        if line.startswith("motes render examples/")
-    ],
+    "command", [line for page in PAGES for line in commands(page) if " examples/" in line]
 )
 def test_commands_on_the_examples_run(command, folder):
     words = shlex.split(command, comments=True)[1:]
@@ -80,6 +104,7 @@ def test_the_reference_has_every_public_name_and_the_true_limits():
     text = (ROOT / "docs" / "reference.md").read_text("utf-8")
     assert [name for name in motes.__all__ if f"`{name}" not in text] == []
     stated = re.findall(r"\| ([\d,e]+) \|$", text, re.M)
-    names = "SIDE PIXELS SAMPLES POINTS MAGNITUDE BOUNCES LIGHTS PLANES GRID_RESOLUTION FRAMES"
-    true = [getattr(limits, f"MAX_{name}") for name in [*names.split(), "THREADS", "WORKERS"]]
+    names = "SIDE PIXELS SAMPLES POINTS MAGNITUDE BOUNCES LIGHTS PLANES GRID_RESOLUTION"
+    names += " PANELS FRAMES THREADS WORKERS"
+    true = [getattr(limits, f"MAX_{name}") for name in names.split()]
     assert [float(number.replace(",", "")) for number in stated] == true
