@@ -3,29 +3,43 @@
 import base64
 import zlib
 from collections.abc import Callable
+from typing import Any
+
+import numpy as np
 
 from motes.checks import Array
+from motes.errors import MotesError, notice
 from motes.output import PathLike, replacing
 from motes.plot.plot import Plot
 from motes.viewer import assets, details
-from motes.viewer.contents import scene_message
+from motes.viewer.contents import scene_message, step_message, step_refusal
 from motes.viewer.controls import Controls
 from motes.viewer.points import ViewerPoints
 from motes.viewer.shapes import paint_messages
+from motes.viewer.timeline import FileTimeline, timeline_of
 from motes.viewer.wire import Message, pack
 
+_MOST_FRAME_BYTES = 2**25
 
-def save_html(plot: Plot, path: PathLike, still: Callable[[], Array]) -> None:
+
+def save_html(plot: Plot, path: PathLike, still: Callable[[], Array], time: Any = None) -> None:
     """`still` makes an RGBA picture, for a browser that cannot draw the points."""
-    points, color = ViewerPoints.of(plot), Controls.of(plot).color
-    space, columns = points.space, details.asked_for(points.plot.panels[0].layers[0])
-    colors = [name for name in points.color_choices if name in columns or name == color]
-    scene = scene_message(points, space, plot, colors)
+    points, timeline = ViewerPoints.of(plot), timeline_of(plot, time)
+    space, color = points.space, Controls.of(plot).color
+    tables = _tables(points)
+    held = {column["name"] for column in tables[0][0]}
+    # A trajectory would need each of its frames in each colour.
+    choices = [] if isinstance(timeline, FileTimeline) else points.color_choices
+    colors = [name for name in choices if name in held or name == color]
+    scene = scene_message(points, space, plot, colors, timeline) | {"tables": tables}
     others = [name for name in (None, *scene["colors"]) if name != color]
-    archive = {
-        "scene": scene | {"tables": _tables(points)},
-        "paints": [paint_messages(points, space, name)[0] for name in others],
-    }
+    archive = {"scene": scene, "paints": [paint_messages(points, space, n)[0] for n in others]}
+    if isinstance(timeline, FileTimeline):
+        archive["steps"] = steps = _frames(timeline, points, color)
+        scene["time"]["steps"] = [each["step"] for each in steps]
+    if plot.view.shadows == "bounce":
+        notice('An HTML file cannot bounce light, so it shows shadows="volume".')
+
     packed = base64.b64encode(zlib.compress(pack(archive), 4)).decode()
     body = (
         f"{assets.image(still(), 'motes-still')}\n"
@@ -36,12 +50,32 @@ def save_html(plot: Plot, path: PathLike, still: Callable[[], Array]) -> None:
         draft.write_text(text, encoding="utf-8", newline="\n")
 
 
+def _frames(timeline: FileTimeline, points: ViewerPoints, color: str | None) -> list[Message]:
+    """The answer for each frame, or for as many as there is room for."""
+    own, space = timeline.step_of(points.plot), points.space
+
+    def answer(step: int) -> Message:
+        try:
+            moved = ViewerPoints.of(timeline.at(points.plot, step))
+            return step_message(moved, space, step, color) | {"tables": _tables(moved)}
+        except MotesError as error:
+            notice((refusal := step_refusal(step, error))["text"])
+            return refusal
+
+    room = max(_MOST_FRAME_BYTES // len(pack(answer(own))), 2)
+    spread = np.linspace(0, timeline.count - 1, min(room, timeline.count)).round().astype(int)
+    steps = sorted({own, *spread.tolist()})
+    if len(steps) < timeline.count:
+        notice(f"The file holds {len(steps):,} of {timeline.count:,} frames, evenly spaced.")
+    return list(map(answer, steps))
+
+
 def _tables(points: ViewerPoints) -> list[list[list[Message]]]:
     """The columns of each layer of each panel."""
     return [
         [
-            [details.stored(*column) for column in details.asked_for(layer).items()]
-            for layer in panel.layers
+            [details.stored(*column) for column in details.asked_for(*pair).items()]
+            for pair in zip(panel.panel.layers, panel.clouds, strict=True)
         ]
-        for panel in points.plot.panels
+        for panel in points.panels
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from motes.renderers.cpu.rendering import BLOCKS, passes
 from motes.renderers.cpu.session import RenderSession
 from motes.scene import Frame
 from motes.scene.settings import RenderOptions
+from motes.viewer.annotations import names_message
 from motes.viewer.points import scene_of
 from motes.viewer.wire import Message
 
@@ -68,6 +69,9 @@ class BackgroundRender:
             return
         plot, renderer = job.plot, CpuRenderer(job.options, job.plot.domain)
         scene = scene_of(plot, plot.panels[job.panel])
+        if plot.page.axes:  # their grid lies behind the picture
+            scene = replace(scene, background="transparent")
+        names = names_message(plot, plot.panels[job.panel], job.size[0] / job.size[1])
         session = job.session = renderer.start(scene, *job.size, plot.view.shadows)
         schedule = passes(session.settings.samples, BLOCKS if job.blocks else ())
         for number, (block, samples) in enumerate(schedule, start=1):
@@ -75,7 +79,7 @@ class BackgroundRender:
                 session.advance(block, samples)
             if job.cancelled:
                 return
-            progress = {"pass": number, "passes": len(schedule)}
+            progress = {"pass": number, "passes": len(schedule), "names": names}
             self._send(job.header | progress | _picture(session.resolve()))
 
 

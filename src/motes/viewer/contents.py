@@ -22,6 +22,10 @@ from motes.scene import model as light_model
 from motes.scene.color import to_hex, to_linear
 from motes.scene.geometry import unit
 from motes.scene.materials import as_material
+from motes.layout.arrange import grid_shape
+from motes.viewer.annotations import axes_message, is_flat, plain, scale_bar_message
+from motes.viewer.arguments import call_message, scale_messages
+from motes.viewer.timeline import ColumnTimeline, Timeline
 from motes.viewer.controls import FINISH_CHOICES, PAGE_COLORS, SIZE_RANGE, Controls
 from motes.viewer.points import ViewerPoints
 from motes.viewer.shapes import shapes_message
@@ -43,26 +47,32 @@ _LIMITS = ("MAX_LIGHTS", "MAX_VIEWER_PIXELS", "MAX_VIEWER_SIDE")
 
 
 def scene_message(
-    points: ViewerPoints, world: ShaderSpace, plot: Plot, colors: list[str]
+    points: ViewerPoints,
+    world: ShaderSpace,
+    plot: Plot,
+    colors: list[str],
+    timeline: Timeline | None,
 ) -> Message:
     """All that a viewer needs to open on `plot`. It may ask to colour by any of `colors`."""
-    layer, controls = points.layer, Controls.of(plot)
+    layer, controls = points.layer, Controls.of(plot, timeline)
     own_view = replace(plot.view, lamp=None, theme=None)
     scene, style = points.plot.with_view(own_view).whole_scene(), layer.style if layer else None
-    spheres, own = scene.spheres, style.coloring.about if style else ""
-    return shapes_message(points, world, controls.color) | {
+    palette = {*scene.spheres._palette} if len(scene.spheres) else {*scene.segments._palette}
+    own, axes = style.coloring.about if style else "", axes_message(plot)
+    first_step = None if isinstance(timeline, ColumnTimeline) else controls.step
+    is_faceted = style is not None and style.options.facet is not None
+    return shapes_message(points, world, controls.color, timeline) | {
         "type": "scene",
-        "title": plot.page.title,
-        "count": points.plot.count,
-        "columns": 1,
-        "flat": False,
-        "seeThrough": False,
-        "cuttable": False,
-        "time": None,
-        "scales": [
-            {"name": n, "column": n, "log": False, "factor": 1, "offset": 0}
-            for n in (layer.cloud.axes if layer else ())
-        ],
+        "title": plot.page.title and plain(plot.page.title),
+        "count": len(layer.cloud) if layer and is_faceted else len(points.panels[0].order),
+        "columns": grid_shape(plot, 4, 3)[0],
+        "flat": is_flat(plot),
+        "axes": axes,
+        "seeThrough": axes is not None,
+        "scaleBar": scale_bar_message(plot),
+        "time": timeline and timeline.message(plot),
+        "scales": scale_messages(plot),
+        "call": call_message(plot),
         "isPlot": style is not None,
         "world": {"middle": world.middle.tolist(), "size": world.size},
         "planes": [_plane(plane, own_view, scene, world) for plane in scene.planes],
@@ -71,13 +81,12 @@ def scene_message(
         "vertical": unit(_vertical(own_view)).tolist(),
         "themes": {theme or "own": _theme(points, theme) for theme in (None, *PAGE_COLORS)},
         "finishes": {name: _finish(points, name) for name in FINISH_CHOICES},
-        "ownFinish": next((n for n in FINISH_CHOICES if spheres._palette == (FINISHES[n],)), None),
+        "ownFinish": next((n for n in FINISH_CHOICES if palette == {FINISHES[n]}), None),
         "ownColor": own or "as given",
         "colors": [name for name in colors if name != own],
         "sizeRange": SIZE_RANGE,
-        "sizeOption": _size_option(style),
         "shadows": plot.view.shadow_mode,
-        "firstView": Controls(controls.camera, controls.shadows).write(),
+        "firstView": Controls(controls.camera, controls.shadows, step=first_step).write(),
         "view": controls.write(),
         "selected": [],
         "selectedPanel": 0,
@@ -85,6 +94,14 @@ def scene_message(
         "constants": {name: getattr(light_model, name) for name in _CONSTANTS}
         | {name: getattr(limits, name) for name in _LIMITS},
     }
+
+
+def step_message(points: ViewerPoints, world: ShaderSpace, step: int, color: str | None) -> Message:
+    return shapes_message(points, world, color) | {"type": "step", "step": step}
+
+
+def step_refusal(step: int, error: Exception) -> Message:
+    return {"type": "error", "step": step, "text": f"Frame {step} cannot be shown. {error}"}
 
 
 def lighting_message(plot: Plot) -> Message:
@@ -151,9 +168,3 @@ def _finish(points: ViewerPoints, name: str) -> Message:
     }
 
 
-def _size_option(style: Style | None) -> tuple[str, float] | None:
-    """An option that is a plain number, which copied code can scale."""
-    for name in ("size", "radius") if style else ():
-        if style and isinstance(value := getattr(style.sizing, name), float):
-            return name, value
-    return None

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from motes.data.cloud import Cloud
 from motes.data.values import as_numbers
 from motes.plot.coloring import HEIGHT
 from motes.plot.layer import DataLayer, Layer
@@ -17,38 +18,39 @@ _EXACT = 2**53  # JavaScript has every whole number below this
 Columns = dict[str, pd.Series]
 
 
-def asked_for(layer: Layer) -> Columns:
-    """What colours the points, and the `hover` columns. An HTML file holds no others."""
-    if not isinstance(layer, DataLayer):
+def asked_for(layer: Layer, cloud: Cloud | None) -> Columns:
+    """What colours the points, and the `hover` columns. An HTML file holds no others.
+
+    It works numbers along an axis out from the points' places, but not dates or labels.
+    """
+    if cloud is None or not isinstance(layer, DataLayer):
         return {}
-    style, cloud = layer.style, layer.cloud
+    style = layer.style
     coloring, columns = style.coloring, {}
     if coloring.scale and (coloring.about != HEIGHT or HEIGHT in cloud.dataset.table):
         columns[coloring.about or "colour"] = coloring.read(cloud)
-    for name in style.options.hover or ():
+    scales = zip(cloud.axes, cloud.transform.scales, strict=False)
+    for name in [*(style.options.hover or ()), *(n for n, s in scales if s.kind != "numbers")]:
         values = cloud.column("hover", name)
         columns[str(values.name)] = values
     return columns
 
 
-def shown(layer: DataLayer) -> Columns:
+def shown(layer: Layer, cloud: Cloud | None) -> Columns:
     """With Python at hand and no `hover` given, the table's first columns are shown as well."""
-    columns = asked_for(layer)
-    if layer.style.options.hover is not None:
+    columns = asked_for(layer, cloud)
+    if cloud is None or not isinstance(layer, DataLayer) or layer.style.options.hover is not None:
         return columns
-    cloud = layer.cloud
     others = [name for name in map(str, cloud.dataset.table) if name not in cloud.axes]
     index = cloud.dataset.row_labels
     labels = ["index"] * (index is not None and not index.equals(pd.RangeIndex(len(index))))
-    for name in [*(labels + others)[: _MOST_COLUMNS - len(cloud.axes)], *cloud.axes]:
+    for name in (labels + others)[: _MOST_COLUMNS - len(cloud.axes)]:
         columns.setdefault(name, cloud.column("hover", name))
-    return columns
+    return columns | coordinates(cloud)
 
 
-def coordinates(layer: Layer) -> Columns:
-    if not isinstance(layer, DataLayer):
-        return {}
-    return {name: layer.cloud.column("hover", name) for name in layer.cloud.axes}
+def coordinates(cloud: Cloud | None) -> Columns:
+    return {} if cloud is None else {name: cloud.column("hover", name) for name in cloud.axes}
 
 
 def cell(value: Any, longest: int | None = _LONGEST_TEXT) -> float | str | None:

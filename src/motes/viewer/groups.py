@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from motes.checks import Array
+from motes.data.cloud import Cloud
 from motes.plot.categories import Categories
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.legend import MOST_ENTRIES, SIZE_COLOR, CategoryKey, Entry, keys_of
@@ -38,16 +39,16 @@ class Groups:
         key = self.keys.get(layer)
         return dict(enumerate(key.entries, self.firsts[key])) if key else {}
 
-    def numbers(self, layer: Layer) -> Array:
-        """The group of each of a layer's points."""
-        if not (isinstance(layer, DataLayer) and layer in self.keys):
-            return np.full(len(layer.shapes.spheres), self.count)
+    def numbers(self, layer: Layer, cloud: Cloud | None, count: int) -> Array:
+        """The group of each of a layer's `count` points, which are those of `cloud`."""
+        if not (cloud and isinstance(layer, DataLayer) and layer in self.keys):
+            return np.full(count, self.count)
         coloring, entries = layer.style.coloring, self.entries(layer)
         scale = coloring.scale
         assert isinstance(scale, Categories)
         numbers = {label: n for n, entry in entries.items() for label in entry.categories}
         table = np.array([numbers.get(label, self.count) for label in (*scale.labels, None)])
-        return np.asarray(table[scale.codes(coloring.read(layer.cloud))])
+        return np.asarray(table[scale.codes(coloring.read(cloud))])
 
 
 def _whole_key(style: Style) -> CategoryKey | None:

@@ -7,6 +7,8 @@ from motes.plot.layer import DataLayer
 from motes.plot.legend import SIZE_COLOR, CategoryKey, ColorBar, Entry, Key, keys_of
 from motes.plot.plot import Plot
 from motes.scene.color import to_hex
+from motes.viewer.annotations import plain
+from motes.viewer.arguments import group_literals
 from motes.viewer.groups import Groups
 from motes.viewer.wire import Message
 
@@ -19,21 +21,33 @@ def key_messages(plot: Plot, groups: Groups, counts: Array) -> list[Message]:
     def message(layer: DataLayer, key: Key) -> Message:
         if isinstance(key, CategoryKey):
             entries = groups.entries(layer)
-            counted = [_entry(e) | {"count": int(counts[n])} for n, e in entries.items()]
-            first = min(entries, default=0)
-            return {"kind": "groups", "title": key.title, "first": first, "entries": counted}
+            counted = [
+                _entry(entry)
+                | {"count": int(counts[n]), "categories": sorted(filter(None, entry.categories))}
+                | {"literals": group_literals(layer, entry)}
+                for n, entry in entries.items()
+            ]
+            numbered = {"first": min(entries, default=0), "column": layer.style.coloring.about}
+            return {"kind": "groups", "entries": counted} | numbered
         if isinstance(key, ColorBar):
             return _color_bar(key)
         color = to_hex(SIZE_COLOR)
         discs = [{"label": label, "color": color, "radius": radius} for label, radius in key.discs]
-        return {"kind": "sizes", "title": key.title, "entries": discs}
+        return {"kind": "sizes", "entries": discs}
 
-    messages = [message(layer, key) for layer in plot.data_layers for key in keys_of(layer.style)]
+    messages = [
+        message(layer, key) | {"title": plain(key.title)}
+        for layer in plot.data_layers
+        for key in keys_of(layer.style)
+    ]
+    named = {layer.name: layer.style.coloring.plain for layer in plot.data_layers}
+    if entries := [Entry(n, color, frozenset()) for n, color in named.items() if n and color]:
+        messages.insert(0, {"kind": "layers", "title": "", "entries": [*map(_entry, entries)]})
     return [each for place, each in enumerate(messages) if each not in messages[:place]]
 
 
 def _entry(entry: Entry) -> Message:
-    return {"label": entry.label, "color": to_hex(entry.color)}
+    return {"label": plain(entry.label), "color": to_hex(entry.color)}
 
 
 def _color_bar(key: ColorBar) -> Message:
@@ -41,7 +55,6 @@ def _color_bar(key: ColorBar) -> Message:
     stops = np.linspace(0, len(colors) - 1, _STOPS).round().astype(int)
     return {
         "kind": "ramp",
-        "title": key.title,
         "stops": [to_hex(color) for color in colors[stops]],
         "ticks": list(zip(shares.tolist(), labels, strict=True)),
         "entries": [_entry(entry) for entry in key.entries],

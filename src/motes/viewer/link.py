@@ -1,7 +1,7 @@
 """What joins a figure to all its open viewers."""
 
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from motes.plot.plot import Plot
 from motes.viewer.contents import lighting_message
 from motes.viewer.controls import Controls
 from motes.viewer.points import ViewerPoints
+from motes.viewer.timeline import ColumnTimeline, FileTimeline, timeline_of
 from motes.viewer.wire import Message
 
 
@@ -28,8 +29,9 @@ class FigureLink:
     def __init__(self, read: Callable[[], Plot], write: Callable[[Plot], None]) -> None:
         self.read, self._write = read, write
         self.points = ViewerPoints.of(read())
-        self.first_controls = Controls.of(read())
         self.space = self.points.space
+        self.timeline = timeline_of(read())
+        self.first_controls = Controls.of(read(), self.timeline)
         self.selected = SelectedPoints(0, np.empty(0, int), np.empty(0, int))
         self.listeners: set[Callable[[Message], None]] = set()
 
@@ -37,9 +39,23 @@ class FigureLink:
     def selection(self) -> list[int]:
         return list(self.selected.rows.tolist())
 
+    def play(self, time: str | int) -> None:
+        """Viewers that open from now on have a slider for this column."""
+        if isinstance(self.timeline, ColumnTimeline):
+            self._write(self.timeline.at(self.read(), None))
+        self.timeline = timeline_of(self.read(), time)
+        self.first_controls = replace(self.first_controls, step=None)
+
+    def points_at(self, step: int | None) -> ViewerPoints:
+        """A column's steps all have the same points, which the page chooses among."""
+        if not isinstance(self.timeline, FileTimeline):
+            return self.points
+        plot = self.timeline.at(self.points.plot, step)
+        return self.points if plot is self.points.plot else ViewerPoints.of(plot)
+
     def adopt(self, controls: Controls) -> None:
         """A viewer has moved, and the figure follows."""
-        self._write(controls.apply(self.read()))
+        self._write(controls.apply(self.read(), self.timeline))
 
     def camera_changed(self) -> None:
         """Code has moved the figure, and the viewers follow."""

@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from motes.checks import Array
+from motes.data.cloud import Cloud
 from motes.plot.coloring import HEIGHT
-from motes.plot.layer import Adjustments, DataLayer
+from motes.plot.layer import Adjustments, DataLayer, Layer
 from motes.plot.legend import MOST_ENTRIES
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
 from motes.renderers.gl.uniforms import ShaderSpace
-from motes.scene import Scene
+from motes.scene import Scene, Spheres
 from motes.scene.geometry import even_sample
 from motes.scene.shape_arrays import ShapeArrays
 
@@ -27,19 +28,46 @@ class PanelPoints:
     scene: Scene
 
     @cached_property
+    def clouds(self) -> list[Cloud | None]:
+        """Each layer's rows in this panel. A scene's shapes have none."""
+        return [
+            layer.style.shown(layer.cloud) if isinstance(layer, DataLayer) else None
+            for layer in self.panel.layers
+        ]
+
+    @cached_property
+    def spheres(self) -> Spheres:
+        parts = map(_points_of, self.panel.layers, self.clouds)
+        return Spheres._concatenate([part._in_layer(n) for n, part in enumerate(parts)])
+
+    @cached_property
     def order(self) -> Array:
-        return drawing_order(self.scene.spheres)
+        return drawing_order(self.spheres)
 
     @cached_property
     def rows(self) -> Array:
         """The caller's own row numbers, in that order."""
-        rows = self.scene.spheres.rows
-        return self.order if rows is None else rows[self.order]
+        return self.order if self.spheres.rows is None else self.spheres.rows[self.order]
 
     @cached_property
     def starts(self) -> list[int]:
         """Where each layer's points begin, and where the last one's end."""
-        return [0, *np.cumsum([len(layer.shapes.spheres) for layer in self.panel.layers]).tolist()]
+        counts = np.bincount(self.spheres._layers, minlength=len(self.panel.layers))
+        return [0, *np.cumsum(counts).tolist()]
+
+    @property
+    def joins(self) -> Array | None:
+        """The two points that each segment joins, or -1. A scene's segments join none."""
+        if not any(self.clouds):
+            return None
+        parts = []
+        for layer, cloud, start in zip(self.panel.layers, self.clouds, self.starts, strict=False):
+            rows = layer.shapes.joined
+            if rows is None or cloud is None:
+                parts.append(np.full((len(layer.shapes.segments), 2), -1))
+            else:
+                parts.append(np.where(rows < 0, -1, start + cloud.places_of(rows)))
+        return np.vstack(parts)
 
     def locate(self, point: int) -> tuple[int, int]:
         """A point's layer, and its place among that layer's."""
@@ -53,15 +81,19 @@ class ViewerPoints:
     panels: tuple[PanelPoints, ...]
 
     @classmethod
-    def of(cls, plot: Plot) -> "ViewerPoints":
-        plain = plot.with_layers(lambda layer: layer.adjusted(Adjustments()))
+    def of(cls, plot: Plot, color: str | None = None) -> "ViewerPoints":
+        """With the first layer coloured by the column `color`, or else as it was fitted."""
+        first = plot.layers[0]
+        plain = plot.with_layers(
+            lambda layer: layer.adjusted(Adjustments(color=color if layer is first else None))
+        )
         panels = (PanelPoints(panel, scene_of(plain, panel)) for panel in plain.panels)
         return cls(plain, tuple(panels))
 
     @property
     def layer(self) -> DataLayer | None:
         """The layer whose columns the viewer offers."""
-        first = self.plot.panels[0].layers[0]
+        first = self.plot.layers[0]
         return first if isinstance(first, DataLayer) else None
 
     @property
@@ -82,13 +114,11 @@ class ViewerPoints:
             if values.dtype.kind in "biufMm"
             or (values.dtype.kind != "c" and values.astype(str).nunique() <= MOST_ENTRIES)
         ]
-        return list(dict.fromkeys([*names, HEIGHT]))
+        is_flat = len(self.layer.cloud.axes) == 2
+        return list(dict.fromkeys(names if is_flat else [*names, HEIGHT]))
 
-    def colored_by(self, column: str | None) -> Plot:
-        first = self.layer
-        return self.plot.with_layers(
-            lambda layer: first.colored_by(column) if first and layer is first else layer
-        )
+    def colored_by(self, column: str | None) -> "ViewerPoints":
+        return self if column is None else ViewerPoints.of(self.plot, column)
 
 
 def scene_of(plot: Plot, panel: Panel) -> Scene:
@@ -99,3 +129,11 @@ def scene_of(plot: Plot, panel: Panel) -> Scene:
 def drawing_order(shapes: ShapeArrays) -> Array:
     """Layer after layer, and within one by material, since a draw call has only one."""
     return np.lexsort((shapes._material_ids, shapes._layers))
+
+
+def _points_of(layer: Layer, cloud: Cloud | None) -> Spheres:
+    """The rows of a line are spheres that cannot be seen, so that they can be picked and cut."""
+    if not (isinstance(layer, DataLayer) and cloud) or layer.style.draws_points:
+        return layer.shapes.spheres
+    points = layer.style.points(cloud)
+    return Spheres(cloud.centers, points.radii, points.colors, rows=cloud.row_numbers(), opacity=0)

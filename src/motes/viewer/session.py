@@ -2,7 +2,7 @@
 
 The viewer sends JSON, and is answered in the bytes of `motes.viewer.wire`:
 
-    hello                               -> scene
+    hello                               -> scene, and for a trajectory later steps {count}
     recolor {color}                     -> paint
     step    {step, color}               -> step, a trajectory's shapes at that frame
     inspect {point}                     -> details {point, cells}
@@ -19,6 +19,7 @@ Python may also send `pose` when code moves the figure, and `error` for what it 
 
 import base64
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import Any
 
@@ -30,7 +31,9 @@ from motes.plot.layer import DataLayer, Layer
 from motes.scene.settings import RenderOptions
 from motes.viewer import details
 from motes.viewer.background_render import BackgroundRender, TraceRequest
-from motes.viewer.contents import scene_message
+from motes.viewer.contents import scene_message, step_message, step_refusal
+from motes.viewer.points import PanelPoints
+from motes.viewer.timeline import FileTimeline
 from motes.viewer.controls import Controls
 from motes.viewer.link import FigureLink, SelectedPoints
 from motes.viewer.shapes import paint_messages
@@ -42,9 +45,10 @@ class Session:
 
     def __init__(self, link: FigureLink, transmit: Callable[[bytes], None]) -> None:
         self._link, self._points, self._transmit = link, link.points, transmit
-        self._controls = Controls.of(link.read())  # this viewer's, for another may have moved since
+        self._controls = Controls.of(link.read(), link.timeline)  # another viewer may move since
         self._render = BackgroundRender(self._send)
-        self._shown = lru_cache(16)(details.shown)
+        self._reader = ThreadPoolExecutor(1, "motes-steps")
+        self._shown = lru_cache(4)(details.shown)
         link.listeners.add(self._send)
 
     def receive(self, message: Any) -> None:
@@ -58,27 +62,46 @@ class Session:
     def close(self) -> None:
         self._link.listeners.discard(self._send)
         self._render.close()
+        self._reader.shutdown(wait=False, cancel_futures=True)
 
     def _send(self, message: Message) -> None:
         self._transmit(pack(message))
 
     def _on_hello(self, _: Message) -> None:
-        link, plot = self._link, self._link.read()
-        self._controls = Controls.of(plot)
-        message = scene_message(self._points, link.space, plot, self._points.color_choices)
+        link, plot, timeline = self._link, self._link.read(), self._link.timeline
+        self._controls = Controls.of(plot, timeline)
+        self._points = link.points_at(self._controls.step)
+        message = scene_message(self._points, link.space, plot, self._color_choices, timeline)
         panel, points, _rows = link.selected
+        points = points[points < self._points.panels[panel].starts[1]]
         selection = {"selected": points.astype(np.uint32), "selectedPanel": panel}
         self._send(message | selection | {"firstView": link.first_controls.write()})
+        if isinstance(timeline, FileTimeline):
+            self._reader.submit(lambda: self._send({"type": "steps", "count": timeline.count}))
 
     def _on_recolor(self, message: Message) -> None:
         self._send(paint_messages(self._points, self._link.space, self._color(message))[0])
+
+    def _on_step(self, message: Message) -> None:
+        step = checks.whole("step", message["step"], 0, limits.MAX_FRAMES)
+        self._reader.submit(self._read_step, step, self._color(message))
+
+    def _read_step(self, step: int, color: str | None) -> None:
+        """On a thread of its own, so that a slow file holds up no other answer."""
+        try:
+            points = self._link.points_at(step)
+            message = step_message(points, self._link.space, step, color)
+            self._points = points
+        except Exception as error:  # this thread has nobody else to tell
+            message = step_refusal(step, error)
+        self._send(message)
 
     def _on_inspect(self, message: Message) -> None:
         number = self._panel(message)
         panel = self._points.panels[number]
         point = checks.whole("point", message["point"], 0, len(panel.order) - 1)
         layer, place = panel.locate(point)
-        columns = self._columns(panel.panel.layers[layer])
+        columns = self._columns(panel, layer)
         cells = [(name, details.cell(values.iloc[place])) for name, values in columns.items()]
         self._send({"type": "details", "panel": number, "point": point, "cells": cells})
 
@@ -102,21 +125,21 @@ class Session:
         number, points, rows = self._link.selected
         panel = self._points.panels[number]
         columns = [{"name": "row", "values": narrowed(rows)}]
-        layer = panel.panel.layers[0]
-        for name, values in (self._columns(layer) | details.coordinates(layer)).items():
+        for name, values in (self._columns(panel, 0) | details.coordinates(panel.clouds[0])).items():
             columns.append(details.stored(name, values.iloc[panel.order[points]], exact=True))
         self._send({"type": "table", "columns": columns})
 
     def _on_view(self, message: Message) -> None:
-        self._controls = Controls.read(message["view"], self._points.color_choices)
-        self._link.adopt(self._controls)
+        controls = Controls.read(message["view"], self._color_choices)
+        self._link.adopt(controls)
+        self._controls = controls
 
     def _on_trace(self, message: Message) -> None:
         header = {"type": "pass", "id": checks.whole("id", message["id"], 0, 2**53)}
         self._start(header, self._controls, message, None, checks.flag("blocks", message["blocks"]))
 
     def _on_draft(self, message: Message) -> None:
-        controls = Controls.read(message["view"], self._points.color_choices)
+        controls = Controls.read(message["view"], self._color_choices)
         self._start({"type": "draft"}, controls, message, 1, False)
 
     def _on_cancel(self, message: Message) -> None:
@@ -130,7 +153,7 @@ class Session:
             for side in ("width", "height")
         )
         checks.whole("width times height", width * height, 1, limits.MAX_VIEWER_PIXELS)
-        plot, options = controls.apply(self._link.read()), RenderOptions(samples)
+        plot, options = controls.apply(self._link.read(), self._link.timeline), RenderOptions(samples)
         panel = self._panel(size)
         header = header | {"panel": panel}
         self._render.start(TraceRequest(header, plot, panel, (width, height), options, blocks))
@@ -141,14 +164,17 @@ class Session:
     def _color(self, message: Message) -> str | None:
         column = message["color"]
         return (
-            None if column is None else checks.choice("color", column, self._points.color_choices)
+            None if column is None else checks.choice("color", column, self._color_choices)
         )
 
-    def _columns(self, layer: Layer) -> details.Columns:
-        """With the one that the viewer colours by, if that is another."""
-        if not isinstance(layer, DataLayer):
-            return {}
-        columns, name = self._shown(layer), self._controls.color
-        if layer is self._points.layer and name in layer.cloud.dataset.table:
-            return {str(name): layer.cloud.column("color", name)} | columns
+    @property
+    def _color_choices(self) -> list[str]:
+        return self._link.points.color_choices
+
+    def _columns(self, panel: PanelPoints, number: int) -> details.Columns:
+        """Those of one layer, with the one that the viewer colours by, if that is another."""
+        layer, cloud, name = panel.panel.layers[number], panel.clouds[number], self._controls.color
+        columns = self._shown(layer, cloud)
+        if cloud and layer is self._points.layer and name in cloud.dataset.table:
+            return {str(name): cloud.column("color", name)} | columns
         return columns

@@ -12,76 +12,88 @@ from motes.renderers.density.layout import GridLayout
 from motes.renderers.gl import uniforms
 from motes.renderers.gl.uniforms import ShaderSpace
 from motes.scene.shape_arrays import ShapeArrays
+from motes.viewer.annotations import names_message, plain
+from motes.viewer.arguments import color_arguments
+from motes.viewer.timeline import ColumnTimeline, Timeline
 from motes.viewer.groups import Groups
 from motes.viewer.keys import key_messages
 from motes.viewer.points import PanelPoints, ViewerPoints, drawing_order, scene_of
 from motes.viewer.wire import Message, listed, narrowed
 
 
-def shapes_message(points: ViewerPoints, space: ShaderSpace, color: str | None) -> Message:
+def shapes_message(
+    points: ViewerPoints, space: ShaderSpace, color: str | None, timeline: Timeline | None = None
+) -> Message:
     """The first panel's shapes are at the top, and those of the others in `morePanels`."""
-    firsts = [each.panel.layers[0] for each in points.panels]
-    clouds = [layer.cloud if isinstance(layer, DataLayer) else layer for layer in firsts]
-    first, *others = (
-        _geometry(panel, points.plot.domain.layout if points.plot.domain else None, space)
-        | {"paint": paint, "rowSet": clouds.index(cloud)}
-        for panel, paint, cloud in zip(
-            points.panels, paint_messages(points, space, color), clouds, strict=True
-        )
-    )
-    return first | {"morePanels": others}
+    domain, messages, row_sets = points.plot.domain, [], list[object]()
+    for panel, paint in zip(points.panels, paint_messages(points, space, color), strict=True):
+        row_sets.append(panel.clouds[0] or panel)
+        own = {"paint": paint, "rowSet": row_sets.index(row_sets[-1]), "moments": None}
+        if isinstance(timeline, ColumnTimeline):
+            moments = map(timeline.moments, panel.clouds, np.diff(panel.starts))
+            own["moments"] = narrowed(np.concatenate(list(moments)))[panel.order]
+        layout = domain.layout if domain else GridLayout.of(panel.scene)
+        messages.append(_geometry(panel, layout, space) | own)
+    return messages[0] | {"morePanels": messages[1:]}
 
 
 def paint_messages(points: ViewerPoints, space: ShaderSpace, color: str | None) -> list[Message]:
-    """One for each panel. The first has the keys of all."""
-    plot = points.colored_by(color)
-    groups, paints = Groups.of(plot), list[Message]()
-    counts = np.zeros(groups.count + 1, int)
-    for panel, plain in zip(plot.panels, points.panels, strict=True):
-        scene, order, numbers = scene_of(plot, panel), plain.order, None
+    """All that depends on the colours, for each panel. The first has the keys of all.
+
+    That takes in the segments, since a line is cut in two where its colour changes.
+    """
+    points = points.colored_by(color)
+    plot, groups, paints = points.plot, Groups.of(points.plot), list[Message]()
+    counts, counted = np.zeros(groups.count + 1, int), set[object]()
+    for panel in points.panels:
+        order, numbers = panel.order, None
         if groups.count:
-            numbers = np.concatenate([groups.numbers(layer) for layer in panel.layers])
-            counts += np.bincount(numbers, minlength=len(counts))
+            parts = map(groups.numbers, panel.panel.layers, panel.clouds, np.diff(panel.starts))
+            numbers = narrowed(np.concatenate(list(parts)))[order]
+            if (rows := (numbers.tobytes(), panel.rows.tobytes())) not in counted:
+                counts += np.bincount(numbers, minlength=len(counts))
+                counted.add(rows)
         paints.append(
             {
                 "type": "paint",
                 "color": color,
-                "colors": _levels(scene.spheres.colors[order]),
-                "radii": _radii(space.length(scene.spheres.radii[order])),
-                "segmentColors": _levels(scene.segments.colors[drawing_order(scene.segments)]),
-                "groups": None if numbers is None else narrowed(numbers)[order],
+                "colors": _levels(panel.spheres.colors[order]),
+                "radii": _radii(space.length(panel.spheres.radii[order])),
+                "segments": _segments(panel, space) if len(panel.scene.segments) else None,
+                "groups": numbers,
+                "names": names_message(plot, panel.panel),
             }
         )
     paints[0]["keys"] = key_messages(plot, groups, counts) if plot.page.legend or color else []
+    paints[0]["arguments"] = color_arguments(plot)
     return paints
 
 
-def _geometry(panel: PanelPoints, layout: GridLayout | None, space: ShaderSpace) -> Message:
-    scene, spheres = panel.scene, panel.scene.spheres
-    layout = layout or GridLayout.of(scene)
+def _geometry(panel: PanelPoints, layout: GridLayout, space: ShaderSpace) -> Message:
     return {
-        "centers": space.place(spheres.centers[panel.order]).astype(np.float32),
+        "heading": plain(panel.panel.title) or None,
+        "centers": space.place(panel.spheres.centers[panel.order]).astype(np.float32),
         "rows": _rows(panel.rows),
         "starts": panel.starts,
         "selectable": panel.starts[1],
-        "opaque": scene._opaque,
-        "segments": _segments(panel, space) if len(scene.segments) else None,
+        "opaque": panel.scene._opaque,
         "grid": {
             "shape": layout.shape,
             "radius": float(space.length(layout.radius)),
             "uniforms": listed(space.grid(layout)),
         },
-    } | _looks(spheres, panel.order)
+    } | _looks(panel.spheres, panel.order)
 
 
 def _segments(panel: PanelPoints, space: ShaderSpace) -> Message:
-    segments = panel.scene.segments
+    segments, joins = panel.scene.segments, panel.joins
     order = drawing_order(segments)
     return {
         "starts": space.place(segments.starts[order]).astype(np.float32),
         "ends": space.place(segments.ends[order]).astype(np.float32),
         "radii": space.length(segments.radii[order]).astype(np.float32),
-        "joins": None,
+        "colors": _levels(segments.colors[order]),
+        "joins": None if joins is None else narrowed(joins[order]),
     } | _looks(segments, order)
 
 

@@ -1,8 +1,116 @@
 // @ts-check
+// What is drawn behind and in front of a panel's picture: axes, a scale bar and names on clusters.
+
+import { layOutAxes } from "./axes.js";
+import { distance, halfHeight, project, ray } from "./camera.js";
 import { svg } from "./dom.js";
+import { asElement, drawMark, textWidth } from "./drawing.js";
+import { layOutNames } from "./names.js";
+import { toValue } from "./scales.js";
+
+const BAR_SHARE = 0.3; // of the picture's width, at the most
+const BAR_MARGIN = 18, BAR_SIZE = 12; // CSS pixels
+
 export class Annotations {
-  constructor(panel) { this.panel = panel; this.behind = svg("svg"); this.inFront = svg("svg"); }
-  update() {}
-  draw(pen, style, page, picture) { picture(); }
-  extent() { return [0, 0]; }
+  behind = svg("svg", { class: "motes-annotations", "aria-hidden": "true" });
+  inFront = svg("svg", { class: "motes-annotations" });
+  /** @type {import("./drawing.js").Mark[]} */
+  #marks = [];
+  #inputs = [];
+
+  /** @param {import("./panel.js").Panel} panel */
+  constructor(panel) {
+    this.panel = panel;
+  }
+
+  /** Python has found where the clusters are best seen from here. */
+  moveNames(names) {
+    const { paint } = this.panel;
+    // A cluster that is hidden or out of sight keeps the place that it had.
+    paint.names = paint.names.map((old) => names.find(({ label }) => label === old.label) ?? old);
+    this.update();
+  }
+
+  update() {
+    const { scene, paint, view, size } = this.panel;
+    const inputs = [view.camera, view.hidden, view.limits, paint.names, size];
+    if (!size || !(scene.axes || scene.scaleBar || paint.names.length || this.#marks.length)) return;
+    if (inputs.every((input, place) => input === this.#inputs[place])) return;
+    this.#inputs = inputs;
+    const { clientWidth: width, clientHeight: height } = this.panel.stage;
+    const { fontFamily } = getComputedStyle(this.panel.stage);
+    const page = {
+      measure: (text, textSize) => textWidth(text, textSize, fontFamily),
+      project: (place) => {
+        const [x, y] = project(view.camera, place, 0, this.panel.aspect)?.spot ?? [NaN, NaN];
+        return [(width + x * height) / 2, ((1 - y) * height) / 2];
+      },
+    };
+    this.#marks = [...this.#axes(page), ...this.#names(page, [width, height]), ...this.#scaleBar(page, [width, height])];
+    this.behind.replaceChildren(...this.#layer(true).map(asElement));
+    this.inFront.replaceChildren(...this.#layer(false).map(asElement));
+  }
+
+  /** How far from the picture's middle the box goes, across and up. A flat one follows the view. */
+  extent() {
+    const { scene: { axes, flat }, world, projection } = this.panel;
+    if (!axes || flat) return [0, 0];
+    const corners = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((corner) => world.place([0, 1, 2].map((axis) => axes.box[(corner >> axis) & 1][axis])));
+    return projection.extent(corners, Array(8).fill(Number.MIN_VALUE));
+  }
+
+  /** Draw on a canvas, with `drawPicture` called between the two layers. */
+  draw(pen, style, page, drawPicture) {
+    for (const mark of this.#layer(true)) drawMark(pen, mark, style, page);
+    drawPicture();
+    for (const mark of this.#layer(false)) drawMark(pen, mark, style, page);
+  }
+
+  #layer(behind) {
+    return this.#marks.filter((mark) => "behind" in mark === behind);
+  }
+
+  /** A flat figure's box is cut to the picture, so that its ticks stay in sight. */
+  #axes(page) {
+    const { scene: { axes, flat }, view: { camera }, aspect } = this.panel;
+    if (!axes) return [];
+    const box = !flat ? axes.box : [-1, 1].map((way, side) => {
+      const { origin, direction } = ray(camera, [way * aspect, way], aspect);
+      const corner = (axis) => origin[axis] + (direction[axis] * (camera.look_at[2] - origin[2])) / direction[2];
+      return axes.box[side].map((end, axis) => (axis < 2 ? (side ? Math.min : Math.max)(end, corner(axis)) : end));
+    });
+    if (box[0].some((low, axis) => low > box[1][axis])) return [];
+    return layOutAxes(box, axes.box, axes.guides, camera, page);
+  }
+
+  #names(page, room) {
+    const { paint, scene, view, figure } = this.panel;
+    const hidden = figure.panels[0].paint.keys.flatMap((key) => key.entries.filter((_, place) => view.hidden.includes(key.first + place)));
+    const isCut = (place) => view.limits.some((limit, axis) => {
+      const value = limit && toValue(scene.scales[axis], place[axis]);
+      return limit && (value < (limit[0] ?? -Infinity) || value > (limit[1] ?? Infinity));
+    });
+    const shown = paint.names
+      .filter(({ label, place }) => !hidden.some((entry) => entry.label === label) && !isCut(place))
+      .map((name) => ({ ...name, spot: page.project(name.place) }))
+      .filter(({ spot }) => spot.every((place, side) => place >= 0 && place <= room[side]));
+    return layOutNames(shown, room, page.measure);
+  }
+
+  /** The longest round length that fits, true at the depth of `look_at`. */
+  #scaleBar(page, [width, height]) {
+    const { scene: { scaleBar }, view: { camera }, aspect } = this.panel;
+    if (!scaleBar) return [];
+    const pixelsPerUnit = (scaleBar.factor * height) / (2 * halfHeight(camera, aspect) * distance(camera));
+    const most = (BAR_SHARE * width) / pixelsPerUnit, power = 10 ** Math.floor(Math.log10(most));
+    const length = power * ([5, 2].find((step) => step * power <= most) ?? 1);
+    const text = `${+length.toPrecision(6)} ${scaleBar.unit ?? ""}`.trim();
+    const right = width - BAR_MARGIN, left = right - length * pixelsPerUnit, y = height - BAR_MARGIN;
+    const reach = Math.max(right - left, page.measure(text, BAR_SIZE)) / 2 + 6, middle = (left + right) / 2;
+    return [
+      { rect: [middle - reach, y - 2 * BAR_SIZE + 2, middle + reach, y + 7] },
+      { from: [left, y], to: [right, y], width: 3 },
+      { text, at: [middle, y - BAR_SIZE], size: BAR_SIZE },
+    ];
+  }
 }

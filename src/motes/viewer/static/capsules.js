@@ -17,10 +17,7 @@ export class Capsules {
     this.textures = { u_probe_shadow: device.table(), u_probe_occlusion: device.table() };
     this.#upload("starts", segments.starts);
     this.#upload("ends", segments.ends);
-  }
-
-  paint(rgb) {
-    this.#upload("colors", withOpacity(rgb, this.segments.opacity));
+    this.#upload("colors", withOpacity(segments.colors, segments.opacity));
   }
 
   /** Probes are points that are marched and never drawn. They fill whole rows of a texture. */

@@ -20,7 +20,7 @@ export class Cloud {
     this.centers = scene.centers;
     this.count = scene.centers.length / 3;
     this.opacity = scene.opacity;
-    this.segments = scene.segments && new Segments(scene.segments);
+    this.segments = scene.paint.segments && new Segments(scene.paint.segments);
     this.opaque = scene.opaque;
   }
 
@@ -48,7 +48,9 @@ export class Cloud {
     }
     this.limits.forEach((limit, axis) => {
       if (!limit) return;
-      const [least, most] = limit.map((value) => (toScene(scales[axis], value) - world.middle[axis]) / world.size);
+      const [least, most] = limit.map((value, side) =>
+        value === null ? (side - 0.5) * Infinity : (toScene(scales[axis], value) - world.middle[axis]) / world.size,
+      );
       for (let i = 0; i < this.count; i++) {
         const place = this.centers[3 * i + axis];
         if (place < least - ROUNDING || place > most + ROUNDING) radii[i] = 0;

@@ -1,23 +1,39 @@
 // A view as Python, or as arguments for the command line.
 
+import { hiddenGroups, subsetOptions } from "./subset.js";
+import { subtract } from "./vectors.js";
+
 const LENGTHS = ["position", "look_at", "falloff"];
 const DEFAULTS = { projection: "perspective", min_aspect: 0, color: "1,1,1", aperture: 0 };
+const CLASSES = { camera: "Camera", light: "Light" };
 
-/** The options that differ from the figure's own, and the camera. */
+/** The options that differ from the figure's own, and the camera with the aspect that it is meant for. */
 function options(scene, view) {
+  const { call, scales } = scene;
   const theme = scene.themes[view.theme];
-  const [sizeName, ownSize] = scene.sizeOption ?? [];
+  const subset = call && subsetOptions(scene, view);
+  // A cube would be fitted to what is left. The same factors give the same space, but for its origin.
+  const pinned = subset && call.aspect === "cube";
+  const [factors, offsets] = [["factor", 1], ["offset", 0]].map(([name, plain]) => [0, 1, 2].map((axis) => scales[axis]?.[name] ?? plain));
+  const placed = (object) => {
+    const moved = ["position", "look_at"].filter((name) => pinned && object[name]).map((name) => [name, subtract(object[name], offsets)]);
+    return fields({ ...object, ...Object.fromEntries(moved) }, scene.world);
+  };
+  const [sizeName, ownSize] = call?.size ?? [];
   const forPlots = {
+    aspect: pinned ? factors : call?.aspect,
+    axes: (pinned && call.axes) || null,
     color: view.color,
     finish: view.finish,
-    [sizeName]: sizeName && view.size !== 1 ? +(ownSize * view.size).toPrecision(6) : null,
+    ...subset,
+    ...(sizeName && view.size !== 1 && { [sizeName]: +(ownSize * view.size).toPrecision(6) }),
   };
   const all = {
-    camera: fields(view.camera, scene.world),
-    light: view.light && fields(view.light, scene.world),
+    camera: placed(view.camera),
+    light: view.light && placed(view.light),
     shadows: view.shadows === scene.firstView.shadows ? null : view.shadows ? scene.shadows : "off",
     background: theme?.repainted ? theme.page : null,
-    ...(scene.isPlot && forPlots),
+    ...(call && forPlots),
   };
   return Object.entries(all).filter(([, value]) => value !== null);
 }
@@ -40,33 +56,45 @@ function pairs(entries, [open, close]) {
   return entries.map(([name, value]) => `${name}=${literal(value)}`).join(", ");
 }
 
-/** Arguments for `scatter`. A figure that was made from a scene has attributes to set instead. */
+function inPython(value) {
+  if (Array.isArray(value)) return `(${value.map(inPython).join(", ")})`;
+  return value === null ? "None" : value === true ? "True" : JSON.stringify(value);
+}
+
+/** Arguments for `scatter`. A figure that was made in another way has attributes to set instead. */
 export function asPython(scene, view) {
-  const classes = { camera: "Camera", light: "Light" };
   const given = options(scene, view).map(([name, value]) => [
     name,
-    name in classes ? `motes.${classes[name]}(${pairs(value, "()")})` : JSON.stringify(value),
+    name in CLASSES ? `motes.${CLASSES[name]}(${pairs(value, "()")})` : inPython(value),
   ]);
-  const lines = scene.isPlot
+  const lines = scene.call
     ? given.map(([name, value]) => `${name}=${value},`)
-    : given.filter(([name]) => name in classes).map(([name, value]) => `fig.${name} = ${value}`);
+    : given.filter(([name]) => name in CLASSES).map(([name, value]) => `fig.${name} = ${value}`);
   return lines.join("\n");
 }
 
 export function asCommand(scene, view) {
   const quoted = (word) => (/^\w[\w.+-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-  const word = (value) => quoted(Array.isArray(value) ? pairs(value, "[]") : String(value));
-  return options(scene, view).map(([name, value]) => `--${name} ${word(value)}`).join(" ");
+  const cell = (text) => (/^ |[",\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+  const word = (name, value) => {
+    if (name in CLASSES) return pairs(value, "[]");
+    return String(name === "palette" ? Object.entries(value).map((pair) => cell(pair.join("="))) : value);
+  };
+  return options(scene, view).map(([name, value]) => (value === true ? `--${name}` : `--${name} ${quoted(word(name, value))}`)).join(" ");
 }
 
 /** What the view has changed that no argument can say. */
 export function leftOut(scene, view, python) {
+  const { call, time, firstView } = scene;
   const changed = {
-    "hidden groups": view.hidden.length,
-    "point size": view.size !== 1 && !scene.sizeOption,
-    finish: view.finish && !scene.isPlot,
-    shadows: python && !scene.isPlot && view.shadows !== scene.firstView.shadows,
-    background: python && !scene.isPlot && scene.themes[view.theme]?.repainted,
+    "hidden groups": view.hidden.length && !hiddenGroups(scene, view),
+    cuts: !call && view.limits.some(Boolean),
+    time: view.step !== firstView.step && !(time.isColumn ? call?.takesWhere : call),
+    colours: view.color !== null && !call,
+    "point size": view.size !== 1 && !call?.size,
+    finish: view.finish && !call,
+    shadows: python && !call && view.shadows !== firstView.shadows,
+    background: python && !call && scene.themes[view.theme]?.repainted,
   };
   return Object.keys(changed).filter((name) => changed[name]);
 }

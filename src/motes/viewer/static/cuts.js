@@ -2,11 +2,11 @@
 // A slider with two thumbs for each axis, which cuts the cloud as `xlim`, `ylim` and `zlim` do.
 
 import { element } from "./dom.js";
-import { roundedValue, toScene } from "./scales.js";
+import { asLimit, roundedValue, toScene } from "./scales.js";
 
 const STEPS = 200;
 
-/** @typedef {number[] | null} Limit The low and the high value, or null for no cut. */
+/** @typedef {(number | null)[] | null} Limit The low and the high value. Null is an open end, or no cut at all. */
 
 export class Cuts {
   /** @type {Limit[]} */
@@ -41,28 +41,29 @@ class CutSlider {
     );
     this.values = element("small");
     this.track = element("div.motes-span", {}, this.thumbs);
-    this.element = element("div.motes-row", {}, element("span", { title: `Cut along ${scale.name}` }, `Cut ${scale.name}`), this.track, this.values);
+    this.element = element("div.motes-row", {}, element("span", { title: `Cut along ${scale.name}` }, scale.name.length > 3 ? scale.name : `Cut ${scale.name}`), this.track, this.values);
   }
 
   /** @param {Limit} limit */
   update(limit) {
-    const steps = limit?.map((value) => Math.round((toScene(this.scale, value) - this.start) / this.step)) ?? [0, STEPS];
+    const ends = limit ?? [null, null];
+    const steps = ends.map((value, side) => (value === null ? side * STEPS : Math.round((toScene(this.scale, value) - this.start) / this.step)));
+    const texts = ends.map((value) => (value === null ? null : asLimit(this.scale, value)));
     this.thumbs.forEach((thumb, side) => {
       thumb.value = steps[side];
-      thumb.setAttribute("aria-valuetext", limit?.[side] ?? "no cut");
+      thumb.setAttribute("aria-valuetext", texts[side] ?? "no cut");
       this.track.style.setProperty(side ? "--to" : "--from", thumb.value / STEPS);
     });
     // Where the two meet, the one that has room to move lies on top.
     this.thumbs[0].style.zIndex = steps[0] > STEPS / 2 ? 1 : "";
-    this.values.textContent = limit?.join(" to ") ?? "";
+    this.values.textContent = texts.flatMap((text, side) => (text === null ? [] : `${side ? "to" : "from"} ${text}`)).join(" ");
   }
 
-  /** A thumb stops short of the other. At the end of its track it stands just outside the data. */
+  /** A thumb stops short of the other. At the end of its track it cuts nothing. */
   #read(moved) {
     const steps = this.thumbs.map((thumb) => +thumb.value);
     steps[moved] = moved ? Math.max(steps[1], steps[0] + 1) : Math.min(steps[0], steps[1] - 1);
     if (steps[0] === 0 && steps[1] === STEPS) return null;
-    const outside = (step) => (step === 0 ? -0.3 : step === STEPS ? STEPS + 0.3 : step);
-    return steps.map((step) => roundedValue(this.scale, this.start + this.step * outside(step), this.step / 2));
+    return steps.map((step, side) => (step === side * STEPS ? null : roundedValue(this.scale, this.start + this.step * step, this.step / 2)));
   }
 }

@@ -77,6 +77,8 @@ export class Figure {
     const { type } = message;
     const panel = this.panels[message.panel ?? 0];
     if (type === "pass" || type === "draft") panel.picture.receive(message);
+    if (type === "pass" && message.pass === 1) panel.annotations.moveNames(message.names);
+    if (type === "steps") this.player.setSteps([...Array(message.count).keys()]);
     if (type === "details") panel.marks.describe(message);
     if (type === "table") {
       download(asCsv(message.columns), "motes.csv");
@@ -93,6 +95,7 @@ export class Figure {
     if (type === "paint") {
       // Another step's points may have come since it was asked for.
       if (message.colors.length !== panel.cloud.centers.length) return this.recolor(message.color);
+      if (message.segments) panel.replace({ ...panel.scene, paint: message });
       panel.paint = message;
       this.change({ color: message.color, hidden: [] });
     }
@@ -304,7 +307,7 @@ export class Figure {
   async #copy(write, python) {
     this.#catchUp();
     this.#tell();
-    const scene = { ...this.scene, paint: this.panels[0].paint };
+    const scene = { ...this.scene, paint: this.panels[0].paint, groupings: this.panels.map(({ paint }) => paint.groups) };
     const code = write(scene, this.#forAnyShape());
     const missing = leftOut(scene, this.view, python);
     const note = missing.length ? ` It leaves out the ${missing.join(" and the ")}.` : "";

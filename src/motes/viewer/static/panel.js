@@ -55,7 +55,7 @@ export class Panel {
     const properties = { tabIndex: 0, role: "application", "aria-label": `${scene.heading ?? "A scatter plot"}. ${help}` };
     const layers = [behind, canvas, traced.canvas, inFront, this.marks.element, this.#lasso.element, traced.hud];
     this.stage = element(scene.seeThrough ? "div.motes-stage.motes-see-through" : "div.motes-stage", properties, layers);
-    this.element = element("div.motes-cell", {}, scene.heading && element("div.motes-caption", {}, scene.heading), this.stage);
+    this.element = element(scene.axes ? "div.motes-cell.motes-with-axes" : "div.motes-cell", {}, scene.heading && element("div.motes-caption", {}, scene.heading), this.stage);
     listen(this.stage, figure.host.embedded, this.#gestures());
     this.unwatch = watch(this.stage, scene.constants, {
       resized: (size) => {

@@ -4,7 +4,7 @@
 import { element, icon } from "./dom.js";
 
 const STEP_TIME = 100; // milliseconds, at the least
-const WHOLE_TIME = 3000; // and for all the steps, so that a few do not flash by
+const WHOLE_TIME = 2000; // and for all the steps, so that a few do not flash by
 const PLAY = "M4.5 2.8v10.4L13 8z", PAUSE = "M5 3v10M11 3v10";
 
 /**
@@ -18,6 +18,8 @@ export class Player {
   #shown = null;
   /** @type {number | null} */
   #wanted = null;
+  /** @type {(number | null)[]} The slider's stops. */
+  steps = [];
   #asked = false;
   #playing = false;
   #timer = 0;
@@ -29,19 +31,26 @@ export class Player {
   constructor(time, step, ask) {
     this.time = time;
     this.ask = ask;
-    this.steps = time.isColumn ? [null, ...time.steps] : time.steps;
     this.#shown = this.#wanted = step;
     this.button = element("button", { onclick: () => this.toggle() });
     this.slider = element("input", {
       type: "range",
       min: 0,
-      max: this.steps.length - 1,
       "aria-label": time.name,
       oninput: () => this.goTo(this.steps[this.slider.value]),
     });
     this.label = element("output");
     this.element = element("div.motes-player", {}, this.button, this.slider, this.label);
     this.#setPlaying(false);
+    this.setSteps(time.steps);
+  }
+
+  /** @param {number[]} steps */
+  setSteps(steps) {
+    this.time.steps = steps;
+    this.steps = this.time.isColumn ? [null, ...steps] : steps;
+    this.slider.max = this.steps.length - 1;
+    this.slider.disabled = this.button.disabled = steps.length < 2;
     this.#show();
   }
 
@@ -66,7 +75,7 @@ export class Player {
     this.#want(this.#wanted);
     if (!this.#playing || this.#asked) return;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#want(this.#after(1)), Math.max(STEP_TIME, WHOLE_TIME / this.steps.length / 2));
+    this.#timer = setTimeout(() => this.#want(this.#after(1)), Math.max(STEP_TIME, WHOLE_TIME / this.steps.length));
   }
 
   /** The last good step stays. The slider does not go back, so that the next step can be reached. */

@@ -6,8 +6,10 @@ import { crossSection, tubeCrossSection } from "./grid.js";
 const OWN_LENGTH = 1.7; // as in motes.renderers.density.lighting
 
 export class Segments {
-  /** @param {{starts: Float32Array, ends: Float32Array, radii: Float32Array, opacity: Uint8Array | null, joins: Int32Array | null}} given */
-  constructor({ starts, ends, radii, opacity, joins }) {
+  /** @param {{starts: Float32Array, ends: Float32Array, radii: Float32Array, colors: Uint8Array, opacity: Uint8Array | null, joins: ArrayLike<number> | null, batches: object[]}} given */
+  constructor({ starts, ends, radii, colors, opacity, joins, batches }) {
+    this.colors = colors;
+    this.batches = batches;
     this.starts = starts;
     this.ends = ends;
     this.ownRadii = radii;

@@ -52,19 +52,25 @@ export function savePng(picture, { title, keys, hidden, page, style, scale }) {
 export function joined(panels, pictures, page, style) {
   const scale = pictures[0].height / panels[0].stage.clientHeight;
   const origin = panels[0].element.getBoundingClientRect();
-  const corners = panels.map(({ stage }) => {
-    const { left, top } = stage.getBoundingClientRect();
-    return [left - origin.left, top - origin.top].map((length) => Math.round(length * scale));
-  });
-  const [width, height] = ["width", "height"].map((side, axis) => Math.max(...corners.map((corner, n) => corner[axis] + pictures[n][side])));
+  const pixelsOf = (part) => {
+    const { left, top, right, bottom } = part.getBoundingClientRect();
+    return [left - origin.left, top - origin.top, right - origin.left, bottom - origin.top].map((length) => Math.round(length * scale));
+  };
+  const [, , width, height] = pixelsOf(panels[0].element.parentElement);
   const canvas = element("canvas", { width, height });
   const pen = Object.assign(canvas.getContext("2d"), { fillStyle: page });
   pen.fillRect(0, 0, width, height);
-  panels.forEach(({ annotations, scene, stage }, n) => {
-    pen.setTransform(scale, 0, 0, scale, ...corners[n]);
+  panels.forEach(({ annotations, scene, stage, element: cell }, n) => {
+    const [left, top, right, bottom] = pixelsOf(cell);
+    const region = new Path2D();
+    region.rect(left, top, right - left, bottom - top);
+    pen.save();
+    pen.clip(region);
+    pen.setTransform(scale, 0, 0, scale, ...pixelsOf(stage).slice(0, 2));
     annotations.draw(pen, style, page, () => pen.drawImage(pictures[n], 0, 0, pictures[n].width / scale, pictures[n].height / scale));
     Object.assign(pen, { font: `600 13px ${style.fontFamily}`, fillStyle: style.color, textAlign: "center" });
     if (scene.heading) pen.fillText(scene.heading, stage.clientWidth / 2, -4, stage.clientWidth);
+    pen.restore();
   });
   return { canvas, scale };
 }

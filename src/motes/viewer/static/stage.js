@@ -38,12 +38,9 @@ export class Stage {
 
     if (this.#changed("colors", cloud.colors)) this.points.paint(cloud.colors);
     if (this.#changed("radii", cloud.radii)) this.points.resize(cloud.radii);
-    if (this.capsules) {
-      if (this.#changed("segment colors", cloud.paint.segmentColors)) this.capsules.paint(cloud.paint.segmentColors);
-      if (this.#changed("segment radii", cloud.segmentRadii, view.shadows)) {
-        this.capsules.resize(cloud.segmentRadii, scene.grid.uniforms.u_grid_place[3], scene.constants);
-        for (const baked of ["grid", "shadows"]) this.#inputs.delete(baked);
-      }
+    if (this.capsules && this.#changed("segments", cloud.segmentRadii, view.shadows)) {
+      this.capsules.resize(cloud.segmentRadii, scene.grid.uniforms.u_grid_place[3], scene.constants);
+      for (const baked of ["grid", "shadows"]) this.#inputs.delete(baked);
     }
     if (view.shadows) this.#castShadows(JSON.stringify([lit.u_light_place, lit.u_light_size]));
   }
@@ -60,7 +57,7 @@ export class Stage {
       this.points.draw(first, (first += count), view.shadows, (point) => set("u_first", point));
     }
     let segment = 0;
-    for (const { count, finish } of scene.segments?.batches ?? []) {
+    for (const { count, finish } of this.cloud.segments?.batches ?? []) {
       const own = { ...(this.surface ?? finish), ...blockerUniforms(blockers), ...this.capsules.textures };
       const set = device.use(scene.shaders[`${prefix}capsule`], { ...common, ...own });
       this.capsules.draw(segment, (segment += count), (each) => set("u_first", first + each));
