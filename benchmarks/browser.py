@@ -79,7 +79,9 @@ def selecting_and_cutting(browser, count, repeats):
     figure = motes.scatter(points, color=labels, radius=radius, shadows="off")
     page, received = browser.new_page(viewport=WINDOW), []
     page.set_default_timeout(0)
-    page.on("websocket", lambda socket: socket.on("framereceived", lambda data: received.append(data)))
+    page.on(
+        "websocket", lambda socket: socket.on("framereceived", lambda data: received.append(data))
+    )
     link = link_of(figure)
 
     def answer_time(corners):
@@ -105,7 +107,9 @@ def selecting_and_cutting(browser, count, repeats):
         ring = np.column_stack([400 + 300 * np.cos(turns), 300 + 250 * np.sin(turns)]).tolist()
         click = figure.camera.project(points[:1], 800, 600).tolist()
         times = np.median([[answer_time(click), answer_time(ring)] for _ in range(repeats)], axis=0)
-        print_row(f"Lasso round {len(figure.selection):,} points, against a click, ms", *times[::-1])
+        print_row(
+            f"Lasso round {len(figure.selection):,} points, against a click, ms", *times[::-1]
+        )
 
         received.clear()
         page.get_by_role("slider").last.fill("100")

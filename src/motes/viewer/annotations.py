@@ -87,7 +87,9 @@ def plain(text: str) -> str:
 
 def _guide(guide: AxisGuide, ends: Array, counts: tuple[int, ...]) -> Message:
     if categories := min(len(guide.categories), _MOST_CATEGORIES):
-        counts = tuple(sorted({max(math.ceil(categories / n), 2) for n in range(1, categories + 1)}))
+        counts = tuple(
+            sorted({max(math.ceil(categories / n), 2) for n in range(1, categories + 1)})
+        )
     tick_sets = []
     for most in counts:
         places, labels = guide.ticks(ends[0], ends[1], most)

@@ -6,11 +6,11 @@ import numpy as np
 
 from motes import limits
 from motes.checks import Vector
+from motes.layout.arrange import grid_shape
 from motes.plot import studio
 from motes.plot.plot import Plot
 from motes.plot.pose import facing
 from motes.plot.shapes import Shapes
-from motes.plot.style import Style
 from motes.plot.view import View
 from motes.renderers.density.layout import GridLayout
 from motes.renderers.density.lighting import frame_shadows
@@ -22,13 +22,12 @@ from motes.scene import model as light_model
 from motes.scene.color import to_hex, to_linear
 from motes.scene.geometry import unit
 from motes.scene.materials import as_material
-from motes.layout.arrange import grid_shape
 from motes.viewer.annotations import axes_message, is_flat, plain, scale_bar_message
 from motes.viewer.arguments import call_message, scale_messages
-from motes.viewer.timeline import ColumnTimeline, Timeline
 from motes.viewer.controls import FINISH_CHOICES, PAGE_COLORS, SIZE_RANGE, Controls
 from motes.viewer.points import ViewerPoints
 from motes.viewer.shapes import shapes_message
+from motes.viewer.timeline import ColumnTimeline, Timeline
 from motes.viewer.wire import Message, listed
 
 # The pointer's lamp stands `standoff` in front of what is pointed at. Lengths are shares of the
@@ -166,5 +165,3 @@ def _finish(points: ViewerPoints, name: str) -> Message:
         "surface": listed(uniforms.finish(FINISHES[name])),
         "look": listed({name: look[name] for name in changed}),
     }
-
-

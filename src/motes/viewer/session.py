@@ -27,16 +27,15 @@ import numpy as np
 
 from motes import checks, limits
 from motes.errors import MotesError, MotesWarning
-from motes.plot.layer import DataLayer, Layer
 from motes.scene.settings import RenderOptions
 from motes.viewer import details
 from motes.viewer.background_render import BackgroundRender, TraceRequest
 from motes.viewer.contents import scene_message, step_message, step_refusal
-from motes.viewer.points import PanelPoints
-from motes.viewer.timeline import FileTimeline
 from motes.viewer.controls import Controls
 from motes.viewer.link import FigureLink, SelectedPoints
+from motes.viewer.points import PanelPoints
 from motes.viewer.shapes import paint_messages
+from motes.viewer.timeline import FileTimeline
 from motes.viewer.wire import Message, narrowed, pack
 
 
@@ -125,7 +124,9 @@ class Session:
         number, points, rows = self._link.selected
         panel = self._points.panels[number]
         columns = [{"name": "row", "values": narrowed(rows)}]
-        for name, values in (self._columns(panel, 0) | details.coordinates(panel.clouds[0])).items():
+        for name, values in (
+            self._columns(panel, 0) | details.coordinates(panel.clouds[0])
+        ).items():
             columns.append(details.stored(name, values.iloc[panel.order[points]], exact=True))
         self._send({"type": "table", "columns": columns})
 
@@ -153,7 +154,10 @@ class Session:
             for side in ("width", "height")
         )
         checks.whole("width times height", width * height, 1, limits.MAX_VIEWER_PIXELS)
-        plot, options = controls.apply(self._link.read(), self._link.timeline), RenderOptions(samples)
+        plot, options = (
+            controls.apply(self._link.read(), self._link.timeline),
+            RenderOptions(samples),
+        )
         panel = self._panel(size)
         header = header | {"panel": panel}
         self._render.start(TraceRequest(header, plot, panel, (width, height), options, blocks))
@@ -163,9 +167,7 @@ class Session:
 
     def _color(self, message: Message) -> str | None:
         column = message["color"]
-        return (
-            None if column is None else checks.choice("color", column, self._color_choices)
-        )
+        return None if column is None else checks.choice("color", column, self._color_choices)
 
     @property
     def _color_choices(self) -> list[str]:

@@ -7,17 +7,16 @@ for its radius, and 1 each for its group, its opacity and its row number.
 import numpy as np
 
 from motes.checks import Array
-from motes.plot.layer import DataLayer
 from motes.renderers.density.layout import GridLayout
 from motes.renderers.gl import uniforms
 from motes.renderers.gl.uniforms import ShaderSpace
 from motes.scene.shape_arrays import ShapeArrays
 from motes.viewer.annotations import names_message, plain
 from motes.viewer.arguments import color_arguments
-from motes.viewer.timeline import ColumnTimeline, Timeline
 from motes.viewer.groups import Groups
 from motes.viewer.keys import key_messages
-from motes.viewer.points import PanelPoints, ViewerPoints, drawing_order, scene_of
+from motes.viewer.points import PanelPoints, ViewerPoints, drawing_order
+from motes.viewer.timeline import ColumnTimeline, Timeline
 from motes.viewer.wire import Message, listed, narrowed
 
 
