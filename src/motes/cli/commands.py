@@ -133,6 +133,7 @@ def view(
     sources: Inputs,
     port: Annotated[int, _output("On 127.0.0.1. By default, any that is free.")] = 0,
     browser: Annotated[bool, _output("Open the address that is printed.")] = True,
+    time: Annotated[str | None, _output("A column for the slider.", metavar="COLUMN")] = None,
     lines: AsLines = False,
     **words: Any,
 ) -> None:
@@ -142,6 +143,8 @@ def view(
     from motes.viewer.hosts import show_in_browser
 
     figure = figure_of(open_plot(sources, read_words(words), as_lines=lines))
+    if time is not None:
+        link_of(figure).play(time)
     show_in_browser(link_of(figure), port, browser, block=True, outlive_tabs=True)
 
 

@@ -25,7 +25,7 @@ def export(plot: Plot, request: ExportRequest, executor: Executor = LOCAL) -> li
     elif request.suffix == ".html":
         from motes.viewer.archive import save_html
 
-        save_html(plot, request.path, lambda: preview(plot))
+        save_html(plot, request.path, preview, request.time)
     elif request.suffix in (".toml", ".sb3"):
         _save_scene(plot, request)
     else:

@@ -25,6 +25,7 @@ class ExportRequest:
     movie: MoviePlan | None
     block: int
     thumbnail: PathLike | None
+    time: Any = None  # the column that an HTML file's slider goes through
 
     @classmethod
     def checked(
@@ -45,8 +46,9 @@ class ExportRequest:
             _writable(thumbnail, inputs)
             if suffix != ".sb3":
                 raise MotesError("thumbnail is for an .sb3 project.")
-        movie = MoviePlan.of(path, **filming)
-        return cls(movie.path if movie else file, size, options, movie, block, thumbnail)
+        time = filming["time"] if suffix == ".html" else None
+        movie = MoviePlan.of(path, **filming | ({} if time is None else {"time": None}))
+        return cls(movie.path if movie else file, size, options, movie, block, thumbnail, time)
 
     @property
     def suffix(self) -> str:

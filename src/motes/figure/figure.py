@@ -71,13 +71,23 @@ class Figure:
         """The row numbers of the points that are selected in the viewer."""
         return self._link.selection if self._link else []
 
-    def show(self, *, port: int = 0, browser: bool = True, block: bool | None = None) -> None:
+    def show(
+        self,
+        *,
+        port: int = 0,
+        browser: bool = True,
+        block: bool | None = None,
+        time: str | int | None = None,
+    ) -> None:
         """Open the viewer: in the notebook, or else in a browser. The figure follows it.
 
-        A script waits until the tab is closed, unless `block` is False.
+        A script waits until the tab is closed, unless `block` is False. A trajectory gets a
+        slider, and so does the column that `time` names.
         """
         from motes.viewer import hosts
 
+        if time is not None:
+            link_of(self).play(time)
         if hosts.in_notebook():
             hosts.show_in_notebook(link_of(self), lambda: preview(self._plot))
         else:
@@ -126,8 +136,8 @@ class Figure:
         An .mp4, .gif, .webp or %04d.png is a movie, by default of 120 `frames` at 25 `fps`. Its
         `motion` is "turntable", "light" or "trajectory", or several with commas. A trajectory's
         steps are a file's frames, or the values of the column `time`, and a range as `frames`
-        picks some of them. The workers of a Dask `client` share a movie's frames, or a cloud's
-        partitions.
+        picks some of them. In an .html file, `time` gets a slider. The workers of a Dask `client`
+        share a movie's frames, or a cloud's partitions.
         """
         request = ExportRequest.checked(
             path,

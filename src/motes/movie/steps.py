@@ -17,6 +17,7 @@ from motes.data.values import factorize, label_text, natural_key
 from motes.errors import MotesError, notice
 from motes.plot import mathtext
 from motes.plot.extent import Extent
+from motes.plot.filters import HasLabel
 from motes.plot.fitting import refit
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.plot import Plot
@@ -153,7 +154,10 @@ def _column(layers: list[DataLayer], time: Any) -> dict[Layer, _PlayedLayer]:
         def player(picked: Array) -> Iterator[Cloud]:
             return (cloud.take(steps[step]) for step in picked)
 
-        return _PlayedLayer(replace(layer, fitted=fitted), sizes, player)
+        # The step at which a viewer's slider stands gives way to the movie's own.
+        cuts = tuple(each for each in layer.adjustments.filters if not isinstance(each, HasLabel))
+        changes = replace(layer.adjustments, filters=cuts)
+        return _PlayedLayer(replace(layer, fitted=fitted, adjustments=changes), sizes, player)
 
     return {layer: played(layer) for layer in moving}
 

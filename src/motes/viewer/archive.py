@@ -22,9 +22,12 @@ from motes.viewer.wire import Message, pack
 _MOST_FRAME_BYTES = 2**25
 
 
-def save_html(plot: Plot, path: PathLike, still: Callable[[], Array], time: Any = None) -> None:
+def save_html(plot: Plot, path: PathLike, still: Callable[[Plot], Array], time: Any = None) -> None:
     """`still` makes an RGBA picture, for a browser that cannot draw the points."""
-    points, timeline = ViewerPoints.of(plot), timeline_of(plot, time)
+    timeline = timeline_of(plot, time)
+    if timeline and time is not None:
+        plot = timeline.at(plot, timeline.step_of(plot) or 0)
+    points = ViewerPoints.of(plot)
     space, color = points.space, Controls.of(plot).color
     tables = _tables(points)
     held = {column["name"] for column in tables[0][0]}
@@ -33,7 +36,8 @@ def save_html(plot: Plot, path: PathLike, still: Callable[[], Array], time: Any 
     colors = [name for name in choices if name in held or name == color]
     scene = scene_message(points, space, plot, colors, timeline) | {"tables": tables}
     others = [name for name in (None, *scene["colors"]) if name != color]
-    archive = {"scene": scene, "paints": [paint_messages(points, space, n)[0] for n in others]}
+    paints = [paint_messages(points, space, name)[0] for name in others]
+    archive: Message = {"scene": scene, "paints": paints}
     if isinstance(timeline, FileTimeline):
         archive["steps"] = steps = _frames(timeline, points, color)
         scene["time"]["steps"] = [each["step"] for each in steps]
@@ -42,7 +46,7 @@ def save_html(plot: Plot, path: PathLike, still: Callable[[], Array], time: Any 
 
     packed = base64.b64encode(zlib.compress(pack(archive), 4)).decode()
     body = (
-        f"{assets.image(still(), 'motes-still')}\n"
+        f"{assets.image(still(plot), 'motes-still')}\n"
         f'<script id="archive" type="application/octet-stream">{packed}</script>'
     )
     text = assets.page("host-file.js", plot.page.title, body=body)

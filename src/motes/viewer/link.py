@@ -40,11 +40,11 @@ class FigureLink:
         return list(self.selected.rows.tolist())
 
     def play(self, time: str | int) -> None:
-        """Viewers that open from now on have a slider for this column."""
-        if isinstance(self.timeline, ColumnTimeline):
-            self._write(self.timeline.at(self.read(), None))
-        self.timeline = timeline_of(self.read(), time)
-        self.first_controls = replace(self.first_controls, step=None)
+        """Viewers that open from now on have a slider for this column, at its first step."""
+        self.timeline = ColumnTimeline(self.read(), time)
+        step = self.timeline.step_of(self.read()) or 0
+        self._write(self.timeline.at(self.read(), step))
+        self.first_controls = replace(self.first_controls, step=step)
 
     def points_at(self, step: int | None) -> ViewerPoints:
         """A column's steps all have the same points, which the page chooses among."""

@@ -56,6 +56,11 @@ class PanelPoints:
         return [0, *np.cumsum(counts).tolist()]
 
     @property
+    def counts(self) -> list[int]:
+        """Of each layer's points."""
+        return list(np.diff(self.starts).tolist())
+
+    @property
     def joins(self) -> Array | None:
         """The two points that each segment joins, or -1. A scene's segments join none."""
         if not any(self.clouds):

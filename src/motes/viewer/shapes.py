@@ -29,7 +29,7 @@ def shapes_message(
         row_sets.append(panel.clouds[0] or panel)
         own = {"paint": paint, "rowSet": row_sets.index(row_sets[-1]), "moments": None}
         if isinstance(timeline, ColumnTimeline):
-            moments = map(timeline.moments, panel.clouds, np.diff(panel.starts))
+            moments = map(timeline.moments, panel.clouds, panel.counts)
             own["moments"] = narrowed(np.concatenate(list(moments)))[panel.order]
         layout = domain.layout if domain else GridLayout.of(panel.scene)
         messages.append(_geometry(panel, layout, space) | own)
@@ -47,7 +47,7 @@ def paint_messages(points: ViewerPoints, space: ShaderSpace, color: str | None) 
     for panel in points.panels:
         order, numbers = panel.order, None
         if groups.count:
-            parts = map(groups.numbers, panel.panel.layers, panel.clouds, np.diff(panel.starts))
+            parts = map(groups.numbers, panel.panel.layers, panel.clouds, panel.counts)
             numbers = narrowed(np.concatenate(list(parts)))[order]
             if (rows := (numbers.tobytes(), panel.rows.tobytes())) not in counted:
                 counts += np.bincount(numbers, minlength=len(counts))

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from motes import limits, readers
+from motes import checks, limits, readers
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.values import distinct, label_codes, ordered_labels
@@ -43,7 +43,10 @@ class Timeline(ABC):
 
 
 def timeline_of(plot: Plot, column: Any = None) -> Timeline | None:
-    if column is not None:
+    """With no `column`: the one that the plot is at a step of, or else what its data suggests."""
+    filters = (each for layer in plot.layers for each in layer.adjustments.filters)
+    standing = (each.source for each in filters if isinstance(each, HasLabel))
+    if (column := next(standing, None) if column is None else column) is not None:
         return ColumnTimeline(plot, column)
     if frames := FileTimeline.of(plot):
         return frames
@@ -61,6 +64,8 @@ class ColumnTimeline(Timeline):
     """A step is the rows with one value. Layers without the column are in every step."""
 
     def __init__(self, plot: Plot, column: Any) -> None:
+        if not isinstance(column, str | int):
+            raise checks.refuse("time", "the name of a column", column)
         if not plot.data_layers:
             raise MotesError("A scene has no columns, and so no time.")
         clouds = [layer.cloud for layer in plot.data_layers if layer.cloud.has_column(column)]
@@ -110,7 +115,7 @@ class ColumnTimeline(Timeline):
         """Each point's step plus 2. That leaves 1 for a point in none, and 0 for one in all."""
         if cloud is None or not cloud.has_column(self.column):
             return np.zeros(count, int)
-        return label_codes(cloud.column("time", self.column), self.labels).astype(int) + 2
+        return np.asarray(label_codes(cloud.column("time", self.column), self.labels), int) + 2
 
 
 class FileTimeline(Timeline):

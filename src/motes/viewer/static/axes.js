@@ -25,7 +25,9 @@ const SHORTEST = 2.8, STRIDE = 3, LONGEST_LABEL = 12;
 export function layOutAxes(box, whole, guides, camera, page) {
   const facing = isParallel(camera) ? scale(axes(camera)[2], -1) : subtract(camera.position, mix(box[0], box[1], 0.5));
   const far = facing.map((way, axis) => box[way > 0 ? 0 : 1][axis]);
-  const [marks, taken] = [[], []];
+  /** @type {import("./drawing.js").Mark[]} */
+  const marks = [];
+  const taken = [];
   for (let axis = guides.length - 1; axis >= 0; axis--) { // at a corner, the upright one wins
     const edge = outerEdge(box, axis, camera, page);
     const zoom = (whole[1][axis] - whole[0][axis]) / (box[1][axis] - box[0][axis]);
