@@ -25,9 +25,14 @@ class Arrangement(NamedTuple):
     blocks: tuple[Block, ...]
 
 
+def panel_aspect(plot: Plot) -> float:
+    """The width over the height of a panel that the fitted view would fill."""
+    return float(np.clip(plot.view.camera.min_aspect or 4 / 3, 0.5, 4))
+
+
 def grid_shape(plot: Plot, width: float, height: float) -> tuple[int, int]:
     """Columns and rows. Unless they were asked for, those that show the points largest."""
-    count, aspect = len(plot.panels), float(np.clip(plot.view.camera.min_aspect or 4 / 3, 0.5, 4))
+    count, aspect = len(plot.panels), panel_aspect(plot)
 
     def merit(columns: int) -> float:
         rows = math.ceil(count / columns)

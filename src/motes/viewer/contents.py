@@ -6,7 +6,7 @@ import numpy as np
 
 from motes import limits
 from motes.checks import Vector
-from motes.layout.arrange import grid_shape
+from motes.layout.arrange import panel_aspect
 from motes.plot import studio
 from motes.plot.plot import Plot
 from motes.plot.pose import facing
@@ -64,7 +64,7 @@ def scene_message(
         "type": "scene",
         "title": plot.page.title and plain(plot.page.title),
         "count": len(layer.cloud) if layer and is_faceted else len(points.panels[0].order),
-        "columns": grid_shape(plot, 4, 3)[0],
+        "tiling": {"columns": plot.page.ncols, "aspect": panel_aspect(plot)},
         "flat": is_flat(plot),
         "axes": axes,
         "seeThrough": axes is not None,

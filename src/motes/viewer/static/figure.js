@@ -13,6 +13,7 @@ import { Player } from "./player.js";
 import { probe } from "./probe.js";
 import { selectMessages } from "./selection.js";
 import { joined, savePng } from "./snapshot.js";
+import { keepTiled } from "./tiling.js";
 import { World } from "./world.js";
 
 // Pixels that the pointer may stray before the light goes after it: from a live picture, and from
@@ -196,6 +197,7 @@ export class Figure {
     cancelAnimationFrame(this.#probing);
     removeEventListener("pagehide", this.#tell);
     this.player?.close();
+    this.stopTiling();
     for (const panel of this.panels) panel.close();
   }
 
@@ -229,8 +231,8 @@ export class Figure {
     const count = `${scene.count.toLocaleString("en")} ${scene.isPlot ? "point" : "sphere"}${scene.count === 1 ? "" : "s"}`;
     const header = element("div.motes-header", { title: advice }, element("div.motes-title", {}, scene.title ?? count), scene.title && count);
     const help = element("div.motes-help", {}, element("span", {}, advice));
-    const style = { gridTemplateColumns: `repeat(${scene.columns}, minmax(0, 1fr))` };
-    const grid = element("div.motes-grid", { style }, this.panels.map((panel) => panel.element));
+    const grid = element("div.motes-grid", {}, this.panels.map((panel) => panel.element));
+    this.stopTiling = keepTiled(grid, scene.tiling);
     this.root.prepend(
       element("div.motes-pictures", {}, grid, this.player?.element),
       element("div.motes-panel", {}, header, this.legend.element, help, this.controls.element),

@@ -35,7 +35,7 @@ export class Legend {
     const entries = key.entries.map((entry, place) => (groups.length ? this.#groupEntry(entry, groups[place]) : plainEntry(entry)));
     const search = groups.length >= LEAST_SEARCHED && this.#search(key, groups, entries);
     const heading = key.title && element("div.motes-heading", { title: key.title }, key.title);
-    return element("div.motes-key", {}, heading, search, key.kind === "ramp" && ramp(key), entries);
+    return element(key.kind === "ramp" ? "div.motes-key.motes-bar" : "div.motes-key", {}, heading, search, key.kind === "ramp" && ramp(key), entries);
   }
 
   /** It lists the entries that hold what is typed. Enter, or its button, shows only their groups. */
