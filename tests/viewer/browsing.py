@@ -7,7 +7,7 @@ import time
 import numpy as np
 from PIL import Image
 
-PATIENCE = 240  # seconds, for a busy machine that may have kernels to compile
+PATIENCE = 41  # seconds, for a busy machine that may have kernels to compile
 PANEL = 248
 
 
@@ -47,14 +47,17 @@ def targets(index):
 class Tab:
     """One viewer. Places are pixels of its picture."""
 
-    def __init__(self, page, traced, number=0):
+    def __init__(self, page, traced, number=0, panel=0):
         self.page, self.final = page, "resolved" if traced else "live"
         self.root = page.locator(".motes").nth(number)
-        self.stage = self.root.get_by_role("application")
+        self.stage = self.root.get_by_role("application").nth(panel)
 
     @property
     def size(self):
         return tuple(self.stage.evaluate("stage => [stage.clientWidth, stage.clientHeight]"))
+
+    def panel(self, number):
+        return Tab(self.page, self.final == "resolved", panel=number)
 
     def frames(self, count):
         self.page.evaluate(
@@ -78,7 +81,7 @@ class Tab:
         self.reach(self.final)
 
     def canvas(self, name):
-        address = self.root.locator(f".motes-{name}").evaluate("canvas => canvas.toDataURL()")
+        address = self.stage.locator(f".motes-{name}").evaluate("canvas => canvas.toDataURL()")
         return pixels(base64.b64decode(address.partition(",")[2]))
 
     def picture(self):
@@ -111,6 +114,25 @@ class Tab:
 
     def toggle(self, group):
         self.root.get_by_title(group, exact=True).click()
+
+    def copied(self, button):
+        """What the Python or the CLI button puts on the clipboard."""
+        self.root.evaluate("root => root.querySelector('code')?.remove()")
+        self.press(button)
+        self.root.locator("code").wait_for()
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def words(self):
+        """Each text on the picture, with its left, top, right and bottom."""
+        return self.stage.evaluate("""stage => [...stage.querySelectorAll("text")].map((text) => {
+            const box = text.getBoundingClientRect(), { x, y } = stage.getBoundingClientRect();
+            return [text.textContent, [box.left - x, box.top - y, box.right - x, box.bottom - y]];
+        })""")
+
+    def lines(self):
+        """(N, 2, 2): the ends of each line on the picture that is not faint."""
+        ends = "all => all.map((line) => 'x1 y1 x2 y2'.split(' ').map(n => +line.getAttribute(n)))"
+        return np.reshape(self.stage.locator("line[opacity='1']").evaluate_all(ends), (-1, 2, 2))
 
     def card(self, row):
         """The values that are shown for a row, once they have come."""

@@ -135,12 +135,7 @@ def test_copied_code_gives_the_same_view(view, tmp_path):
     tab.stage.press("f")
     picture = tab.picture()
 
-    def copied(button, start):
-        tab.press(button)
-        tab.root.locator("code", has_text=start).wait_for()
-        return tab.page.evaluate("navigator.clipboard.readText()")
-
-    options = eval(f"dict({copied('Python', 'camera=')})")
+    options = eval(f"dict({tab.copied('Python')})")
     assert asdict(options["light"])["position"] == pytest.approx(fig.light.position, abs=1e-4)
     assert np.abs(render(clusters.figure(**options), tab.size) - picture).mean() < 0.05
 
@@ -148,7 +143,7 @@ def test_copied_code_gives_the_same_view(view, tmp_path):
     words = (
         f"render {tmp_path}/balls.csv -o {tmp_path}/a.png --width 200 --height 160 --shadows hard"
     )
-    words += f" --color name --radius 0.15 --no-floor --no-legend {copied('CLI', '--camera')}"
+    words += f" --color name --radius 0.15 --no-floor --no-legend {tab.copied('CLI')}"
     assert main(shlex.split(words)) == 0
     assert np.abs(pixels((tmp_path / "a.png").read_bytes()) - picture).mean() < 0.05
 

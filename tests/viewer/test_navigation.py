@@ -58,12 +58,6 @@ def test_zooming_at_empty_space_keeps_the_cloud_in_sight(view):
     assert covered(fig, tab) > 0.1
 
 
-def copied(tab, button):
-    tab.press(button)
-    tab.root.locator("code").wait_for()
-    return tab.page.evaluate("navigator.clipboard.readText()")
-
-
 @pytest.mark.parametrize(("size", "slide"), [((600, 150), (110, 0)), ((320, 700), (0, 170))])
 def test_pictures_of_another_shape_hold_all_that_was_seen(view, size, slide):
     fig = clusters.figure(camera=None, shadows="off", legend=False)
@@ -73,7 +67,7 @@ def test_pictures_of_another_shape_hold_all_that_was_seen(view, size, slide):
     tab.page.keyboard.up("Shift")
     assert np.array_equal(tab.picture(), render(fig, size))
     points = clusters.table()[list("xyz")]
-    options = eval(f"dict({copied(tab, 'Python')})")
+    options = eval(f"dict({tab.copied('Python')})")
     for figure in fig, clusters.figure(legend=False, **options):
         assert (np.abs(figure.project(points, *size) / size - 0.5) < 0.5).all()
         assert (np.abs(figure.project(points, 1600, 1200) / (1600, 1200) - 0.5) < 0.5).all()

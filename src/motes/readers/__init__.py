@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -26,6 +27,7 @@ __all__ = [
     "FileSeries",
     "ReadOptions",
     "as_file",
+    "frame_parsers",
     "frames",
     "is_trajectory",
     "load",
@@ -72,6 +74,12 @@ def load(data: object, *, wanted: Iterable[object] = (), **options: Any) -> Data
 def frames(path: str | os.PathLike[str], **options: Any) -> Iterator[Dataset]:
     """Yield a trajectory's frames in one pass. Some may be empty. Any other file has one frame."""
     return map(_classified, files.frames(as_file(path), ReadOptions(**options)))
+
+
+def frame_parsers(path: str | os.PathLike[str], **options: Any) -> files.Frames:
+    """As `frames`, but each is parsed only when it is called."""
+    for parse in files.parsers(as_file(path), ReadOptions(**options)):
+        yield partial(lambda parse: _classified(parse()), parse)
 
 
 def as_file(path: str | os.PathLike[str]) -> File:

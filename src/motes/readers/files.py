@@ -78,9 +78,13 @@ def tile(path: Path, options: ReadOptions | None = None) -> Dataset:
 
 
 def frames(path: File, options: ReadOptions) -> Iterator[Dataset]:
+    return (parse() for parse in parsers(path, options))
+
+
+def parsers(path: File, options: ReadOptions) -> Frames:
     with named_in_errors(path):
         for parse in _frames(path, options, ()):
-            yield parse()
+            yield named_in_errors(path)(parse)
 
 
 def count_frames(path: File, most: int, options: ReadOptions | None = None) -> int:

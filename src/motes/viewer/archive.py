@@ -34,7 +34,8 @@ def save_html(plot: Plot, path: PathLike, still: Callable[[Plot], Array], time: 
     # A trajectory would need each of its frames in each colour.
     choices = [] if isinstance(timeline, FileTimeline) else points.color_choices
     colors = [name for name in choices if name in held or name == color]
-    scene = scene_message(points, space, plot, colors, timeline) | {"tables": tables}
+    scene = scene_message(points, space, plot, colors, timeline)
+    scene["tables"] = tables
     others = [name for name in (None, *scene["colors"]) if name != color]
     paints = [paint_messages(points, space, name)[0] for name in others]
     archive: Message = {"scene": scene, "paints": paints}

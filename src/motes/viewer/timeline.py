@@ -115,7 +115,7 @@ class ColumnTimeline(Timeline):
         """Each point's step plus 2. That leaves 1 for a point in none, and 0 for one in all."""
         if cloud is None or not cloud.has_column(self.column):
             return np.zeros(count, int)
-        return np.asarray(label_codes(cloud.column("time", self.column), self.labels), int) + 2
+        return np.asarray(label_codes(cloud.column("time", self.column), self.labels) + np.intp(2))
 
 
 class FileTimeline(Timeline):

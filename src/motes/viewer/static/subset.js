@@ -8,8 +8,8 @@ import { asLimit } from "./scales.js";
 export function hiddenGroups({ call, paint, groupings }, view) {
   const [key, ...others] = paint.keys.filter(({ kind }) => kind === "groups");
   const entries = key?.entries.filter((_, place) => view.hidden.includes(key.first + place)) ?? [];
-  const isEverywhere = !others.length && groupings.every((groups) => groups.every((group) => group < key?.entries.length));
-  return call?.takesWhere && entries.length && isEverywhere && entries[0].literals ? { key, entries } : null;
+  if (!call?.takesWhere || others.length || !entries[0]?.literals) return null;
+  return groupings.every((groups) => groups.every((group) => group < key.entries.length)) ? { key, entries } : null;
 }
 
 /** Null if all the rows of the first step are shown. */

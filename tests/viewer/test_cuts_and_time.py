@@ -1,0 +1,167 @@
+"""The sliders, and the way from what they leave to every output."""
+
+import shlex
+import threading
+
+import numpy as np
+import pandas as pd
+import pytest
+from filmed import filmed, xyz
+from viewer import clusters
+from viewer.browsing import pixels, targets, until
+from viewer.clusters import render
+
+import motes
+from motes.cli import main
+from motes.viewer import timeline
+from motes.viewer.session import Session
+
+
+def slider(tab, name):
+    return tab.root.get_by_role("slider", name=name, exact=True)
+
+
+def shows(tab, text):
+    tab.root.locator("output[aria-busy=false]").get_by_text(text, exact=True).wait_for()
+    tab.settle()
+
+
+def test_a_cut_is_a_limit_and_sends_no_points(view, monkeypatch):
+    edges = np.c_[np.arange(0, 590, 10), np.arange(10, 600, 10)]
+    fig, sent, send = clusters.figure(edges=edges), [], Session._send
+    monkeypatch.setattr(Session, "_send", lambda *given: (sent.append(given[1]), send(*given)))
+    tab = view(fig)
+    sent.clear()
+    slider(tab, "x to").fill("170")
+    slider(tab, "z from").fill("30")
+    picture = tab.picture()
+    assert {message["type"] for message in sent} == {"pass"}
+
+    options = eval(f"dict({tab.copied('Python')})")
+    (_, right), (bottom, _) = options["xlim"], options["zlim"]
+    left = clusters.table().query(f"x <= {right} and z >= {bottom}")
+    assert 200 < len(left) < 500
+    assert fig.scene.spheres.rows.tolist() == left.index.tolist()
+    assert np.array_equal(picture, render(fig, tab.size))
+    assert np.abs(picture - render(clusters.figure(edges=edges, **options), tab.size)).mean() < 0.1
+    assert np.abs(tab.canvas("live") - picture).mean() < 4
+    tab.stage.press("a")
+    until(lambda: fig.selection == left.index.tolist())
+    assert slider(view(fig, "file"), "x to").input_value() == "170"
+
+
+def test_cuts_and_hidden_groups_reach_the_command_whatever_the_scales(view, tmp_path):
+    data = clusters.table(30)
+    names = data["name"].replace({"left": 'it\'s, "left"', "above": "7"})
+    days = pd.Timestamp("2020-01-01") + pd.to_timedelta((data["y"] * 40).round(), "D")
+    data.assign(name=names, y=days, z=10 ** data["z"]).to_csv(tmp_path / "a.csv", index=False)
+    given = {"color": "name", "log": "z", "floor": False, "shadows": "off", "axes": False}
+    with pytest.warns(motes.MotesWarning, match="own scale"):
+        fig = motes.scatter(tmp_path / "a.csv", **given)
+    tab = view(fig, size=(200, 640))
+    tab.toggle('it\'s, "left"')
+    slider(tab, "y to").fill("175")
+    slider(tab, "z from").fill("25")
+    picture = tab.picture()
+    assert 30 < len(fig.scene.spheres) < 85
+
+    command = f"render {tmp_path}/a.csv -o {tmp_path}/a.png --width 200 --height 640 --color name"
+    command += f" --log z --no-floor --shadows off --no-axes --no-legend {tab.copied('CLI')}"
+    assert "leaves out" not in tab.root.get_by_role("status").last.text_content()
+    assert main(shlex.split(command)) == 0
+    assert np.abs(pixels((tmp_path / "a.png").read_bytes()) - picture).mean() < 0.05
+
+
+def in_steps():
+    return clusters.table(30).assign(day=[10, 2, 1] * 40)
+
+
+def test_a_column_is_played_and_its_step_reaches_every_output(view, tmp_path, monkeypatch):
+    data = in_steps()
+    fig = clusters.figure(data, shadows="off", legend=False)
+    whole_movie = filmed(fig, tmp_path / "before", time="day")
+    monkeypatch.setattr("motes.viewer.hosts.show_in_browser", lambda *_: None)
+    fig.show(time="day")
+    tab = view(fig)
+    shows(tab, "day: 1")
+    tab.stage.press(".")
+    shows(tab, "day: 2")
+    assert fig.scene.spheres.rows.tolist() == data.query("day == 2").index.tolist()
+    picture, options = tab.picture(), eval(f"dict({tab.copied('Python')})")
+    assert np.array_equal(picture, render(fig, tab.size))
+    again = clusters.figure(data, shadows="off", **options)
+    assert np.abs(render(again, tab.size) - picture).mean() < 0.05
+    np.testing.assert_array_equal(filmed(fig, tmp_path / "after", time="day"), whole_movie)
+
+    saved = view(fig, "file")
+    shows(saved, "day: 2")
+    assert np.abs(saved.picture() - picture).mean() < 1.5
+    saved.press("Play")
+    for day in (10, 1):
+        saved.root.get_by_text(f"day: {day}", exact=True).wait_for()
+    slider(saved, "day").fill("0")
+    shows(saved, "day: all")
+    saved.stage.press("a")
+    saved.root.get_by_text("120 selected").wait_for()
+
+
+def test_time_is_checked_and_is_a_flag_of_the_html_file(tmp_path, page):
+    in_steps().to_csv(tmp_path / "a.csv", index=False)
+    with pytest.raises(motes.MotesError, match="dya"):
+        clusters.figure(in_steps()).show(time="dya")
+    assert main(shlex.split(f"render {tmp_path}/a.csv -o {tmp_path}/a.html --time day")) == 0
+    page.goto((tmp_path / "a.html").as_uri())
+    page.get_by_text("day: 1", exact=True).wait_for()
+
+
+def trajectory(tmp_path, damaged=None):
+    """Five frames of a chain that rises."""
+    frames = [[("C", 1.4 * n - 2, 0, step * 0.6) for n in range(4)] for step in range(5)]
+    if damaged:
+        frames[damaged][1] = "C", "oops", 0, 0
+    (tmp_path / "a.xyz").write_text(xyz(*frames))
+    return {"data": tmp_path / "a.xyz", "camera": clusters.CAMERA, "bonds": True, "floor": False}
+
+
+@pytest.mark.parametrize("host", ["server", "file"])
+@pytest.mark.filterwarnings("ignore:Frame 2 cannot be shown")
+def test_a_damaged_frame_is_named_while_the_last_good_one_stays(view, host, tmp_path):
+    given = trajectory(tmp_path, damaged=2) | {"shadows": "off"}
+    fig = motes.scatter(**given)
+    tab = view(fig, host)
+    tab.press("Play")
+    tab.root.get_by_text("Frame 2 cannot be shown").wait_for()
+    shows(tab, "Frame: 1")
+    tolerance = 0.01 if host == "server" else 0.5
+    for frame in 1, 3:
+        expected = render(motes.scatter(**given, frame=frame), tab.size)
+        assert np.abs(tab.picture() - expected).mean() < tolerance
+        assert eval(f"dict({tab.copied('Python')})")["frame"] == frame
+        tab.stage.press(".")
+        shows(tab, f"Frame: {3 if frame == 1 else 4}")
+    if host == "server":
+        assert fig.scene.spheres.centers[:, 2] == pytest.approx(2.4)
+
+
+def test_a_slow_frame_blocks_neither_the_pointer_nor_the_slider(view, tmp_path, monkeypatch):
+    go_on, asked, read = threading.Event(), [], timeline._FrameReader._read
+
+    def slowly(self, frame):
+        asked.append(frame)
+        go_on.wait(60)
+        return read(self, frame)
+
+    monkeypatch.setattr(timeline._FrameReader, "_read", slowly)
+    fig = motes.scatter(**trajectory(tmp_path), shadows="off")
+    tab = view(fig)
+    for step in "1234":
+        slider(tab, "Frame").fill(step)
+    tab.drag(20, 0)
+    tab.settle()
+    x, y, row = targets(fig.render(*tab.size, samples=1).index)[0].tolist()
+    tab.point(x, y)
+    assert tab.card(row)["element"] == "C"
+    assert fig.camera != clusters.CAMERA
+    go_on.set()
+    shows(tab, "Frame: 4")
+    assert asked == [1, 4]
