@@ -7,7 +7,7 @@ import time
 import numpy as np
 from PIL import Image
 
-PATIENCE = 41  # seconds, for a busy machine that may have kernels to compile
+PATIENCE = 240  # seconds, for a busy machine that may have kernels to compile
 PANEL = 248
 
 

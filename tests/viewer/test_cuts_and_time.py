@@ -58,14 +58,14 @@ def test_cuts_and_hidden_groups_reach_the_command_whatever_the_scales(view, tmp_
     given = {"color": "name", "log": "z", "floor": False, "shadows": "off", "axes": False}
     with pytest.warns(motes.MotesWarning, match="own scale"):
         fig = motes.scatter(tmp_path / "a.csv", **given)
-    tab = view(fig, size=(200, 640))
+    tab = view(fig)
     tab.toggle('it\'s, "left"')
     slider(tab, "y to").fill("175")
     slider(tab, "z from").fill("25")
     picture = tab.picture()
     assert 30 < len(fig.scene.spheres) < 85
 
-    command = f"render {tmp_path}/a.csv -o {tmp_path}/a.png --width 200 --height 640 --color name"
+    command = f"render {tmp_path}/a.csv -o {tmp_path}/a.png --width 200 --height 160 --color name"
     command += f" --log z --no-floor --shadows off --no-axes --no-legend {tab.copied('CLI')}"
     assert "leaves out" not in tab.root.get_by_role("status").last.text_content()
     assert main(shlex.split(command)) == 0

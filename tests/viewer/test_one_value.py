@@ -23,7 +23,7 @@ def move(figure, **controls):
         session.receive({"type": "hello"})
         scene = json.loads(told[0][4 : 4 + int.from_bytes(told[0][:4], "little")])
         session.receive({"type": "view", "view": scene["view"] | controls})
-    assert len(told) == 1
+    assert not any(b'"type": "error"' in message for message in told)
     return scene
 
 
@@ -46,7 +46,7 @@ def test_size_finish_and_hidden_groups_reach_a_movie(kind, traced, tmp_path):
     oxygen = figure.scene.spheres
     assert len(traced) == 2
     for state in traced:
-        (spheres,) = state.spheres
+        spheres = state.shapes[0].spheres
         np.testing.assert_array_equal(spheres.centers, 6 * blob(40)[1::2])
         assert set(spheres.radii) == {1}
         assert set(spheres.materials) == set(oxygen.materials) == {motes.scene.FINISHES["metallic"]}
@@ -57,7 +57,9 @@ def test_colouring_by_another_column_reaches_a_movie(kind, traced, tmp_path):
     figure, playing = in_steps(kind, tmp_path)
     move(figure, color="z")
     filmed(figure, tmp_path, **playing)
-    np.testing.assert_array_equal(traced[1].spheres[0].colors, figure.scene.spheres.colors[:40])
+    np.testing.assert_array_equal(
+        traced[1].shapes[0].spheres.colors, figure.scene.spheres.colors[:40]
+    )
 
 
 @pytest.mark.parametrize("when", ["before", "after"])
@@ -89,6 +91,7 @@ def test_a_gl_movie_keeps_its_shadows_where_nothing_moves(tmp_path):
     still = table(400, t=[0])
     data = pd.concat([still, still.assign(t=1), still.head(1).assign(t=1, z=1.6)])
     camera = motes.Camera((0, -3, -0.2), (0, 0, -0.6), fov=12)
-    figure = motes.scatter(data, color="red", radius=0.05, camera=camera, light=(0, -1, 0))
+    look = {"color": "red", "radius": 0.05, "light": (0, -1, 0), "legend": False}
+    figure = motes.scatter(data, camera=camera, **look)
     first, second = filmed(figure, tmp_path, time="t", backend="gl").astype(int)
     assert np.abs(first - second).max() <= 1

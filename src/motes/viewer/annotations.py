@@ -60,7 +60,7 @@ def names_message(plot: Plot, panel: Panel, aspect: float = 4 / 3) -> list[Messa
             "place": point.tolist(),
             "share": weight / total,
         }
-        for entry, point, weight in anchors
+        for entry, point, weight, _ in anchors
     ]
 
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,7 @@ from motes.plot.filters import HasLabel
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.plot import Plot
 from motes.plot.querying import query_of
-from motes.readers import Dataset
+from motes.readers import Dataset, File
 from motes.viewer.wire import Message
 
 # A column called "time" gets a slider unasked if its steps are this few, and this full on average.
@@ -121,7 +120,7 @@ class ColumnTimeline(Timeline):
 class FileTimeline(Timeline):
     """A layer whose file is no trajectory is in every step, and a shorter one keeps its last."""
 
-    def __init__(self, files: dict[Path, "_FrameReader"]) -> None:
+    def __init__(self, files: dict[File, "_FrameReader"]) -> None:
         self._files = files
 
     @classmethod
@@ -172,7 +171,7 @@ class FileTimeline(Timeline):
 class _FrameReader:
     """It keeps its place in the file, so that playing forwards reads each frame once."""
 
-    def __init__(self, path: Path, reading: dict[str, Any]) -> None:
+    def __init__(self, path: File, reading: dict[str, Any]) -> None:
         self._path, self._reading, self._lock = path, reading, threading.Lock()
         self._parsers: Iterator[Callable[[], Dataset]] | None = None
         self._next = 0
