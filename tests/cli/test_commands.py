@@ -167,7 +167,7 @@ def test_info_shows_columns_types_counts_and_bounds(capsys):
 
 @pytest.mark.parametrize(
     ("name", "line"),
-    [("flat.csv", "coordinates: x, y"), ("one.csv", "only one"), ("spheres.toml", "spheres: 6")],
+    [("flat.csv", "coordinates: x, y"), ("one.csv", "there are 1"), ("spheres.toml", "spheres: 6")],
 )
 def test_info_describes_scenes_and_what_cannot_be_drawn(name, line, capsys):
     Path("flat.csv").write_text("x,y\n1,2\n")

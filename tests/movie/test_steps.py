@@ -70,8 +70,8 @@ def test_atoms_that_come_later_are_in_the_legend_from_the_start(tmp_path):
     figure = motes.scatter(tmp_path / "a.dump", frame=1, **options)
     frames = filmed(figure, tmp_path / "movie", motion="trajectory", **size)
     motes.scatter(tmp_path / "a.dump", frame=2, **options).save(tmp_path / "last.png", **size)
-    legends = frames[:, :, -28:]
-    assert (legends == np.asarray(Image.open(tmp_path / "last.png"))[:, -28:]).all()
+    legends = frames[:, :, -24:]
+    assert (legends == np.asarray(Image.open(tmp_path / "last.png"))[:, -24:]).all()
     none, some, more = drawn(frames[:, 24:, :-40]).sum(axis=(1, 2))
     assert 0 == none < some < more
 

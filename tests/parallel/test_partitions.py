@@ -124,7 +124,9 @@ def test_far_from_the_origin_and_with_twins(tmp_path):
     """Twins lie in different partitions, and the earlier row must win each time."""
     table = clusters(1500).astype(dict.fromkeys("xyz", float))
     table[["x", "y", "z"]] += 5e6
-    assert_drawn_alike(pd.concat([table, table.assign(kind="twin")]), tmp_path, color="kind")
+    twins = pd.concat([table, table.assign(kind="twin")])
+    assert_drawn_alike(twins, tmp_path, color="kind", opacity=1)
+    assert "hidden by others" in plotted(partitioned(twins), color="kind")[1][0]
 
 
 def test_one_partition_shadows_another():

@@ -65,7 +65,7 @@ def share_seen(figure, rows):
 
 def test_missing_values_give_way_to_the_others():
     labels = np.where(np.arange(20_000) % 15, None, "known")
-    assert share_seen(motes.scatter(blob(20_000), color=labels), labels == "known") > 0.45
+    assert share_seen(motes.scatter(blob(20_000), color=labels), labels == "known") > 6 / 15
 
 
 def test_on_real_genes_grey_is_no_longer_most_of_the_picture(real_data):

@@ -51,7 +51,7 @@ def test_under_each_facet_lies_the_outline_of_all_the_points(tmp_path):
     own, other = (
         page[y, x, :3] for x, y in figure.project([(0, 0), (1, 1)], 1200, 600).astype(int)
     )
-    assert own[1] < 99 and 215 < other.min() <= other.max() < 245
+    assert own[0] > 2 * int(own[1]) and 215 < other.min() <= other.max() < 245
 
 
 @pytest.mark.parametrize("ncols", [1, 2, 3])
@@ -121,7 +121,7 @@ def test_panels_go_into_matplotlib_whole():
         (lambda: motes.scatter(DATA, facet="x"), "at most"),
         (lambda: motes.scatter(DATA, ncols=2), "only one"),
         (lambda: motes.grid([]), "at least one"),
-        (lambda: motes.overlay(motes.scatter(DATA), DATA), "must be a Figure"),
+        (lambda: motes.overlay(motes.scatter(DATA), DATA), "must be a motes.Figure"),
     ],
 )
 def test_a_mistake_is_named(make, message):

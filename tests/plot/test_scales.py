@@ -88,8 +88,8 @@ def test_dates_written_as_text_are_dates():
     [(BIRDS[:8], {}), (BIRDS[:8], {"aspect": (3, 9, 0.02)}), (MIXED, {"log": "z"})],
 )
 def test_project_takes_data_coordinates(data, options):
-    figure = quietly(motes.scatter, data, *data, axes=False, size=2, **options)
-    for row in (0, 5):
+    figure = quietly(motes.scatter, data, *data, axes=False, size=0.8, **options)
+    for row in (1, 5):
         spot = figure.project([data.iloc[row].tolist()], 320, 240)[0]
         assert spot == pytest.approx(seen_at(figure, row), abs=0.7)
 

@@ -51,9 +51,10 @@ def test_names_on_the_data_are_by_their_clusters_and_do_not_overlap(count, seed)
 
 
 def test_names_with_no_room_stand_beside_the_picture(tmp_path):
-    data = table(kind=[f"a rather long name for cell type {number}" for number in range(70)])
-    with pytest.warns(motes.MotesWarning, match="no room on the data"):
+    data = table(kind=[f"a rather long name for cell type {number}" for number in range(110)])
+    with pytest.warns(motes.MotesWarning, match="room") as caught:
         assert "kind" in texts_of(motes.scatter(data, color="kind", legend="on data"), tmp_path)
+    assert any("no room on the data" in str(each.message) for each in caught)
 
 
 def test_a_legend_at_the_bottom_is_below_every_point():

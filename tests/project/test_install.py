@@ -1,4 +1,4 @@
-"""The built wheel, in a clean environment outside the source folder."""
+"""A built wheel and a git URL, each in a clean environment outside the source folder."""
 
 import os
 import subprocess
@@ -53,7 +53,6 @@ USES = {
 class Installation:
     def __init__(self, folder):
         self.folder, self.programs = folder, folder / "env" / "bin"
-        self.run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=ROOT)
         self.run(find_uv_bin(), "venv", "--python", sys.executable, "env")
 
     def run(self, *words, cwd=None):
@@ -84,6 +83,9 @@ def contents(package):
 
 def test_the_wheel_works_bare_and_with_each_extra_alone(tmp_path):
     installation = Installation(tmp_path)
+    installation.run(
+        sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT
+    )
     installation.install()
     shipped = installation.files()
     assert contents(ROOT / "src" / "motes") <= shipped
@@ -107,6 +109,22 @@ def test_the_wheel_works_bare_and_with_each_extra_alone(tmp_path):
     for extra, use in USES.items():
         installation.install(extra)
         installation.python(use)
+
+
+def test_from_a_git_url_the_main_job_runs_without_numba(tmp_path):
+    installation, repository = Installation(tmp_path), tmp_path / "repository"
+    tracked = "src", "tools/wheel", "examples", "pyproject.toml", "README.md", "LICENSE"
+    git = "git", "-c", "user.name=motes", "-c", "user.email=", "-C", repository
+    installation.run("git", "init", repository)
+    installation.run(*git, "--work-tree", ROOT, "add", *(ROOT / name for name in tracked))
+    installation.run(*git, "commit", "--message", "The sources as they are")
+    url = f"motes @ git+{repository.as_uri()}"
+    installation.run(find_uv_bin(), "pip", "install", "--python", "env", url)
+    (tmp_path / "digits.csv").write_bytes((ROOT / "examples" / "digits.csv").read_bytes())
+    installation.python(WITHOUT_NUMBA)
+    command = "render", "digits.csv", "--color", "digit", "-o", "a.png", *SMALL
+    installation.run(installation.programs / "motes", *command)
+    assert np.asarray(Image.open(tmp_path / "a.png")).std() > 10
 
 
 def test_every_extra_is_tried():

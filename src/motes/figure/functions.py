@@ -15,7 +15,7 @@ from motes.plot.combining import overlaid, side_by_side
 from motes.plot.fitting import fit_plot
 from motes.plot.options import LineOptions, Options
 
-_PLAIN_AXES = (["x", "y", "z"], ["0", "1", "2"], ["x", "y"], ["0", "1"])
+_PLAIN_AXES = "xyz", "012"
 
 
 @taking(Options)
@@ -86,6 +86,8 @@ def source_of(data: object, executor: Executor | None = None) -> Source:
 
 def _mention_coordinates(axes: tuple[str, ...], options: Options) -> None:
     """Say which columns were taken for the position, unless that goes without saying."""
-    named = all(name is not None for name in (options.x, options.y, options.z)[: len(axes)])
-    if not (named or options.basis or [name.lower() for name in axes] in _PLAIN_AXES):
+    given = options.x, options.y, options.z
+    guessed = [place for place in range(len(axes)) if given[place] is None]
+    is_plain = any(all(axes[n].lower() == names[n] for n in guessed) for names in _PLAIN_AXES)
+    if not (is_plain or options.basis):
         notice(f"Using {', '.join(axes)} as the coordinates.")

@@ -65,8 +65,10 @@ def cluster_anchors(panel: Panel, camera: Camera, aspect: float) -> list[Anchor]
 
 def _clusters(layer: DataLayer) -> Iterator[tuple[Entry, Array]]:
     """Each named category, with a sample of its points in which even a rare one has some."""
-    style = layer.style
-    cloud, scale = style.shown(layer.cloud), style.coloring.scale
+    style, cloud = layer.style, layer.cloud
+    if len(cloud) > cloud.count:  # it stands in for a few partitions, and has some rows twice
+        cloud = cloud.take(cloud.sample(cloud.count))
+    cloud, scale = style.shown(cloud), style.coloring.scale
     if not (isinstance(scale, Categories) and len(cloud)):
         return
     key, codes = keys_of(style)[0], scale.codes(style.coloring.read(cloud))

@@ -55,7 +55,7 @@ def fit_plot(source: Source, options: Options) -> Plot:
         framing.mention_far_points()
     conflicts.mention_idle_view(options)
     # Panels of the same points differ in their radii, and in one domain they still share a BVH.
-    is_shared = not source.in_memory or (len(panels) > 1 and options.facet is None)
+    is_shared = not source.in_memory or len(panels) > 1
     domain = domain_of([layer], cloud.count) if is_shared else None
     return Plot(panels, view, page, domain, paths_of(source.path) if source.path else ())
 

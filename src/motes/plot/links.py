@@ -141,7 +141,7 @@ class Bonds:
         lengths = np.linalg.norm(spans, axis=1)
         if (lengths > 0).any():
             return float(np.median(lengths[lengths > 0]))
-        if cloud.dataset.bonds is None:
+        if cloud.dataset.bonds is None and len(rows) == 0:
             notice("No atoms are near enough to each other to be bonded.")
         return None
 

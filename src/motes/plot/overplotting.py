@@ -16,8 +16,8 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 
 def is_overplotted(cloud: Cloud, coloring: Coloring) -> bool:
-    """Whether many rows hide others of another colour. If so, it says how many."""
-    if not (coloring.scale and cloud.in_memory):
+    """Whether many rows hide others of another colour, and can take turns. It says if many do."""
+    if not coloring.scale:
         return False
     sample = cloud.take(cloud.sample(_SAMPLE))
     order, starts = _places(sample)
@@ -27,6 +27,9 @@ def is_overplotted(cloud: Cloud, coloring: Coloring) -> bool:
     if np.array_equal(
         colors, np.repeat(colors[starts], np.diff(starts, append=len(order)), axis=0)
     ):
+        return False
+    if not cloud.in_memory:
+        notice("Many rows are hidden by others at the very same place. Each place shows its first.")
         return False
     hidden = len(cloud) - len(_places(cloud)[1])
     notice(

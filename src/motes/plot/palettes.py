@@ -14,7 +14,7 @@ from motes.scene.color import parse_color, to_linear
 # Saturated enough to keep their identity in shadow. None is grey: that means missing. The first
 # ten differ in lightness as well as hue, and so stay apart with protanopia and deuteranopia.
 _FIRST = """
-3585dc ffa20f 2aa17c ee501e 7237b5 8b5231 ff8ac4 28c6fe eae44f 0f7280
+3585dc fc9b0d 2aa17c ee501e 6d30ad 8b5231 ff8ac4 28c6fe eae44f 0f7280
 c0358f 9be3a4 6f8a26 d4b3f2 ffc3a0 a8202f 2b3f9e 4fd14b c78f4f a56ff0
 """
 # Colours that are closer than this in Oklab are taken for each other.
