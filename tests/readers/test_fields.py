@@ -382,6 +382,47 @@ def test_a_file_that_is_cut_short_is_refused_by_its_name(tmp_path, saved, name):
     assert len(str(error.value)) < len(str(tmp_path)) + 250
 
 
+@pytest.mark.parametrize("name", ["run.xtc", "run.trr", "run.dcd", "a.gro", "a.mol2"])
+def test_a_cut_trajectory_gives_its_whole_frames_and_then_says_so(tmp_path, name):
+    by_chemfiles(path := tmp_path / name, steps=3)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 9 // 10])
+    np.testing.assert_allclose(positions(load(path, frame=1)), POINTS + 1, atol=0.0051)
+    with pytest.raises(MotesError, match=f"{name}: It is cut short"):
+        list(frames(path))
+
+
+def test_a_damaged_xtc_frame_cannot_reach_this_process(tmp_path):
+    content = bytearray(write_field_file(tmp_path, "run.xtc").read_bytes())
+    # The last atom claims that a run of others follows it.
+    content[70], content[154] = 255, 57
+    (tmp_path / "run.xtc").write_bytes(content)
+    with pytest.raises(MotesError, match=r"run\.xtc: It is damaged"):
+        list(frames(tmp_path / "run.xtc"))
+
+
+def test_a_mol2_may_number_its_atoms_freely_and_leave_out_columns(loaded):
+    head = "# a comment\n@<TRIPOS>MOLECULE\nwater\n3 1\nSMALL\nNO_CHARGES\n\n@<TRIPOS>ATOM\n"
+    body = "7 O 0 0 0 O.3\n# another\n3 H1 1 0 0 H\n\n1 H2 0 1 0 H\n@<TRIPOS>BOND\n1 7 1 1\n"
+    dataset = loaded(head + body, "a.mol2")
+    assert (dataset.bonds.tolist(), list(dataset.column("element"))) == ([[0, 2]], list("OHH"))
+    for end in range(len(head + body) - 2):
+        with pytest.raises(MotesError):
+            loaded((head + body)[:end], "a.mol2")
+
+
+def test_a_cut_shows_in_the_formats_that_count_nothing(tmp_path, loaded):
+    vertices = "".join(f"v {x:.4f} {y:.4f} {z:.4f}\n" for x, y, z in POINTS)
+    assert len(loaded(vertices[:-1], "a.obj").table) == 12
+    with pytest.raises(MotesError, match="cut short"):
+        loaded(vertices[:-3], "a.obj")
+    with pytest.warns(MotesWarning, match="may be cut short"):
+        loaded(vertices[:-3].replace("v ", ""), "a.txt")
+    with pytest.raises(MotesError, match="cut short"):
+        loaded(pdb_atoms()[:-20], "a.pdb")
+    with pytest.warns(MotesWarning, match="no END record"):
+        loaded("HEADER    WATER\n" + pdb_atoms(), "a.pdb")
+
+
 _SURVIVOR = """
 import resource, sys, warnings
 resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))

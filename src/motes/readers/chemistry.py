@@ -1,5 +1,6 @@
 """What the formats that chemfiles reads have in common."""
 
+import gc
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,7 +24,14 @@ def using_chemfiles(format_name: str) -> Iterator[Any]:
     chemfiles = import_extra("chemfiles", "md", f"Reading {format_name}")
     with library_errors(format_name), warnings.catch_warnings():
         warnings.simplefilter("ignore", chemfiles.misc.ChemfilesWarning)
-        yield chemfiles
+        # It can warn while it holds the lock that freeing one of its objects needs.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            yield chemfiles
+        finally:
+            if was_collecting:
+                gc.enable()
 
 
 def positions_of(frame: Any) -> pd.DataFrame:

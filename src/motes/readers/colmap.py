@@ -39,6 +39,8 @@ def _text(path: Path) -> pd.DataFrame:
     claim = re.search(r"Number of points: ([0-9]{1,18})", "".join(lines[:comments]))
     if claim and int(claim[1]) > len(lines) - comments:
         raise MotesError(f"It is cut short of the {int(claim[1]):,} points that it counts.")
+    if len(lines) > comments and len(lines[-1].split()) % 2:
+        raise MotesError("It is cut short, in the middle of its last row.")
     return records.text_rows(records.Block(lines[comments:], comments + 1), _FIELDS, ragged=True)
 
 

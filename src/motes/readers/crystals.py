@@ -26,7 +26,7 @@ def crystal(gemmi: Any, block: Any) -> Dataset:
     with library_errors("CIF"):
         unit = gemmi.make_small_structure_from_block(block)
         sites = unit.get_all_unit_cell_sites()
-        shares = np.array([site.fract.tolist() for site in sites]).round(9) % 1
+        shares = np.array([site.fract.tolist() for site in sites]).reshape(-1, 3).round(9) % 1
         cell = Cell.stored(np.array(unit.cell.orth.mat).T)
         loop = block.find("_geom_bond_", ["atom_site_label_1", "atom_site_label_2", "distance"])
         listed = [(row.str(0), row.str(1), gemmi.cif.as_number(row[2])) for row in loop]
@@ -36,6 +36,8 @@ def crystal(gemmi: Any, block: Any) -> Dataset:
             "altloc": [str(site.disorder_group or "") for site in sites],
             "occupancy": [site.occ for site in sites],
         }
+    if not sites:
+        raise MotesError("It is cut short, or is no CIF file: its list of atoms is not whole.")
     if cell is None or not unit.cell.is_crystal():
         raise MotesError("Its positions are shares of a cell, and it gives no cell.")
     if not (unit.spacegroup or unit.symops) and (unit.spacegroup_hm or "P 1") != "P 1":

@@ -15,6 +15,7 @@ from motes.readers.dataset import Dataset
 from motes.readers.dates import with_dates
 from motes.readers.layout import COMMENT_MARKS, WHITESPACE, Layout, find_layout, split_rows
 from motes.readers.options import ReadOptions
+from motes.readers.records import ends_within_a_number
 from motes.readers.streams import check_width, read_text
 
 _TOP_LINES = 1000
@@ -30,6 +31,8 @@ _TOTALS = re.compile(r"(grand )?totals?:?|sum", re.IGNORECASE)
 def read(path: Path, options: ReadOptions) -> Dataset:
     text = read_text(path, options.encoding)
     table = parse(text, options)
+    if ends_within_a_number(text):
+        notice(f"{path.name} ends in the middle of a number, and may be cut short.")
     is_from_cloudcompare = text.startswith("//X")
     return Dataset(table, "scan", up="z") if is_from_cloudcompare else Dataset(table)
 

@@ -93,6 +93,8 @@ def _recognised(name: str, suffix: str, start: bytes) -> str:
         return "lammps_data"
     if suffix not in _BY_SUFFIX and re.search("POSCAR|CONTCAR|XDATCAR", name, re.IGNORECASE):
         return "vasp"
+    if suffix not in _BY_SUFFIX and name.startswith("data.") and b" atoms" in start:
+        return "lammps_data"
     is_sparse_model = name.lower().startswith("points3d.") and (
         suffix == ".bin" or re.search(rb"(?m)^\d+ (\S+ ){3}(\d+ ){3}\S+( \d+ \d+)+\s", start)
     )

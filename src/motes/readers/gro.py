@@ -18,12 +18,14 @@ from motes.readers.streams import open_text
 def frames(path: Path) -> Frames:
     with open_text(path) as stream:
         lines = records.Lines(stream)
-        lines.take(1)
+        title = lines.take(1).lines[0]
         while first := lines.next_filled():
             count = records.point_count(first, f"the number of atoms on line {lines.number:,}")
             *rows, box = lines.take(count + 1).lines
             yield partial(_frame, rows, box)
-            lines.skip()
+            title = lines.next_line()
+        if title.strip("\x1a \t\n"):
+            raise MotesError("It is cut short: a title has no atoms after it.")
 
 
 def _frame(rows: list[str], box: str) -> Dataset:

@@ -13,6 +13,7 @@ from motes.readers.columns import XYZ
 from motes.readers.dataset import Dataset
 from motes.readers.formats import suffix_of
 from motes.readers.objects import from_trimesh
+from motes.readers.records import ends_within_a_number
 from motes.readers.scans import scan
 from motes.readers.streams import library_errors, open_binary
 
@@ -41,6 +42,8 @@ def _obj(content: bytes) -> Dataset:
     rows = re.findall(rb"[\n\r][ \t]*v[ \t]([^\r\n]*)", b"\n" + content)
     if not rows:
         raise MotesError("It has no vertices.")
+    if ends_within_a_number(content[-4096:].decode(errors="replace").replace("\r", "")):
+        raise MotesError("It is cut short, in the middle of a number.")
     with library_errors("OBJ"):
         values = np.loadtxt(rows, ndmin=2)
         names = [*XYZ, *(("red", "green", "blue") if values.shape[1] >= 6 else ())]

@@ -14,6 +14,7 @@ from motes.readers.formats import suffix_of
 from motes.readers.streams import read_text
 
 _MOLECULE = "@<TRIPOS>MOLECULE"
+_OPTIONAL_CELLS = ["1", "UNL", "0"]  # an atom's residue, by number and by name, and its charge
 
 
 def frames(path: Path) -> Frames:
@@ -39,20 +40,45 @@ def _sdf(record: str) -> Dataset:
 
 
 def _mol2(record: str) -> Dataset:
-    content = f"{_MOLECULE}{record.rstrip()}\n".encode()
+    content, rows = _checked(record)
     with using_chemfiles("MOL2") as chemfiles:
         frame = chemfiles.MemoryTrajectory(content, format="MOL2").read()
         table, bonds = topology_of(frame)
         facts = {"bonds": bonds, "cell": cell_of(frame)}
-        rows = record.partition("@<TRIPOS>ATOM")[2].strip().split("\n")[: len(table)]
-        # chemfiles replaces a type that it does not know by a guess from the name.
-        table["type"] = [row.split()[5] for row in rows]
-        counts = record.split("\n", 3)[2].split()
-        if bonds is None and int(counts[1] if counts[1:] else 0):
-            raise MotesError("It is cut short: it counts bonds, and lists none.")
+    # chemfiles replaces a type that it does not know by a guess from the name.
+    table["type"] = [row[5] for row in rows]
     # Sybyl's types start with the element, as in C.ar. A force field's, such as ca, do not.
     symbols = table["type"].str.partition(".")[0]
     if not symbols.isin([*RADII, "Du", "LP"]).all():
         return named_atoms(table, **facts)
     table.insert(3, "element", symbols)
     return atoms(table, unit=ANGSTROM, **facts)
+
+
+def _checked(record: str) -> tuple[bytes, list[list[str]]]:
+    """A molecule as chemfiles needs it, and its atoms' cells.
+
+    chemfiles reads past the end of a short row, takes an atom's number for its place, and needs
+    the columns that the format leaves optional.
+    """
+    head, *parts = re.split(r"(?m)^@<TRIPOS>(\w+).*", re.sub(r"(?m)^#.*\n", "", record))
+    sections = {
+        name: list(filter(None, map(str.split, body.split("\n"))))
+        for name, body in zip(parts[::2], parts[1::2], strict=True)
+    }
+    rows, bonds, box = (sections.get(name, []) for name in ("ATOM", "BOND", "CRYSIN"))
+    counts = re.match(r".*\n.*\n[ \t]*([0-9]{1,18})[ \t]*([0-9]{0,18})", head)
+    if not counts or not rows or int(counts[1]) != len(rows) or int(counts[2] or 0) > len(bonds):
+        raise MotesError("It is cut short or damaged: it lacks atoms or bonds that it counts.")
+    places = {row[0]: str(place) for place, row in enumerate(rows, start=1)}
+    short = [row for row in rows + box[:1] if len(row) < 6]
+    for row in short + [row for row in bonds if len(row) < 4 or not set(row[1:3]) <= places.keys()]:
+        raise MotesError(f"It is cut short or damaged, at the row {' '.join(row)[:60]!r}.")
+    lines = [
+        *(_MOLECULE, "", f"{len(rows)} {len(bonds)}", "SMALL", "USER_CHARGES", "@<TRIPOS>ATOM"),
+        *(" ".join([*row, *_OPTIONAL_CELLS[len(row) - 6 :]]) for row in rows),
+        "@<TRIPOS>BOND",
+        *(f"{row[0]} {places[row[1]]} {places[row[2]]} {row[3]}" for row in bonds),
+        *(f"@<TRIPOS>CRYSIN\n{' '.join(row)}" for row in box[:1]),
+    ]
+    return "\n".join([*lines, ""]).encode(), rows

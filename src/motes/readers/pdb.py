@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from motes.checks import Array
-from motes.errors import MotesError, import_extra
+from motes.errors import MotesError, import_extra, notice
 from motes.readers import graphs
 from motes.readers.atom_names import elements_of
 from motes.readers.atoms import ANGSTROM, atoms, particles
@@ -24,6 +24,7 @@ from motes.readers.streams import library_errors, read_text
 
 _ATOM = ("ATOM", "HETATM")
 _STATED_ELEMENTS = {*map(str.upper, RADII), "D"}
+_WHOLE_RECORDS = (54, 66, 78)
 _LAST_DECIMAL_SERIAL = 99_999
 
 
@@ -55,6 +56,7 @@ def _pdb(gemmi: Any, text: str) -> Frames:
     places = [place for place, line in enumerate(lines) if line.startswith(_ATOM)]
     records = [lines[place] for place in places]
     _check_positions(records, places)
+    _check_end(text, records)
     if ending == "" and places and not any(s.startswith("END") for s in lines[places[-1] :]):
         lines, records, places, is_cut = *_whole_models(lines, records, places), True
     else:
@@ -96,6 +98,20 @@ def _check_positions(records: list[str], places: list[int]) -> None:
             map(is_float, (record[30:38], record[38:46], record[46:54]))
         ):
             raise MotesError(f"Line {place + 1:,} has no x, y and z in columns 31 to 54.")
+
+
+def _check_end(text: str, records: list[str]) -> None:
+    """The format ends with END. Files that people cut down by hand have lost their header too."""
+    last = text.rpartition("\n")[2]
+    is_within_a_record = last.startswith(_ATOM) and len(last) < min(
+        map(len, records[-9:-1]), default=0
+    )
+    if is_within_a_record and len(last) not in _WHOLE_RECORDS:
+        raise MotesError("It is cut short, in the middle of its last atom.")
+    if last.startswith("CONECT") and len(last.rstrip()) % 5 != 1:
+        raise MotesError("It is cut short, in the middle of a CONECT record.")
+    if records and "\nEND" not in text and re.match(r"(HEADER|COMPND|TITLE |REMARK)", text):
+        notice("The PDB file has no END record, and may be cut short.")
 
 
 def _serial(number: int) -> str:

@@ -57,9 +57,11 @@ class Lines:
             if not re.match(due, line):
                 notice(f"Read the {count:,} points that the header counts. More lines follow.")
 
-    def skip(self) -> None:
-        """Pass over one line, if there is one."""
-        self.number += next(self._stream, None) is not None
+    def next_line(self) -> str:
+        """Return the next line, or "" at the end."""
+        line = next(self._stream, "")
+        self.number += bool(line)
+        return line
 
     def take(self, count: int) -> Block:
         block = Block(list(islice(self._stream, count)), self.number + 1)
@@ -90,6 +92,16 @@ def _through_cr(stream: BinaryIO, room: int) -> bytes:
     while len(line) < room and not line.endswith(b"\r") and (byte := stream.read(1)):
         line += byte
     return bytes(line)
+
+
+def ends_within_a_number(text: str) -> bool:
+    """Whether the last row has no line end, and lacks decimals that the others all have."""
+    *rows, last = text[-4096:].split("\n")
+    others = [row[row.rfind(".") :] for row in rows[1:][-20:]]
+    if len(others) < 5 or not all(re.fullmatch(r"\.[0-9]{3,}", end) for end in others):
+        return False
+    cut = re.search(r"[0-9](\.[0-9]*)?$", last)
+    return bool(cut and len(set(map(len, others))) == 1 and len(cut[1] or "") < len(others[0]))
 
 
 def whole_number(text: str, meaning: str) -> int:

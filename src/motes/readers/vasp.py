@@ -7,12 +7,15 @@ from pathlib import Path
 from motes.errors import MotesError, import_extra
 from motes.readers.files import Frames
 from motes.readers.objects import from_ase
+from motes.readers.records import ends_within_a_number
 from motes.readers.streams import library_errors, read_text
 
 
 def frames(path: Path) -> Frames:
     vasp = import_extra("ase.io.vasp", "ase", "Reading VASP's files")
     text = read_text(path)
+    if ends_within_a_number(text):
+        raise MotesError("It is cut short, in the middle of a number.")
     stream = io.StringIO(text)
     stream.name = str(path)  # Old files name no elements, and ASE looks for a POTCAR beside them.
     with library_errors("VASP"):
