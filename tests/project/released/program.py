@@ -72,7 +72,7 @@ motes.Frame(frame.rgba, frame.index, frame.depth, frame.stats).save("frame.png")
 motes.save_scene(scene, "scene.toml")
 
 tree = motes.SphereTree([(0, 0, 0)], 1)
-assert np.allclose(np.ravel(tree.closest_hit([(0, 0, 5)], [(0, 0, -1)])), (0, 4))
+assert np.allclose(np.ravel(tree.closest_hit([(0, 0, 5)], [(0, 0, -1)])), (4, 0))
 assert not tree.any_hit([(0, 0, 5)], [(0, 0, -1)], 3).any()
 grid = motes.DensityGrid.from_points(points, 0.1, 16)
 below, above = grid.transmittance([(0, 0, -2), (0, 0, 2)], (0, 0, 9))
