@@ -127,3 +127,10 @@ def test_a_series_in_another_order_pairs_by_position_and_says_so():
 def test_another_librarys_word_gets_ours(options, word):
     with pytest.raises(motes.MotesError, match=word):
         motes.scatter(table(v=["a", "b"]), **options)
+
+
+def test_a_label_that_stands_for_none_is_grey_and_sodium_is_not():
+    def chroma(label):
+        return np.ptp(colors_of(motes.scatter(table(v=[label, "b"]), color="v"))[0])
+
+    assert chroma("NA") == chroma("Unknown") < 20 < chroma("Na")

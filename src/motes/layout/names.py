@@ -16,8 +16,9 @@ from motes.scene.geometry import even_sample
 # In text sizes: the padding of a name's plate, its swatch with the space after it, and the longest
 # line.
 _PAD, _SWATCH, _INDENT, _LONGEST = 0.3, 0.33, 0.95, 17.0
-# How many text sizes a name would rather move than hide a whole cluster, or cross a leader.
-_HIDING, _CROSSING = 30.0, 6.0
+# How many text sizes a name would rather move than hide a whole cluster, or cross a leader. It may
+# hide so much more if it then needs no leader.
+_HIDING, _CROSSING, _LEADER = 30.0, 6.0, 6.0
 _SPOKES, _RINGS, _SPOTS = 24, 28, 1200
 
 
@@ -98,6 +99,7 @@ class _Placer:
         crossings += _inside(boxes, self.leaders).any(axis=1)
         hidden = _inside(boxes + 0.35 * size * np.array([-1, -1, 1, 1]), self.spots) @ self.costs
         distances = np.linalg.norm(ends - spot, axis=1)
+        hidden = (hidden - _LEADER * (distances == 0)).clip(0)
         distances += 0.3 * np.linalg.norm((boxes[:, :2] + boxes[:, 2:]) / 2 - spot, axis=1)
         best = (distances / size + hidden + _CROSSING * crossings).argmin()
 

@@ -1,5 +1,6 @@
 """Colouring by label."""
 
+import re
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -16,7 +17,8 @@ from motes.readers.columns import listing
 # Whole numbers below this pick their colour by value, so that it is the same in any subset.
 _NUMBERED_COLORS = 20
 # A label that stands for having none should not be the loudest thing in the picture.
-_LEFTOVERS, _LEFTOVER_COLOR = ("unassigned", "unclassified", "unknown"), "#c3c8d1"
+_LEFTOVER = re.compile("(?i:unassigned|unclassified|unknown|n/a)|NA|NaN|nan")
+_LEFTOVER_COLOR = "#c3c8d1"
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +96,7 @@ def _colors(
         return colors, frozenset(labels)
     given = {} if palette is None else {label_text(key): color for key, color in palette.items()}
     check_labels("palette", list(given), labels)
-    named = dict.fromkeys([n for n in labels if n.lower() in _LEFTOVERS][:1], _LEFTOVER_COLOR)
+    named = dict.fromkeys(list(filter(_LEFTOVER.fullmatch, labels))[:1], _LEFTOVER_COLOR)
     named |= {label_text(key): color for key, color in stored.items()} | given
     if len(set(labels) - set(named)) > palettes.MOST_DISTINCT:
         notice(f"There are {len(labels):,} categories, so their colours repeat.")

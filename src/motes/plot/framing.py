@@ -20,6 +20,8 @@ _ASPECT, _WIDEST = 4 / 3, 32
 _SLOPES = math.tan(math.radians(26 / 2)) * np.array([_ASPECT, 1])
 # The share of the frame to fill. Axes need room for their ticks.
 _FILL, _FILL_WITH_AXES = 0.92, 0.88
+# The share of its length by which an axis runs on past the points, unless it stands on the floor.
+_AXES_ROOM = 0.025
 # The most that the frame grows on one side to take in the floor's shadow.
 _SHADOW_ROOM = 0.2
 
@@ -58,6 +60,7 @@ class Framing:
         box = np.array([(points.T - sizes).min(axis=1), (points.T + sizes).max(axis=1)])
         level = float((points @ vertical - sizes).min())
         if pose.axes:
+            box += _AXES_ROOM * np.outer((-1, 1), np.ptp(box, axis=0) * (1 - np.abs(vertical)))
             extra, girth = np.array(list(product(*box.T))) @ view.T, 0.0
         else:
             extra, girth = _shadow(points, vertical, level, aim), float(np.median(sizes))
