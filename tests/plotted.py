@@ -12,7 +12,7 @@ from PIL import Image
 
 from motes import MotesWarning
 from motes.figure.figure import plot_of
-from motes.layout.marks import Canvas, draw_blocks
+from motes.layout.marks import Canvas, draw_groups
 from motes.layout.page import PageLayout
 from motes.layout.size import PageSize
 
@@ -64,8 +64,8 @@ def drawn_by_matplotlib(figure, *size, **paper):
     layout = PageLayout.lay_out(plot_of(figure), size)
     canvas = FigureCanvasAgg(Figure(size.inches, size.resolution))
     ax = canvas.figure.add_axes((0, 0, 1, 1))
-    blocks = *layout.under.blocks, *layout.over.blocks
-    draw_blocks(Canvas.on(ax, size.units, size.points_per_unit), blocks)
+    groups = *layout.under.groups, *layout.over.groups
+    draw_groups(Canvas.on(ax, size.units, size.points_per_unit), groups)
     return canvas
 
 

@@ -140,6 +140,15 @@ def test_a_movie_has_the_stills_scales_panels_and_words(tmp_path):
     assert difference(first, np.asarray(Image.open(tmp_path / "still.png"))) < 0.01
 
 
+def test_overlaid_trajectories_share_one_colour_scale(tmp_path, traced):
+    for name, values in [("a", (1.5, 4.5)), ("b", (4.5, 8.5))]:
+        (tmp_path / f"{name}.dump").write_text(dump(*([(1, 0, 0, 0, value)] for value in values)))
+    figures = (motes.scatter(tmp_path / f"{name}.dump", color="q") for name in "ab")
+    filmed(motes.overlay(*figures), tmp_path / "movie", motion="trajectory")
+    first, second = (state.shapes[0].spheres.colors for state in traced)
+    assert np.array_equal(first[1], second[0]) and not np.array_equal(*first)
+
+
 def test_what_has_no_steps_is_refused(flight, tmp_path):
     (tmp_path / "one.xyz").write_text(xyz([("O", 0, 0, 0)]))
     (tmp_path / "cut.xyz").write_text(xyz(*[[("O", 0, 0, 0)] * 2] * 3)[:-8])

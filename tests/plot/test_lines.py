@@ -185,3 +185,20 @@ def test_a_polymer_is_made_whole_and_its_solvent_stays_in_the_box(real_data):
     assert scene.spheres.centers[~is_chain] == pytest.approx(written[~is_chain])
     assert np.ptp(scene.spheres.centers[is_chain], axis=0).max() < 13
     assert len(scene.segments) == 12 + 2 * 39
+
+
+def test_each_facet_and_each_step_has_lines_of_its_own(tmp_path, traced):
+    data = table(6, who=["a", "b"])
+    assert joined(motes.lines(data, facet="who", color="red"), blob(6)) == [(0, 2), (2, 4)]
+    filmed(motes.lines(data, color="red"), tmp_path, time="who")
+    assert np.array_equal(traced[1].shapes[0].segments.ends, blob(6)[[3, 5]])
+    with pytest.warns(motes.MotesWarning, match="the lines are dots"):
+        motes.lines(data, where="who == 'a'")
+
+
+def test_a_matrix_of_edges_is_not_watched():
+    matrix = symmetric()
+    figure = motes.scatter(blob(6), edges=matrix)
+    matrix.indices[0] = 3
+    wider = motes.overlay(figure, motes.scatter(blob(6) * 9))
+    assert joined(wider, blob(6)) == list(map(tuple, PAIRS))

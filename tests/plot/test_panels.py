@@ -127,3 +127,34 @@ def test_panels_go_into_matplotlib_whole():
 def test_a_mistake_is_named(make, message):
     with pytest.raises(motes.MotesError, match=message):
         make()
+
+
+def test_each_figure_of_a_grid_keeps_its_axes_names_its_title_and_its_key(tmp_path):
+    first = motes.scatter(DATA, "x", "y", "z", axes=True, legend=False, color="v", title="One")
+    other = motes.scatter(DATA, "u", "x", "y", color="kind", facet=DATA.x > 0, title="Two")
+    texts = texts_of(motes.grid([first, other]), tmp_path)
+    assert [texts.count(word) for word in ("z", "u", "ant", "v")] == [1, 2, 2, 0]
+    assert {"One", "Two: False", "Two: True"} <= set(texts)
+
+
+def test_an_overlay_keeps_the_first_figures_choice_of_scales_and_says_what_misfits():
+    tall = DATA.assign(z=DATA.z * 1e4)
+    cube, marks = quietly(motes.scatter, tall), quietly(motes.scatter, tall[:3], radius=0.3)
+    equal = motes.overlay(motes.scatter(tall, aspect="equal"), cube)
+    assert np.array_equal(equal.scene.spheres.centers[300:], tall[["x", "y", "z"]])
+    for figures, message in [
+        ((cube, marks), "radius in data units no longer fits"),
+        ((cube, motes.Figure(marks.scene)), "a scene's shapes do not follow"),
+        ((motes.scatter(blob()[:, :2]), motes.scatter(blob())), "all are seen from above"),
+    ]:
+        with pytest.warns(motes.MotesWarning, match=message):
+            motes.overlay(*figures)
+
+
+def test_in_an_overlay_a_value_has_one_size_and_one_opacity(tmp_path):
+    parts = DATA[DATA.v < 7], DATA
+    figure = motes.overlay(*(quietly(motes.scatter, d, size="v", opacity="v") for d in parts))
+    spheres, first = figure.scene.spheres, len(parts[0])
+    assert np.array_equal(spheres.radii[:first], spheres.radii[first:][DATA.v < 7])
+    assert np.array_equal(spheres.opacity[:first], spheres.opacity[first:][DATA.v < 7])
+    assert texts_of(figure, tmp_path).count("v") == 1

@@ -1,6 +1,7 @@
 """Pairs of rows to join: a caller's edges, or the rows that follow each other on a line."""
 
 import os
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,10 @@ _FORMS = "(M, 2) row numbers, a sparse matrix, or the name of a graph"
 
 def as_edges(value: Any) -> Any:
     """Check the form of `edges`. A name and a matrix wait for the data."""
-    if isinstance(value, str | os.PathLike) or hasattr(value, "tocoo"):
+    if isinstance(value, str | os.PathLike):
         return value
+    if hasattr(value, "tocoo"):
+        return value.copy()
     try:
         pairs = np.asarray(value if hasattr(value, "__array__") else list(value))
     except (TypeError, ValueError):
@@ -53,12 +56,16 @@ def edge_rows(edges: Any, dataset: Dataset) -> Array:
     return graphs.undirected(edges)
 
 
-def consecutive_rows(rows: int, groups: pd.Series | None) -> Array:
-    """(M, 2): each row with the next one of its group. Rows with no group are on no line."""
-    if groups is None:
-        return np.column_stack([np.arange(rows - 1), np.arange(1, rows)])
-    codes = factorize(groups)[0]
-    order = np.argsort(codes, kind="stable")
+def consecutive_rows(
+    rows: int, groups: pd.Series | None, splits: Sequence[pd.Series] = ()
+) -> Array:
+    """(M, 2): each row with the next of its group that has the same values in the `splits`.
+
+    Rows with no group are on no line.
+    """
+    codes = np.zeros(rows, np.int8) if groups is None else factorize(groups)[0]
+    keys = np.array([codes, *(factorize(values)[0] for values in splits)])
+    order = np.lexsort(keys)
     first, second = order[:-1], order[1:]
-    is_joined = (codes[first] == codes[second]) & (codes[first] >= 0)
+    is_joined = (keys[:, first] == keys[:, second]).all(axis=0) & (codes[first] >= 0)
     return np.column_stack([first[is_joined], second[is_joined]])

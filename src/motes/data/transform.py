@@ -134,9 +134,8 @@ class Transform:
             columns = [pd.Series(column).infer_objects() for column in rows.reshape(-1, 3).T]
             rows = self._encode(columns)
         world = self.to_world(checks.triples(name, rows))
-        if not self.is_identity or not is_numeric:
-            for row in np.flatnonzero(np.isnan(world).any(axis=1))[:1]:
-                raise MotesError(f"{name}[{row}] has no place on the figure's axes.")
+        if not (self.is_identity and is_numeric) and (lost := np.isnan(world).any(axis=1)).any():
+            raise MotesError(f"{name}[{lost.argmax()}] has no place on the figure's axes.")
         return checks.points(name, world)
 
     def _encode(self, columns: Sequence[pd.Series]) -> Array:

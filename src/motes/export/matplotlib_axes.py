@@ -5,12 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from motes.errors import notice
-from motes.layout.marks import Block, Canvas, draw_blocks
-from motes.layout.page import PageLayout, feathered, keys_for
-from motes.layout.picture import Picture
+from motes.layout.feather import feathered
+from motes.layout.marks import Canvas, MarkGroup, draw_groups
+from motes.layout.page import PageLayout, keys_for
+from motes.layout.picture import Picture, panel_guides
 from motes.layout.size import PageSize
 from motes.layout.text import for_matplotlib
 from motes.layout.theme import Theme
+from motes.plot import mathtext
 from motes.plot.legend import (
     LARGEST_DISC,
     MOST_ENTRIES,
@@ -57,8 +59,8 @@ def draw_into(ax: Any, plot: Plot, size: tuple[int, int], options: RenderOptions
 
 def _decorate(ax: Any, plot: Plot, size: tuple[int, int]) -> None:
     page, keys = plot.page, keys_for(plot)[0]
-    if page.title:
-        ax.set_title(**for_matplotlib(page.title, "label"))
+    if titles := list(filter(None, [page.title, plot.panels[0].title])):
+        ax.set_title(**for_matplotlib(mathtext.joined(titles, ": "), "label"))
     for key in keys:
         if isinstance(key, ColorBar):
             _color_bar(ax, key, page.legend == "bottom")
@@ -68,11 +70,11 @@ def _decorate(ax: Any, plot: Plot, size: tuple[int, int]) -> None:
     listed = [key for key in keys if not (names and isinstance(key, CategoryKey))]
     _legend(ax, listed, page.legend == "bottom", picture.magnification(plot.view.camera))
     bar = picture.scale_bar(plot).moved(0, -1.6 * picture.theme.body_size)
-    axes = replace(picture.axes(plot, clipped=False), clip=None)
-    for zorder, blocks in ((-1, [axes]), (1, [bar, names or Block()])):
-        if any(block.marks for block in blocks):
+    axes = replace(picture.axes(plot, panel_guides(plot.panels[0]), clipped=False), clip=None)
+    for zorder, groups in ((-1, [axes]), (1, [bar, names or MarkGroup()])):
+        if any(group.marks for group in groups):
             inset = ax.inset_axes((0, 0, 1, 1), zorder=zorder)
-            draw_blocks(Canvas.on(inset, picture.rect.size, 1), blocks)
+            draw_groups(Canvas.on(inset, picture.rect.size, 1), groups)
 
 
 def _points(ax: Any) -> float:

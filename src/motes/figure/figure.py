@@ -42,6 +42,7 @@ class Figure:
 
     @property
     def scene(self) -> Scene:
+        """What is drawn, in world space. Of several panels, it is the first one's."""
         return self._plot.whole_scene()
 
     @property
@@ -199,6 +200,8 @@ class Figure:
     def __repr__(self) -> str:
         segments = len(self._plot.panels[0].shapes.segments)
         others = f" and {segments:,} segments" if segments else ""
+        panels = len(self._plot.panels)
+        others += f" in the first of {panels} panels" if panels > 1 else ""
         return f"<Figure of {self._plot.count:,} spheres{others}>"
 
 

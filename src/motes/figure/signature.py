@@ -33,9 +33,10 @@ def taking(
     def decorate(function: Callable[[Any, Kind], Figure]) -> PlottingFunction[P]:
         @wraps(function)
         def plotting(data: Any = None, *args: P.args, **kwargs: P.kwargs) -> Figure:
-            for name in (name for name in kwargs if name not in declared):
+            if unknown := next((name for name in kwargs if name not in declared), None):
+                hint = instead_of(unknown, declared)
                 raise UnknownArgumentError(
-                    f"{function.__name__} has no argument {name!r}.{instead_of(name, declared)}"
+                    f"{function.__name__} has no argument {unknown!r}.{hint}"
                 )
             if 0 < len(args) < 3 and all(map(_is_axis, (data, *args))):  # as matplotlib is called
                 data, args = None, (data, *args)  # type: ignore[assignment]

@@ -20,7 +20,7 @@ from motes.kernels.bvh.batch import (
     vectors_at,
 )
 from motes.kernels.bvh.closest_hit import closest_hit
-from motes.kernels.bvh.layers import (
+from motes.kernels.bvh.peeling import (
     BACKDROP,
     LAST_ROW,
     LAYER_SIZE,

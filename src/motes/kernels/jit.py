@@ -63,7 +63,7 @@ class Kernel(Helper):
 
     def __init__(self, function: Callable[..., Any], inline: bool) -> None:
         super().__init__(function, inline)
-        self.variants: dict[Signature, native.Entry] = {}
+        self.variants: dict[Signature, native.EntryPoint] = {}
         self._result = function.__annotations__["return"]
         self._source = cache.digest(Path(function.__code__.co_filename))  # as it was on import
 
@@ -72,7 +72,7 @@ class Kernel(Helper):
         if signature not in self.variants:
             with _loading:
                 if signature not in self.variants:
-                    self.variants[signature] = native.Entry(self._machine_code(signature))
+                    self.variants[signature] = native.EntryPoint(self._machine_code(signature))
         result = self.variants[signature](words)
         return self._result and self._result(result)
 

@@ -6,8 +6,8 @@ from motes.checks import Array
 from motes.kernels.blending import BLENDED_GUIDE, CHOICE, CORRECTION, COVERED, FRONT, blend_layers
 from motes.kernels.bvh.batch import BATCH, HIT, T_MAX, as_set, put_rays, vectors_at
 from motes.kernels.bvh.closest_hit import closest_hit
-from motes.kernels.bvh.layers import layer_at
 from motes.kernels.bvh.layout import meets_bound
+from motes.kernels.bvh.peeling import layer_at
 from motes.kernels.camera import camera_guide, camera_rays, through_lens
 from motes.kernels.film import (
     COVERAGE,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.layout.keys import KeyRoom
-from motes.layout.marks import Block, Rect, Text
+from motes.layout.marks import MarkGroup, Rect, Text
 from motes.layout.picture import SCALE_BAR_HEIGHT, Picture
 from motes.layout.size import LEAST_PAGE, PageSize
 from motes.layout.text import LINE_HEIGHT, wrapped
@@ -22,7 +22,7 @@ class Arrangement(NamedTuple):
 
     picture: Picture
     corners: tuple[tuple[int, int], ...]
-    blocks: tuple[Block, ...]
+    groups: tuple[MarkGroup, ...]
 
 
 def panel_aspect(plot: Plot) -> float:
@@ -62,13 +62,13 @@ class Arranger:
         if self.plot.page.scale_bar:
             area = area._replace(bottom=area.bottom - SCALE_BAR_HEIGHT * theme.body_size)
         panels = self._panels(area)
-        return panels._replace(blocks=(title, *keys, *panels.blocks))
+        return panels._replace(groups=(title, *keys, *panels.groups))
 
     @property
     def _below(self) -> bool:
         return self.plot.page.legend == "bottom"
 
-    def _shared_keys(self, area: Rect) -> tuple[list[Block], Rect]:
+    def _shared_keys(self, area: Rect) -> tuple[list[MarkGroup], Rect]:
         """The keys, and the area that they leave."""
         margin, (width, height) = self.theme.margin, area.size
         if not (self._below or self.theme.print):
@@ -76,8 +76,8 @@ class Arranger:
         room = KeyRoom(
             self.theme, width - 2 * margin, height - 2 * margin, self._below, self.magnification
         )
-        blocks, wide, high = room.lay_out(self.shared)
-        if not blocks:
+        groups, wide, high = room.lay_out(self.shared)
+        if not groups:
             return [], area
         if self._below:
             x, y = (area.right - wide) / 2, area.bottom - high - margin
@@ -85,7 +85,7 @@ class Arranger:
         else:
             x, y = area.right - wide - margin, (area.top + area.bottom - high) / 2
             left = area._replace(right=x - margin / 3)
-        return [block.moved(x, y) for block in blocks], left
+        return [group.moved(x, y) for group in groups], left
 
     def _panels(self, area: Rect) -> Arrangement:
         plot, scale = self.plot, self.size.scale
@@ -109,16 +109,16 @@ class Arranger:
         # Spare room is shared out across the page, but rows stay together.
         pitch = np.array([cell[0], min(cell[1], used[1] + 2 * gap)]) + gap
         start = np.add(area[:2], (area.size - pitch * (columns, rows) + pitch - used) / 2)
-        corners, blocks = [], []
+        corners, groups = [], []
         for number, (title, (own, wide, high)) in enumerate(zip(titles, keys, strict=True)):
             x, y = start + pitch * divmod(number, columns)[::-1] + (0, head)
             corners.append((round((x + before[0]) * scale), round((y + before[1]) * scale)))
-            blocks.append(title.moved(x + before[0] + picture.rect.right / 2, y - title.height))
+            groups.append(title.moved(x + before[0] + picture.rect.right / 2, y - title.height))
             place = (
                 ((slot[0] - wide) / 2, slot[1]) if self._below else (slot[0], (slot[1] - high) / 2)
             )
-            blocks += [block.moved(x + place[0], y + place[1]) for block in own]
-        return Arrangement(picture, tuple(corners), tuple(blocks))
+            groups += [group.moved(x + place[0], y + place[1]) for group in own]
+        return Arrangement(picture, tuple(corners), tuple(groups))
 
     def _picture(self, slot: np.ndarray, theme: Theme, trim: bool) -> Picture:
         """The largest that leaves its axes' words room in the `slot`.
@@ -143,10 +143,10 @@ class Arranger:
         return fitted()
 
 
-def _title(title: str, theme: Theme, size: float, width: float, height: float) -> Block:
+def _title(title: str, theme: Theme, size: float, width: float, height: float) -> MarkGroup:
     """Its lines are centred on x = 0. A long one shrinks to fit the `height`."""
     if not title:
-        return Block()
+        return MarkGroup()
     width = max(width - 2 * theme.margin, size)
     while len(lines := wrapped(title, size, width)) * LINE_HEIGHT * size > height and size > 1:
         size *= 0.85
@@ -154,4 +154,4 @@ def _title(title: str, theme: Theme, size: float, width: float, height: float) -
     marks = (
         Text(0, (row + 0.5) * step, n, size, theme.text, "center") for row, n in enumerate(lines)
     )
-    return Block(tuple(marks), width, len(lines) * step)
+    return MarkGroup(tuple(marks), width, len(lines) * step)

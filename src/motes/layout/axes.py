@@ -7,7 +7,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from motes.checks import Array
-from motes.layout.marks import Lines, Mark, Rect, Text
+from motes.layout.marks import Mark, Rect, Strokes, Text
 from motes.layout.text import LINE_HEIGHT, text_width, wrapped
 from motes.layout.theme import Theme
 from motes.plot.guides import AxisGuide
@@ -41,7 +41,7 @@ def lay_out_axes(
             ends[:, axis], ends[:, across] = value, box[:, across]
             walls.append(project(ends))
     segments = np.array(walls)
-    return [Lines(segments[np.isfinite(segments).all(axis=(1, 2))], theme.faint, 0.5), *marks]
+    return [Strokes(segments[np.isfinite(segments).all(axis=(1, 2))], theme.faint, 0.5), *marks]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ class _Edge:
         """Labels that would touch what is `taken` are left out, and the others are added to it."""
         spots, seen, theme = self._spots(values), self.project(self.ends), self.theme
         ticks = np.stack([spots, spots + _TICK * self.outward], axis=1)
-        marks: list[Mark] = [Lines(np.vstack([[seen], ticks]), theme.text, 0.6)]
+        marks: list[Mark] = [Strokes(np.vstack([[seen], ticks]), theme.text, 0.6)]
         for label in labels:
             if not any(_crowd(label.bounds, other, theme.tick_size) for other in taken):
                 marks.append(label)

@@ -9,7 +9,7 @@ import numpy as np
 
 from motes.checks import Vector
 from motes.errors import notice
-from motes.layout.marks import Bar, Block, Lines, Mark, Rect, Swatch, Text
+from motes.layout.marks import Bar, Mark, MarkGroup, Rect, Strokes, Swatch, Text
 from motes.layout.text import LINE_HEIGHT, widest, wrapped
 from motes.layout.theme import Theme
 from motes.plot.legend import (
@@ -43,11 +43,11 @@ class KeyRoom:
     below: bool
     magnification: float
 
-    def lay_out(self, keys: Sequence[Key]) -> tuple[list[Block], float, float]:
-        """The blocks, with the width and the height of them all."""
+    def lay_out(self, keys: Sequence[Key]) -> tuple[list[MarkGroup], float, float]:
+        """The groups, with the width and the height of them all."""
         fixed = {n: self._size_key(key) for n, key in enumerate(keys) if isinstance(key, SizeKey)}
         room = self.height * _MOST_BELOW if self.below else self.height
-        room -= 0 if self.below else sum(block.height + self._gap for block in fixed.values())
+        room -= 0 if self.below else sum(group.height + self._gap for group in fixed.values())
         flexible = [(n, key) for n, key in enumerate(keys) if not isinstance(key, SizeKey)]
         # Short keys come first, and leave what they do not need to the long ones.
         for left, (number, key) in enumerate(sorted(flexible, key=lambda p: len(p[1].entries))):
@@ -55,34 +55,34 @@ class KeyRoom:
             is_bar = isinstance(key, ColorBar)
             fixed[number] = self._color_bar(key, share) if is_bar else self._legend(key, share)  # type: ignore[arg-type]
             room -= fixed[number].height + self._gap
-        return self._arranged([block for _, block in sorted(fixed.items()) if block.marks])
+        return self._arranged([group for _, group in sorted(fixed.items()) if group.marks])
 
     @property
     def _gap(self) -> float:
         return 1.2 * self.theme.body_size
 
-    def _arranged(self, blocks: list[Block]) -> tuple[list[Block], float, float]:
-        placed, x, y, right, bottom = list[Block](), 0.0, 0.0, 0.0, 0.0
-        for block in blocks:
-            if placed and (not self.below or x + block.width > self.width):
+    def _arranged(self, groups: list[MarkGroup]) -> tuple[list[MarkGroup], float, float]:
+        placed, x, y, right, bottom = list[MarkGroup](), 0.0, 0.0, 0.0, 0.0
+        for group in groups:
+            if placed and (not self.below or x + group.width > self.width):
                 x, y = 0.0, bottom + self._gap / (1 + self.below)
-            placed.append(block.moved(x, y))
-            right, bottom = max(right, x + block.width), max(bottom, y + block.height)
-            x += block.width + 2 * self._gap
+            placed.append(group.moved(x, y))
+            right, bottom = max(right, x + group.width), max(bottom, y + group.height)
+            x += group.width + 2 * self._gap
         return placed, right, bottom
 
-    def _heading(self, title: str, size: float, width: float) -> Block:
+    def _heading(self, title: str, size: float, width: float) -> MarkGroup:
         width = self.width if self.below else max(width, 9.5 * size)
         lines, step = wrapped(title, size, width, bold=True) if title else [], LINE_HEIGHT * size
         marks = tuple(
             Text(0, (row + 0.5) * step, line, size, self.theme.text, bold=True)
             for row, line in enumerate(lines)
         )
-        return Block(
+        return MarkGroup(
             marks, widest(lines, size, True), len(lines) * step + 0.45 * size * bool(lines)
         )
 
-    def _size_key(self, key: SizeKey) -> Block:
+    def _size_key(self, key: SizeKey) -> MarkGroup:
         theme, size = self.theme, self.theme.body_size
         largest = LARGEST_DISC if key.radius is None else key.radius * self.magnification
         largest = min(largest, 0.06 * min(self.width, self.height))
@@ -96,9 +96,9 @@ class KeyRoom:
             marks.append(text := Text(x + 2 * column + size / 2, y + half, label, size, theme.text))
             right, bottom = max(right, text.bounds.right), y + 2 * half
             x, y = (text.bounds.right + size, y) if self.below else (x, bottom)
-        return Block(tuple(marks), right, bottom)
+        return MarkGroup(tuple(marks), right, bottom)
 
-    def _legend(self, key: CategoryKey, height: float) -> Block:
+    def _legend(self, key: CategoryKey, height: float) -> MarkGroup:
         """With the largest text that fits. If none does, the last entries are left out."""
         listed: Listed = [(entry.label, entry.color) for entry in key.entries]
         shown = listed[:MOST_ENTRIES]
@@ -106,20 +106,20 @@ class KeyRoom:
             more = [(f"and {len(listed) - len(shown):,} more", None)] * (shown != listed)
             for size, share in self.theme.legend_sizes:
                 width = self.width if self.below else share * self.width
-                if block := self._columns(key.title, [*shown, *more], size, width, height):
+                if group := self._columns(key.title, [*shown, *more], size, width, height):
                     if more:
                         notice(
                             f"The legend has room for {len(shown)} of {len(listed):,} categories."
                         )
-                    return block
+                    return group
             if not shown:
                 notice("The legend does not fit in a picture of this shape.")
-                return Block()
+                return MarkGroup()
             shown = shown[: len(shown) * 4 // 5]
 
     def _columns(
         self, title: str, listed: Listed, size: float, width: float, height: float
-    ) -> Block | None:
+    ) -> MarkGroup | None:
         """In the fewest columns, or below a picture, the fewest rows. None if there is no room."""
         heading, row = self._heading(title, size, width), (LINE_HEIGHT + _LEADING) * size
         room = height - heading.height
@@ -128,11 +128,11 @@ class KeyRoom:
         return next(filter(None, found), None)
 
     def _entries(
-        self, heading: Block, listed: Listed, size: float, width: float, room: float
-    ) -> Block | None:
+        self, heading: MarkGroup, listed: Listed, size: float, width: float, room: float
+    ) -> MarkGroup | None:
         step, theme = LINE_HEIGHT * size, self.theme
         if room < step or not listed:
-            return None if listed else Block()
+            return None if listed else MarkGroup()
         fewest = math.ceil(len(listed) * (step + _LEADING * size) / room)
         if fewest * (_INDENT + _GUTTER) * size > width:
             return None
@@ -160,12 +160,12 @@ class KeyRoom:
             right, bottom = max(right, x + _INDENT * size + widest(lines, size)), max(bottom, y)
         fits = right <= width + 1e-6 and bottom <= room
         return (
-            Block(tuple(marks), max(right, heading.width), heading.height + bottom)
+            MarkGroup(tuple(marks), max(right, heading.width), heading.height + bottom)
             if fits
             else None
         )
 
-    def _color_bar(self, key: ColorBar, height: float) -> Block:
+    def _color_bar(self, key: ColorBar, height: float) -> MarkGroup:
         theme, size = self.theme, self.theme.body_size
         heading, thickness = (
             self._heading(key.title, theme.heading_size, 0.2 * self.width),
@@ -192,7 +192,7 @@ class KeyRoom:
             marks.append(Text(x + thickness / 2 + 0.55 * size, y, entry.label, size, theme.text))
         boxes = [bar.grown(0.7 * thickness), *(m.bounds for m in marks if isinstance(m, Text))]
         right, bottom = np.max(boxes, axis=0)[2:]
-        return Block(tuple(marks), right, bottom)
+        return MarkGroup(tuple(marks), right, bottom)
 
     def _bar_ticks(self, key: ColorBar, bar: Rect) -> list[Mark]:
         size, ink = self.theme.body_size, self.theme.text
@@ -211,4 +211,4 @@ class KeyRoom:
         else:
             labels = labels[:1]
         ticks = np.array([(spot, spot + offsets[0]) for spot in spots]).reshape(-1, 2, 2)
-        return [Lines(ticks, ink, 0.6), *labels]
+        return [Strokes(ticks, ink, 0.6), *labels]

@@ -106,7 +106,7 @@ class Text:
 
 
 @dataclass(frozen=True, eq=False)
-class Lines:
+class Strokes:
     """Segments, shaped (N, 2, 2)."""
 
     segments: Array
@@ -220,11 +220,11 @@ class Silhouette:
         canvas.ax.contourf(self.density, [0.5, 1e9], extent=(left, right, top, bottom), **look)
 
 
-Mark = Text | Lines | Swatch | Plate | Bar | Silhouette
+Mark = Text | Strokes | Swatch | Plate | Bar | Silhouette
 
 
 @dataclass(frozen=True)
-class Block:
+class MarkGroup:
     """Marks that belong together, with their top left at `origin`. Lines stop at `clip`."""
 
     marks: tuple[Mark, ...] = ()
@@ -233,14 +233,14 @@ class Block:
     origin: tuple[float, float] = (0.0, 0.0)
     clip: Rect | None = None
 
-    def moved(self, x: float, y: float) -> "Block":
+    def moved(self, x: float, y: float) -> "MarkGroup":
         return replace(self, origin=(self.origin[0] + x, self.origin[1] + y))
 
 
-def draw_blocks(canvas: Canvas, blocks: Iterable[Block], zorder: int = 0) -> None:
-    for block in blocks:
-        placed = replace(canvas, origin=block.origin, zorder=zorder, clip=block.clip)
-        for mark in block.marks:
+def draw_groups(canvas: Canvas, groups: Iterable[MarkGroup], zorder: int = 0) -> None:
+    for group in groups:
+        placed = replace(canvas, origin=group.origin, zorder=zorder, clip=group.clip)
+        for mark in group.marks:
             mark.draw(placed)
 
 

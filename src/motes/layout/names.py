@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from motes.checks import Array
-from motes.layout.marks import Lines, Mark, Plate, Rect, Swatch, Text
+from motes.layout.marks import Mark, Plate, Rect, Strokes, Swatch, Text
 from motes.layout.text import LINE_HEIGHT, widest, wrapped
 from motes.layout.theme import Theme
 from motes.plot.anchors import Anchor
@@ -49,8 +49,8 @@ def lay_out_names(
         if (plate := placer.place(spot, extent + np.array([2 * _PAD, 0.1]) * size)) is None:
             return None
         if np.hypot(*((nearest := spot.clip(plate[:2], plate[2:])) - spot)) > 0.1:
-            leaders.append(Lines(np.array([[spot, nearest]]), theme.text, 0.5))
-            leaders.append(Lines(np.array([[spot, spot + 0.01]]), theme.text, 0.2 * size))
+            leaders.append(Strokes(np.array([[spot, nearest]]), theme.text, 0.5))
+            leaders.append(Strokes(np.array([[spot, spot + 0.01]]), theme.text, 0.2 * size))
         marks += _name(anchor.entry, rows, plate, theme, size)
     return leaders + marks
 

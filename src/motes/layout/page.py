@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import product
 
 import numpy as np
 
 from motes.checks import Array
 from motes.errors import notice, without_notices
 from motes.layout.arrange import Arrangement, Arranger
-from motes.layout.marks import Block, Canvas, Rect, draw_blocks, draw_image
+from motes.layout.feather import feathered
+from motes.layout.marks import Canvas, MarkGroup, Rect, draw_groups, draw_image
 from motes.layout.picture import Picture
 from motes.layout.sheet import Sheet
 from motes.layout.size import PageSize
@@ -19,8 +19,6 @@ from motes.plot.legend import CategoryKey, Key, SizeKey, shared_keys
 from motes.plot.plot import Plot
 from motes.scene import Camera, Frame
 
-# As a share of a picture's shorter side.
-_FEATHER = 0.12
 # Pixels to a unit, below which a font has nothing to draw.
 _LEAST_SCALE = 0.1
 
@@ -60,22 +58,23 @@ class PageLayout:
     @property
     def shows_through(self) -> bool:
         """Whether anything lies under the pictures, which must then leave their background out."""
-        return any(block.clip for block in self.under.blocks)
+        return any(group.clip for group in self.under.groups)
 
     def seeing(self, plot: Plot) -> "PageLayout":
         """The same page, with its axes and names as they are at another moment of a movie."""
-        picture, corners, blocks = self.arrangement
+        picture, corners, groups = self.arrangement
         places = [np.divide(corner, picture.scale) for corner in corners]
         under = self.under
         if under.size.scale < _LEAST_SCALE:
             return self
         if self.camera is None or (self.shows_through and plot.view.camera != self.camera):
-            beneath = product([picture.context(plot), picture.axes(plot)], places)
-            under = replace(under, blocks=(*blocks, *(each.moved(*at) for each, at in beneath)))
+            drawn = zip(picture.backdrops(plot), places, strict=True)
+            beneath = (group.moved(*place) for backdrop, place in drawn for group in backdrop)
+            under = replace(under, groups=(*groups, *beneath))
         last_row = next(place for place in places if place[1] == places[-1][1])
         over = [picture.scale_bar(plot).moved(*last_row), picture.caption(plot).moved(*places[0])]
         for panel, place in zip(plot.panels, places, strict=True) if self.has_names else ():
-            over.append((picture.names(plot, panel) or Block()).moved(*place))
+            over.append((picture.names(plot, panel) or MarkGroup()).moved(*place))
         return replace(
             self, under=under, over=Sheet(under.size, tuple(over)), camera=plot.view.camera
         )
@@ -103,12 +102,12 @@ class PageLayout:
         return self.under.document(form, partial(self.draw, frames))
 
     def draw(self, frames: Sequence[Frame], canvas: Canvas) -> None:
-        draw_blocks(canvas, self.under.blocks)
+        draw_groups(canvas, self.under.groups)
         for frame, corner in zip(frames, self.arrangement.corners, strict=True):
             pixels = np.append(corner, np.add(corner, self.picture_size))
             rect = Rect(*pixels / self.under.size.scale)
             draw_image(replace(canvas, zorder=1), self._blended(frame), rect)
-        draw_blocks(canvas, self.over.blocks, zorder=2)
+        draw_groups(canvas, self.over.groups, zorder=2)
 
     @property
     def _is_one_picture(self) -> bool:
@@ -165,20 +164,3 @@ def _arranged(plot: Plot, size: PageSize, has_names: bool) -> Arrangement:
 def _paper(plot: Plot) -> object:
     """A sky fills the pictures only, and the page round them is clear."""
     return plot.view.background if isinstance(plot.view.background, tuple) else "transparent"
-
-
-def feathered(frame: Frame) -> Array:
-    """The picture, fading out in the margins round the points, or a shadow would end in a line."""
-    rgba, drawn = frame.rgba.copy(), frame.layer >= 0
-    reach = max(1, round(_FEATHER * min(drawn.shape)))
-    depth = np.arange(reach, dtype=np.float32)[:, None]
-    for turns in range(4):  # each side in turn is on top
-        alpha, near = (np.rot90(plane, turns)[:reach] for plane in (rgba[..., 3], drawn))
-        # The margin stops short of the first point in each column, and widens again at 45 degrees.
-        margin = np.where(near.any(axis=0), near.argmax(axis=0) - 1, reach)
-        across = np.arange(len(margin))
-        for _ in range(2):
-            margin = (np.minimum.accumulate(margin - across) + across)[::-1]
-        share = np.where(depth < margin, depth / margin.clip(1).astype(np.float32), 1)
-        alpha[:] = alpha * np.sin(share * np.pi / 2) ** 2 + 0.5
-    return rgba

@@ -1,4 +1,4 @@
-"""Blocks of marks as pixels, or as a PDF or an SVG."""
+"""Groups of marks as pixels, or as a PDF or an SVG."""
 
 import base64
 import io
@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from motes.checks import Array, Vector
-from motes.layout.marks import Block, Canvas, draw_blocks
+from motes.layout.marks import Canvas, MarkGroup, draw_groups
 from motes.layout.size import PageSize
 
 # Text stays text, and each picture stays one image of its own pixels.
@@ -33,12 +33,12 @@ class Sheet:
     """With no `background` it is clear."""
 
     size: PageSize
-    blocks: tuple[Block, ...] = ()
+    groups: tuple[MarkGroup, ...] = ()
     background: Vector | None = None
 
     @property
     def is_empty(self) -> bool:
-        return not any(block.marks for block in self.blocks)
+        return not any(group.marks for group in self.groups)
 
     @cached_property
     def pixels(self) -> Array:
@@ -48,7 +48,7 @@ class Sheet:
         # A hair over, for the canvas rounds its size down.
         width, height = np.add(self.size.pixels, 1e-6) / self.size.resolution
         canvas = self._canvas((width, height))
-        draw_blocks(canvas, self.blocks)
+        draw_groups(canvas, self.groups)
         agg: Any = FigureCanvasAgg(canvas.ax.figure)
         agg.draw()
         return np.asarray(agg.buffer_rgba())

@@ -22,6 +22,7 @@ from motes.plot.fitting import refit
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.plot import Plot
 from motes.plot.querying import query_of
+from motes.plot.shared_scales import with_shared_scales
 
 _NAME_TIME = "To play the rows of a table, name its column of times: time=, or --time."
 
@@ -48,10 +49,14 @@ class Steps:
                 "Its motions are turntable and light."
             )
         played = _files(plot.data_layers) if time is None else _column(plot.data_layers, time)
-        changed = plot.with_layers(lambda old: played[old].layer if old in played else old)
+        layers = {old: played[old].layer if old in played else old for old in plot.data_layers}
+        is_overlay = any(len(panel.data_layers) > 1 for panel in plot.panels)
+        shared = with_shared_scales(list(layers.values()), is_overlay)
+        final: dict[Layer, Layer] = {old: shared[new] for old, new in layers.items()}
+        changed = plot.with_layers(lambda old: final.get(old, old))
         fullest = max(max(each.sizes) for each in played.values())
         count = max(len(each.sizes) for each in played.values())
-        players: dict[Layer, Player] = {each.layer: each.player for each in played.values()}
+        players = {final[old]: each.player for old, each in played.items()}
         return cls(refit(changed, fullest), count, players, time)
 
     def pick(self, frames: int | slice | None) -> Array:
@@ -148,7 +153,8 @@ def _column(layers: list[DataLayer], time: Any) -> dict[Layer, _PlayedLayer]:
 
     def played(layer: DataLayer) -> _PlayedLayer:
         cloud, steps = layer.cloud, groups[layer.cloud]
-        fitted = layer.fitted.sized_for(cloud.take(max(steps, key=len)), Extent.canonical(cloud))
+        extent = replace(Extent.canonical(cloud), span=layer.fitted.span)
+        fitted = replace(layer.fitted, time=time).sized_for(cloud.take(max(steps, key=len)), extent)
         sizes = [len(places) for places in steps]
 
         def player(picked: Array) -> Iterator[Cloud]:

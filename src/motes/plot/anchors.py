@@ -36,7 +36,7 @@ class Anchor(NamedTuple):
 def cluster_anchors(panel: Panel, camera: Camera, aspect: float) -> list[Anchor]:
     """One for each category with a point in a picture of that shape. Its points in front count."""
     clusters: dict[str, tuple[Entry, list[Array]]] = {}
-    for layer in panel.data_layers:
+    for layer in (layer for layer in panel.data_layers if layer.is_in_legend):
         for entry, points in _clusters(layer):
             clusters.setdefault(entry.label, (entry, []))[1].append(points)
     if not clusters:

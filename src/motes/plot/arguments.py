@@ -35,7 +35,7 @@ def checked(options: AnyOptions) -> AnyOptions:
     cleaned = {}
     for name, default, declared in declarations(type(options)):
         value = getattr(options, name)
-        if not (isinstance(value, Default) or value is default is None):
+        if not (isinstance(value, Default) or (value is None and default is None)):
             cleaned[name] = _snapshot(declared.check(Argument(name, value)))
     return replace(options, **cleaned)
 
@@ -210,7 +210,7 @@ def as_aim(value: object) -> Aim | None:
     """The fields of a camera that has no position, which adjust the fitted one."""
     if not isinstance(value, Mapping) or "position" in value or "look_at" not in value:
         return value if isinstance(value, Aim) else None
-    for name in value.keys() - {"look_at"}:
+    if name := next(iter(value.keys() - {"look_at"}), None):
         raise MotesError(f"camera has {name} but no position. Only look_at aims the fitted view.")
     return Aim(deepcopy(value["look_at"]))
 

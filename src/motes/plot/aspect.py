@@ -13,6 +13,7 @@ from motes.data.transform import AxisScale, Transform
 from motes.errors import MotesError, notice
 from motes.plot.arguments import is_word
 from motes.plot.labels import unit_in
+from motes.plot.layer import DataLayer
 from motes.plot.options import Options
 from motes.readers.axes import is_geographic, usual_axes
 from motes.scene import Camera
@@ -53,8 +54,18 @@ def needs_axes(transform: Transform) -> bool:
     return transform.aspect == "cube" or not all(scale.is_linear for scale in transform.scales)
 
 
-def joint_transform(clouds: Sequence[Cloud]) -> Transform:
-    """One transform for clouds that are to share a view. The first that is not equal decides."""
+def is_in_data_units(options: Options) -> bool:
+    """Whether the caller has written lengths or positions that hold only with equal axes."""
+    is_placed = options.light is not None and options.light.position is not None
+    return is_placed or isinstance(options.camera, Camera) or not is_word(options.radius, "auto")
+
+
+def joint_transform(layers: Sequence[DataLayer]) -> Transform:
+    """One transform for layers that are to share a view.
+
+    The first one's aspect holds if the caller chose it. Else the first that is not equal does.
+    """
+    clouds, options = list(dict.fromkeys(each.cloud for each in layers)), layers[0].fitted.options
     transforms = [cloud.transform for cloud in clouds]
     if len(set(transforms)) == 1:
         return transforms[0]
@@ -67,22 +78,19 @@ def joint_transform(clouds: Sequence[Cloud]) -> Transform:
         labels = dict.fromkeys(label for side in sides for label in side.labels)
         scales.append(replace(sides[0], labels=tuple(labels)))
     aspect = next((t.aspect for t in transforms if t.aspect != "equal"), "equal")
+    if is_in_data_units(options) or not is_word(options.aspect, "auto"):
+        aspect = transforms[0].aspect
     encoding = Transform(tuple(scales))
     return scaled(encoding, aspect, [cloud.transformed(encoding) for cloud in clouds])
 
 
 def _automatic(cloud: Cloud, transform: Transform, options: Options) -> str | tuple[float, ...]:
-    dataset, light = cloud.dataset, options.light
-    is_in_data_units = (
-        isinstance(options.camera, Camera)
-        or not is_word(options.radius, "auto")
-        or (light is not None and light.position is not None)
-    )
-    if dataset.axis_lengths and cloud.axes == dataset.coordinates and not is_in_data_units:
+    dataset, is_pinned = cloud.dataset, is_in_data_units(options)
+    if dataset.axis_lengths and cloud.axes == dataset.coordinates and not is_pinned:
         return dataset.axis_lengths
     if (reason := _difference(cloud, transform)) is None:
         return "equal"
-    if is_in_data_units:
+    if is_pinned:
         notice(
             f"{reason}, but radius, camera or light is in data units, so all axes have one scale. "
             'aspect="cube" gives each its own.'

@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from motes import limits
+from motes.data.transform import Transform
 from motes.errors import MotesError, notice, without_notices
-from motes.plot.aspect import joint_transform, needs_axes
+from motes.plot.aspect import is_in_data_units, joint_transform, needs_axes
 from motes.plot.box import PeriodicBox
 from motes.plot.extent import Extent
 from motes.plot.fitting import refit
 from motes.plot.guides import ScaleBar
-from motes.plot.harmony import harmonized
 from motes.plot.layer import DataLayer, Layer
+from motes.plot.mathtext import joined
 from motes.plot.options import is_given
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
 from motes.plot.pose import Aim
+from motes.plot.shared_scales import with_shared_scales
 
 
 def overlaid(plots: Sequence[Plot]) -> Plot:
@@ -40,7 +42,7 @@ def overlaid(plots: Sequence[Plot]) -> Plot:
 def side_by_side(plots: Sequence[Plot], ncols: int | None) -> Plot:
     """Each plot's title goes over its own panel."""
     panels = tuple(
-        replace(panel, title=panel.title or plot.page.title or "")
+        replace(panel, title=joined(list(filter(None, [plot.page.title, panel.title])), ": "))
         for plot in plots
         for panel in plot.panels
     )
@@ -67,9 +69,11 @@ def _joined(plot: Plot, parts: Sequence[Plot], in_one_picture: bool) -> Plot:
     plot = replace(plot, view=view, inputs=inputs, domain=None)
     if not plot.data_layers:
         return plot
+    transform = joint_transform(plot.data_layers)
+    _mention_misfits(plot, transform)
     with without_notices():  # each was given when its figure was made
-        plot = _in_one_space(plot, in_one_picture)
-    changed = harmonized(list(dict.fromkeys(plot.data_layers)), in_one_picture)
+        plot = _in_one_space(plot, transform, in_one_picture)
+    changed = with_shared_scales(list(dict.fromkeys(plot.data_layers)), in_one_picture)
     plot = _with_page_of_all(plot.with_layers(lambda layer: changed.get(layer, layer)), parts)
     if any(panel.partitioned for panel in plot.panels):
         plot = _with_volume_shadows(plot)
@@ -77,10 +81,24 @@ def _joined(plot: Plot, parts: Sequence[Plot], in_one_picture: bool) -> Plot:
     return refit(plot, count if any(part.domain for part in parts) else None)
 
 
-def _in_one_space(plot: Plot, in_one_picture: bool) -> Plot:
+def _mention_misfits(plot: Plot, transform: Transform) -> None:
+    """What one view and one transform make of parts that were not meant for them."""
+    layers = plot.data_layers
+    if not transform.is_identity and len(layers) < len(plot.layers):
+        notice("The axes have scales of their own, which a scene's shapes do not follow.")
+    rescaled = (each for each in layers if each.cloud.transform.aspect != transform.aspect)
+    if any(is_in_data_units(layer.fitted.options) for layer in rescaled):
+        notice(
+            "The figures share scales that are not the data's own, so a radius in data units no "
+            "longer fits. Use size, or give all the figures one aspect."
+        )
+    if len(layers[0].cloud.axes) == 2 and any(len(layer.cloud.axes) == 3 for layer in layers):
+        notice("The first figure is flat, so all are seen from above.")
+
+
+def _in_one_space(plot: Plot, transform: Transform, in_one_picture: bool) -> Plot:
     """Automatic sizes are fitted again, to the picture that the layers are now seen in."""
     clouds = list(dict.fromkeys(layer.cloud for layer in plot.data_layers))
-    transform = joint_transform(clouds)
     moved = {cloud: cloud.transformed(transform) for cloud in clouds}
     largest = max(moved.values(), key=lambda cloud: (len(cloud) > 1) * Extent.canonical(cloud).span)
     span = Extent.canonical(largest).span
@@ -104,7 +122,7 @@ def _with_page_of_all(plot: Plot, parts: Sequence[Plot]) -> Plot:
     axes = bool(pose) and (axes or (needs_axes(plot.transform) and not is_given(options.axes)))
     page = replace(
         plot.page,
-        legend=next(part.page.legend for part in parts if part.data_layers),
+        legend=next((part.page.legend for part in parts if part.page.legend), False),
         axes=axes,
         scale_bar=ScaleBar.of(layer) if any(part.page.scale_bar for part in parts) else None,
     )

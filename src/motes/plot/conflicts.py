@@ -35,7 +35,7 @@ def for_partitions(options: Options) -> Options:
         "unwrap": options.unwrap,
         "opacity": not is_opaque,
     }
-    for name in filter(asked.get, asked):
+    if name := next(filter(asked.get, asked), None):
         raise MotesError(
             f"A cloud in partitions cannot have {name}, for each part is drawn on its own.\n"
             "Pass a part that fits in memory."
@@ -66,7 +66,7 @@ def mention_idle_view(options: Options) -> None:
         "elev": is_given(options.elev),
         "azim": is_given(options.azim),
         "zoom": options.zoom != 1,
-        "projection": options.projection == "orthographic" != options.camera.projection,
+        "projection": options.projection not in ("perspective", options.camera.projection),
     }
     if idle := [name for name in given if given[name]]:
         notice(f"camera replaces the fitted view, so {idle[0]} has no effect.")

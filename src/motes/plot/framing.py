@@ -55,15 +55,19 @@ class Framing:
     @classmethod
     def round(cls, outline: Outline, middle: Array, pose: Pose) -> "Framing":
         """Hold just these spheres, which lie about `middle`."""
-        aim, vertical = pose.facing, unit(pose.up)
-        view, points, sizes = aim._axes, outline.centers - middle, outline.radii.astype(np.float64)
+        facing, vertical = pose.facing, unit(pose.up)
+        view, points, sizes = (
+            facing._axes,
+            outline.centers - middle,
+            outline.radii.astype(np.float64),
+        )
         box = np.array([(points.T - sizes).min(axis=1), (points.T + sizes).max(axis=1)])
         level = float((points @ vertical - sizes).min())
         if pose.axes:
             box += _AXES_ROOM * np.outer((-1, 1), np.ptp(box, axis=0) * (1 - np.abs(vertical)))
             extra, girth = np.array(list(product(*box.T))) @ view.T, 0.0
         else:
-            extra, girth = _shadow(points, vertical, level, aim), float(np.median(sizes))
+            extra, girth = _shadow(points, vertical, level, facing), float(np.median(sizes))
         spheres = np.vstack([points @ view.T, extra]), np.append(sizes, np.full(len(extra), girth))
         floor = Floor(tuple(middle + level * vertical), pose.up)
         return cls(_closest(*spheres, middle, pose), floor, box + middle, 0)
@@ -87,15 +91,15 @@ def _widened(camera: Camera) -> Camera:
     return replace(camera, fov=fov, min_aspect=_ASPECT)
 
 
-def _shadow(points: Array, vertical: Array, level: float, aim: Camera) -> Array:
+def _shadow(points: Array, vertical: Array, level: float, facing: Camera) -> Array:
     """The part of the key light's shadow that is worth room, in the view's coordinates.
 
     It counts whatever the light, the floor and the shadows are, so that they never move a point.
     """
-    view = aim._axes
+    view = facing._axes
     if view[2] @ vertical >= 0:
         return np.empty((0, 3))
-    light = studio.key_light(aim, tuple(vertical))
+    light = studio.key_light(facing, tuple(vertical))
     towards = np.array(light.direction)
     fall = (points @ vertical - level) / (towards @ vertical)
     shadow, cloud = (points - fall[:, None] * towards)[::4] @ view.T, points @ view.T
@@ -110,7 +114,7 @@ def _shadow(points: Array, vertical: Array, level: float, aim: Camera) -> Array:
 
 def _closest(points: Array, radii: Array, middle: Array, pose: Pose) -> Camera:
     """The camera that just holds spheres given as (right, up, forward) from `middle`."""
-    aim, fill = pose.facing, _FILL_WITH_AXES if pose.axes else _FILL
+    facing, fill = pose.facing, _FILL_WITH_AXES if pose.axes else _FILL
     across, depth = points[:, :2].T, points[:, 2]
     # Slide the frustum's opposite sides in until they touch; the pair that meets farther back wins.
     slopes = fill * _SLOPES[:, None]
@@ -129,15 +133,15 @@ def _closest(points: Array, radii: Array, middle: Array, pose: Pose) -> Camera:
     half_width, half_height = np.maximum(high, low) / fill
     half_height = max(half_height, half_width / _WIDEST)
 
-    look_at = middle + eye @ aim._axes[:2] if pose.target is None else np.array(pose.target)
-    position = look_at - distance * aim._axes[2]
+    look_at = middle + eye @ facing._axes[:2] if pose.target is None else np.array(pose.target)
+    position = look_at - distance * facing._axes[2]
     if np.abs(position).max() > MAX_MAGNITUDE:
         raise MotesError(
             f"The points lie so far out that a camera would be past the limit of "
             f"{MAX_MAGNITUDE:g} on coordinates. Scale them down, or cut the far ones with where."
         )
     return replace(
-        aim,
+        facing,
         position=tuple(position),
         look_at=tuple(look_at),
         fov=2 * math.degrees(math.atan(half_height / pose.zoom)),

@@ -1,13 +1,13 @@
 """Let a buried group be seen, by shrinking and fading the other points."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from motes.checks import Array, Vector
 from motes.data.cloud import Cloud
-from motes.data.values import chunks, label_text
+from motes.data.values import chunks, distinct, label_text
 from motes.errors import MotesError
 from motes.plot import studio
 from motes.plot.arguments import listed
@@ -45,6 +45,8 @@ class Highlight:
         )
         for label in labels:
             if label not in scale.labels:
+                if label in distinct(coloring.read(replace(cloud, rows=None)))[0]:
+                    raise MotesError(f"highlight: every row of {label!r} has been left out.")
                 raise unknown_label("highlight", label, scale.labels)
         return cls(labels, None, shrink, haze)
 

@@ -7,7 +7,6 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from motes import checks
 from motes.data.cloud import Cloud
 from motes.executor import Merge
 from motes.plot.filters import Filter
@@ -15,10 +14,9 @@ from motes.plot.outline import Body, CloudBody, ShapesBody
 from motes.plot.shapes import Shapes
 from motes.plot.style import Style
 from motes.readers import File
-from motes.scene import FINISHES, Segments, Spheres
+from motes.scene import FINISHES, Spheres
 
 R = TypeVar("R")
-Kind = TypeVar("Kind", Spheres, Segments)
 
 
 @dataclass(frozen=True)
@@ -74,6 +72,10 @@ class DataLayer(_Adjustable):
         return self.style.shapes(cloud if cloud.in_memory else cloud.take(np.arange(0)))
 
     @property
+    def is_in_legend(self) -> bool:
+        return bool(self.fitted.options.legend)
+
+    @property
     def body(self) -> Body:
         return CloudBody(self.cloud, self.fitted.sizing, self.fitted.box is not None)
 
@@ -100,18 +102,12 @@ class SceneLayer(_Adjustable):
     def shapes(self) -> Shapes:
         if (self.adjustments.size, self.adjustments.finish) == (1, None):
             return self.given
-        return Shapes(self._adjusted(self.given.spheres), self._adjusted(self.given.segments))
+        look = self.adjustments.size, self.adjustments.finish
+        return Shapes(self.given.spheres._restyled(*look), self.given.segments._restyled(*look))
 
     @property
     def body(self) -> Body:
         return ShapesBody(self.given)
-
-    def _adjusted(self, given: Kind) -> Kind:
-        size, finish = self.adjustments.size, self.adjustments.finish
-        places = np.broadcast_to(0.0, (len(given), 3))
-        resized = Spheres(places, checks.compact(given.radii) * size, materials=finish)
-        names = ("radii", "_palette", "_material_ids") if finish else ("radii",)
-        return given._with(**{name: getattr(resized, name) for name in names})
 
 
 Layer = DataLayer | SceneLayer

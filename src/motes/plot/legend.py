@@ -88,10 +88,11 @@ def keys_of(style: Style) -> list[Key]:
 def panel_keys(panel: Panel) -> list[Key]:
     """One key for each scale, however many layers share it."""
     keys: list[Key] = []
-    for layer in panel.data_layers:
-        own = keys_of(layer.style)
-        if panel.names_colors and layer is panel.layers[0] and layer.style.coloring.scale:
-            own[0] = replace(own[0], title="")
+    for layer in (layer for layer in panel.data_layers if layer.is_in_legend):
+        style = layer.style
+        own, scale = keys_of(style), style.coloring.scale
+        if style.options.panels and scale and style.labels.name(scale.title) in panel.title:
+            own[0] = replace(own[0], title="")  # the panel's own says it
         if layer.name and (color := layer.style.coloring.plain):
             own.insert(0, CategoryKey("", (Entry(layer.name, color, frozenset()),)))
         keys = _added(keys, own)

@@ -1,6 +1,7 @@
 """Segments between rows: lines, edges and bonds. Each goes when either of its rows does."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,6 @@ from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.edges import consecutive_rows, edge_rows
 from motes.data.molecules import bonds_of
-from motes.data.values import as_series
 from motes.errors import notice
 from motes.plot.extent import Extent
 from motes.scene import Material, Segments
@@ -29,7 +29,7 @@ _STICK, _STICK_IN_BALL = 0.11, 0.5
 
 class StyledPoints(NamedTuple):
     """A cloud with a value for each point. `factors` say how far each radius was changed from
-    its usual one, as by a highlight.
+    its usual one, as by a highlight. `splits` are the columns that deal rows to facets and steps.
     """
 
     cloud: Cloud
@@ -38,6 +38,7 @@ class StyledPoints(NamedTuple):
     colors: Array
     opacity: Array
     material: Material
+    splits: tuple[Any, ...] = ()
 
     def places(self, rows: Array) -> tuple[Array, Array]:
         """Which of the pairs of rows (M, 2) have both their points, and the places of those."""
@@ -62,15 +63,17 @@ class Polylines:
 
     group: Any
 
-    def radius(self, cloud: Cloud, extent: Extent) -> float:
+    def radius(self, cloud: Cloud, extent: Extent, splits: Sequence[Any]) -> float:
         """Thinner where there is more line, so that its turns can be told apart."""
-        places = cloud.places_of(self._rows(cloud))
+        places = cloud.places_of(self._rows(cloud, splits))
+        if not (places >= 0).all(axis=1).any():
+            notice("No two rows that are drawn follow each other, so the lines are dots.")
         return extent.span * float(np.clip(_inked(cloud, places, extent), _THINNEST, _THICKEST))
 
     def link(self, points: StyledPoints) -> Linked:
         """A piece changes colour at its middle. A row with no neighbour is a dot."""
         cloud, centers = points.cloud, points.cloud.centers
-        _, pairs = points.places(self._rows(cloud))
+        _, pairs = points.places(self._rows(cloud, points.splits))
         alone = np.flatnonzero(np.bincount(pairs.ravel(), minlength=len(cloud)) == 0)
         first, second = np.vstack([pairs, np.column_stack([alone, alone])]).T
         differs = (points.colors[first] != points.colors[second]).any(axis=1)
@@ -85,14 +88,12 @@ class Polylines:
         places = np.column_stack([owners, others])
         return Linked(segments, places if cloud.rows is None else cloud.rows[places])
 
-    def _rows(self, cloud: Cloud) -> Array:
-        groups, rows = self.group, len(cloud.dataset.table)
-        if isinstance(groups, str | int | np.integer):
-            groups = cloud.dataset.column(groups)  # type: ignore[arg-type]
-        elif groups is not None:
-            groups = as_series("group", groups)
-            cloud.check_length("group", len(groups))
-        return consecutive_rows(rows, groups)
+    def _rows(self, cloud: Cloud, splits: Sequence[Any]) -> Array:
+        """Each facet and each step has lines of its own."""
+        table = replace(cloud, rows=None)
+        groups = None if self.group is None else table.column("group", self.group)
+        others = [table.column("facet", source) for source in splits]
+        return consecutive_rows(len(cloud.dataset.table), groups, others)
 
 
 @dataclass(frozen=True, eq=False)

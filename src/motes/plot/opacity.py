@@ -1,6 +1,7 @@
 """How much of what lies behind it each point hides."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -18,6 +19,18 @@ from motes.plot.options import Options, is_given
 _FAINTEST = 0.1
 
 Opacity = Callable[[Cloud], Array | float]
+
+
+@dataclass(frozen=True)
+class OpacityScale:
+    """A column whose values from `low` to `high` are not opacities, and are mapped to them."""
+
+    column: str
+    low: float
+    high: float
+
+    def __call__(self, cloud: Cloud) -> Array:
+        return _mapped(self.column, (self.low, self.high), (_FAINTEST, 1), cloud)
 
 
 def fit_opacity(cloud: Cloud, coloring: Coloring, options: Options) -> Opacity:
@@ -38,7 +51,7 @@ def fit_opacity(cloud: Cloud, coloring: Coloring, options: Options) -> Opacity:
         raise checks.refuse("opacity", "from 0 to 1", given)
     low, high = float(known.min()), float(known.max())
     notice(f"{given} runs from {low:g} to {high:g}, which become opacities of {_FAINTEST} to 1.")
-    return partial(_mapped, given, (low, high), (_FAINTEST, 1))
+    return OpacityScale(given, low, high)
 
 
 def _own(cloud: Cloud) -> Array | float:

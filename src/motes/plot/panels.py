@@ -26,14 +26,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """One picture, whose layers shade and hide each other.
-
-    Where its `title` names its colours, their key needs no title: `names_colors`.
-    """
+    """One picture, whose layers shade and hide each other."""
 
     layers: tuple[Layer, ...]
     title: str = ""
-    names_colors: bool = False
 
     @property
     def data_layers(self) -> list[DataLayer]:
@@ -73,7 +69,7 @@ def fit_panels(cloud: Cloud, options: Options, up: Vector, path: File | None) ->
             words.append(style.labels.value(column, facet.label))
             style = replace(style, filters=(facet,))
         layer = DataLayer(cloud, style, path)
-        return Panel((layer,), mathtext.joined(words, ", "), bool(options.panels))
+        return Panel((layer,), mathtext.joined(words, ", "))
 
     return [panel(style, facet) for facet in facets for style in styles]
 

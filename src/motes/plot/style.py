@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from motes.plot.box import PeriodicBox
 from motes.plot.categories import Categories
 from motes.plot.coloring import Coloring, fit_coloring
 from motes.plot.extent import Extent
-from motes.plot.filters import Filter
+from motes.plot.filters import Filter, HasLabel
 from motes.plot.highlight import Highlight
 from motes.plot.labels import Labels
 from motes.plot.links import Bonds, Edges, Link, Polylines, StyledPoints
@@ -35,7 +36,8 @@ class Style:
 
     Radii are multiplied by `magnification`, and those of points whose colour says nothing by
     `blank_shrink`. Points that a filter refuses are left out, as are those whose category is
-    `hidden`, where None stands for those that have none.
+    `hidden`, where None stands for those that have none. Sizes suit a picture that is `span` high.
+    In a movie, `time` is the column that is played.
     """
 
     options: Options
@@ -53,6 +55,8 @@ class Style:
     magnification: float = 1.0
     hidden: frozenset[str | None] = frozenset()
     filters: tuple[Filter, ...] = ()
+    span: float = 1.0
+    time: Any = None
 
     @classmethod
     def fit(cls, cloud: Cloud, options: Options, up: Vector) -> "Style":
@@ -88,7 +92,11 @@ class Style:
         is_auto = is_word(options.radius, "auto") or isinstance(options.radius, Mapping)
         if isinstance(options, LineOptions):
             links.append(lines := Polylines(options.group))
-            sizing = replace(sizing, radius=lines.radius(cloud, extent)) if is_auto else sizing
+            sizing = (
+                replace(sizing, radius=lines.radius(cloud, extent, self._splits))
+                if is_auto
+                else sizing
+            )
         elif is_auto and sizing.radius is not None:
             radius = automatic_radius(cloud, extent) * facet_growth(cloud, options.facet)
             sizing = replace(sizing, radius=radius)
@@ -99,7 +107,9 @@ class Style:
             links.append(Bonds.fit(length, sizing.radii(cloud)))
         if options.edges is not None:
             links.append(Edges.fit(options.edges, cloud, sizing.radii(cloud)))
-        return replace(self, sizing=sizing, links=tuple(links))._emphasizing(cloud)
+        return replace(self, sizing=sizing, links=tuple(links), span=extent.span)._emphasizing(
+            cloud
+        )
 
     def colored(self, cloud: Cloud, options: Options) -> "Style":
         """With the colours and the highlight that other options ask for."""
@@ -152,7 +162,7 @@ class Style:
         each = (np.broadcast_to(values, count) for values in (radii, factors, self.opacity(cloud)))
         radii, factors, opacity = each
         colors = np.broadcast_to(freeze(colors), (count, 3))
-        return StyledPoints(cloud, radii, factors, colors, opacity, self.material)
+        return StyledPoints(cloud, radii, factors, colors, opacity, self.material, self._splits)
 
     def shapes(self, cloud: Cloud) -> Shapes:
         cloud, spheres = self.shown(cloud), Spheres([], 1)
@@ -170,6 +180,14 @@ class Style:
         """Only the points, as a partition gives them."""
         return replace(self, links=(), box=None).shapes(cloud).spheres
 
+    @property
+    def _splits(self) -> tuple[Any, ...]:
+        """The columns that deal the rows out to facets and steps."""
+        by_label = (each.source for each in self.filters if isinstance(each, HasLabel))
+        return tuple(
+            each for each in (self.options.facet, self.time, *by_label) if each is not None
+        )
+
     def _emphasizing(self, cloud: Cloud) -> "Style":
         """With what recedes fitted to how deep this cloud is. Sizes that mean something stay."""
         options, sizing, radii = self.options, self.sizing, self.sizing.radii(cloud)
@@ -183,7 +201,7 @@ class Style:
 
 
 def _spheres(points: StyledPoints) -> Spheres:
-    cloud, radii, _, colors, opacity, material = points
+    cloud, radii, _, colors, opacity, material, _ = points
     return Spheres(
         cloud.centers, radii, colors, material, rows=cloud.row_numbers(), opacity=opacity
     )

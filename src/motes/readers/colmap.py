@@ -41,7 +41,7 @@ def _text(path: Path) -> pd.DataFrame:
         raise MotesError(f"It is cut short of the {int(claim[1]):,} points that it counts.")
     if len(lines) > comments and len(lines[-1].split()) % 2:
         raise MotesError("It is cut short, in the middle of its last row.")
-    return records.text_rows(records.Block(lines[comments:], comments + 1), _FIELDS, ragged=True)
+    return records.text_rows(records.LineRun(lines[comments:], comments + 1), _FIELDS, ragged=True)
 
 
 def _binary(path: Path) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from motes.readers.cell import Cell
 from motes.readers.columns import XYZ
 from motes.readers.dataset import Dataset
 from motes.readers.files import Frames
-from motes.readers.records import INTEGER, LABEL, NUMBER, Block, Field
+from motes.readers.records import INTEGER, LABEL, NUMBER, Field, LineRun
 from motes.readers.streams import open_text
 
 UNITS = {
@@ -35,7 +35,7 @@ _DTYPES = {
     "typelabel": LABEL,
 }
 
-Box = tuple[list[str], Block]
+Box = tuple[list[str], LineRun]
 """The words after BOX BOUNDS, and the three lines below."""
 
 
@@ -68,7 +68,7 @@ def frames(path: Path) -> Frames:
                     )
 
 
-def _frame(names: list[str], block: Block, box: Box | None, **facts: Any) -> Dataset:
+def _frame(names: list[str], block: LineRun, box: Box | None, **facts: Any) -> Dataset:
     if not block.lines:
         return Dataset(pd.DataFrame())
     fields = [

@@ -28,7 +28,7 @@ _TYPES = {"F4", "F8", *(kind + size for kind in "IU" for size in "1248")}
 Header = dict[str, list[str]]
 
 
-class _Vector(NamedTuple):
+class _FieldGroup(NamedTuple):
     name: str
     dtype: np.dtype[Any]
     length: int
@@ -61,7 +61,7 @@ def _number(header: Header, key: str, default: int) -> int:
     return records.whole_number(" ".join(header.get(key, [str(default)])), f"the value of {key}")
 
 
-def _vectors(header: Header) -> list[_Vector]:
+def _vectors(header: Header) -> list[_FieldGroup]:
     names, kinds, sizes = (header.get(key, []) for key in ("FIELDS", "TYPE", "SIZE"))
     counts = [records.whole_number(n, "a COUNT") for n in header.get("COUNT", ["1"] * len(names))]
     if not names or not len(names) == len(kinds) == len(sizes) == len(counts):
@@ -70,23 +70,23 @@ def _vectors(header: Header) -> list[_Vector]:
     types = [kind + size for kind, size in zip(kinds, sizes, strict=True)]
     if unknown := [code for code in types if code not in _TYPES]:
         raise MotesError(f"Its TYPE and SIZE give {unknown[0][:40]!r}, which is no PCD type.")
-    return list(map(_Vector, names, (np.dtype(f"<{code.lower()}") for code in types), counts))
+    return list(map(_FieldGroup, names, (np.dtype(f"<{code.lower()}") for code in types), counts))
 
 
-def _unpadded(vectors: list[_Vector]) -> list[_Vector]:
+def _unpadded(vectors: list[_FieldGroup]) -> list[_FieldGroup]:
     """Padding takes room only in plain binary rows."""
     return [vector for vector in vectors if vector.name != _PADDING]
 
 
-def _fields(vectors: list[_Vector]) -> list[records.Field]:
+def _fields(vectors: list[_FieldGroup]) -> list[records.Field]:
     return [field for vector in vectors for field in records.vector(*vector)]
 
 
-def _row_size(vectors: list[_Vector]) -> int:
+def _row_size(vectors: list[_FieldGroup]) -> int:
     return sum(vector.dtype.itemsize * vector.length for vector in vectors)
 
 
-def _ascii(lines: records.Lines, vectors: list[_Vector], count: int) -> pd.DataFrame:
+def _ascii(lines: records.Lines, vectors: list[_FieldGroup], count: int) -> pd.DataFrame:
     fields = _fields(_unpadded(vectors))
     exact = [records.Field("rgb", records.NUMBER) if f == _FLOAT_RGB else f for f in fields]
     table = records.text_rows(lines.take(count), exact)
@@ -99,13 +99,15 @@ def _ascii(lines: records.Lines, vectors: list[_Vector], count: int) -> pd.DataF
     return table
 
 
-def _binary(stream: BinaryIO, vectors: list[_Vector], count: int) -> pd.DataFrame:
+def _binary(stream: BinaryIO, vectors: list[_FieldGroup], count: int) -> pd.DataFrame:
     named = [v._replace(name=f"\0{i}") if v.name == _PADDING else v for i, v in enumerate(vectors)]
     table = records.binary_rows(read_exactly(stream, count * _row_size(vectors)), _fields(named))
     return table.drop(columns=[name for name in table.columns if name.startswith("\0")])
 
 
-def _compressed(stream: BinaryIO, vectors: list[_Vector], count: int, path: Path) -> pd.DataFrame:
+def _compressed(
+    stream: BinaryIO, vectors: list[_FieldGroup], count: int, path: Path
+) -> pd.DataFrame:
     """Unpacked, the data holds one field for all points, then the next field."""
     lzf = import_extra("lzf", "pcd", "Reading a compressed PCD file")
     packed_size, size = struct.unpack("<II", read_exactly(stream, 8))

@@ -94,7 +94,7 @@ def _dtype(name: str, order: Any) -> np.dtype[Any]:
     return np.dtype(_OLD_NAMES.get(name, name)).newbyteorder(order)
 
 
-def _ascii_vertices(block: records.Block, vertices: _Element) -> pd.DataFrame:
+def _ascii_vertices(block: records.LineRun, vertices: _Element) -> pd.DataFrame:
     if vertices.lengths:
         for row, line in enumerate(block.lines):
             cells = line.split()

@@ -26,7 +26,7 @@ class Field(NamedTuple):
     dtype: np.dtype[Any]
 
 
-class Block(NamedTuple):
+class LineRun(NamedTuple):
     """Rows of text, and the number of the line that holds the first."""
 
     lines: list[str]
@@ -63,8 +63,8 @@ class Lines:
         self.number += bool(line)
         return line
 
-    def take(self, count: int) -> Block:
-        block = Block(list(islice(self._stream, count)), self.number + 1)
+    def take(self, count: int) -> LineRun:
+        block = LineRun(list(islice(self._stream, count)), self.number + 1)
         self.number += len(block.lines)
         if len(block.lines) < count:
             raise MotesError(
@@ -139,7 +139,7 @@ def binary_rows(content: bytearray, fields: Sequence[Field]) -> pd.DataFrame:
     return as_table((rows[name] for name in row.names or ()), fields)
 
 
-def text_rows(block: Block, fields: Sequence[Field], *, ragged: bool = False) -> pd.DataFrame:
+def text_rows(block: LineRun, fields: Sequence[Field], *, ragged: bool = False) -> pd.DataFrame:
     """Parse rows of cells between spaces. If `ragged`, cells past the fields are passed over."""
     row = _row_type([LABEL if field.dtype == LABEL else NUMBER for field in fields])
     used = range(len(fields)) if ragged else None
@@ -171,7 +171,7 @@ def _narrowed(values: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
     return values if dtype.kind in "iu" and (narrow != values).any() else narrow
 
 
-def _first_fault(block: Block, fields: Sequence[Field], ragged: bool) -> str:
+def _first_fault(block: LineRun, fields: Sequence[Field], ragged: bool) -> str:
     for number, line in enumerate(block.lines, block.start):
         cells = line.split()
         if len(cells) < len(fields) or (len(cells) > len(fields) and not ragged):

@@ -19,7 +19,7 @@ from motes.readers.elements import SYMBOLS
 from motes.readers.files import Frames
 from motes.readers.numerals import is_float, to_float
 from motes.readers.options import ReadOptions
-from motes.readers.records import INTEGER, LABEL, NUMBER, Block, Field
+from motes.readers.records import INTEGER, LABEL, NUMBER, Field, LineRun
 from motes.readers.streams import check_width, open_text
 
 _PROPERTIES = re.compile(r"""(?<!\S)"?properties"?\s*=\s*["']?([^\s"']+)""", re.IGNORECASE)
@@ -64,7 +64,7 @@ def _is_chemical(path: Path) -> bool:
         return len(last) >= 4 and all(len(row) <= 1 for row in after)
 
 
-def _frame(comment: str, block: Block) -> Dataset:
+def _frame(comment: str, block: LineRun) -> Dataset:
     if not block.lines:
         return Dataset(pd.DataFrame())
     declared = _PROPERTIES.search(comment)
@@ -113,7 +113,7 @@ def _colored(table: pd.DataFrame, of_lammps: bool) -> Dataset:
     return atoms(table)
 
 
-def _plain(block: Block) -> pd.DataFrame:
+def _plain(block: LineRun) -> pd.DataFrame:
     """Further columns, such as velocities, are kept if every row has them."""
     first = block.lines[0]
     width = min(map(len, map(str.split, block.lines))) if len(first.split()) > 4 else 4
@@ -121,7 +121,7 @@ def _plain(block: Block) -> pd.DataFrame:
     return records.text_rows(block, [Field("element", LABEL), *_POSITION, *further], ragged=True)
 
 
-def _extended(block: Block, properties: str) -> pd.DataFrame:
+def _extended(block: LineRun, properties: str) -> pd.DataFrame:
     parts = properties.split(":")
     if len(parts) % 3 or not all(kind in _TYPES for kind in parts[1::3]):
         raise MotesError(f"The Properties on line {block.start - 1:,} are not name:type:count.")

@@ -34,7 +34,7 @@ _JOB = 2**14  # capsules, few enough to stay in the cache
 _LEAST_TRANSMITTANCE = 1e-4
 
 
-class _Lines(NamedTuple):
+class _CapsuleAxes(NamedTuple):
     """Capsules' axes in BVH space, measured from the point of each that is nearest the middle."""
 
     anchors: Array
@@ -101,7 +101,7 @@ def joined(of_spheres: Array, of_segments: Array, dtype: DTypeLike = np.float32)
     return compact(of_spheres if len(of_spheres) else of_segments, dtype)
 
 
-def _lines(segments: Segments, part: slice, space: Space) -> _Lines:
+def _lines(segments: Segments, part: slice, space: Space) -> _CapsuleAxes:
     starts, ends = (
         space.place(tips[part]).T.clip(-build.FARTHEST, build.FARTHEST).copy()
         for tips in (segments.starts, segments.ends)
@@ -110,10 +110,10 @@ def _lines(segments: Segments, part: slice, space: Space) -> _Lines:
     axes = np.divide(ends - starts, lengths, out=np.zeros_like(starts), where=lengths > 0)
     before = np.clip(-(starts * axes).sum(axis=0), 0, lengths)
     radii = np.minimum(segments.radii[part] / np.float64(space.size), build.FARTHEST)
-    return _Lines(starts + before * axes, axes, np.array([-before, lengths - before]), radii)
+    return _CapsuleAxes(starts + before * axes, axes, np.array([-before, lengths - before]), radii)
 
 
-def _piece_counts(lines: list[_Lines]) -> list[Array]:
+def _piece_counts(lines: list[_CapsuleAxes]) -> list[Array]:
     """Lengths count by their arcsinh, so that a line to a far outlier is cut finely only nearby."""
     lengths = [np.arcsinh(each.extents[1]) - np.arcsinh(each.extents[0]) for each in lines]
     spare = max(_SPARE_PIECES[0], _SPARE_PIECES[1] * sum(map(len, lengths)))
@@ -124,7 +124,7 @@ def _piece_counts(lines: list[_Lines]) -> list[Array]:
     ]
 
 
-def _cut(lines: _Lines, counts: Array, centers: Array, pieces: Array) -> Array:
+def _cut(lines: _CapsuleAxes, counts: Array, centers: Array, pieces: Array) -> Array:
     """Write each piece's centre and other fields, and return its capsule."""
     owners = np.repeat(np.arange(len(counts)), counts)
     number, count = np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners], counts[owners]

@@ -94,6 +94,15 @@ class ShapeArrays:
         settle(changed, **vars(self) | changes)
         return changed
 
+    def _restyled(self, size: float, finish: str | None) -> Self:
+        """With radii `size` times as large, and if it is given, all in one `finish`."""
+        radii = checks.radii("radii", checks.compact(self.radii) * size, len(self))
+        resized = self._with(radii=frozen_copy(radii))
+        if finish is None:
+            return resized
+        palette, ids = _index_materials(finish, len(self), "shapes")
+        return resized._with(_palette=palette, _material_ids=ids)
+
     def _in_layer(self, layer: int) -> Self:
         return self._with(_layers=np.broadcast_to(np.int16(layer), len(self)))
 

@@ -27,7 +27,7 @@ from motes.viewer.arguments import call_message, scale_messages
 from motes.viewer.controls import FINISH_CHOICES, PAGE_COLORS, SIZE_RANGE, Controls
 from motes.viewer.points import ViewerPoints
 from motes.viewer.shapes import shapes_message
-from motes.viewer.timeline import ColumnTimeline, Timeline
+from motes.viewer.slider import ColumnSlider, Slider
 from motes.viewer.wire import Message, listed
 
 # The pointer's lamp stands `standoff` in front of what is pointed at. Lengths are shares of the
@@ -50,17 +50,17 @@ def scene_message(
     world: ShaderSpace,
     plot: Plot,
     colors: list[str],
-    timeline: Timeline | None,
+    slider: Slider | None,
 ) -> Message:
     """All that a viewer needs to open on `plot`. It may ask to colour by any of `colors`."""
-    layer, controls = points.layer, Controls.of(plot, timeline)
+    layer, controls = points.layer, Controls.of(plot, slider)
     own_view = replace(plot.view, lamp=None, theme=None)
     scene, style = points.plot.with_view(own_view).whole_scene(), layer.style if layer else None
     palette = {*scene.spheres._palette} if len(scene.spheres) else {*scene.segments._palette}
     own, axes = style.coloring.about if style else "", axes_message(plot)
-    first_step = None if isinstance(timeline, ColumnTimeline) else controls.step
+    first_step = None if isinstance(slider, ColumnSlider) else controls.step
     is_faceted = style is not None and style.options.facet is not None
-    return shapes_message(points, world, controls.color, timeline) | {
+    return shapes_message(points, world, controls.color, slider) | {
         "type": "scene",
         "title": plot.page.title and plain(plot.page.title),
         "count": len(layer.cloud) if layer and is_faceted else len(points.panels[0].order),
@@ -69,7 +69,7 @@ def scene_message(
         "axes": axes,
         "seeThrough": axes is not None,
         "scaleBar": scale_bar_message(plot),
-        "time": timeline and timeline.message(plot),
+        "time": slider and slider.message(plot),
         "scales": scale_messages(plot),
         "call": call_message(plot),
         "isPlot": style is not None,

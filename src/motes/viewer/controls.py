@@ -12,7 +12,7 @@ from motes.plot.layer import Adjustments, Layer
 from motes.plot.plot import Plot
 from motes.scene import Camera, Light
 from motes.viewer.groups import Groups
-from motes.viewer.timeline import Timeline
+from motes.viewer.slider import Slider
 from motes.viewer.wire import Message
 
 FINISH_CHOICES = ("flat", "matte", "glossy", "metallic")
@@ -41,7 +41,7 @@ class Controls:
     step: int | None = None
 
     @classmethod
-    def of(cls, plot: Plot, timeline: Timeline | None = None) -> "Controls":
+    def of(cls, plot: Plot, slider: Slider | None = None) -> "Controls":
         view, changes, groups = plot.view, plot.layers[0].adjustments, Groups.of(plot)
         hidden = {
             number
@@ -60,7 +60,7 @@ class Controls:
             hidden=tuple(sorted(hidden)),
             theme=next((name for name, color in PAGE_COLORS.items() if color == view.theme), None),
             limits=tuple(map(cuts.get, range(3))),
-            step=timeline.step_of(plot) if timeline else None,
+            step=slider.step_of(plot) if slider else None,
         )
 
     @classmethod
@@ -91,14 +91,14 @@ class Controls:
     def write(self) -> Message:
         return asdict(self)
 
-    def apply(self, plot: Plot, timeline: Timeline | None = None) -> Plot:
+    def apply(self, plot: Plot, slider: Slider | None = None) -> Plot:
         theme = PAGE_COLORS[self.theme] if self.theme else None
         view = plot.view.with_camera(self.camera)
         plot = plot.with_view(replace(view, shadows_on=self.shadows, lamp=self.light, theme=theme))
         # Layers that stay the same objects keep their shapes, and so their BVH.
         if replace(Controls.of(plot), step=self.step) != self:
             plot = self._adjusted(plot)
-        return timeline.at(plot, self.step) if timeline else plot
+        return slider.at(plot, self.step) if slider else plot
 
     def _adjusted(self, plot: Plot) -> Plot:
         cuts = tuple(_cut_of(axis, ends) for axis, ends in enumerate(self.limits) if ends)

@@ -11,7 +11,7 @@ from motes.plot.plot import Plot
 from motes.viewer.contents import lighting_message
 from motes.viewer.controls import Controls
 from motes.viewer.points import ViewerPoints
-from motes.viewer.timeline import ColumnTimeline, FileTimeline, timeline_of
+from motes.viewer.slider import ColumnSlider, FileSlider, slider_of
 from motes.viewer.wire import Message
 
 
@@ -30,8 +30,8 @@ class FigureLink:
         self.read, self._write = read, write
         self.points = ViewerPoints.of(read())
         self.space = self.points.space
-        self.timeline = timeline_of(read())
-        self.first_controls = Controls.of(read(), self.timeline)
+        self.slider = slider_of(read())
+        self.first_controls = Controls.of(read(), self.slider)
         self.selected = SelectedPoints(0, np.empty(0, int), np.empty(0, int))
         self.listeners: set[Callable[[Message], None]] = set()
 
@@ -41,21 +41,21 @@ class FigureLink:
 
     def play(self, time: str | int) -> None:
         """Viewers that open from now on have a slider for this column, at its first step."""
-        self.timeline = ColumnTimeline(self.read(), time)
-        step = self.timeline.step_of(self.read()) or 0
-        self._write(self.timeline.at(self.read(), step))
+        self.slider = ColumnSlider(self.read(), time)
+        step = self.slider.step_of(self.read()) or 0
+        self._write(self.slider.at(self.read(), step))
         self.first_controls = replace(self.first_controls, step=step)
 
     def points_at(self, step: int | None) -> ViewerPoints:
         """A column's steps all have the same points, which the page chooses among."""
-        if not isinstance(self.timeline, FileTimeline):
+        if not isinstance(self.slider, FileSlider):
             return self.points
-        plot = self.timeline.at(self.points.plot, step)
+        plot = self.slider.at(self.points.plot, step)
         return self.points if plot is self.points.plot else ViewerPoints.of(plot)
 
     def adopt(self, controls: Controls) -> None:
         """A viewer has moved, and the figure follows."""
-        self._write(controls.apply(self.read(), self.timeline))
+        self._write(controls.apply(self.read(), self.slider))
 
     def camera_changed(self) -> None:
         """Code has moved the figure, and the viewers follow."""

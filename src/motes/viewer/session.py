@@ -35,7 +35,7 @@ from motes.viewer.controls import Controls
 from motes.viewer.link import FigureLink, SelectedPoints
 from motes.viewer.points import PanelPoints
 from motes.viewer.shapes import paint_messages
-from motes.viewer.timeline import FileTimeline
+from motes.viewer.slider import FileSlider
 from motes.viewer.wire import Message, narrowed, pack
 
 
@@ -44,7 +44,7 @@ class Session:
 
     def __init__(self, link: FigureLink, transmit: Callable[[bytes], None]) -> None:
         self._link, self._points, self._transmit = link, link.points, transmit
-        self._controls = Controls.of(link.read(), link.timeline)  # another viewer may move since
+        self._controls = Controls.of(link.read(), link.slider)  # another viewer may move since
         self._render = BackgroundRender(self._send)
         self._reader = ThreadPoolExecutor(1, "motes-steps")
         self._shown = lru_cache(4)(details.shown)
@@ -67,16 +67,16 @@ class Session:
         self._transmit(pack(message))
 
     def _on_hello(self, _: Message) -> None:
-        link, plot, timeline = self._link, self._link.read(), self._link.timeline
-        self._controls = Controls.of(plot, timeline)
+        link, plot, slider = self._link, self._link.read(), self._link.slider
+        self._controls = Controls.of(plot, slider)
         self._points = link.points_at(self._controls.step)
-        message = scene_message(self._points, link.space, plot, self._color_choices, timeline)
+        message = scene_message(self._points, link.space, plot, self._color_choices, slider)
         panel, points, _rows = link.selected
         points = points[points < self._points.panels[panel].starts[1]]
         selection = {"selected": points.astype(np.uint32), "selectedPanel": panel}
         self._send(message | selection | {"firstView": link.first_controls.write()})
-        if isinstance(timeline, FileTimeline):
-            self._reader.submit(lambda: self._send({"type": "steps", "count": timeline.count}))
+        if isinstance(slider, FileSlider):
+            self._reader.submit(lambda: self._send({"type": "steps", "count": slider.count}))
 
     def _on_recolor(self, message: Message) -> None:
         self._send(paint_messages(self._points, self._link.space, self._color(message))[0])
@@ -155,7 +155,7 @@ class Session:
         )
         checks.whole("width times height", width * height, 1, limits.MAX_VIEWER_PIXELS)
         plot, options = (
-            controls.apply(self._link.read(), self._link.timeline),
+            controls.apply(self._link.read(), self._link.slider),
             RenderOptions(samples),
         )
         panel = self._panel(size)

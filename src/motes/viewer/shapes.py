@@ -16,20 +16,20 @@ from motes.viewer.arguments import color_arguments
 from motes.viewer.groups import Groups
 from motes.viewer.keys import key_messages
 from motes.viewer.points import PanelPoints, ViewerPoints, drawing_order
-from motes.viewer.timeline import ColumnTimeline, Timeline
+from motes.viewer.slider import ColumnSlider, Slider
 from motes.viewer.wire import Message, listed, narrowed
 
 
 def shapes_message(
-    points: ViewerPoints, space: ShaderSpace, color: str | None, timeline: Timeline | None = None
+    points: ViewerPoints, space: ShaderSpace, color: str | None, slider: Slider | None = None
 ) -> Message:
     """The first panel's shapes are at the top, and those of the others in `morePanels`."""
     domain, messages, row_sets = points.plot.domain, [], list[object]()
     for panel, paint in zip(points.panels, paint_messages(points, space, color), strict=True):
         row_sets.append(panel.clouds[0] or panel)
         own = {"paint": paint, "rowSet": row_sets.index(row_sets[-1]), "moments": None}
-        if isinstance(timeline, ColumnTimeline):
-            moments = map(timeline.moments, panel.clouds, panel.counts)
+        if isinstance(slider, ColumnSlider):
+            moments = map(slider.moments, panel.clouds, panel.counts)
             own["moments"] = narrowed(np.concatenate(list(moments)))[panel.order]
         layout = domain.layout if domain else GridLayout.of(panel.scene)
         messages.append(_geometry(panel, layout, space) | own)

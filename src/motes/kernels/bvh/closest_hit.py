@@ -19,7 +19,6 @@ from motes.kernels.bvh.batch import (
     members_at,
     vectors_at,
 )
-from motes.kernels.bvh.layers import collect_layers, peeled_distance
 from motes.kernels.bvh.layout import MAX_DEPTH, MISSED, ROUNDING, Bvh, sorting_keys
 from motes.kernels.bvh.packet import (
     Frustum,
@@ -29,6 +28,7 @@ from motes.kernels.bvh.packet import (
     shapes_touched,
     slabs_round,
 )
+from motes.kernels.bvh.peeling import collect_layers, peeled_distance
 from motes.kernels.jit import GENERAL, device, routine
 from motes.kernels.shapes.general import intersect_slot, is_translucent, stops
 from motes.kernels.shapes.sphere import intersect_sphere, slot_sphere

@@ -44,7 +44,7 @@ def generate(bitcode: bytes) -> bytes:
     return bytes(machine.emit_object(module))
 
 
-class Entry:
+class EntryPoint:
     """An object file, loaded."""
 
     def __init__(self, object_file: bytes) -> None:

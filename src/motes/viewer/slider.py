@@ -27,7 +27,7 @@ from motes.viewer.wire import Message
 _MOST_UNASKED, _LEAST_ROWS = 10_000, 4
 
 
-class Timeline(ABC):
+class Slider(ABC):
     @abstractmethod
     def step_of(self, plot: Plot) -> int | None:
         """None stands for all the steps at once."""
@@ -41,13 +41,13 @@ class Timeline(ABC):
         """The `Time` of `static/player.js`."""
 
 
-def timeline_of(plot: Plot, column: Any = None) -> Timeline | None:
+def slider_of(plot: Plot, column: Any = None) -> Slider | None:
     """With no `column`: the one that the plot is at a step of, or else what its data suggests."""
     filters = (each for layer in plot.layers for each in layer.adjustments.filters)
     standing = (each.source for each in filters if isinstance(each, HasLabel))
     if (column := next(standing, None) if column is None else column) is not None:
-        return ColumnTimeline(plot, column)
-    if frames := FileTimeline.of(plot):
+        return ColumnSlider(plot, column)
+    if frames := FileSlider.of(plot):
         return frames
     for layer in plot.data_layers[:1]:
         cloud = layer.cloud
@@ -55,11 +55,11 @@ def timeline_of(plot: Plot, column: Any = None) -> Timeline | None:
             if str(name).lower() == "time" and name not in cloud.axes:
                 count = cloud.column("time", name).nunique()
                 if 2 <= count <= min(_MOST_UNASKED, len(cloud) / _LEAST_ROWS):
-                    return ColumnTimeline(plot, name)
+                    return ColumnSlider(plot, name)
     return None
 
 
-class ColumnTimeline(Timeline):
+class ColumnSlider(Slider):
     """A step is the rows with one value. Layers without the column are in every step."""
 
     def __init__(self, plot: Plot, column: Any) -> None:
@@ -117,14 +117,14 @@ class ColumnTimeline(Timeline):
         return np.asarray(label_codes(cloud.column("time", self.column), self.labels) + np.intp(2))
 
 
-class FileTimeline(Timeline):
+class FileSlider(Slider):
     """A layer whose file is no trajectory is in every step, and a shorter one keeps its last."""
 
     def __init__(self, files: dict[File, "_FrameReader"]) -> None:
         self._files = files
 
     @classmethod
-    def of(cls, plot: Plot) -> "FileTimeline | None":
+    def of(cls, plot: Plot) -> "FileSlider | None":
         """Values that the caller gave row by row fit no other frame."""
         queries = {
             layer.path: query_of(layer.fitted.options) for layer in plot.data_layers if layer.path

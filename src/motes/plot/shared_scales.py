@@ -1,6 +1,6 @@
-"""Colours for layers that are seen together: one thing has one colour, and two things have two.
+"""Scales for layers that are seen together: one thing looks one way, and two things look two.
 
-Only colours that were left to motes change.
+Only what was left to motes changes.
 """
 
 from collections.abc import Sequence
@@ -10,14 +10,18 @@ import numpy as np
 
 from motes.checks import Array
 from motes.plot import palettes
+from motes.plot.arguments import is_word
 from motes.plot.categories import Categories
 from motes.plot.coloring import Coloring, plain_coloring
 from motes.plot.layer import DataLayer, Layer
+from motes.plot.opacity import Opacity, OpacityScale
 from motes.plot.ramp import Ramp
+from motes.plot.sizing import Areas, Sizing
+from motes.plot.style import Style
 
 
-def harmonized(layers: Sequence[DataLayer], in_one_picture: bool) -> dict[Layer, Layer]:
-    """Side by side, only the categories of one column have to agree."""
+def with_shared_scales(layers: Sequence[DataLayer], in_one_picture: bool) -> dict[Layer, Layer]:
+    """Side by side, only the colours of one column's categories have to agree."""
     claims = _Claims(in_one_picture)
     for layer in layers:
         claims.add_fixed(layer)
@@ -36,10 +40,14 @@ def harmonized(layers: Sequence[DataLayer], in_one_picture: bool) -> dict[Layer,
             return plain_coloring(tuple(claims.color(layer, None, layer, np.array(coloring.plain))))
         return coloring
 
-    return {
-        layer: replace(layer, fitted=replace(layer.fitted, coloring=coloring_of(layer)))
-        for layer in layers
-    }
+    def style_of(layer: DataLayer) -> Style:
+        style = replace(layer.fitted, coloring=coloring_of(layer))
+        if not in_one_picture:
+            return style
+        styles = [each.fitted for each in layers]
+        return replace(style, sizing=_sizing(style, styles), opacity=_opacity(style, styles))
+
+    return {layer: replace(layer, fitted=style_of(layer)) for layer in layers}
 
 
 class _Claims:
@@ -79,7 +87,8 @@ def _widened(layer: DataLayer, layers: Sequence[DataLayer]) -> Ramp:
 
     def free_ramp(each: DataLayer) -> Ramp | None:
         ramp, options = each.fitted.coloring.scale, each.fitted.options
-        return ramp if isinstance(ramp, Ramp) and options.vmin is options.vmax is None else None
+        is_free = options.vmin is None and options.vmax is None
+        return ramp if isinstance(ramp, Ramp) and is_free else None
 
     own = layer.fitted.coloring.scale
     assert isinstance(own, Ramp)
@@ -93,3 +102,32 @@ def _widened(layer: DataLayer, layers: Sequence[DataLayer]) -> Ramp:
     return replace(
         own, low=min(r.low for r in [own, *alike]), high=max(r.high for r in [own, *alike])
     )
+
+
+def _sizing(style: Style, styles: Sequence[Style]) -> Sizing:
+    """Where the same column sets sizes in several layers, a value has one size."""
+    own = style.sizing
+    if not (isinstance(own.size, Areas) and own.size.title):
+        return own
+    alike = [each for each in styles if getattr(each.sizing.size, "title", None) == own.size.title]
+    areas = [each.sizing.size for each in alike if isinstance(each.sizing.size, Areas)]
+    size = replace(
+        own.size,
+        zero=min(each.zero for each in areas),
+        mean=float(np.mean([each.mean for each in areas])),
+        least=min(each.least for each in areas),
+        most=max(each.most for each in areas),
+        whole=all(each.whole for each in areas),
+    )
+    is_free = all(is_word(each.options.radius, "auto") and each.sizing.radius for each in alike)
+    radius = min(each.sizing.radius for each in alike) if is_free else own.radius
+    return replace(own, radius=radius, size=size)
+
+
+def _opacity(style: Style, styles: Sequence[Style]) -> Opacity:
+    own = style.opacity
+    if not isinstance(own, OpacityScale):
+        return own
+    scales = (each.opacity for each in styles if isinstance(each.opacity, OpacityScale))
+    ends = [end for each in scales if each.column == own.column for end in (each.low, each.high)]
+    return replace(own, low=min(ends), high=max(ends))
