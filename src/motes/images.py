@@ -1,27 +1,59 @@
 """RGBA arrays to image files."""
 
 import io
+import struct
+import zlib
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from motes import checks
 from motes.checks import Array
 from motes.output import PathLike, file_name, replacing
+from motes.threads import run_jobs, spans
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 
+_PNG_SIGNATURE, _ZLIB_HEADER = b"\x89PNG\r\n\x1a\n", b"\x78\x01"
+_SUB_FILTER = 1  # each pixel less the one to its left
+_BAND_BYTES = 2**19
 
-def encode_png(rgba: Array, texts: dict[str, str] | None = None, dpi: float | None = None) -> bytes:
-    from PIL import Image, PngImagePlugin
 
-    buffer, info = io.BytesIO(), PngImagePlugin.PngInfo()
+def encode_png(
+    rgba: Array,
+    texts: dict[str, str] | None = None,
+    dpi: float | None = None,
+    threads: int | None = None,
+) -> bytes:
+    """Bands of rows are deflated side by side, which Pillow cannot do, and then joined."""
+    height, width, _ = rgba.shape
+    rows = np.empty((height, 1 + 4 * width), np.uint8)
+
+    def deflate(span: tuple[int, int]) -> bytes:
+        band, pixels = rows[slice(*span)], rgba[slice(*span)].reshape(-1, 4 * width)
+        band[:, 0], band[:, 1:5] = _SUB_FILTER, pixels[:, :4]
+        np.subtract(pixels[:, 4:], pixels[:, :-4], out=band[:, 5:])
+        # After that filter, runs alone give a smaller file than a search for matches does.
+        packer = zlib.compressobj(wbits=-zlib.MAX_WBITS, strategy=zlib.Z_RLE)
+        ending = zlib.Z_FINISH if span[1] == height else zlib.Z_SYNC_FLUSH
+        return _chunk(b"IDAT", packer.compress(band.data) + packer.flush(ending))
+
+    bands = run_jobs(deflate, spans(height, 1 + _BAND_BYTES // rows.shape[1]), threads)
+    chunks = [_chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0))]
+    if dpi:
+        chunks.append(_chunk(b"pHYs", struct.pack(">IIB", *[round(dpi / 0.0254)] * 2, 1)))
     for key, text in (texts or {}).items():
-        info.add_text(key, text)
-    # Higher levels take three times as long to save a few percent.
-    Image.fromarray(rgba).save(buffer, "PNG", compress_level=3, pnginfo=info, **_resolution(dpi))
-    return buffer.getvalue()
+        chunks.append(_chunk(b"iTXt", key.encode("latin-1") + bytes(5) + text.encode()))
+    checksum = _chunk(b"IDAT", struct.pack(">I", zlib.adler32(rows.data)))
+    chunks += [_chunk(b"IDAT", _ZLIB_HEADER), *bands, checksum, _chunk(b"IEND", b"")]
+    return b"".join([_PNG_SIGNATURE, *chunks])
+
+
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
 def on_white(rgba: Array) -> "Image":
@@ -32,11 +64,15 @@ def on_white(rgba: Array) -> "Image":
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
 
 
-def save_image(rgba: Array, path: PathLike, dpi: float | None = None) -> None:
+def save_image(
+    rgba: Array, path: PathLike, dpi: float | None = None, threads: int | None = None
+) -> None:
     suffix = checks.choice("The suffix", file_name(path).suffix.lower(), IMAGE_SUFFIXES)
     with replacing(path) as draft:  # Pillow does not notice when a full disk cuts its write short
         draft.write_bytes(
-            encode_png(rgba, dpi=dpi) if suffix == ".png" else _encode(rgba, suffix, dpi)
+            encode_png(rgba, dpi=dpi, threads=threads)
+            if suffix == ".png"
+            else _encode(rgba, suffix, dpi)
         )
 
 

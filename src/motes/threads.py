@@ -1,18 +1,28 @@
 """Running kernels on all cores.
 
-Each call makes its own threads. A shared pool would not survive a fork, and Numba's own
-`prange` aborts when two threads call it at once.
+Threads wait between calls, and a forked child starts its own. Numba's `prange` is of no use here:
+it aborts when two threads call it at once.
 """
 
 import os
+import sys
+from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
+from queue import SimpleQueue
 from typing import TypeVar
 
 from motes import checks, limits
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """It starts a thread whenever none is idle, so jobs may run jobs of their own."""
+    return ThreadPoolExecutor(sys.maxsize, "motes")
 
 
 def thread_count(threads: int | None) -> int:
@@ -45,14 +55,34 @@ def run_jobs(
     jobs, count = list(jobs), thread_count(threads)
     if len(jobs) <= 1:
         return [work(job) for job in jobs]
-    results = []
-    with ThreadPoolExecutor(min(count, len(jobs)), "motes") as pool:
-        try:
-            for future in [pool.submit(work, job) for job in jobs]:
-                results.append(future.result())
-                after_each()
-        except BaseException:
-            abandon()
-            pool.shutdown(cancel_futures=True)
-            raise
-    return results
+    waiting, results = deque(enumerate(jobs)), dict[int, Result]()
+    endings: SimpleQueue[BaseException | None] = SimpleQueue()
+
+    def take_jobs() -> None:
+        while True:
+            try:
+                number, job = waiting.popleft()
+            except IndexError:
+                return
+            try:
+                results[number] = work(job)
+                endings.put(None)
+            except BaseException as error:
+                waiting.clear()
+                endings.put(error)
+
+    workers = []
+    try:
+        for _ in range(min(count, len(jobs))):
+            workers.append(_pool(os.getpid()).submit(take_jobs))
+        for _ in jobs:
+            if error := endings.get():
+                raise error
+            after_each()
+    except BaseException:
+        waiting.clear()
+        abandon()
+        raise
+    finally:
+        wait(workers)
+    return [results[number] for number in range(len(jobs))]

@@ -5,26 +5,22 @@ from typing import NamedTuple
 from motes.checks import Array
 from motes.kernels.film import (
     COVERAGE,
-    FLOOR_SHADE,
+    GUIDE,
     LIGHT_SUM,
     LOST_SUM,
-    MARGIN,
     Pass,
     color_at,
-    guide_channel,
 )
 from motes.kernels.jit import device
 from motes.kernels.simd.lanes import (
-    WIDTH,
     Floats,
     Vec3,
-    floats,
     fma,
     maximum,
     minimum,
     vec3,
 )
-from motes.kernels.simd.memory import load, store
+from motes.kernels.simd.memory import load
 from motes.kernels.simd.vectors import dot, luminance
 
 _RADIUS = 2  # in pixels
@@ -38,9 +34,6 @@ class DenoiseParams(NamedTuple):
     by_normal: float
     by_depth: float
     by_loss: float
-    floor_samples: int  # 0 for no floor
-    floor_blurs: tuple[int, int]  # a narrow and a wide radius, in pixels, at most MARGIN
-    floor_noise: float  # what the narrow blur leaves
 
 
 @device
@@ -74,41 +67,5 @@ def denoise_lost(film: Array, work: Pass, params: DenoiseParams, row: int, at: i
 def _pixels_at(film: Array, row: int, at: int) -> tuple[Vec3, Vec3, Vec3, Floats]:
     """The light, the part of it that is lost, the guide, and the share that is lost."""
     light, lost = color_at(film, row, LIGHT_SUM, at), color_at(film, row, LOST_SUM, at)
-    guide = color_at(film, row, guide_channel(film), at) * (
-        1.0 / maximum(load(film, (row, COVERAGE, at)), 1e-9)
-    )
+    guide = color_at(film, row, GUIDE, at) * (1.0 / maximum(load(film, (row, COVERAGE, at)), 1e-9))
     return light, lost, guide, luminance(lost) / maximum(luminance(light), 1e-9)
-
-
-@device
-def blur_floor_down(
-    film: Array, work: Pass, channel: int, radius: int, row: int, strip: Array
-) -> None:
-    """The first half of a tent filter. Past the picture's edges, the edge goes on."""
-    for at in range(MARGIN, MARGIN + work.width, WIDTH):
-        total = floats(0)
-        for offset in range(-radius, radius + 1):
-            other = min(max(row + offset, 0), work.height - 1)
-            total = fma(
-                load(film, (other, FLOOR_SHADE + channel, at)), radius + 1 - abs(offset), total
-            )
-        store(strip, at, total)
-    store(strip, 0, strip[MARGIN])
-    store(strip, MARGIN + work.width, strip[MARGIN + work.width - 1])
-
-
-@device
-def _blur_floor_across(strip: Array, radius: int, at: int) -> Floats:
-    total = floats(0)
-    for offset in range(-radius, radius + 1):
-        total = fma(load(strip, at + offset), radius + 1 - abs(offset), total)
-    return total * (1 / (radius + 1) ** 4)
-
-
-@device
-def denoise_floor(strips: Array, params: DenoiseParams, at: int) -> Floats:
-    """The wide blur, with the narrow one's detail where that stands out from its noise."""
-    narrow = _blur_floor_across(strips[0], params.floor_blurs[0], at) * (1 / params.floor_samples)
-    wide = _blur_floor_across(strips[1], params.floor_blurs[1], at) * (1 / params.floor_samples)
-    detail = narrow - wide
-    return fma(detail, detail * detail / fma(detail, detail, params.floor_noise**2), wide)

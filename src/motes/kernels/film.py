@@ -25,8 +25,9 @@ LOST_SUM = 3  # three channels: the part of it that shadows take away
 COVERAGE = 6  # how much of each sample something covers
 DEPTH = 7  # of sample 0
 SURFACE = 8  # of sample 0, as the bits of an integer, plus 1 so that a blank film holds NOTHING
-FLOOR_SHADE = 9  # one channel, or three for colour: the share of the background that is shaded
-GUIDE_CHANNELS = 3  # the last, in a film that is denoised: `camera_guide`, times the coverage
+GUIDE = 9  # three channels, in a film that is denoised: `camera_guide`, times the coverage
+# The floor has a film of its own, which may be coarser.
+FLOOR_SHADE = 0  # one channel, or three for colour: the share of the background that is shaded
 MARGIN = 16
 
 Target = tuple[int, int, int]  # the row, channel and column of a tile of the film
@@ -36,6 +37,7 @@ class Pass(NamedTuple):
     """Samples `start` to `stop` of every `block`-th pixel, on a film of `width` x `height`.
 
     Sample 0 is left out where a film `coarser` times as coarse has traced it, if that is not 0.
+    A pass is of the `floor` alone, or else of all but the floor.
     """
 
     block: int
@@ -44,6 +46,7 @@ class Pass(NamedTuple):
     stop: int
     width: int
     height: int
+    floor: bool
 
 
 class Tile(NamedTuple):
@@ -87,11 +90,6 @@ def add_color(film: Array, target: Target, color: Vec3) -> None:
     add_to(film, target, color.x)
     add_to(film, (row, channel + 1, column), color.y)
     add_to(film, (row, channel + 2, column), color.z)
-
-
-@device
-def guide_channel(film: Array) -> int:
-    return int(film.shape[1] - GUIDE_CHANNELS)
 
 
 @device

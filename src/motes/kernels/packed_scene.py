@@ -69,6 +69,7 @@ class IntegratorParams(NamedTuple):
     seed: int
     bounces: int
     floor_stride: int  # only every so many samples look at the floor
+    floor_shift: int  # the finest film of the floor has a cell for 2 ** this pixels each way
     ambient: float
     interreflection: float
     occlusion_distance: float

@@ -6,8 +6,9 @@ import numpy as np
 
 from motes.checks import Array, Vector
 from motes.kernels.camera import camera_rays
-from motes.kernels.denoise import DenoiseParams, blur_floor_down, denoise_floor, denoise_lost
+from motes.kernels.denoise import DenoiseParams, denoise_lost
 from motes.kernels.film import COVERAGE, DEPTH, LIGHT_SUM, LOST_SUM, MARGIN, SURFACE, Pass, color_at
+from motes.kernels.floor_shade import FloorShade, shade_at
 from motes.kernels.jit import device, kernel
 from motes.kernels.lights import sky_color
 from motes.kernels.simd.lanes import (
@@ -46,23 +47,15 @@ def resolve(
     work: Pass,
     params: ResolveParams,
     rows: tuple[int, int],
-    strips: Array,
+    floor: FloorShade,
     rgba: Array,
 ) -> None:
-    """Write these rows of `rgba`, int32 (height, width).
-
-    `strips` are spare film rows, two for each of the floor's channels.
-    """
-    pixels, denoise = scratch(WIDTH, np.int32), params.denoise
-    blank, has_blank = ints(0), False
+    """Write these rows of `rgba`, int32 (height, width)."""
+    pixels, blank, has_blank = scratch(WIDTH, np.int32), ints(0), False
     for row in range(rows[0], rows[1]):
-        for strip in range(len(strips) if denoise.floor_samples else 0):
-            blur_floor_down(
-                film, work, strip // 2, denoise.floor_blurs[strip % 2], row, strips[strip]
-            )
         for column in range(0, work.width, WIDTH):
             at = MARGIN + column
-            hits, shade = load(film, (row, COVERAGE, at)), _floor_shade(strips, params, at)
+            hits, shade = load(film, (row, COVERAGE, at)), _floor_shade(floor, params, row, column)
             # Most of a picture is one plain background, which is worked out once.
             empty = params.plain and not any_of(hits + largest(shade) > 0.0)
             if empty and has_blank:
@@ -119,11 +112,11 @@ def _tone_map(color: Vec3, rolloff: bool) -> Vec3:
 
 
 @device
-def _floor_shade(strips: Array, params: ResolveParams, at: int) -> Vec3:
-    shade, denoise = vec3(0, 0, 0), params.denoise
-    for strip in range(0, len(strips) if denoise.floor_samples else 0, 2):
-        latest = denoise_floor(strips[strip:], denoise, at)
-        shade = vec3(shade.y, shade.z, latest) if strip else vec3(latest, latest, latest)
+def _floor_shade(floor: FloorShade, params: ResolveParams, row: int, column: int) -> Vec3:
+    shade = vec3(0, 0, 0)
+    for channel in range(floor.cells.shape[1] if len(floor.cells) else 0):
+        latest = shade_at(floor, channel, row, column)
+        shade = vec3(shade.y, shade.z, latest) if channel else vec3(latest, latest, latest)
     return minimum(maximum(shade * splat(params.floor_tint), 0.0), 1.0)
 
 

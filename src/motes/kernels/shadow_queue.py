@@ -9,7 +9,7 @@ from typing import NamedTuple
 from motes.checks import Array
 from motes.kernels.bvh.any_hit import any_hit, occluded_at
 from motes.kernels.bvh.batch import BATCH, KEY, put_rays, put_vectors, vectors_at
-from motes.kernels.film import FLOOR_SHADE, Target, add_color, add_to
+from motes.kernels.film import Target, add_color, add_to
 from motes.kernels.jit import GENERAL, device, routine
 from motes.kernels.packed_scene import PackedScene
 from motes.kernels.simd.lanes import WIDTH, Floats, Ints, Mask, Vec3, where
@@ -70,7 +70,7 @@ def flush(scene: PackedScene, queue: ShadowQueue, film: Array) -> None:
         if any_of(occluded):
             target = queue.targets[place], queue.targets[place + 1], queue.targets[place + 2]
             loss = where(occluded, vectors_at(queue.losses, at), 0.0)
-            if target[1] == FLOOR_SHADE:  # which is grey
+            if film.shape[1] == 1:  # the floor's, which is grey
                 add_to(film, target, loss.x)
             else:
                 add_color(film, target, loss)

@@ -4,20 +4,20 @@ import numpy as np
 
 from motes.checks import Array
 from motes.kernels.blending import BLENDED_GUIDE, CHOICE, CORRECTION, COVERED, FRONT, blend_layers
-from motes.kernels.bvh.batch import BATCH, HIT, T_MAX, as_set, put_rays, vectors_at
+from motes.kernels.bvh.batch import BATCH, T_MAX, as_set, put_rays, vectors_at
 from motes.kernels.bvh.closest_hit import closest_hit
 from motes.kernels.bvh.layout import meets_bound
 from motes.kernels.bvh.peeling import layer_at
 from motes.kernels.camera import camera_guide, camera_rays, through_lens
 from motes.kernels.film import (
     COVERAGE,
+    GUIDE,
     LIGHT_SUM,
     MARGIN,
     Pass,
     Tile,
     add_color,
     add_to,
-    guide_channel,
     put_first_hits,
     to_trace,
 )
@@ -35,7 +35,6 @@ from motes.kernels.simd.lanes import (
     Vec3,
     floats,
     ints,
-    reinterpret,
     where,
 )
 from motes.kernels.simd.memory import TILE, load, store
@@ -90,8 +89,38 @@ def nearest_plane(
 
 
 @device
-def looks_at_floor(scene: PackedScene, sample: int) -> bool:
-    return len(scene.floors) > 0 and sample & scene.params.floor_stride - 1 == 0
+def floor_samples(scene: PackedScene, work: Pass) -> range:
+    """Those of a pass's samples that look at the floor."""
+    stride = scene.params.floor_stride
+    return range(work.start + stride - 1 & -stride, work.stop, stride)
+
+
+@device
+def floor_cell(scene: PackedScene, tile: Tile) -> tuple[Ints, Ints]:
+    """What stands for a pixel's place to the sampler, so that neighbours complete each other."""
+    return tile.x >> scene.params.floor_shift, tile.y >> scene.params.floor_shift
+
+
+@device
+def sample_rays(scene: PackedScene, tile: Tile, sample: int) -> tuple[Vec3, Vec3]:
+    rays = camera_rays(scene.camera[0], tile.x, tile.y, sample)
+    if GENERAL and len(scene.lens):
+        return through_lens(scene.camera[0], rays, splat(scene.lens[sample]))
+    return rays
+
+
+@device
+def skip_if_vacant(scene: PackedScene, work: Pass, counts: Array, tile: Tile) -> bool:
+    """If a tile's rays can hit nothing, count them and return true."""
+    if not (len(scene.vacant) and scene.vacant[tile.row // TILE, (tile.column - MARGIN) // TILE]):
+        return False
+    if work.start == 0:  # as in a coarser pass, which knows of no vacancy
+        origin, direction = sample_rays(scene, tile, 0)
+        count_and_cull(scene, counts, CAMERA_RAYS, origin, direction, to_trace(work, tile, 0))
+    rays = count_bits(bits(to_trace(work, tile, 1))) * (work.stop - max(work.start, 1))
+    counts[CAMERA_RAYS] += rays
+    counts[CULLED] += rays
+    return True
 
 
 @device
@@ -103,22 +132,10 @@ def trace_camera_rays(
     Sample `first` fills the batch's first 16 rays, and so on. Returns the sample to go on from.
     """
     stop, waiting = min(first + SAMPLES_PER_BATCH, work.stop), 0
-    vacant = (
-        len(scene.vacant) > 0 and scene.vacant[tile.row // TILE, (tile.column - MARGIN) // TILE]
-    )
     for sample in range(first, stop):
-        at, active = (sample - first) * WIDTH, to_trace(work, tile, sample)
-        if vacant and sample > 0 and not looks_at_floor(scene, sample):
-            store(batch, HIT + at, reinterpret(ints(NOTHING)))
-            counts[CAMERA_RAYS] += count_bits(bits(active))
-            counts[CULLED] += count_bits(bits(active))
-            continue
-        rays = camera_rays(scene.camera[0], tile.x, tile.y, sample)
-        if GENERAL and len(scene.lens):
-            rays = through_lens(scene.camera[0], rays, splat(scene.lens[sample]))
+        rays, active = sample_rays(scene, tile, sample), to_trace(work, tile, sample)
+        at = (sample - first) * WIDTH
         waiting |= spawn_rays(scene, counts, CAMERA_RAYS, batch, at, rays, active)
-    if vacant:
-        return stop
     if GENERAL and is_translucent(scene.bvh):
         for sample in range(first, stop):
             key = sample_key(tile.x, tile.y, sample, scene.params.samples)
@@ -160,9 +177,7 @@ def record_camera_hits(
         put_first_hits(film, tile, t_min + distance, surface)
     add_to(film, (tile.row, COVERAGE, tile.column), covered)
     if scene.params.denoised:
-        add_color(
-            film, (tile.row, guide_channel(film), tile.column), where(covered > 0.0, guide, 0.0)
-        )
+        add_color(film, (tile.row, GUIDE, tile.column), where(covered > 0.0, guide, 0.0))
     return covered
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from motes.checks import Array
 from motes.kernels.blending import CAMERA_BATCH_SIZE
-from motes.kernels.bvh.batch import BATCH_SIZE, DIRECTION, KEY, hits_at, rays_at, vectors_at
+from motes.kernels.bvh.batch import BATCH_SIZE, DIRECTION, KEY, hits_at, vectors_at
 from motes.kernels.bvh.closest_hit import closest_hit
 from motes.kernels.camera import camera_t_min
 from motes.kernels.film import (
@@ -83,9 +83,12 @@ from motes.kernels.simd.vectors import dot, largest, normalize, splat
 from motes.kernels.tracing import (
     SAMPLES_PER_BATCH,
     count_and_cull,
-    looks_at_floor,
+    floor_cell,
+    floor_samples,
     planes_occlude,
     record_camera_hits,
+    sample_rays,
+    skip_if_vacant,
     spawn_rays,
     trace_camera_rays,
 )
@@ -121,18 +124,22 @@ def integrate_direct(
     )
     queue.targets[-1] = 0
     output, batch = _Output(film, counts, queue), scratch(CAMERA_BATCH_SIZE, np.float32)
-    for row in range(rows[0], rows[1], TILE):
-        for column in range(0, work.width, TILE):
+    for column in range(0, work.width, TILE):
+        for row in range(rows[0], rows[1], TILE):
             tile = tile_at(work, row, column)
+            if work.floor:
+                for sample in floor_samples(scene, work):
+                    if abandoned[0]:
+                        return
+                    _shade_floor(scene, output, tile, sample, to_trace(work, tile, sample))
+            if work.floor or skip_if_vacant(scene, work, counts, tile):
+                continue
             for first in range(work.start, work.stop, SAMPLES_PER_BATCH):
                 if abandoned[0]:
                     return
                 stop = trace_camera_rays(scene, work, counts, batch, tile, first)
                 for sample in range(first, stop):
                     at = (sample - first) * WIDTH
-                    if looks_at_floor(scene, sample):
-                        active, rays = to_trace(work, tile, sample), rays_at(batch, at)
-                        _shade_floor(scene, output, tile, sample, rays, active)
                     if any_of(hits_at(batch, at) != NOTHING):
                         _follow(scene, output, tile, sample, batch, at)
     flush(scene, queue, film)
@@ -144,7 +151,7 @@ def _follow(
 ) -> None:
     """Add the light from 16 camera rays' hits, and from the chain of their reflections."""
     t_min = camera_t_min(scene.camera[0], vectors_at(batch, DIRECTION + at))
-    random = _sample(scene, tile, sample, 1)
+    random = _sample(scene, (tile.x, tile.y), sample, 1)
     total, throughput = vec3(0, 0, 0), vec3(1, 1, 1)
     for bounce in range(scene.params.bounces + 1):
         hit = surface_interaction(scene, batch, at, t_min)
@@ -173,13 +180,13 @@ def _follow(
 
 
 @device
-def _sample(scene: PackedScene, tile: Tile, number: int, stride: int) -> _Sample:
+def _sample(scene: PackedScene, pixel: tuple[Ints, Ints], number: int, stride: int) -> _Sample:
     """The random numbers of a sample, where only every `stride`-th one is taken."""
     params, disc, threshold, key = scene.params, (floats(0), floats(0)), floats(0), ints(0)
     if params.shadows == SOFT:
-        disc = disc_sample(tile.x, tile.y, number // stride, params.seed)
+        disc = disc_sample(pixel[0], pixel[1], number // stride, params.seed)
     if GENERAL and is_translucent(scene.bvh):
-        key = sample_key(tile.x, tile.y, number // stride, (params.samples + stride - 1) // stride)
+        key = sample_key(*pixel, number // stride, (params.samples + stride - 1) // stride)
         threshold = sobol(key, SHADOW_THRESHOLD, params.seed)[0]
     return _Sample(disc, threshold, key)
 
@@ -219,21 +226,16 @@ def _shade(
 
 @device
 def _shade_floor(
-    scene: PackedScene,
-    output: _Output,
-    tile: Tile,
-    sample: int,
-    rays: tuple[Vec3, Vec3],
-    active: Mask,
+    scene: PackedScene, output: _Output, tile: Tile, sample: int, active: Mask
 ) -> None:
     """Queue the rays that darken the background where these camera rays meet the floor."""
     params, normal = scene.params, splat(scene.floors[0].normal)
-    point, seen = floor_point(scene.floors[0], rays[0], rays[1])
+    point, seen = floor_point(scene.floors[0], *sample_rays(scene, tile, sample))
     seen &= active
     if not any_of(seen):
         return
     target = (tile.row, FLOOR_SHADE, tile.column)
-    random = _sample(scene, tile, sample, params.floor_stride)
+    random = _sample(scene, floor_cell(scene, tile), sample, params.floor_stride)
 
     # Ambient light comes after the last light.
     for number in range(len(scene.lights) + (params.shadows == SOFT)):

@@ -95,10 +95,13 @@ from motes.kernels.simd.vectors import largest, normalize, splat
 from motes.kernels.tracing import (
     SAMPLES_PER_BATCH,
     count_and_cull,
-    looks_at_floor,
+    floor_cell,
+    floor_samples,
     nearest_plane,
     planes_occlude,
     record_camera_hits,
+    sample_rays,
+    skip_if_vacant,
     trace_camera_rays,
 )
 from motes.limits import MAX_LIGHTS
@@ -164,23 +167,33 @@ def integrate_paths(
         lengths[3:],
         counts,
     )
-    for row in range(rows[0], rows[1], TILE):
-        for column in range(0, work.width, TILE):
+    for column in range(0, work.width, TILE):
+        for row in range(rows[0], rows[1], TILE):
             tile = tile_at(work, row, column)
+            if work.floor:
+                for sample in floor_samples(scene, work):
+                    if abandoned[0]:
+                        return
+                    _start_on_floor(scene, wave, tile, sample, to_trace(work, tile, sample))
+                    _finish_if_full(scene, wave, film)
+            if work.floor or skip_if_vacant(scene, work, counts, tile):
+                continue
             for first in range(work.start, work.stop, SAMPLES_PER_BATCH):
                 if abandoned[0]:
                     return
                 stop = trace_camera_rays(scene, work, counts, batch, tile, first)
                 for sample in range(first, stop):
                     at = (sample - first) * WIDTH
-                    if looks_at_floor(scene, sample):
-                        active, rays = to_trace(work, tile, sample), rays_at(batch, at)
-                        _start_on_floor(scene, wave, tile, sample, rays, active)
                     if any_of(hits_at(batch, at) != NOTHING):
                         _start_at_hits(scene, wave, film, tile, sample, batch, at)
-                    if max(wave.length[0] - _PATHS, wave.rays.length[0] - CAPACITY) > -2 * WIDTH:
-                        _finish(scene, wave, film)
+                        _finish_if_full(scene, wave, film)
     _finish(scene, wave, film)
+
+
+@device
+def _finish_if_full(scene: PackedScene, wave: _Wave, film: Array) -> None:
+    if max(wave.length[0] - _PATHS, wave.rays.length[0] - CAPACITY) > -WIDTH:
+        _finish(scene, wave, film)
 
 
 @device
@@ -200,12 +213,10 @@ def _start_at_hits(
 
 
 @device
-def _start_on_floor(
-    scene: PackedScene, wave: _Wave, tile: Tile, sample: int, rays: tuple[Vec3, Vec3], active: Mask
-) -> None:
+def _start_on_floor(scene: PackedScene, wave: _Wave, tile: Tile, sample: int, active: Mask) -> None:
     """The floor loses the share of its light that a path brings short of what a bare one gets."""
     params, normal = scene.params, splat(scene.floors[0].normal)
-    point, seen = floor_point(scene.floors[0], rays[0], rays[1])
+    point, seen = floor_point(scene.floors[0], *sample_rays(scene, tile, sample))
     seen &= active
     if not any_of(seen):
         return
@@ -216,8 +227,8 @@ def _start_on_floor(
     bare = unshadowed_light(scene, hit, -normal)
     lit = vec3(floats(bare.x > 0.0), floats(bare.y > 0.0), floats(bare.z > 0.0))
 
-    stride = params.floor_stride
-    key = sample_key(tile.x, tile.y, sample // stride, (params.samples + stride - 1) // stride)
+    (x, y), stride = floor_cell(scene, tile), params.floor_stride
+    key = sample_key(x, y, sample // stride, (params.samples + stride - 1) // stride)
     target, scale = (tile.row, FLOOR_SHADE, tile.column), lit / maximum(bare, 1e-20)
     path = _start(wave, target, key, where(seen, lit, 0.0), where(seen, scale, 0.0))
     _shade(scene, wave, _Vertex(hit, -normal, vec3(1, 1, 1), path, key, 0, False))

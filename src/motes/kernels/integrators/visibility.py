@@ -11,7 +11,7 @@ from motes.kernels.packed_scene import PackedScene
 from motes.kernels.simd.lanes import WIDTH, Ints
 from motes.kernels.simd.memory import TILE, scratch
 from motes.kernels.simd.reductions import bits, first_bit, lane_of
-from motes.kernels.tracing import SAMPLES_PER_BATCH, trace_camera_rays
+from motes.kernels.tracing import SAMPLES_PER_BATCH, skip_if_vacant, trace_camera_rays
 
 
 @kernel
@@ -25,9 +25,11 @@ def integrate_visibility(
 ) -> None:
     """Set `seen`, bool (surfaces,), for each surface that shows in these rows of the film."""
     batch = scratch(CAMERA_BATCH_SIZE, np.float32)
-    for row in range(rows[0], rows[1], TILE):
-        for column in range(0, work.width, TILE):
+    for column in range(0, work.width, TILE):
+        for row in range(rows[0], rows[1], TILE):
             tile = tile_at(work, row, column)
+            if skip_if_vacant(scene, work, counts, tile):
+                continue
             for first in range(work.start, work.stop, SAMPLES_PER_BATCH):
                 if abandoned[0]:
                     return

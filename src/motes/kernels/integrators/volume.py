@@ -8,7 +8,7 @@ import numpy as np
 
 from motes.checks import Array
 from motes.kernels.blending import CAMERA_BATCH_SIZE
-from motes.kernels.bvh.batch import DIRECTION, hits_at, rays_at, vectors_at
+from motes.kernels.bvh.batch import DIRECTION, hits_at, vectors_at
 from motes.kernels.camera import camera_t_min
 from motes.kernels.film import (
     FLOOR_SHADE,
@@ -56,6 +56,8 @@ from motes.kernels.tracing import (
     SAMPLES_PER_BATCH,
     planes_occlude,
     record_camera_hits,
+    sample_rays,
+    skip_if_vacant,
     trace_camera_rays,
 )
 from motes.scene.model import FLOOR_OCCLUSION, MIN_THROUGHPUT, PLANE_TEXELS
@@ -72,15 +74,19 @@ def integrate_volume(
 ) -> None:
     """Add a pass's samples to these rows of the film, unless `abandoned[0]` is set meanwhile."""
     batch = scratch(CAMERA_BATCH_SIZE, np.float32)
-    for row in range(rows[0], rows[1], TILE):
-        for column in range(0, work.width, TILE):
+    for column in range(0, work.width, TILE):
+        for row in range(rows[0], rows[1], TILE):
             tile = tile_at(work, row, column)
+            if work.floor and work.start == 0:
+                _shade_floor(
+                    scene, film, tile, sample_rays(scene, tile, 0), to_trace(work, tile, 0)
+                )
+            if work.floor or skip_if_vacant(scene, work, counts, tile):
+                continue
             for first in range(work.start, work.stop, SAMPLES_PER_BATCH):
                 if abandoned[0]:
                     return
                 stop = trace_camera_rays(scene, work, counts, batch, tile, first)
-                if len(scene.floors) and first == 0:
-                    _shade_floor(scene, film, tile, rays_at(batch, 0), to_trace(work, tile, 0))
                 for sample in range(first, stop):
                     at = (sample - first) * WIDTH
                     if any_of(hits_at(batch, at) != NOTHING):

@@ -27,15 +27,12 @@ _MODES = {
     "volume": kernels.VOLUME,
     "bounce": kernels.BOUNCE,
 }
-_FLOOR_STRIDES = {
-    "soft": model.FLOOR_STRIDE,
-    "bounce": model.FLOOR_STRIDE,
-    "volume": limits.MAX_SAMPLES,
-}
 _FAR = 16  # in BVH space
 
 
-def pack_scene(prepared: PreparedScene, settings: Settings, threads: int | None) -> PackedScene:
+def pack_scene(
+    prepared: PreparedScene, settings: Settings, threads: int | None, denoise: bool
+) -> PackedScene:
     scene, space, bvh = prepared.scene, prepared.space, prepared.bvh(threads)
     spheres, segments = scene.spheres, scene.segments
     if scene.camera.aperture or settings.shadows == "bounce":
@@ -52,12 +49,14 @@ def pack_scene(prepared: PreparedScene, settings: Settings, threads: int | None)
         [may_shadow(plane, light, scene.camera, settings) for plane in scene.planes]
         for light in scene.lights
     ]
+    floor_stride, floor_shift = _floor_sampling(settings, denoise)
     params = IntegratorParams(
         shadows=_MODES[settings.shadows],
         samples=settings.samples,
         seed=int(np.random.default_rng(settings.seed).integers(2**62)),
         bounces=scene.max_bounces,
-        floor_stride=_FLOOR_STRIDES.get(settings.shadows, 1),
+        floor_stride=floor_stride,
+        floor_shift=floor_shift,
         ambient=scene.ambient,
         interreflection=scene.interreflection,
         occlusion_distance=model.OCCLUSION_DISTANCE,
@@ -84,6 +83,17 @@ def pack_scene(prepared: PreparedScene, settings: Settings, threads: int | None)
         probes=np.empty((0, 0), np.int32),
         plane_light=np.empty((0, 0, 0), np.float32),
     )
+
+
+def _floor_sampling(settings: Settings, denoise: bool) -> tuple[int, int]:
+    """`floor_stride` and `floor_shift`. No film need be finer than the denoiser leaves it."""
+    if settings.shadows not in ("soft", "bounce"):
+        return limits.MAX_SAMPLES if settings.shadows == "volume" else 1, 0
+    if denoise and settings.height >= 600 and settings.samples <= 64:
+        return 2, 2
+    if denoise and settings.height >= 200 and settings.samples <= 128:
+        return 4, 1
+    return model.FLOOR_STRIDE, 0
 
 
 def may_shadow(plane: Plane, light: Light, camera: Camera, settings: Settings) -> bool:

@@ -10,14 +10,16 @@ import numpy as np
 from motes import progress
 from motes.checks import Array
 from motes.kernels.denoise import DenoiseParams
-from motes.kernels.film import FLOOR_SHADE, GUIDE_CHANNELS, MARGIN, Pass
+from motes.kernels.film import GUIDE, MARGIN, Pass
+from motes.kernels.floor_shade import FloorFilter, FloorShade, denoise_floor
 from motes.kernels.integrators.direct import integrate_direct
+from motes.kernels.integrators.path import integrate_paths
 from motes.kernels.integrators.visibility import integrate_visibility
 from motes.kernels.integrators.volume import integrate_volume
 from motes.kernels.packed_scene import COUNTS, PackedScene
 from motes.kernels.resolve import ResolveParams, read_hits, resolve
-from motes.kernels.simd.lanes import WIDTH
 from motes.kernels.simd.memory import TILE
+from motes.renderers.cpu.film import Film
 from motes.renderers.cpu.packing import pack_scene, sky_record
 from motes.renderers.cpu.vacancy import vacant_tiles
 from motes.renderers.prepared import PreparedScene
@@ -28,7 +30,7 @@ from motes.threads import run_jobs, spans, thread_count
 Rows = tuple[int, int]
 Integrator = Callable[[PackedScene, Pass, Rows, Array, Array, Array], None]
 
-_SAMPLES_PER_JOB = 2**16
+_SAMPLES_PER_JOB = 2**20
 
 
 class RenderSession:
@@ -37,22 +39,21 @@ class RenderSession:
     ) -> None:
         started, scene = time.perf_counter(), prepared.scene
         self._scene, self.settings, self._threads = scene, settings, thread_count(threads)
-        self._packed, self._space = pack_scene(prepared, settings, threads), prepared.space
-        self._denoise, self._floor_channels = denoise, 1
+        self._packed = pack_scene(prepared, settings, threads, denoise)
+        self._space, self._denoise = prepared.space, denoise
         self._integrator: Integrator = integrate_direct
         self._volume = None
         if settings.shadows == "bounce":
-            from motes.kernels.integrators.path import integrate_paths
-
-            self._integrator, self._floor_channels = integrate_paths, 3
+            self._integrator = integrate_paths
         elif settings.shadows == "volume":
             from motes.renderers.cpu.volume import VolumeLight
 
             grid = prepared.grid()
             self._volume = VolumeLight(grid, scene, self._packed, self._space, threads)
             self._integrator, self._packed = integrate_volume, self._volume.packed
-        self._pass = Pass(0, 0, 0, 0, 0, 0)
-        self._film = np.empty((0, 0, 0), np.float32)
+        size = settings.width, settings.height
+        self._film = Film(*size, GUIDE + 3 * self._packed.params.denoised)
+        self._floor = Film(*size, 3 if settings.shadows == "bounce" else 1, floor=True)
         self._counts = np.zeros(len(COUNTS), np.int64)
         self._abandoned = np.zeros(1, bool)
         self._seconds = time.perf_counter() - started
@@ -63,13 +64,14 @@ class RenderSession:
 
     def advance(self, block: int, samples: int) -> None:
         """Bring every `block`-th pixel up to `samples`. `block` divides the one before."""
-        started, before = time.perf_counter(), self._pass
-        work = self._pass = self._next_pass(block, samples)
-        if block != before.block:
-            self._refine_film(before)
+        started, film, floor = time.perf_counter(), self._film, self._floor
+        film.begin(block, samples)
         if self._volume:
-            self._volume.light(self._find_visible(work))
-        self._counts += self._trace(self._integrator, work, self._film)
+            self._volume.light(self._find_visible(film.work))
+        self._counts += self._trace(self._integrator, film.work, film.sums)
+        if len(self._packed.floors):
+            floor.begin(math.lcm(block, 2**self._packed.params.floor_shift), samples)
+            self._counts += self._trace(self._integrator, floor.work, floor.sums)
         self._seconds += time.perf_counter() - started
 
     def finish(self) -> Frame:
@@ -79,20 +81,20 @@ class RenderSession:
 
     def visible(self) -> Array:
         """The positions of the spheres that any camera ray of the whole render hits first."""
-        seen = self._find_visible(self._next_pass(1, self.settings.samples))
+        seen = self._find_visible(self._film.next_pass(1, self.settings.samples))
         rows = self._packed.bvh.rows[seen]
         return np.sort(rows[rows < len(self._scene.spheres)])
 
     def resolve(self) -> Frame:
-        started, work, params = time.perf_counter(), self._pass, self._resolve_params()
+        started, work, params = time.perf_counter(), self._film.work, self._resolve_params()
         shape = (work.height, work.width)
         pixels, index, depth = np.empty(shape, np.int32), np.empty(shape, np.int64), np.empty(shape)
         bvh, layer = self._packed.bvh, np.empty(shape, np.int16)
+        film, floor = self._film.sums, self._floor_shade()
 
         def finish(rows: Rows) -> None:
-            strips = np.zeros((2 * self._floor_channels, self._film.shape[2]), np.float32)
-            resolve(self._film, work, params, rows, strips, pixels)
-            read_hits(self._film, bvh.rows, self._space.size, rows, index, depth)
+            resolve(film, work, params, rows, floor, pixels)
+            read_hits(film, bvh.rows, self._space.size, rows, index, depth)
             band = slice(*rows)
             layer[band] = self._scene._identify(index[band])
 
@@ -107,25 +109,23 @@ class RenderSession:
         )
         return Frame(rgba, index, depth, stats, work.block, work.stop, layer=layer)
 
-    def _next_pass(self, block: int, samples: int) -> Pass:
-        before, finer = self._pass, block != self._pass.block
-        width, height = (-(-side // block) for side in (self.settings.width, self.settings.height))
-        if finer:
-            return Pass(block, before.block // block, 0, samples, width, height)
-        return Pass(block, 0, before.stop, samples, width, height)
+    def _floor_shade(self) -> FloorShade:
+        film, work = self._floor.sums, self._floor.work
+        if not len(film):
+            return FloorShade(film, 0, 0, 1)
+        samples = math.ceil(work.stop / self._packed.params.floor_stride)
+        noisy = self.settings.shadows in ("soft", "bounce") and self._denoise
+        radius = 7 / math.sqrt(samples) / (1 + self._packed.params.floor_shift / 2)
+        narrow = min(round(radius), 1 + work.height // 150) * noisy
+        wide = min(3 * narrow, MARGIN, 1 + work.height // 60)
+        blurs = FloorFilter(samples, narrow, wide, 0.12 / math.sqrt(samples) / (narrow + 1))
+        cells = np.zeros_like(film)
 
-    def _refine_film(self, before: Pass) -> None:
-        """Start a finer film, with the samples of the coarser one in their places."""
-        work, coarse = self._pass, self._film
-        channels = (
-            FLOOR_SHADE + self._floor_channels + GUIDE_CHANNELS * self._packed.params.denoised
-        )
-        columns = math.ceil(work.width / WIDTH) * WIDTH + 2 * MARGIN
-        shape = (math.ceil(work.height / TILE) * TILE, channels, columns)
-        self._film = np.zeros(shape, np.float32)
-        if step := work.coarser:
-            known = coarse[: before.height, :, MARGIN : MARGIN + before.width]
-            self._film[: work.height : step, :, MARGIN : MARGIN + work.width : step] = known
+        def band(rows: Rows) -> None:
+            denoise_floor(film, work, blurs, rows, np.zeros((2, film.shape[2]), np.float32), cells)
+
+        run_jobs(band, spans(work.height, 1 + 2**17 // work.width), self._threads)
+        return FloorShade(cells, work.width, work.height, work.block // self._film.work.block)
 
     def _find_visible(self, work: Pass) -> Array:
         seen = np.zeros(len(self._packed.bvh.rows), bool)
@@ -137,7 +137,10 @@ class RenderSession:
         return vacant_tiles(self._packed, self.settings.width, self.settings.height)
 
     def _trace(self, integrator: Integrator, work: Pass, output: Array) -> Array:
-        """Run a pass in bands of rows, and return its counts."""
+        """Run a pass in bands of rows, and return its counts.
+
+        Integrators go down each column of a band, so that neighbours find the BVH in the cache.
+        """
 
         def band(rows: Rows) -> Array:
             counts = np.zeros(len(COUNTS), np.int64)
@@ -145,11 +148,11 @@ class RenderSession:
             return counts
 
         packed = self._packed
-        if work.block == 1 and work.stop > 1:
+        if work.block == 1 and work.stop > 1 and not work.floor:
             packed = packed._replace(vacant=self._vacant)
         band((0, 0))  # compiles on this thread, where Ctrl-C can reach it
-        per_row = work.width * (work.stop - work.start)
-        rows = min(_SAMPLES_PER_JOB // per_row, work.height // (4 * self._threads))
+        per_row = work.width * max(work.stop - work.start, 1)
+        rows = min(_SAMPLES_PER_JOB // per_row, work.height // (8 * self._threads))
         bands = spans(work.height, max(rows // TILE, 1) * TILE)
         with progress.bar("Tracing", len(bands)) as step:
             counts = run_jobs(band, bands, self._threads, after_each=step, abandon=self.abandon)
@@ -170,28 +173,24 @@ class RenderSession:
 
     def _denoise_params(self) -> DenoiseParams:
         """The filters fade as samples come in, so that the picture converges to the exact one."""
-        work, packed = self._pass, self._packed
-        looks = math.ceil(work.stop / packed.params.floor_stride)
-        noisy_floor = self.settings.shadows in ("soft", "bounce") and self._denoise
-        narrow = min(round(7 / math.sqrt(looks)), 1 + work.height // 150) * noisy_floor
+        work, packed = self._film.work, self._packed
         camera = packed.camera[0]
         pixel = math.hypot(*camera["right"]) * (1 if camera["parallel"] else float(camera["focus"]))
         # These come from a search for the least error on real clouds. Paths are twice as noisy.
         certainty = work.stop / (32 if self.settings.shadows == "bounce" else 16)
+        # Where a pixel shows one sharp surface, its neighbours' shadows are less like its own.
+        caution = 1 if len(packed.lens) or not self._scene._opaque else 2
         return DenoiseParams(
             strength=(packed.params.denoised and self._denoise) / (1 + (certainty / 16) ** 2),
-            noise=0.2 / certainty**0.75,
-            by_distance=0.5 * certainty**0.5,
+            noise=0.2 / certainty**0.75 / caution**2,
+            by_distance=0.5 * caution * certainty**0.5,
             by_normal=14 * certainty**0.5,
-            by_depth=0.002 * certainty**0.5 / max(pixel * work.block, 1e-7) ** 2,
+            by_depth=0.002 * certainty**0.5 * (caution / max(pixel * work.block, 1e-7)) ** 2,
             by_loss=8 * certainty**1.5,
-            floor_samples=looks * len(packed.floors),
-            floor_blurs=(narrow, min(3 * narrow, MARGIN, 1 + work.height // 60)),
-            floor_noise=0.12 / math.sqrt(looks) / (narrow + 1),
         )
 
     def _enlarged(self, array: Array) -> Array:
-        block, settings = self._pass.block, self.settings
+        block, settings = self._film.work.block, self.settings
         if block == 1:
             return array
         wide = array.repeat(block, axis=1)[:, : settings.width]
