@@ -2,14 +2,15 @@
 
     python benchmarks/reading.py [--points N] [FORMAT ...]
 
-Each file is written at N points and at four times as many. The times are wall-clock, the best of
-several turns in which the two readers alternate, with every library imported already. A library is
-asked for the same columns that motes gives. Growth is motes' time for the larger file over four
-times that for the smaller, and so is 1 if reading is linear.
+Each file is written at N points and at four times as many. The times are CPU seconds, with those of
+child processes: the best of several turns in which the two readers alternate, with every library
+imported already. A library is asked for arrays of positions and labels. Growth is motes' time for
+the larger file over four times that for the smaller, and so is 1 if reading is linear.
 """
 
 import argparse
 import json
+import os
 import tempfile
 import time
 import warnings
@@ -184,13 +185,17 @@ def read_with_motes(path: Path) -> object:
     return sum(len(frame.table) for frame in frames(path)) if is_run else motes.read(path)
 
 
+def cpu_seconds() -> float:
+    return time.process_time() + os.times().children_user + os.times().children_system
+
+
 def best_times(path: Path, turns: int) -> np.ndarray:
     """The seconds that motes and the library take."""
 
     def timed(read: Callable[[Path], object]) -> float:
-        start = time.perf_counter()
+        start = cpu_seconds()
         read(path)
-        return time.perf_counter() - start
+        return cpu_seconds() - start
 
     readers = read_with_motes, CASES[path.suffix[1:]].read
     return np.min([list(map(timed, readers)) for _ in range(turns)], axis=0)

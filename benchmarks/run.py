@@ -1,10 +1,10 @@
-"""Measure motes beside its peers. docs/performance.md has the method."""
+"""Measure motes beside its peers. README.md, beside this file, has the method."""
 
 import argparse
 import os
 import sys
 
-from harness import picture_rows, report, results, solo_rows, tree_rows
+from harness import picture_rows, report, results, revision_rows, solo_rows, tree_rows
 from harness.install import PEERS, PROJECT, install
 from harness.plan import Plan
 from harness.workload import CLOUDS, REAL_FILES, real_file
@@ -13,16 +13,20 @@ from motes.threads import thread_count
 
 ROWS = {
     "rays": tree_rows.rays,
+    "capsules": tree_rows.capsules,
     "build": tree_rows.build,
     "hard": picture_rows.hard,
-    "soft": picture_rows.soft,
+    "mitsuba": picture_rows.mitsuba_paths,
+    "fresnel": picture_rows.fresnel_paths,
     "figure": picture_rows.figure,
+    "ovito": picture_rows.ovito,
     "showcase": picture_rows.showcase,
     "cli": picture_rows.cli,
     "avx2": tree_rows.avx2,
     "progressive": solo_rows.progressive,
     "threads": solo_rows.threads,
     "scaling": solo_rows.scaling,
+    "edges": solo_rows.edges,
     "memory": solo_rows.memory,
     "cold": solo_rows.cold,
 }
@@ -37,6 +41,7 @@ def main() -> int:
     parser.add_argument("--clouds", nargs="+", choices=CLOUDS, help="default: all that are at hand")
     parser.add_argument("--threads", type=int, help="default: every core")
     parser.add_argument("--quick", action="store_true", help="a small run, to try the harness")
+    parser.add_argument("--against", metavar="REVISION", help="only compare with an earlier motes")
     options = parser.parse_args()
     if unknown := [step for step in options.steps if step not in steps]:
         parser.error(f"there is no step {unknown[0]!r}; choose from {', '.join(steps)}")
@@ -44,16 +49,23 @@ def main() -> int:
 
     folder = PEERS / ("quick" if options.quick else "full")
     stored, faults = folder / "results.json", []
+    clouds = _clouds(options.clouds)
+    plan = Plan(clouds, thread_count(options.threads), folder, **QUICK if options.quick else {})
+    folder.mkdir(parents=True, exist_ok=True)
+    if options.against:
+        for result in revision_rows.against(options.against, plan):
+            print(report.summary(result), flush=True)
+        return 0
     if rows := [step for step in steps if step in ROWS]:
-        clouds = _clouds(options.clouds)
-        plan = Plan(clouds, thread_count(options.threads), folder, **QUICK if options.quick else {})
         install()
-        folder.mkdir(exist_ok=True)
         faults = [row for row in rows if not _measure(row, plan)]
     if "report" in steps:
         page = folder / PAGE.name if options.quick else PAGE
         report.write_report(results.load(stored), PAGE, page)
         print(f"Wrote {page}")
+        for result in results.load(stored):
+            if result.verdict != "met":
+                print(report.summary(result))
     if faults:
         print(f"Failed or disagreed: {', '.join(faults)}", file=sys.stderr)
     return len(faults)

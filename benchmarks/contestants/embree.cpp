@@ -1,4 +1,4 @@
-// Embree's sphere points behind a C interface: arrays of rays in, arrays of hits out.
+// Embree's sphere points and round linear curves behind a C interface: rays in, hits out.
 #include <embree4/rtcore.h>
 
 #include <algorithm>
@@ -20,6 +20,7 @@ struct Query {
     long count;
     float reach;
     RTCRayQueryFlags flags;
+    RTCFeatureFlags shapes;
     float* distance;  // of the closest hit, with its row in `index`
     int* index;
     bool* blocked;  // if given, any hit will do
@@ -33,7 +34,7 @@ void trace(const Query& query, long start, long stop) {
     rtcInitIntersectArguments(&closest);
     rtcInitOccludedArguments(&any);
     closest.flags = any.flags = query.flags;
-    closest.feature_mask = any.feature_mask = RTC_FEATURE_FLAG_SPHERE_POINT;
+    closest.feature_mask = any.feature_mask = query.shapes;
 
     alignas(64) RTCRayHitNt<N> packet{};
     alignas(64) int valid[N];
@@ -69,9 +70,16 @@ void trace(const Query& query, long start, long stop) {
 extern "C" {
 
 // `spheres` holds x, y, z and radius. Embree reads it in place, so it must outlive the scene.
-RTCScene build_scene(RTCDevice device, const float* spheres, long count) {
+// With `capsules`, each two spheres are the ends of one.
+RTCScene build_scene(RTCDevice device, const float* spheres, long count, bool capsules) {
     RTCScene scene = rtcNewScene(device);
-    RTCGeometry points = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_SPHERE_POINT);
+    RTCGeometry points = rtcNewGeometry(
+        device, capsules ? RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE : RTC_GEOMETRY_TYPE_SPHERE_POINT);
+    if (capsules) {
+        auto* starts = (unsigned*)rtcSetNewGeometryBuffer(
+            points, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT, sizeof(unsigned), count / 2);
+        for (long capsule = 0; capsule < count / 2; capsule++) starts[capsule] = 2 * capsule;
+    }
     rtcSetSharedGeometryBuffer(points, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, spheres, 0,
                                4 * sizeof(float), count);
     rtcCommitGeometry(points);
@@ -81,11 +89,14 @@ RTCScene build_scene(RTCDevice device, const float* spheres, long count) {
     return scene;
 }
 
-void trace_rays(RTCScene scene, const float (*origins)[3], const float (*directions)[3], long count,
-                float reach, int width, bool coherent, int threads, float* distance, int* index,
-                bool* blocked) {
+void trace_rays(RTCScene scene, bool capsules, const float (*origins)[3],
+                const float (*directions)[3], long count, float reach, int width, bool coherent,
+                int threads, float* distance, int* index, bool* blocked) {
     const auto flags = coherent ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT;
-    const Query query{scene, origins, directions, count, reach, flags, distance, index, blocked};
+    const auto shapes =
+        capsules ? RTC_FEATURE_FLAG_ROUND_LINEAR_CURVE : RTC_FEATURE_FLAG_SPHERE_POINT;
+    const Query query{scene,  origins,  directions, count,  reach, flags,
+                      shapes, distance, index,      blocked};
     const auto job = width == 1   ? trace<1, rtcIntersect1, rtcOccluded1>
                      : width == 8 ? trace<8, rtcIntersect8, rtcOccluded8>
                                   : trace<16, rtcIntersect16, rtcOccluded16>;

@@ -13,6 +13,8 @@ from harness.workload import Cloud, Rays
 _driver = ctypes.CDLL(str(EMBREE_DRIVER))
 _driver.rtcNewDevice.restype = _driver.build_scene.restype = c_void_p
 
+Scene = tuple[c_void_p, c_bool]  # with whether it holds capsules
+
 TITLE = f"Embree {_driver.version() // 10000}.{_driver.version() // 100 % 100}"
 
 
@@ -36,7 +38,7 @@ def build(cloud: Cloud, probe: Rays, threads: int):
     def run():
         seconds, scene = stopwatch(lambda: _build(cloud, threads))
         result = Timed(seconds, _closest(scene, probe, threads, 1, False))
-        _driver.rtcReleaseScene(scene)
+        _driver.rtcReleaseScene(scene[0])
         return result
 
     _spheres(cloud), _device(threads)
@@ -52,24 +54,26 @@ def _device(threads: int) -> c_void_p:
 
 @cache
 def _spheres(cloud: Cloud) -> np.ndarray:
-    return np.insert(cloud.centers, 3, cloud.radius, axis=1)
+    tips = cloud.centers if cloud.ends is None else np.hstack([cloud.centers, cloud.ends])
+    return np.insert(tips.reshape(-1, 3), 3, cloud.radius, axis=1)
 
 
-def _build(cloud: Cloud, threads: int) -> c_void_p:
-    spheres = _spheres(cloud)
-    return c_void_p(_driver.build_scene(_device(threads), spheres.ctypes, c_long(len(spheres))))
+def _build(cloud: Cloud, threads: int) -> Scene:
+    spheres, capsules = _spheres(cloud), c_bool(cloud.ends is not None)
+    scene = _driver.build_scene(_device(threads), spheres.ctypes, c_long(len(spheres)), capsules)
+    return c_void_p(scene), capsules
 
 
 _scene = cache(_build)
 
 
-def _closest(scene: c_void_p, rays: Rays, threads: int, width: int, coherent: bool):
+def _closest(scene: Scene, rays: Rays, threads: int, width: int, coherent: bool):
     distance, index = (np.empty(len(rays.origins), kind) for kind in (np.float32, np.int32))
     _trace(scene, rays, threads, width, coherent, distance.ctypes, index.ctypes, None)
     return distance, index
 
 
-def _trace(scene: c_void_p, rays: Rays, threads: int, width: int, coherent: bool, *outputs) -> None:
+def _trace(scene: Scene, rays: Rays, threads: int, width: int, coherent: bool, *outputs) -> None:
     given = rays.origins.ctypes, rays.directions.ctypes, c_long(len(rays.origins))
     way = width, c_bool(coherent), threads
-    _driver.trace_rays(scene, *given, c_float(rays.reach), *way, *outputs)
+    _driver.trace_rays(*scene, *given, c_float(rays.reach), *way, *outputs)

@@ -11,7 +11,7 @@ from harness.workload import Cloud, View
 TITLE = f"fresnel {fresnel.version.version}"
 
 
-def picture(cloud: Cloud, view: View, samples: int, threads: int, seed: int = 0):
+def paths(cloud: Cloud, view: View, samples: int, threads: int, seed: int = 0):
     scene = _scene(cloud, threads)
     tracer = fresnel.tracer.Path(scene.device, view.width, view.height)
     camera = fresnel.camera.Perspective(

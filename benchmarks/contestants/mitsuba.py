@@ -1,4 +1,4 @@
-"""Mitsuba 3: `ellipsoids` under direct light, in the variant that MITSUBA_VARIANT names.
+"""Mitsuba 3: `ellipsoids`, in the variant that MITSUBA_VARIANT names.
 
 Lengths are in radii. In the cloud's own units, Mitsuba 3.9 misplaces hits by dozens of radii.
 """
@@ -10,7 +10,15 @@ import drjit
 import mitsuba as mi
 import numpy as np
 from harness.worker import Timed, stopwatch
-from harness.workload import LIGHT_INTENSITY, TOWARDS_LIGHT, Cloud, View, to_linear
+from harness.workload import (
+    AMBIENT,
+    BOUNCES,
+    LIGHT_INTENSITY,
+    TOWARDS_LIGHT,
+    Cloud,
+    View,
+    to_linear,
+)
 
 mi.set_variant(os.environ["MITSUBA_VARIANT"])
 
@@ -18,6 +26,18 @@ TITLE = f"Mitsuba {mi.__version__}"
 
 
 def picture(cloud: Cloud, view: View, samples: int, threads: int):
+    # One shadow ray a hit, and no ray that could not find a distant light anyway.
+    integrator = {"type": "direct", "emitter_samples": 1, "bsdf_samples": 0}
+    return _render(cloud, view, samples, threads, 0, {"integrator": integrator})
+
+
+def paths(cloud: Cloud, view: View, samples: int, threads: int, seed: int = 0):
+    integrator = {"type": "path", "max_depth": BOUNCES + 2, "hide_emitters": True}
+    sky = {"type": "constant", "radiance": {"type": "rgb", "value": AMBIENT}}
+    return _render(cloud, view, samples, threads, seed, {"integrator": integrator, "sky": sky})
+
+
+def _render(cloud: Cloud, view: View, samples: int, threads: int, seed: int, parts: dict):
     drjit.set_thread_count(threads)
     # An ellipsoid cannot carry a colour of its own, so each label is a shape.
     shapes = {f"label{n}": _shape(cloud, cloud.labels == n) for n in np.unique(cloud.labels)}
@@ -35,13 +55,10 @@ def picture(cloud: Cloud, view: View, samples: int, threads: int):
         "direction": (-TOWARDS_LIGHT).tolist(),
         "irradiance": {"type": "rgb", "value": math.pi * LIGHT_INTENSITY},
     }
-    # One shadow ray a hit, and no ray that could not find a distant light anyway.
-    integrator = {"type": "direct", "emitter_samples": 1, "bsdf_samples": 0}
-    parts = {"camera": camera, "light": light, "integrator": integrator}
-    scene = mi.load_dict({"type": "scene", **shapes, **parts})
+    scene = mi.load_dict({"type": "scene", "camera": camera, "light": light, **shapes, **parts})
 
     def run():
-        seconds, image = stopwatch(lambda: np.array(mi.render(scene, spp=samples)))
+        seconds, image = stopwatch(lambda: np.array(mi.render(scene, spp=samples, seed=seed)))
         return Timed(seconds, np.array(mi.util.convert_to_bitmap(image)))
 
     return run

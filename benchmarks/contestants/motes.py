@@ -1,6 +1,7 @@
-"""motes, through its public names only."""
+"""motes, through its public names, but for rays at capsules and for the denoiser's switch."""
 
 import re
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from harness.worker import Timed, stopwatch
 from harness.workload import Cloud, Rays, View
 
 import motes
+
+TITLE = "motes"
 
 
 def closest_hit(cloud: Cloud, rays: Rays, threads: int):
@@ -34,6 +37,19 @@ def picture(cloud: Cloud, view: View, shadows: str, samples: int | None, threads
     return lambda: motes.render(scene, *size, shadows, samples, seed, threads).rgba
 
 
+def paths(
+    cloud: Cloud, view: View, samples: int, threads: int, seed: int, degrees: float, denoise: bool
+):
+    from motes.renderers.cpu.session import RenderSession
+    from motes.renderers.prepared import PreparedScene
+    from motes.scene.settings import Settings
+
+    scene = _scene(cloud, view, "bounce")
+    scene = replace(scene, lights=[replace(scene.lights[0], size=degrees)])
+    settings = Settings(view.width, view.height, "bounce", samples, seed)
+    return lambda: RenderSession(PreparedScene(scene), settings, threads, denoise).finish().rgba
+
+
 def first_frame(cloud: Cloud, view: View, shadows: str, samples: int | None, threads: int):
     scene, size = _scene(cloud, view, shadows), (view.width, view.height)
     return lambda: next(motes.render_progressive(scene, *size, shadows, samples, 0, threads)).rgba
@@ -44,9 +60,9 @@ def showcase(scene_file: Path, view: View, threads: int):
     return lambda: motes.render(scene, view.width, view.height, "hard", 1, threads=threads).rgba
 
 
-def figure(cloud: Cloud, view: View, threads: int, path: Path):
+def figure(cloud: Cloud, view: View, threads: int, path: Path, options: dict | None = None):
     def run():
-        plot = motes.scatter(cloud.centers, color=cloud.labels)
+        plot = motes.scatter(cloud.centers, color=cloud.labels, **options or {})
         plot.save(path, view.width, view.height, threads=threads)
 
     return run
@@ -72,7 +88,15 @@ def _resident(kind: str) -> int:
 
 @cache
 def _tree(cloud: Cloud) -> motes.SphereTree:
-    return motes.SphereTree(cloud.centers, cloud.radius)
+    if cloud.ends is None:
+        return motes.SphereTree(cloud.centers, cloud.radius)
+    from motes.renderers.prepared import PreparedScene
+
+    segments = motes.Segments(cloud.centers, cloud.ends, cloud.radius)
+    prepared = PreparedScene(motes.Scene(None, motes.Camera((0, 0, 1)), segments=segments))
+    tree = motes.SphereTree([], 1)
+    tree._space, tree._bvh = prepared.space, prepared.bvh(None)
+    return tree
 
 
 @cache
@@ -92,6 +116,7 @@ def _scene(cloud: Cloud, view: View, shadows: str) -> motes.Scene:
         motes.Camera(view.position, view.look_at, view.up, view.fov),
         lights=[light],
         background="black",
-        ambient=workload.AMBIENT if shadows == "soft" else 0,
+        ambient=workload.AMBIENT if shadows != "hard" else 0,
+        max_bounces=workload.BOUNCES,
         tone_map="clamp",
     )

@@ -9,6 +9,7 @@ from matplotlib.ticker import LogLocator
 from harness.results import Result
 
 _COLORS = {"benchmark": "#3585dc", "scan": "#ff9326", "embedding": "#36b358"}
+_COLORS |= {"small": "#a3d977", "bonds": "#d9485f", "graph": "#e893c2"}
 _OTHER, _INK, _FAINT = "#9a6be0", "#30343b", "#e4e6ea"
 _GAP = 1.0  # between groups, in bars
 
@@ -23,20 +24,17 @@ def draw_chart(races: list[Result], path: Path) -> None:
     top, middles, keys = 0.0, [], {}
     for group in groups:
         room = max(len(group), 2)
-        middle, target = top + room / 2, group[0].target
+        middle = top + room / 2
         for place, race in enumerate(group):
             y, color = middle + place - (len(group) - 1) / 2, _COLORS.get(race.cloud, _OTHER)
             keys[race.cloud] = axes.barh(y, race.value - 1, 0.84, left=1, color=color)
             label = f"{race.value:.0f}x" if race.value >= 10 else f"{race.value:.2g}x"
             end = max(race.value, 1)
-            if end < target * 1.02 < end * 1.5:  # keep clear of the target's mark
-                end = target
             axes.text(end * 1.04, y, label, va="center_baseline", fontsize=8, color=_INK)
-        (mark,) = axes.plot([target] * 2, [top, top + room], color=_INK, linewidth=1.5)
         middles.append(middle)
         top += room + _GAP
 
-    extent = [1, *(race.value for race in races), *(race.target for race in races)]
+    extent = [1, *(race.value for race in races)]
     axes.set(xlim=(min(extent) / 1.2, max(extent) * 1.6), ylim=(height - _GAP / 2, -_GAP / 2))
     axes.set_yticks(middles, [f"{group[0].work}\nagainst {group[0].peer}" for group in groups])
     axes.set_xlabel("times as fast as the peer", color=_INK, fontsize=9)
@@ -48,7 +46,6 @@ def draw_chart(races: list[Result], path: Path) -> None:
     axes.grid(axis="x", color=_FAINT)
     axes.set_axisbelow(True)
     axes.axvline(1, color="#8b909a", linewidth=0.8)
-    keys["target"] = mark
     legend = {"loc": "outside upper right", "ncols": len(keys), "frameon": False, "fontsize": 8.5}
     figure.legend(keys.values(), keys, labelcolor=_INK, **legend)
     figure.savefig(path)

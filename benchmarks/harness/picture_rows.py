@@ -1,9 +1,12 @@
 """Whole pictures against the other renderers'."""
 
+import itertools
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 from PIL import Image
@@ -15,71 +18,61 @@ from harness.plan import Plan
 from harness.results import Result
 from harness.timing import Command
 from harness.worker import Trial, Worker
-from harness.workload import Cloud, View, real_file
+from harness.workload import LIGHT_DEGREES, Cloud, View, load_cloud, real_file
 from motes.scene.materials import FINISHES
 
-_FRESNEL_SAMPLES = 16
+_PEER_SAMPLES = 16
 _CONVERGED_SAMPLES = 256
-_NOISE_WINDOW = 0.25  # of the picture's side: converging all of it would take fresnel minutes
+_NOISE_WINDOW = 0.25  # of the picture's side: converging all of it would take a peer minutes
 
 
 def hard(plan: Plan) -> Iterator[Result]:
-    llvm = {"DRJIT_LIBLLVM_PATH": str(next(ENVIRONMENT.glob("lib/libLLVM.so.*")))}
-    with (
-        Worker("motes") as us,
-        Worker("mitsuba", {"MITSUBA_VARIANT": "scalar_rgb"}) as scalar,
-        Worker("mitsuba", {"MITSUBA_VARIANT": "llvm_ad_rgb", **llvm}) as wide,
-    ):
+    with Worker("motes") as us, _mitsubas() as variants:
         for cloud in plan.clouds():
             job = "picture", cloud, plan.view(), 4, plan.threads
             ours = us.prepare("picture", cloud, plan.view(), "hard", 4, plan.threads)
-            ways = {"scalar_rgb": scalar.prepare(*job), "llvm_ad_rgb": wide.prepare(*job)}
+            ways = {name: worker.prepare(*job) for name, worker in variants.items()}
             times, best = plan.time_against_best(ours, ways)
             check = same_light(*_keep(plan, f"hard-{cloud.name}", (ours, ways[best])))
             work = "hard shadows, 4 samples"
-            yield Result.race(work, cloud.name, scalar.title, times, 3, check, best)
+            yield Result.race(work, cloud.name, variants[best].title, times, 6, check, best)
 
 
-def soft(plan: Plan) -> Iterator[Result]:
+def mitsuba_paths(plan: Plan) -> Iterator[Result]:
+    with Worker("motes") as us, _mitsubas() as variants:
+        for cloud in plan.clouds():
+            yield from _paths(plan, cloud, us, variants, 0, same_light)
+
+
+def fresnel_paths(plan: Plan) -> Iterator[Result]:
     with Worker("motes") as us, Worker("fresnel") as them:
         for cloud in plan.clouds():
-            samples, our_noise, their_noise = _match_noise(plan, cloud, us, them)
-            trials = (
-                us.prepare("picture", cloud, plan.view(), "soft", samples, plan.threads),
-                them.prepare("picture", cloud, plan.view(), _FRESNEL_SAMPLES, plan.threads),
-            )
-            times = plan.time(*trials)
-            check = same_colors(*_keep(plan, f"soft-{cloud.name}", trials))
-            if our_noise > their_noise:
-                check = Check(False, "motes stays the noisier")
-            note = (
-                f"samples {samples} / {_FRESNEL_SAMPLES}, noise {our_noise:.1f} / {their_noise:.1f}"
-            )
-            work = "soft light, no more noise"
-            yield Result.race(work, cloud.name, them.title, times, 5, check, note)
+            yield from _paths(plan, cloud, us, {"": them}, LIGHT_DEGREES, same_colors)
 
 
 def figure(plan: Plan) -> Iterator[Result]:
+    """Against matplotlib, at the default size. The smallest cloud is a part of the embedding."""
+    targets, clouds = {"small": 1, "embedding": 2, "scan": 5, "benchmark": 10}, list(plan.clouds())
+    if "embedding" in plan.cloud_names:
+        clouds.append(replace(load_cloud("embedding", 2000), name="small"))
+    view = plan.view(1600, 1200)
+    with Worker("motes") as us, Worker("matplotlib") as them:
+        for cloud in clouds:
+            yield _figure(plan, cloud, view, us, them, targets[cloud.name])
+            if cloud.name == "embedding":
+                yield _figure_error(cloud, view)
+
+
+def ovito(plan: Plan) -> Iterator[Result]:
     settings = {
         "OVITO_THREAD_COUNT": str(plan.threads),
         "QT_VULKAN_LIB": str(ENVIRONMENT / "lib" / "libvulkan.so.1"),
         "VK_DRIVER_FILES": str(next(ENVIRONMENT.glob("share/vulkan/icd.d/*.json"))),
         "PYTHONWARNINGS": "ignore:Did you accidentally install",  # OVITO, about pip under conda
     }
-    with Worker("motes") as us, Worker("ovito", settings) as ovito, Worker("matplotlib") as flat:
+    with Worker("motes") as us, Worker("ovito", settings) as them:
         for cloud in plan.clouds():
-            paths = {
-                w: plan.folder / f"figure-{cloud.name}-{w.name}.png" for w in (us, ovito, flat)
-            }
-            chosen = _as_motes_draws(cloud, plan.view())
-            our_times, *their_times = plan.time(
-                us.prepare("figure", cloud, plan.view(), plan.threads, paths[us]),
-                *(peer.prepare("figure", *chosen, paths[peer]) for peer in (ovito, flat)),
-            )
-            for peer, times, target in zip((ovito, flat), their_times, (20, 3), strict=True):
-                check = same_outline(_read(paths[us]), _read(paths[peer]))
-                work = "default figure, arrays to PNG"
-                yield Result.race(work, cloud.name, peer.title, [our_times, times], target, check)
+            yield _figure(plan, cloud, plan.view(), us, them, 20)
 
 
 def showcase(plan: Plan) -> Iterator[Result]:
@@ -108,28 +101,85 @@ def cli(plan: Plan) -> Iterator[Result]:
     )
     check = same_outline(_read(ours), _read(theirs))
     yield Result.race(
-        "whole command, CSV to PNG", "embedding", "pandas + matplotlib", times, 0.5, check
+        "whole command, CSV to PNG", "embedding", "pandas + matplotlib", times, 1, check
     )
 
 
-def _match_noise(plan: Plan, cloud: Cloud, us: Worker, them: Worker) -> tuple[int, float, float]:
-    """The fewest samples at which motes is no noisier than fresnel, its noise, and fresnel's."""
-    window = plan.view().window(_NOISE_WINDOW)
+@contextmanager
+def _mitsubas() -> Iterator[dict[str, Worker]]:
+    llvm = {"DRJIT_LIBLLVM_PATH": str(next(ENVIRONMENT.glob("lib/libLLVM.so.*")))}
+    with (
+        Worker("mitsuba", {"MITSUBA_VARIANT": "scalar_rgb"}) as scalar,
+        Worker("mitsuba", {"MITSUBA_VARIANT": "llvm_ad_rgb", **llvm}) as wide,
+    ):
+        yield {"scalar_rgb": scalar, "llvm_ad_rgb": wide}
 
-    def ours(samples: int, seed: int) -> np.ndarray:
-        return us.prepare("picture", cloud, window, "soft", samples, plan.threads, seed).output()
 
-    def theirs(samples: int, seed: int) -> np.ndarray:
-        return them.prepare("picture", cloud, window, samples, plan.threads, seed).output()
+def _paths(
+    plan: Plan,
+    cloud: Cloud,
+    us: Worker,
+    variants: dict[str, Worker],
+    degrees: float,
+    agree: Callable[[np.ndarray, np.ndarray], Check],
+) -> Iterator[Result]:
+    """A peer's path tracer, against the fewest samples of motes that have no more error."""
+    window, (*_, them) = plan.view().window(_NOISE_WINDOW), variants.values()
 
-    # What noise is left in fresnel's converged picture must not count against it.
-    leftover = np.sqrt(1 + _FRESNEL_SAMPLES / _CONVERGED_SAMPLES)
-    their_noise = noise(theirs(_FRESNEL_SAMPLES, 0), theirs(_CONVERGED_SAMPLES, 1)) / leftover
-    converged = ours(2 * _CONVERGED_SAMPLES, 1)
-    for samples in range(1, 2 * _FRESNEL_SAMPLES + 1):
-        if (our_noise := noise(ours(samples, 0), converged)) <= their_noise:
-            break
-    return samples, our_noise, float(their_noise)
+    def ours(view: View, samples: int, denoise: bool, seed: int = 0) -> Trial:
+        return us.prepare("paths", cloud, view, samples, plan.threads, seed, degrees, denoise)
+
+    def theirs(worker: Worker, view: View, samples: int, seed: int = 0) -> Trial:
+        return worker.prepare("paths", cloud, view, samples, plan.threads, seed)
+
+    exact = (
+        ours(window, 2 * _CONVERGED_SAMPLES, False, 1),
+        theirs(them, window, _CONVERGED_SAMPLES, 1),
+    )
+    converged = _keep(plan, f"paths-{them.name}-{cloud.name}", exact)
+    # What noise is left in the peer's converged picture must not count against it.
+    leftover = np.sqrt(1 + _PEER_SAMPLES / _CONVERGED_SAMPLES)
+    allowed = noise(theirs(them, window, _PEER_SAMPLES).output(), converged[1]) / leftover
+
+    def fewest(denoise: bool) -> tuple[int, float]:
+        pictures = (ours(window, samples, denoise).output() for samples in itertools.count(1))
+        errors = enumerate((noise(picture, converged[0]) for picture in pictures), 1)
+        return next((samples, error) for samples, error in errors if error <= allowed)
+
+    matched = {denoise: fewest(denoise) for denoise in (True, False)}
+    times = plan.time(
+        *(ours(plan.view(), samples, denoise) for denoise, (samples, _) in matched.items()),
+        *(theirs(worker, plan.view(), _PEER_SAMPLES) for worker in variants.values()),
+    )
+    their_times, best = min(zip(times[2:], variants, strict=True), key=lambda way: median(way[0]))
+    check = agree(*converged)
+    for our_times, (denoise, (samples, error)) in zip(times, matched.items(), strict=False):
+        work = "path tracing, no more error" + ", denoiser off" * (not denoise)
+        notes = f"samples {samples} / {_PEER_SAMPLES}", f"error {error:.1f} / {allowed:.1f}"
+        note = "; ".join(filter(None, [*notes, check.finding, best]))
+        yield Result.race(work, cloud.name, them.title, [our_times, their_times], 10, check, note)
+
+
+def _figure(
+    plan: Plan, cloud: Cloud, view: View, us: Worker, them: Worker, target: float
+) -> Result:
+    ours, theirs = (plan.folder / f"figure-{cloud.name}-{w.name}.png" for w in (us, them))
+    times = plan.time(
+        us.prepare("figure", cloud, view, plan.threads, ours),
+        them.prepare("figure", *_as_motes_draws(cloud, view), theirs),
+    )
+    check, note = same_outline(_read(ours), _read(theirs)), f"{view.width} x {view.height}"
+    work = "default figure, arrays to PNG"
+    return Result.race(work, cloud.name, them.title, times, target, check, note)
+
+
+def _figure_error(cloud: Cloud, view: View) -> Result:
+    plot = motes.scatter(cloud.centers, color=cloud.labels)
+    default = plot.render(view.width, view.height)
+    converged = plot.render(view.width, view.height, samples=2 * _CONVERGED_SAMPLES, seed=1)
+    error = (default.rgba[..., :3] - converged.rgba[..., :3].astype(float))[converged.index >= 0]
+    rms = float(np.sqrt(np.mean(error**2)))
+    return Result("error of the default figure", cloud.name, rms, 4.5, " levels", at_most=True)
 
 
 def _as_motes_draws(cloud: Cloud, view: View) -> tuple[Cloud, View]:

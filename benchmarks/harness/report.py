@@ -11,7 +11,6 @@ from motes.output import replacing
 
 CHART = "images/performance.png"
 _GENERATED = re.compile(r"(<!-- results -->\n).*(<!-- end of results -->)", re.DOTALL)
-_VERDICTS = {"met": "met", "missed": "**missed**", "disagrees": "**void: outputs differ**"}
 
 
 def write_report(results: list[Result], template: Path, page: Path) -> None:
@@ -31,14 +30,13 @@ def write_report(results: list[Result], template: Path, page: Path) -> None:
         with replacing(page.parent / CHART) as draft:
             draw_chart(charted, draft)
         parts.append(f"![How many times as fast motes is as each peer]({CHART})")
-    parts.append(_shortfalls(results))
+    if lost := [f"{r.work} ({r.cloud})" for r in races if r.agreed and r.value < 1]:
+        parts.append(f"motes is slower than the peer in: {'; '.join(lost)}.")
     if races:
-        heads = "Work", "Cloud", "Peer", "motes", "Peer's time", "Speed-up", "Target", "", "Notes"
+        heads = "Work", "Cloud", "Peer", "motes", "Peer's time", "Speed-up", "Notes"
         parts.append(_table(heads, map(_race_row, races)))
     if alone := [result for result in results if not result.peer]:
-        parts.append(
-            _table(("motes alone", "Times", "Measured", "Target", ""), map(_solo_row, alone))
-        )
+        parts.append(_table(("motes alone", "Times", "Measured"), map(_solo_row, alone)))
 
     section = "\n\n".join(parts)
     with replacing(page) as draft:
@@ -47,33 +45,25 @@ def write_report(results: list[Result], template: Path, page: Path) -> None:
 
 def summary(result: Result) -> str:
     """One line for the terminal."""
-    head = f"{result.work:<31}{result.cloud:<12}{_amount(result.value, result.unit):>10}"
+    head = f"{result.work:<44}{result.cloud:<12}{_amount(result.value, result.unit):>11}"
+    target = f"{'≤' if result.at_most else '≥'} {result.target:g}{result.unit}"
     details = filter(None, [result.peer, _times(result), result.note, result.finding])
-    return f"{head}  {result.verdict:<10}{'; '.join(details)}"
-
-
-def _shortfalls(results: list[Result]) -> str:
-    met = sum(result.verdict == "met" for result in results)
-    lost = [f"{r.work} ({r.cloud})" for r in results if r.peer and r.agreed and r.value < 1]
-    losses = f" It is slower than the peer in: {'; '.join(lost)}." if lost else ""
-    return f"motes meets {met} of {len(results)} targets.{losses}"
+    return f"{head}  {result.verdict} ({target})  {'; '.join(details)}"
 
 
 def _race_row(result: Result) -> list[str]:
     times = [_seconds(result.ours), _seconds(result.theirs)]
     notes = [result.note, "one run of the peer" * (len(result.theirs) == 1)]
     note = "; ".join(filter(None, notes)) if result.agreed else result.finding
-    return [result.work, result.cloud, result.peer, *times, *_outcome(result), note]
+    return [result.work, result.cloud, result.peer, *times, _outcome(result), note]
 
 
 def _solo_row(result: Result) -> list[str]:
-    return [result.work, _times(result), *_outcome(result)]
+    return [result.work, _times(result), _outcome(result)]
 
 
-def _outcome(result: Result) -> list[str]:
-    value = _amount(result.value, result.unit) if result.agreed else ""
-    target = f"{'≤' if result.at_most else '≥'} {result.target:g}{result.unit}"
-    return [value, target, _VERDICTS[result.verdict]]
+def _outcome(result: Result) -> str:
+    return _amount(result.value, result.unit) if result.agreed else "**void: outputs differ**"
 
 
 def _table(heads: tuple[str, ...], rows: Iterable[list[str]]) -> str:

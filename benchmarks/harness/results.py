@@ -21,7 +21,11 @@ def this_machine() -> str:
     model = re.search(r"model name\s*: (.*)", about)
     parts = [model[1] if model else platform.machine(), f"{thread_count(None)} cores"]
     parts += ["AVX-512"] * ("avx512f" in about)
-    parts += [platform.system(), f"Python {platform.python_version()}", f"Numba {version('numba')}"]
+    parts += [
+        platform.system(),
+        f"Python {platform.python_version()}",
+        f"llvmlite {version('llvmlite')}",
+    ]
     return ", ".join(parts)
 
 

@@ -1,8 +1,12 @@
 """motes against itself, on the benchmark cloud: latency, scaling, memory and compile time."""
 
+import compileall
+import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from statistics import median
 
 from harness.install import PROJECT
@@ -10,9 +14,15 @@ from harness.plan import Plan
 from harness.results import Result
 from harness.timing import Command
 from harness.worker import Worker
-from harness.workload import camera_rays, load_cloud
+from harness.workload import camera_rays, load_cloud, neighbour_pairs
 
 _SAMPLES = 8
+_MODES = {
+    "soft": "",
+    "volume": "--shadows volume",
+    "bounce": "--shadows bounce",
+    "opacity and a lens": "--opacity 0.5 --aperture 0.02",
+}
 
 
 def progressive(plan: Plan) -> Iterator[Result]:
@@ -50,12 +60,32 @@ def memory(plan: Plan) -> Iterator[Result]:
     yield Result(work, "benchmark", peak / points, 64, unit=" bytes", at_most=True)
 
 
+def edges(plan: Plan) -> Iterator[Result]:
+    points, nodes = (load_cloud("benchmark", plan.points() // share) for share in (1, 5))
+    job = plan.view(1600, 1200), plan.threads, plan.folder / "edges.png"
+    with Worker("motes") as motes:
+        plain = motes.prepare("figure", points, *job)
+        graph = motes.prepare("figure", nodes, *job, {"edges": neighbour_pairs(nodes.centers)})
+        times = plan.time(plain, graph)
+    yield _ratio("figure, 1M edges / 1M points", times[::-1], 3)
+
+
 def cold(plan: Plan) -> Iterator[Result]:
+    """What an empty cache adds to a command, for motes as a wheel installs it."""
     table, picture = PROJECT / "examples" / "digits.csv", plan.folder / "cold.png"
-    with tempfile.TemporaryDirectory() as cache:
-        words = sys.executable, "-m", "motes", "render", table, "-o", picture
-        seconds = Command("motes", words, {"NUMBA_CACHE_DIR": cache}).time()
-    yield Result("first command, with compiling", "digits", seconds, 30, unit=" s", at_most=True)
+    command = sys.executable, "-m", "motes", "render", table, "-o", picture, "--width", 200
+    with tempfile.TemporaryDirectory() as folder:
+        build = sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder
+        subprocess.run(build, cwd=PROJECT, check=True, capture_output=True)
+        shutil.unpack_archive(next(Path(folder).glob("*.whl")), folder, "zip")
+        compileall.compile_dir(folder, quiet=1)
+        for mode, flags in _MODES.items():
+            settings = {"PYTHONPATH": folder, "NUMBA_CACHE_DIR": f"{folder}/{mode}"}
+            trial = Command("motes", (*command, "--height", 150, *flags.split()), settings)
+            first, second = trial.time(), trial.time()
+            times = {"ours": [first], "theirs": [second]}
+            work = f"first command less the second, {mode}"
+            yield Result(work, "digits", first - second, 5, " s", at_most=True, **times)
 
 
 def _ratio(

@@ -1,4 +1,4 @@
-"""The tree against Embree's: tracing rays, and building."""
+"""The BVH against Embree's: tracing rays, and building."""
 
 import platform
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from harness.agreement import same_blocked, same_hits
 from harness.plan import Plan
 from harness.results import Result
 from harness.worker import Worker
-from harness.workload import Cloud, camera_rays, light_rays
+from harness.workload import Cloud, bonds, camera_rays, light_rays, neighbour_graph
 
 # Embree's ways to trace: the rays in a packet, and whether it is told that they are coherent.
 _WAYS = {
@@ -28,7 +28,15 @@ _EMBREE_AVX2 = {"EMBREE_OPTIONS": "max_isa=avx2"}
 def rays(plan: Plan) -> Iterator[Result]:
     with Worker("motes") as motes, Worker("embree") as embree:
         for cloud in plan.clouds():
-            yield from _rays(plan, cloud, motes, embree)
+            yield from _rays(plan, cloud, motes, embree, 2.5)
+
+
+def capsules(plan: Plan) -> Iterator[Result]:
+    count = plan.points() // 4
+    with Worker("motes") as motes, Worker("embree") as embree:
+        for cloud in (bonds(count), neighbour_graph(count)):
+            for result in _rays(plan, cloud, motes, embree, 1.5):
+                yield replace(result, work=f"{result.work}, capsules")
 
 
 def build(plan: Plan) -> Iterator[Result]:
@@ -44,11 +52,13 @@ def avx2(plan: Plan) -> Iterator[Result]:
         return
     cloud = next(plan.clouds())
     with Worker("motes", _MOTES_AVX2) as motes, Worker("embree", _EMBREE_AVX2) as embree:
-        for result in [*_rays(plan, cloud, motes, embree), _build(plan, cloud, motes, embree)]:
+        for result in [*_rays(plan, cloud, motes, embree, 2), _build(plan, cloud, motes, embree)]:
             yield replace(result, work=f"{result.work}, AVX2")
 
 
-def _rays(plan: Plan, cloud: Cloud, motes: Worker, embree: Worker) -> Iterator[Result]:
+def _rays(
+    plan: Plan, cloud: Cloud, motes: Worker, embree: Worker, target: float
+) -> Iterator[Result]:
     camera = camera_rays(plan.view())
     hits = embree.prepare("closest_hit", cloud, camera, plan.threads).output()
     for kind, batch in {"camera": camera, **light_rays(cloud, camera, *hits)}.items():
@@ -59,7 +69,7 @@ def _rays(plan: Plan, cloud: Cloud, motes: Worker, embree: Worker) -> Iterator[R
         outputs = ours.output(), ways[best].output()
         check = same_hits(*outputs, cloud.radius) if kind == "camera" else same_blocked(*outputs)
         note = f"{len(batch.origins):,} rays; {best}"
-        yield Result.race(f"{kind} rays", cloud.name, embree.title, times, 2.5, check, note)
+        yield Result.race(f"{kind} rays", cloud.name, embree.title, times, target, check, note)
 
 
 def _build(plan: Plan, cloud: Cloud, motes: Worker, embree: Worker) -> Result:
@@ -67,4 +77,4 @@ def _build(plan: Plan, cloud: Cloud, motes: Worker, embree: Worker) -> Result:
     trials = [side.prepare("build", cloud, probe, plan.threads) for side in (motes, embree)]
     times = replace(plan, budget=plan.budget / 2).time(*trials)
     check = same_hits(*(trial.output() for trial in trials), cloud.radius)
-    return Result.race("building the tree", cloud.name, embree.title, times, 1.5, check)
+    return Result.race("building the BVH", cloud.name, embree.title, times, 1.5, check)

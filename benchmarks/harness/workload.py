@@ -16,17 +16,22 @@ TOWARDS_LIGHT = np.array([-0.5, 0.7, 0.5]) / math.hypot(-0.5, 0.7, 0.5)
 LIGHT_INTENSITY = 0.7
 LIGHT_DEGREES = 22.5  # the radius of the soft light: that of fresnel's own key light
 AMBIENT = 0.55
+BOUNCES = 5
 OCCLUSION_REACH = 0.4
 
 
 @dataclass(frozen=True)
 class Cloud:
-    """Spheres of one size. Clouds compare by name and radius, so that a tree can be cached."""
+    """Spheres of one size, or with `ends`, capsules from the centres to those.
+
+    Clouds compare by name and radius, so that a tree can be cached.
+    """
 
     name: str
     centers: np.ndarray = field(compare=False)
     labels: np.ndarray = field(compare=False)
     radius: float
+    ends: np.ndarray | None = field(default=None, compare=False)
 
     @property
     def colors(self) -> np.ndarray:
@@ -90,6 +95,29 @@ def load_cloud(name: str, most: int) -> Cloud:
     return Cloud(name, np.ascontiguousarray(points, np.float32), labels, radius)
 
 
+def bonds(count: int) -> Cloud:
+    """A melt of chains, each a random walk of 100 bonds, as thick as a ball-and-stick model's."""
+    rng, length = np.random.default_rng(0), 0.7 / count ** (1 / 3)
+    steps = length * _unit(rng.normal(size=(count, 3))).reshape(-1, 100, 3)
+    ends = rng.uniform(-0.55, 0.55, (len(steps), 1, 3)) + steps.cumsum(axis=1)
+    starts, ends = (tips.reshape(-1, 3).astype(np.float32) for tips in (ends - steps, ends))
+    return Cloud("bonds", starts, np.zeros(count, int), 0.12 * length, ends)
+
+
+def neighbour_pairs(points: np.ndarray) -> np.ndarray:
+    """(5 N, 2) row numbers: each point with its five nearest."""
+    from scipy.spatial import KDTree
+
+    nearest = KDTree(points).query(points, 6)[1]
+    return np.column_stack([nearest[:, 0].repeat(5), nearest[:, 1:].ravel()])
+
+
+def neighbour_graph(count: int) -> Cloud:
+    points, labels, radius = cloud(count // 5)
+    first, second = np.unique(np.sort(neighbour_pairs(points)), axis=0).T
+    return Cloud("graph", points[first], labels[first], radius / 4, points[second])
+
+
 def camera_rays(view: View) -> Rays:
     """One ray a pixel, looking down -z, in 4 x 4 blocks within 16 x 16 tiles to suit packets."""
     y, x = np.indices((view.height, view.width)).reshape(2, -1)
@@ -106,7 +134,12 @@ def light_rays(
     """Shadow rays from the hits that face the light, and an occlusion ray from every hit."""
     hit = index >= 0
     centers = cloud.centers[index[hit]].astype(float)
-    normals = _unit(camera.origins[hit] + distance[hit, None] * camera.directions[hit] - centers)
+    points = camera.origins[hit] + distance[hit, None] * camera.directions[hit]
+    if cloud.ends is not None:
+        axes = cloud.ends[index[hit]] - centers
+        along = np.vecdot(points - centers, axes) / np.vecdot(axes, axes)
+        centers += axes * along.clip(0, 1)[:, None]
+    normals = _unit(points - centers)
     origins = centers + normals * cloud.radius * 1.01
     scattered = _unit(normals + _unit(np.random.default_rng(0).normal(size=normals.shape)))
     return {

@@ -7,7 +7,7 @@ import pytest
 from harness import results
 from harness.agreement import Check
 from harness.install import PROJECT
-from harness.report import CHART, write_report
+from harness.report import CHART, summary, write_report
 from harness.results import Result
 from harness.timing import interleave
 from PIL import Image
@@ -25,7 +25,7 @@ def row(text, work):
     return [cell.strip() for cell in line.split("|")[2:-1]]
 
 
-def test_the_page_marks_every_miss_and_loss_and_keeps_its_prose(tmp_path):
+def test_the_page_marks_every_loss_and_keeps_its_prose(tmp_path):
     page = tmp_path / "performance.md"
     measured = [
         race("won", [0.1, 0.2, 9], [0.5, 0.6, 0.7]),
@@ -37,19 +37,22 @@ def test_the_page_marks_every_miss_and_loss_and_keeps_its_prose(tmp_path):
     ]
     write_report(measured, PAGE, page)
     text = page.read_text(encoding="utf-8")
-    assert row(text, "won") == ["scan", "Peer 1.0", "200 ms", "600 ms", "3x", "≥ 2.5x", "met", ""]
-    assert row(text, "short")[4:7] == ["2.4x", "≥ 2.5x", "**missed**"]
-    assert row(text, "lost")[6:] == ["**missed**", "one run of the peer"]
-    assert row(text, "wrong")[4:] == ["", "≥ 2.5x", "**void: outputs differ**", "9% differ"]
-    assert row(text, "heavy")[1:] == ["65 bytes", "≤ 64 bytes", "**missed**"]
-    assert "meets 2 of 6 targets. It is slower than the peer in: lost (scan).\n" in text
+    assert row(text, "won") == ["scan", "Peer 1.0", "200 ms", "600 ms", "3x", ""]
+    assert row(text, "short")[4] == "2.4x"
+    assert row(text, "lost")[4:] == ["0.5x", "one run of the peer"]
+    assert row(text, "wrong")[4:] == ["**void: outputs differ**", "9% differ"]
+    assert row(text, "heavy")[1:] == ["65 bytes"]
+    verdicts = list(map(summary, measured))
+    assert ["missed (≥ 2.5x)" in line for line in verdicts[:3]] == [False, True, True]
+    assert [result.verdict for result in measured[3:]] == ["disagrees", "missed", "met"]
+    assert "motes is slower than the peer in: lost (scan).\n" in text
     assert f"Measured on: {results.this_machine()}.\n" in text
     with Image.open(tmp_path / CHART) as chart:
         assert (255, 147, 38, 255) in {color for _, color in chart.getcolors(2**24)}
 
     write_report(measured[-1:], page, page)
     text, original = page.read_text(encoding="utf-8"), PAGE.read_text(encoding="utf-8")
-    assert "| won |" not in text and row(text, "light")[-1] == "met"
+    assert "| won |" not in text and row(text, "light")[-1] == "64 bytes"
     assert text.split("<!-- results -->")[0] == original.split("<!-- results -->")[0]
     assert text.split("<!-- end of results -->")[1] == original.split("<!-- end of results -->")[1]
 

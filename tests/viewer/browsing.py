@@ -7,6 +7,8 @@ import time
 import numpy as np
 from PIL import Image
 
+from motes.images import on_white
+
 PATIENCE = 240  # seconds, for a busy machine that may have kernels to compile
 PANEL = 248
 
@@ -34,7 +36,8 @@ def complaints(page):
 
 
 def pixels(image):
-    return np.asarray(Image.open(io.BytesIO(image)).convert("RGB")).astype(int)
+    rgba = np.asarray(Image.open(io.BytesIO(image)).convert("RGBA"))
+    return np.asarray(on_white(rgba)).astype(int)
 
 
 def targets(index):

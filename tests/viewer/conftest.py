@@ -4,6 +4,7 @@ import pytest
 from chromium import launch
 from playwright.sync_api import sync_playwright
 from viewer.browsing import PANEL, PATIENCE, Tab, complaints
+from viewer.jupyter import open_notebook
 
 from motes.figure.figure import link_of
 from motes.viewer.server import Server
@@ -48,3 +49,10 @@ def view(page, tmp_path, monkeypatch):
         devtools.detach()  # and its scripts go with it
         page.goto("about:blank")
     assert not errors
+
+
+@pytest.fixture
+def lab(page, tmp_path):
+    """Open a notebook with these cells."""
+    with ExitStack() as stack:
+        yield lambda cells: stack.enter_context(open_notebook(page, tmp_path, cells))

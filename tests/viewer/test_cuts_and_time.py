@@ -13,8 +13,8 @@ from viewer.clusters import render
 
 import motes
 from motes.cli import main
-from motes.viewer import slider
 from motes.viewer.session import Session
+from motes.viewer.slider import FrameReader
 
 
 def slider(tab, name):
@@ -144,14 +144,14 @@ def test_a_damaged_frame_is_named_while_the_last_good_one_stays(view, host, tmp_
 
 
 def test_a_slow_frame_blocks_neither_the_pointer_nor_the_slider(view, tmp_path, monkeypatch):
-    go_on, asked, read = threading.Event(), [], slider._FrameReader._read
+    go_on, asked, read = threading.Event(), [], FrameReader.read
 
     def slowly(self, frame):
         asked.append(frame)
         go_on.wait(60)
         return read(self, frame)
 
-    monkeypatch.setattr(slider._FrameReader, "_read", slowly)
+    monkeypatch.setattr(FrameReader, "read", slowly)
     fig = motes.scatter(**trajectory(tmp_path), shadows="off")
     tab = view(fig)
     for step in "1234":

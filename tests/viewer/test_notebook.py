@@ -1,17 +1,13 @@
 """The widget, in a real JupyterLab with a real kernel."""
 
 import base64
-import json
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import nbformat
 import numpy as np
-import pytest
 from viewer import clusters
-from viewer.browsing import Tab, complaints, pixels, targets, until
+from viewer.browsing import Tab, complaints, pixels, targets
+from viewer.jupyter import NOTEBOOK, run_cell
 
 CELLS = [
     # A slow still would show a progress bar. Here every one does.
@@ -27,17 +23,6 @@ CELLS = [
     "for _ in range(19): small.show()",
     "clusters.figure().show()",
 ]
-SETTINGS = {
-    "IdentityProvider": {"token": "test"},
-    "ServerApp": {"ip": "127.0.0.1", "port": 0, "allow_root": True},
-    "LabApp": {
-        "open_browser": False,
-        "expose_app_in_browser": True,
-        "news_url": None,
-        "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
-        "extension_manager": "readonly",
-    },
-}
 TIME_OUT_ONCE = """() => {
     const { timeout } = AbortSignal;
     AbortSignal.timeout = () => {
@@ -47,43 +32,12 @@ TIME_OUT_ONCE = """() => {
         return controller.signal;
     };
 }"""
-NOTEBOOK = "jupyterapp.shell.currentWidget"
-
-
-@pytest.fixture
-def lab(tmp_path):
-    """The address of a notebook that holds `CELLS`."""
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    cells = [nbformat.v4.new_code_cell(source) for source in CELLS]
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), tmp_path / "a.ipynb")
-    home = tmp_path / "home"
-    home.mkdir()
-    (home / "jupyter_lab_config.json").write_text(json.dumps(SETTINGS))
-    folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
-    environment = os.environ | dict.fromkeys(folders, str(home))
-    command = [sys.executable, "-m", "jupyterlab"]
-    with subprocess.Popen(command, cwd=tmp_path, env=environment) as server:
-        try:
-            note = home / f"jpserver-{server.pid}.json"
-            port = json.loads(until(lambda: note.exists() and note.read_text()))["port"]
-            yield f"http://127.0.0.1:{port}/doc/tree/a.ipynb?token=test"
-        finally:
-            server.terminate()
-
-
-def run_cell(page, number):
-    page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = {number}")
-    assert page.evaluate("jupyterapp.commands.execute('notebook:run-cell')")
 
 
 def test_a_notebook_from_first_cell_to_reopening(lab, page, tmp_path):
     """One test, since JupyterLab takes longer to start than all of this takes to do."""
-    page.emulate_media(reduced_motion="reduce")
-    page.set_viewport_size({"width": 800, "height": 800})
     errors = complaints(page)
-    page.goto(lab)
-    page.wait_for_function("() => window.jupyterapp")
-    page.wait_for_function(f"() => {NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'")
+    lab(CELLS)
     page.add_style_tag(content=".motes-embedded { height: 240px !important }")
     run_cell(page, 0)
     tab, twin = Tab(page, traced=True), clusters.figure()

@@ -86,6 +86,17 @@ class Cloud:
         """`merge` of what `work` makes of each partition that has points."""
         return work(self)
 
+    def fold_beyond(
+        self,
+        directions: Array,
+        heights: Array,
+        label: str,
+        work: "Callable[[Cloud], R]",
+        merge: Merge[R],
+    ) -> R:
+        """As `fold`, for work that ignores points no higher than `heights` in all `directions`."""
+        return self.fold(label, work, merge)
+
     def on(self, executor: Executor) -> Self:
         """The same cloud, folded by other workers."""
         return self

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -11,9 +11,10 @@ from motes import limits
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.query import Query
+from motes.data.rims import Rim
 from motes.data.sampling import LARGEST_SAMPLE, hashed_places
 from motes.data.selection import account_for
-from motes.data.statistics import merge_statistics, statistics_of
+from motes.data.statistics import ColumnStatistics, merge_statistics, statistics_of
 from motes.data.transform import Transform
 from motes.errors import MotesError
 from motes.executor import Executor, Merge
@@ -30,8 +31,15 @@ class Partitions(Protocol):
     def executor(self) -> Executor: ...
 
     def fold(
-        self, label: str, query: Query, work: Callable[[int, Dataset], R], merge: Merge[R]
+        self,
+        label: str,
+        query: Query,
+        work: Callable[[int, Dataset], R],
+        merge: Merge[R],
+        only: list[int] | None = None,
     ) -> R: ...
+
+    def forecast(self, query: Query) -> list[int] | None: ...
 
     def on(self, executor: Executor) -> "Partitions": ...
 
@@ -69,6 +77,13 @@ class PartitionReader:
         assert result is not None
         return result
 
+    def each(
+        self, partitions: Partitions, label: str, work: Callable[[Cloud], R], only: list[int]
+    ) -> dict[int, R]:
+        """What `work` makes of the partitions with these numbers, which have points."""
+        visit = partial(_numbered, partial(self._visit, work))
+        return dict(partitions.fold(label, self.query, visit, chained, only)) if only else {}
+
     def _visit(self, work: Callable[[Cloud], R], number: int, dataset: Dataset) -> R | None:
         cloud = self.cloud(number, dataset)
         return None if cloud is None else work(cloud)
@@ -77,29 +92,33 @@ class PartitionReader:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PartitionedCloud(Cloud):
     """The whole's largest even sample, which lies at `places` in it. Then come its extreme rows,
-    and those that its canonical sample is made from.
+    and those that its canonical sample is made from. `rims` go by the partitions' numbers.
     """
 
     places: Array
     reader: PartitionReader
     partitions: Partitions = field(repr=False)
+    rims: dict[int, Rim] = field(repr=False)
     in_memory = False
 
     @classmethod
     def gather(cls, partitions: Partitions, query: Query) -> "PartitionedCloud":
-        count, merge = partial(statistics_of, query), partial(merge_statistics, query)
-        found = partitions.fold("Counting", query, count, merge)
+        """One pass is enough if the partitions have as many points as was forecast."""
+        forecast = partitions.forecast(query)
+        survey = _Survey(query, None if forecast is None else np.cumsum([0, *forecast]))
+        found, picks, rims = partitions.fold("Surveying", query, survey.of_partition, survey.merge)
         account_for(sum(found.rows), found.omitted)
         assert found.axes and found.extreme_rows
         offsets = (np.cumsum([0, *counts]) for counts in (found.rows, found.points))
         transform = Cloud.of(found.extreme_rows, found.axes).transform
         reader = PartitionReader(query, found.axes, transform, *offsets)
         total = sum(found.points)
-        places = even_places(total, LARGEST_SAMPLE)
-        even, hashed = reader.fold(partitions, "Sampling", partial(_pick, places, total), _join)
+        if picks is None or found.points != forecast:
+            picks = reader.fold(partitions, "Sampling", partial(_pick, total), _join)
+        places, (even, hashed) = even_places(total, LARGEST_SAMPLE), picks
         rows = concatenate([even, found.extreme_rows, hashed])
         cloud = Cloud.of(rows, found.axes).transformed(transform)
-        return cls(**vars(cloud), places=places, reader=reader, partitions=partitions)
+        return cls(**vars(cloud), places=places, reader=reader, partitions=partitions, rims=rims)
 
     def transformed(self, transform: Transform) -> Self:
         if transform == self.transform:
@@ -117,6 +136,24 @@ class PartitionedCloud(Cloud):
 
     def fold(self, label: str, work: Callable[[Cloud], R], merge: Merge[R]) -> R:
         return self.reader.fold(self.partitions, label, work, merge)
+
+    def fold_beyond(
+        self,
+        directions: Array,
+        heights: Array,
+        label: str,
+        work: Callable[[Cloud], R],
+        merge: Merge[R],
+    ) -> R:
+        """Only partitions whose rims fall short are read."""
+        results = {
+            number: work(Cloud.of(rim.rows, self.axes).transformed(self.transform))
+            for number, rim in self.rims.items()
+            if rim.holds_all_beyond(directions, heights, self.transform)
+        }
+        others = sorted(self.rims.keys() - results.keys())
+        results |= self.reader.each(self.partitions, label, work, others)
+        return merge([results[number] for number in sorted(results)])
 
     def on(self, executor: Executor) -> Self:
         return replace(self, partitions=self.partitions.on(executor))
@@ -149,6 +186,43 @@ class PartitionedCloud(Cloud):
         return float(lower + (upper - lower) * (rank - ranks[0]))
 
 
+class _Findings(NamedTuple):
+    """`picks` are the rows of the two samples, if the forecast held."""
+
+    statistics: ColumnStatistics
+    picks: list[Dataset] | None
+    rims: dict[int, Rim]
+
+
+@dataclass(frozen=True, eq=False)
+class _Survey:
+    """The first pass. `offsets` are where the partitions' points are expected to start."""
+
+    query: Query
+    offsets: Array | None
+
+    def of_partition(self, number: int, dataset: Dataset) -> _Findings:
+        query, offsets, cloud = self.query, self.offsets, None
+        if not dataset.table.empty:
+            axes = dataset.axes(*query.axes)
+            cloud = query.select(query.narrow(dataset, axes), axes)
+        statistics = statistics_of(query, cloud)
+        if not cloud:
+            return _Findings(statistics, None, {})
+        picks = None
+        if offsets is not None and len(cloud) == offsets[number + 1] - offsets[number]:
+            picks = _pick(int(offsets[-1]), replace(cloud, first_point=int(offsets[number])))
+        return _Findings(statistics, picks, {number: Rim.of(cloud, query.outward)})
+
+    def merge(self, found: list[_Findings]) -> _Findings:
+        statistics, picks, rims = zip(*found, strict=True)
+        return _Findings(
+            merge_statistics(self.query, list(statistics)),
+            _merge_some(_join, list(picks)),
+            dict(chained([list(each.items()) for each in rims])),
+        )
+
+
 def add(results: list[Any]) -> Any:
     return sum(results)
 
@@ -158,7 +232,16 @@ def _merge_some(merge: Merge[R], results: list[R | None]) -> R | None:
     return merge(some) if len(some) > 1 else next(iter(some), None)
 
 
-def _pick(places: Array, total: int, cloud: Cloud) -> list[Dataset]:
+def _numbered(work: Callable[[int, Dataset], Any], number: int, dataset: Dataset) -> list[Any]:
+    return [(number, work(number, dataset))]
+
+
+def chained(lists: list[list[Any]]) -> list[Any]:
+    return [item for items in lists for item in items]
+
+
+def _pick(total: int, cloud: Cloud) -> list[Dataset]:
+    places = even_places(total, LARGEST_SAMPLE)
     start, stop = np.searchsorted(places, [cloud.first_point, cloud.first_point + len(cloud)])
     hashed = hashed_places(cloud.positions, total) if total > LARGEST_SAMPLE else places[:0]
     return [cloud.rows_at(places[start:stop] - cloud.first_point), cloud.rows_at(hashed)]

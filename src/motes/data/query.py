@@ -4,7 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from motes.checks import Vector
+import numpy as np
+
+from motes.checks import Array, Vector
 from motes.data.cloud import Cloud
 from motes.data.molecules import unwrapped
 from motes.data.selection import Selection
@@ -35,6 +37,8 @@ class Query:
     # What a summary of partitions must keep besides: every distinct number, and extreme heights.
     numbers_are_labels: bool = False
     up: Vector | None = None
+    # The directions (N, 3) in which framing is likely to look for the outermost points.
+    outward: Array = field(default_factory=lambda: np.empty((0, 3)))
 
     @property
     def names(self) -> tuple[Any, ...]:

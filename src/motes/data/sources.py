@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -13,10 +13,10 @@ import pandas as pd
 
 from motes import readers
 from motes.data.cloud import Cloud
-from motes.data.partitioned import PartitionedCloud
+from motes.data.partitioned import PartitionedCloud, chained
 from motes.data.query import Query
 from motes.data.selection import AXIS_NAMES, account_for
-from motes.data.tiles import read_tile
+from motes.data.tiles import declared_rows, read_tile
 from motes.data.values import as_series
 from motes.errors import MotesError
 from motes.executor import LOCAL, Executor, Merge
@@ -26,6 +26,8 @@ from motes.readers.options import TEXT_OPTIONS
 from motes.scene.frozen import frozen_copy
 
 R = TypeVar("R")
+
+_FEWEST_TO_GUESS = 8  # partitions, for reading two of them in advance to be worth the risk
 
 
 class Source(ABC):
@@ -94,10 +96,39 @@ class PartitionedSource(Source):
         return PartitionedCloud.gather(self, query)
 
     def fold(
-        self, label: str, query: Query, work: Callable[[int, Dataset], R], merge: Merge[R]
+        self,
+        label: str,
+        query: Query,
+        work: Callable[[int, Dataset], R],
+        merge: Merge[R],
+        only: list[int] | None = None,
     ) -> R:
+        """Over all the partitions, or `only` over those with these numbers, in order."""
         task = partial(_read_and, work, query.names, query.reading)
-        return self.executor.fold(label, task, self.partitions, merge)
+        if only is None:
+            return self.executor.fold(label, task, self.partitions, merge)
+        wanted = set(only)
+        some = (each for number, each in enumerate(self.partitions) if number in wanted)
+        is_listed = isinstance(self.partitions, Sequence)
+        return self.executor.fold(
+            label, partial(_renumbered, task, only), list(some) if is_listed else some, merge
+        )
+
+    def forecast(self, query: Query) -> list[int] | None:
+        """Each partition's likely number of points. A wrong guess costs only a pass.
+
+        Tiles have it in their headers. Other partitions are often as long as the first, but for
+        the last.
+        """
+        partitions, selection = self.partitions, query.selection
+        if not isinstance(partitions, Sequence) or selection.where or any(selection.limits):
+            return None
+        if isinstance(partitions[0], Path):
+            return declared_rows(partitions)
+        if len(partitions) < _FEWEST_TO_GUESS:
+            return None
+        first, last = self.fold("Sizing", query, _length, chained, [0, len(partitions) - 1])
+        return [first] * (len(partitions) - 1) + [last]
 
     def on(self, executor: Executor) -> "PartitionedSource":
         return replace(self, executor=executor)
@@ -142,6 +173,14 @@ def _with_given_axes(dataset: Dataset | None, query: Query) -> tuple[Dataset, li
             name += "'"
         dataset, names[axis] = replace(dataset, table=table.assign(**{name: values})), name
     return dataset, list(names.values())
+
+
+def _renumbered(task: Callable[[int, Any], R], numbers: list[int], place: int, item: Any) -> R:
+    return task(numbers[place], item)
+
+
+def _length(number: int, dataset: Dataset) -> list[int]:
+    return [len(dataset.table)]
 
 
 def _read_and(

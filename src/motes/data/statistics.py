@@ -1,4 +1,4 @@
-"""The first pass over partitions: count rows, and keep those that show each column's range."""
+"""Count the rows of partitions, and keep those that show each column's range."""
 
 from collections import Counter
 from contextlib import suppress
@@ -32,13 +32,13 @@ class ColumnStatistics(NamedTuple):
     extreme_rows: Dataset | None = None
 
 
-def statistics_of(query: Query, number: int, dataset: Dataset) -> ColumnStatistics:
-    if dataset.table.empty:
+def statistics_of(query: Query, cloud: Cloud | None) -> ColumnStatistics:
+    """None stands for a partition with no rows."""
+    if cloud is None:
         return ColumnStatistics([0], [0], Counter())
-    axes = dataset.axes(*query.axes)
-    cloud = query.select(query.narrow(dataset, axes), axes)
+    rows = len(cloud.dataset.table)
     extreme_rows = _extreme_rows(query, cloud) if len(cloud) else None
-    return ColumnStatistics([len(dataset.table)], [len(cloud)], cloud.omitted, axes, extreme_rows)
+    return ColumnStatistics([rows], [len(cloud)], cloud.omitted, cloud.axes, extreme_rows)
 
 
 def merge_statistics(query: Query, parts: list[ColumnStatistics]) -> ColumnStatistics:

@@ -2,7 +2,8 @@
 
 import glob
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,11 @@ import numpy as np
 
 from motes.data.values import natural_key
 from motes.errors import MotesError
-from motes.readers import Dataset, FileSeries, ReadOptions, as_file, files
+from motes.readers import Dataset, FileSeries, ReadOptions, as_file, files, las, parquet
 from motes.readers.pipes import PipeCopy
 from motes.readers.series import find_series, step_of
 
-_SUFFIXES = (".parquet", ".pq", ".las", ".laz")
+_READERS = {".parquet": parquet, ".pq": parquet, ".las": las, ".laz": las}
 _NO_LABEL = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -65,6 +66,15 @@ def read_tile(path: Path, named: Collection[Any], options: ReadOptions | None = 
     return dataset
 
 
+def declared_rows(tiles: Sequence[Path]) -> list[int] | None:
+    """What their headers say, if they all have one. Reading a tile will tell if it is damaged."""
+    if any(tile.suffix.lower() not in _READERS for tile in tiles):
+        return None
+    with suppress(MotesError, OSError):
+        return [_READERS[tile.suffix.lower()].declared_rows(tile) for tile in tiles]
+    return None
+
+
 def _is_glob(path: Path) -> bool:
     return any(character in str(path) for character in "*?[")
 
@@ -72,4 +82,4 @@ def _is_glob(path: Path) -> bool:
 def _is_tile(path: Path) -> bool:
     """Names that start with a dot or an underscore are a writer's notes and drafts."""
     hidden = any(part.startswith((".", "_")) for part in path.parts)
-    return path.suffix.lower() in _SUFFIXES and not hidden
+    return path.suffix.lower() in _READERS and not hidden

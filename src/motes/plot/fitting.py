@@ -15,7 +15,7 @@ from motes.data.sources import Source
 from motes.plot import conflicts, studio
 from motes.plot.arguments import checked
 from motes.plot.aspect import fit_transform, needs_axes
-from motes.plot.framing import Framing
+from motes.plot.framing import Framing, outward
 from motes.plot.guides import ScaleBar
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.options import Options, is_given
@@ -38,7 +38,7 @@ def fit_plot(source: Source, options: Options) -> Plot:
     conflicts.refuse_contradictions(options)
     if not source.in_memory:
         options = conflicts.for_partitions(options)
-    query = query_of(options)
+    query = replace(query_of(options), outward=outward(Pose.likely(options)))
     cloud = source.gather(query)
     conflicts.mention_unaligned(cloud, options, query.per_row, source.path is not None)
     cloud = cloud.transformed(fit_transform(cloud, options))

@@ -1,21 +1,25 @@
 """The few spheres that decide a cloud's framing: a sample, and those that stick out past it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from motes import checks
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.partitioned import add
 from motes.data.values import chunks
+from motes.executor import Merge
 from motes.plot.box import corners
 from motes.plot.extent import Extent
 from motes.plot.shapes import Shapes
 from motes.plot.sizing import Sizing
 from motes.scene import Camera
+
+R = TypeVar("R")
 
 
 class Outline(NamedTuple):
@@ -44,7 +48,7 @@ class CloudBody:
         cloud, search = self.cloud, self.search(directions)
         places = search.extent.sample
         sample = Outline(cloud.centers[places], self.sizing.radii(cloud)[places])
-        return join([sample, cloud.fold("Framing", search.fringe, join)])
+        return join([sample, search.fold(cloud, search.fringe, join)])
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,14 @@ class OutlineSearch:
 
         They may be millions, so they are counted where they are.
         """
-        return np.asarray(cloud.fold("Framing", partial(self._outside, cameras), add))
+        return np.asarray(self.fold(cloud, partial(self._outside, cameras), add))
+
+    def fold(self, cloud: Cloud, work: Callable[[Cloud], R], merge: Merge[R]) -> R:
+        """Where all the spheres have one radius, those that lie deep inside can be passed over."""
+        radii = checks.compact(self.sizing.radii(cloud))
+        radius = float(radii[0]) if len(radii) == 1 and not self.boxed else np.inf
+        lowest = self.heights[:, 0] - radius
+        return cloud.fold_beyond(self.directions, lowest, "Framing", work, merge)
 
     def fringe(self, cloud: Cloud) -> Outline:
         radii = self.sizing.radii(cloud)

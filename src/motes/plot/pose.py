@@ -83,6 +83,12 @@ class Pose:
         target = options.camera.target(cloud.place) if isinstance(options.camera, Aim) else None
         return cls(up, *angles, str(projection), options.zoom, axes, options.aperture, target)
 
+    @classmethod
+    def likely(cls, options: Options) -> "Pose":
+        """The one that most clouds get, before any is seen."""
+        up = options.up if is_given(options.up) else parse_up("z")
+        return cls(up, options.elev, options.azim, options.projection, 1, bool(options.axes))
+
     @property
     def facing(self) -> Camera:
         return facing(self.up, self.elev, self.azim)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from motes.checks import Array
 from motes.errors import import_extra
 from motes.readers.atom_names import elements_of
 from motes.readers.atoms import ANGSTROM, atoms, particles
@@ -62,5 +63,9 @@ def topology_of(frame: Any) -> tuple[pd.DataFrame, Any]:
         members = np.array(list(residue.atoms), np.int64)
         residues[members], numbers[members] = residue.name, residue.id
     table = table.assign(residue=residues, residue_number=numbers, id=np.arange(len(table)) + 1)
-    bonds = np.array(topology.bonds, np.int64).reshape(-1, 2)
-    return table, bonds if len(bonds) else None
+    return table, bonds_of(frame)
+
+
+def bonds_of(frame: Any) -> Array | None:
+    bonds = np.array(frame.topology.bonds, np.int64).reshape(-1, 2)
+    return bonds if len(bonds) else None

@@ -43,7 +43,7 @@ def _frame(path: Path, trajectory: Any, number: int) -> Dataset:
         }
         if len({len(column) for column in columns.values()}) > 1:
             raise MotesError("It is damaged: its arrays of particles differ in length.")
-        table = spread({name: column.copy() for name, column in columns.items()})
+        table = spread(columns)
         bonds = graphs.undirected(frame.bonds.group) if frame.bonds.N else None
     if bonds is not None and bonds.max(initial=0) >= len(table):
         raise MotesError(f"A bond names particle {bonds.max():,}, which it lacks.")

@@ -43,6 +43,14 @@ def read(path: Path) -> Dataset:
         return from_las(header, points)
 
 
+def declared_rows(path: Path) -> int:
+    laspy = import_extra("laspy", "las", "Reading LAS and LAZ")
+    with path.open("rb") as stream, library_errors("LAS"):
+        _check_records(stream, path.stat().st_size)
+        check_count(rows := int(laspy.LasHeader.read_from(stream).point_count))
+    return rows
+
+
 def _read_projection(stream: BinaryIO, header: Any, size: int) -> None:
     """It may be among the extended records, beside others that hold gigabytes of waveforms."""
     from laspy.vlrs.vlrlist import VLRList

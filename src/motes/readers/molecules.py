@@ -3,10 +3,13 @@
 import re
 from functools import partial
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from motes.errors import MotesError
 from motes.readers.atoms import ANGSTROM, atoms
-from motes.readers.chemistry import cell_of, named_atoms, topology_of, using_chemfiles
+from motes.readers.chemistry import bonds_of, cell_of, named_atoms, positions_of, using_chemfiles
 from motes.readers.dataset import Dataset
 from motes.readers.elements import RADII
 from motes.readers.files import Frames
@@ -34,21 +37,29 @@ def _sdf(record: str) -> Dataset:
         raise MotesError('It is cut short, or is no molfile: a molecule has no line "M  END".')
     content = f"{table}{end}\n$$$$\n".encode()
     with using_chemfiles("SDF") as chemfiles:
-        found, bonds = topology_of(chemfiles.MemoryTrajectory(content, format="SDF").read())
-    columns = found[["x", "y", "z", "type", "id"]].rename(columns={"type": "element"})
-    return atoms(columns, unit=ANGSTROM, bonds=bonds)
+        frame = chemfiles.MemoryTrajectory(content, format="SDF").read()
+        columns = {"element": [atom.type for atom in frame.atoms]}
+        found = positions_of(frame).assign(**columns, id=np.arange(len(frame.atoms)) + 1)
+        return atoms(found, unit=ANGSTROM, bonds=bonds_of(frame))
 
 
 def _mol2(record: str) -> Dataset:
     content, rows = _checked(record)
     with using_chemfiles("MOL2") as chemfiles:
         frame = chemfiles.MemoryTrajectory(content, format="MOL2").read()
-        table, bonds = topology_of(frame)
-        facts = {"bonds": bonds, "cell": cell_of(frame)}
-    # chemfiles replaces a type that it does not know by a guess from the name.
-    table["type"] = [row[5] for row in rows]
+        facts: dict[str, Any] = {"bonds": bonds_of(frame), "cell": cell_of(frame)}
+        # chemfiles is slow to hand over labels, and replaces a type that it does not know.
+        _, names, _, _, _, types, numbers, residues, charges = zip(*rows, strict=True)
+        table = positions_of(frame).assign(
+            name=names,
+            type=types,
+            charge=np.array(charges, np.float64),
+            residue=residues,
+            residue_number=np.array(numbers, np.int64),
+            id=np.arange(len(rows)) + 1,
+        )
     # Sybyl's types start with the element, as in C.ar. A force field's, such as ca, do not.
-    symbols = table["type"].str.partition(".")[0]
+    symbols = table["type"].map({kind: kind.partition(".")[0] for kind in set(types)})
     if not symbols.isin([*RADII, "Du", "LP"]).all():
         return named_atoms(table, **facts)
     table.insert(3, "element", symbols)
@@ -74,9 +85,10 @@ def _checked(record: str) -> tuple[bytes, list[list[str]]]:
     short = [row for row in rows + box[:1] if len(row) < 6]
     for row in short + [row for row in bonds if len(row) < 4 or not set(row[1:3]) <= places.keys()]:
         raise MotesError(f"It is cut short or damaged, at the row {' '.join(row)[:60]!r}.")
+    rows = [(row + _OPTIONAL_CELLS[len(row) - 6 :])[:9] for row in rows]
     lines = [
         *(_MOLECULE, "", f"{len(rows)} {len(bonds)}", "SMALL", "USER_CHARGES", "@<TRIPOS>ATOM"),
-        *(" ".join([*row, *_OPTIONAL_CELLS[len(row) - 6 :]]) for row in rows),
+        *map(" ".join, rows),
         "@<TRIPOS>BOND",
         *(f"{row[0]} {places[row[1]]} {places[row[2]]} {row[3]}" for row in bonds),
         *(f"@<TRIPOS>CRYSIN\n{' '.join(row)}" for row in box[:1]),

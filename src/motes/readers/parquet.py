@@ -34,6 +34,13 @@ def read(path: Path) -> Dataset:
         return from_arrow(table.cast(schema))
 
 
+def declared_rows(path: Path) -> int:
+    parquet = import_extra("pyarrow.parquet", "parquet", "Reading Parquet")
+    with library_errors("Parquet"):
+        check_count(rows := int(parquet.read_metadata(path).num_rows))
+    return rows
+
+
 def _in_batches(path: Path, parquet: Any) -> Any:
     """Delta-encoded labels cannot be read as a dictionary, so they are measured as they come."""
     import pyarrow

@@ -135,10 +135,13 @@ class _VisibilityPass:
                 "A cloud in partitions cannot be seen through, for each partition keeps only "
                 "its nearest points.\nUse opacity=1, or pass a part that fits in memory."
             )
+        visible = self._visible(spheres)
         if not self.with_grid:
-            return self._visible(spheres), None
-        sums = deposit(self.domain.layout, spheres)
-        return self._visible(spheres), _SparseCells.of(sums)
+            return visible, None
+        # Neighbours in the BVH add to the same cells, which are then in the cache.
+        rows = self._prepared(spheres).bvh(self.threads).rows[: len(spheres)]
+        sums = deposit(self.domain.layout, spheres._take(np.where(rows < 0, ~rows, rows)))
+        return visible, _SparseCells.of(sums)
 
     def merge(self, found: list[_Survivors]) -> _Survivors:
         visible = self._visible(Spheres._concatenate([spheres for spheres, _ in found]))
@@ -146,8 +149,11 @@ class _VisibilityPass:
         return visible, _SparseCells.of(_summed(self.domain.layout, sums)) if sums else None
 
     def _visible(self, spheres: Spheres) -> Spheres:
-        prepared = PreparedScene(replace(self.scene, spheres=spheres), self.domain)
-        return spheres._take(RenderSession(prepared, self.settings, self.threads).visible())
+        session = RenderSession(self._prepared(spheres), self.settings, self.threads)
+        return spheres._take(session.visible())
+
+    def _prepared(self, spheres: Spheres) -> PreparedScene:
+        return PreparedScene(replace(self.scene, spheres=spheres), self.domain)
 
 
 def _summed(layout: GridLayout, parts: list[_SparseCells]) -> Array:

@@ -120,7 +120,7 @@ class ColumnSlider(Slider):
 class FileSlider(Slider):
     """A layer whose file is no trajectory is in every step, and a shorter one keeps its last."""
 
-    def __init__(self, files: dict[File, "_FrameReader"]) -> None:
+    def __init__(self, files: dict[File, "FrameReader"]) -> None:
         self._files = files
 
     @classmethod
@@ -130,7 +130,7 @@ class FileSlider(Slider):
             layer.path: query_of(layer.fitted.options) for layer in plot.data_layers if layer.path
         }
         files = {
-            path: _FrameReader(path, {**query.reading, "frame": 0})
+            path: FrameReader(path, {**query.reading, "frame": 0})
             for path, query in queries.items()
             if not query.per_row and readers.is_trajectory(path)
         }
@@ -168,14 +168,14 @@ class FileSlider(Slider):
         return {"name": "Frame", "steps": [self.step_of(plot)], "labels": None, "isColumn": False}
 
 
-class _FrameReader:
+class FrameReader:
     """It keeps its place in the file, so that playing forwards reads each frame once."""
 
     def __init__(self, path: File, reading: dict[str, Any]) -> None:
         self._path, self._reading, self._lock = path, reading, threading.Lock()
         self._parsers: Iterator[Callable[[], Dataset]] | None = None
         self._next = 0
-        self.read = lru_cache(4)(self._read)
+        self._recent = lru_cache(4)(self._parse)
 
     @cached_property
     def count(self) -> int:
@@ -188,7 +188,10 @@ class _FrameReader:
             count += 1
         return count
 
-    def _read(self, frame: int) -> Dataset:
+    def read(self, frame: int) -> Dataset:
+        return self._recent(frame)
+
+    def _parse(self, frame: int) -> Dataset:
         with self._lock:
             parsers, self._parsers = self._parsers, None  # one that has failed cannot go on
             if parsers is None or frame < self._next:

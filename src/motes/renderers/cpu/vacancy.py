@@ -31,4 +31,4 @@ def vacant_tiles(packed: PackedScene, width: int, height: int) -> Array:
     covers = np.zeros((math.ceil(height / TILE) + 1, math.ceil(width / TILE) + 1), np.int32)
     blur = np.linalg.norm(packed.lens.astype(float), axis=1).max(initial=0)
     cover_tiles(packed, start, stop, blur, covers)
-    return covers == 0
+    return np.asarray(covers == 0)

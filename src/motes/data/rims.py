@@ -1,0 +1,50 @@
+"""A partition's outermost rows, kept so that framing seldom has to read it again."""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from motes.checks import Array
+from motes.data.cloud import Cloud
+from motes.data.transform import Transform
+from motes.data.values import chunks
+from motes.readers import Dataset
+from motes.scene.geometry import even_sample
+
+# Eight times the share of a cloud that usually stands higher than the sample that frames it.
+_SHARE, _SAMPLE = 1 / 2048, 65_536
+
+
+class Rim(NamedTuple):
+    """Only these `rows` stand higher than `heights` in any of the `directions`.
+
+    All is in encoded positions. `bounds` (2, 3) hold the whole partition.
+    """
+
+    rows: Dataset
+    directions: Array
+    heights: Array
+    bounds: Array
+
+    @classmethod
+    def of(cls, cloud: Cloud, directions: Array) -> "Rim":
+        positions = cloud.positions
+        sampled = directions @ even_sample(positions, _SAMPLE).astype(np.float64).T
+        heights = np.quantile(sampled, 1 - _SHARE, axis=1, method="lower")
+        places = [np.zeros(1, np.intp)]  # so that there is a row
+        for part in chunks(len(cloud)):
+            higher = directions @ positions[part].astype(np.float64).T > heights[:, None]
+            places.append(part.start + np.flatnonzero(higher.any(axis=0)))
+        bounds = np.transpose([(values.min(), values.max()) for values in positions.T])
+        return cls(cloud.rows_at(np.unique(np.concatenate(places))), directions, heights, bounds)
+
+    def holds_all_beyond(self, directions: Array, heights: Array, transform: Transform) -> bool:
+        """Whether no other row stands higher than `heights`, which are in world space."""
+        if any(scale.kind == "categories" for scale in transform.scales):
+            return False  # a partition numbers them for itself
+        corners = transform.to_world(np.array(list(product(*self.bounds.T)), np.float64))
+        highest = (directions @ corners.T).max(axis=1)
+        if transform.is_identity and np.array_equal(directions, self.directions):
+            highest = np.minimum(highest, self.heights)
+        return bool((highest <= heights).all())

@@ -1,0 +1,93 @@
+"""Every figure of the gallery opens in each host, and at rest shows what its still does."""
+
+import os
+import runpy
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pytest
+from viewer.browsing import Tab
+from viewer.jupyter import run_cell
+
+from motes.figure.figure import plot_of
+from motes.images import on_white
+from motes.scene.settings import RenderOptions
+
+SCRIPT = Path(__file__).parents[2] / "examples" / "gallery.py"
+GALLERY = runpy.run_path(str(SCRIPT))
+DATA = [Path(each) for each in filter(None, [os.environ.get("MOTES_TEST_DATA")])]
+DATA += [folder.with_name("more-data") for folder in DATA]
+MAKERS = {make.__name__: (make,) for make in GALLERY["OWN"]} | {
+    make.__name__: (make, folder / name)
+    for make, name in GALLERY["PUBLIC"].items()
+    for folder in DATA
+    if (folder / name).exists()
+}
+# A browser with no graphics card leaves more than this to Python, or to a file's still.
+MOST_LIVE = 100_000
+
+
+def made(name):
+    make, *arguments = MAKERS[name]
+    with warnings.catch_warnings(action="ignore"):
+        return make(*arguments)
+
+
+def pictures(tab, figure):
+    """Each panel as the viewer has it at rest, and as it goes onto a page."""
+    plot = plot_of(figure)
+    for number, panel in enumerate(plot.panels):
+        shown = tab.panel(number)
+        frame = plot.render(panel, shown.size, RenderOptions(), transparent=plot.page.axes)
+        yield shown.picture(), np.asarray(on_white(frame.rgba)).astype(int)
+
+
+def assert_traced(tab, figure):
+    """Over axes a picture is partly clear, and a canvas rounds such pixels."""
+    for shown, still in pictures(tab, figure):
+        assert np.ptp(still) > 50
+        assert np.abs(shown - still).max() <= plot_of(figure).page.axes
+    assert_annotated(tab, figure)
+
+
+def assert_annotated(tab, figure):
+    plot, words = plot_of(figure), {text for text, _ in tab.words()}
+    assert bool(words) == bool(
+        plot.page.axes or plot.page.scale_bar or plot.page.legend == "on data"
+    )
+    assert tab.root.locator(".motes-caption").count() == sum(bool(p.title) for p in plot.panels)
+
+
+@pytest.mark.parametrize("name", MAKERS)
+@pytest.mark.filterwarnings("ignore:An HTML file cannot bounce light")
+def test_the_served_page_and_the_file(view, name):
+    figure = made(name)
+    plot = plot_of(figure)
+    size = (200, 150) if plot.page.axes or len(plot.panels) > 1 else (120, 110)
+    assert_traced(view(figure, size=size), figure)
+
+    tab = view(figure, "file", size=size, wait=False)
+    if plot.count > MOST_LIVE:
+        tab.reach("still")
+        return
+    for shown, still in pictures(tab, figure):
+        assert np.abs(shown - still).mean() < 0.4 * np.abs(still - still[0, 0]).mean()
+    assert_annotated(tab, figure)
+
+
+def test_the_notebook(lab, page):
+    start = f"""import runpy, motes.export.files
+motes.export.files.NOTEBOOK_SIZE = 64, 48
+figures = dict(runpy.run_path({str(SCRIPT)!r})["figures"](*{[*map(str, DATA)]}))
+names = iter({[*MAKERS]})"""
+    lab([start, "figures[next(names)].show()"])
+    page.add_style_tag(content=".motes-embedded { height: 150px !important; width: 428px }")
+    page.add_style_tag(content=".jp-Cell-inputWrapper, .jp-RenderedText { display: none }")
+    run_cell(page, 0)
+    for name in MAKERS:
+        run_cell(page, 1)
+        tab = Tab(page, traced=True)
+        tab.settle()
+        assert_traced(tab, made(name))
+    page.goto("about:blank")
