@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 from plotted import table
@@ -14,7 +15,8 @@ SCRIPT = "import motes; motes.scatter('in.csv', shadows='hard').save({!r}, 96, 7
 
 def terminate(command, folder, has_begun, number=signal.SIGTERM):
     table().to_csv(folder / "in.csv", index=False)
-    with subprocess.Popen([sys.executable, *command], cwd=folder) as process:
+    heed = partial(signal.signal, number, signal.SIG_DFL)  # under nohup, SIGHUP would be ignored
+    with subprocess.Popen([sys.executable, *command], cwd=folder, preexec_fn=heed) as process:
         while process.poll() is None and not has_begun():
             time.sleep(0.05)
         process.send_signal(number)

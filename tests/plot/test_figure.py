@@ -179,3 +179,12 @@ def test_fitting_a_large_cloud_needs_little_more_than_its_spheres(color):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 48 * len(points)
+
+
+@pytest.mark.parametrize("how", [{"radius": 0.5}, {"size": 60}, {"radius": np.full(30_000, 0.5)}])
+def test_a_radius_far_above_the_spacing_is_named_before_any_tracing(how):
+    points = np.random.default_rng(0).random((30_000, 3))
+    with pytest.warns(motes.MotesWarning, match=r"over 1,000 other points.*Try radius=0\.00"):
+        motes.scatter(points, **how)
+    # A sphere of this radius holds about 125, and a warning here would be an error.
+    assert motes.scatter(points, radius=0.1).scene.spheres.radii[0] == pytest.approx(0.1)

@@ -9,6 +9,7 @@ import zipfile
 import field_files
 import numpy as np
 import point_files
+import pytest
 from PIL import Image
 from scenes import ROOT
 from uv import find_uv_bin
@@ -29,6 +30,14 @@ for shadows in ("soft", "volume", "bounce"):
         figure = motes.scatter("digits.csv", shadows=shadows, **more)
         assert figure.render(32, 24, 2).index.max() > 0
 """
+PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
+PLATFORMS = {
+    "windows": PYTHONS,
+    "aarch64-apple-darwin": PYTHONS,
+    "x86_64-apple-darwin": PYTHONS[:-1],  # llvmlite's wheels for it end there
+    "aarch64-manylinux_2_28": PYTHONS,
+    "x86_64-manylinux_2_28": PYTHONS,
+}
 DRAW = "motes.scatter('digits.csv', shadows='volume', legend=False)"
 USES = {
     "ase": "assert len(motes.read('POSCAR')) == len(motes.read('data.water')) == 12",
@@ -130,3 +139,14 @@ def test_from_a_git_url_the_main_job_runs_without_numba(tmp_path):
 def test_every_extra_is_tried():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     assert {*USES, "all"} == set(project["optional-dependencies"])
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_wheels_alone_are_enough_on_each_platform_and_python(platform):
+    for version in PLATFORMS[platform]:
+        target = "--python-platform", platform, "--python-version", version
+        command = find_uv_bin(), "pip", "compile", "--only-binary", ":all:", "--extra", "all"
+        ended = subprocess.run(
+            [*command, *target, "pyproject.toml"], cwd=ROOT, capture_output=True, text=True
+        )
+        assert "llvmlite==" in ended.stdout and "laspy==" in ended.stdout, ended.stderr

@@ -34,6 +34,8 @@ _SURFACE = 2.28
 _BALL = 0.3
 # How far a size column can scale a radius.
 _LEAST_SCALE, _MOST_SCALE = 0.25, 4.0
+# A ray must test all the spheres that overlap where it ends. Past this many, that is the main cost.
+_MOST_OVERLAPPING = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,6 +156,19 @@ def automatic_radius(cloud: Cloud, extent: Extent) -> float:
     if cloud.dataset.kind != "scan":  # tight clusters must not shrink their points to dust
         radius = max(radius, 0.12 / count ** (1 / 3))
     return min(extent.span * max(min(radius, largest), _SMALLEST), _packed_radius(cloud))
+
+
+def mention_overlap(cloud: Cloud, radii: Array, extent: Extent) -> None:
+    """Say so before the wait, if the spheres are far larger than the gaps between them."""
+    if cloud.count <= 10 * _MOST_OVERLAPPING:
+        return
+    radius, (spacing, dimension) = np.median(even_sample(radii, 4096)), _spacing(cloud, extent)
+    enough = spacing * extent.span * (_MOST_OVERLAPPING / _NEIGHBOURS) ** (1 / dimension)
+    if radius > enough:
+        notice(
+            f"With a radius of {radius:.3g}, a sphere holds over {_MOST_OVERLAPPING:,} other points, "
+            f"which is slow to trace. Try radius={automatic_radius(cloud, extent):.2g}."
+        )
 
 
 def facet_growth(cloud: Cloud, facet: Any) -> float:

@@ -24,7 +24,7 @@ from motes.plot.options import CATEGORY_OPTIONS, RAMP_OPTIONS, LineOptions, Opti
 from motes.plot.overplotting import fair_factors, is_overplotted
 from motes.plot.receding import blank_shrink
 from motes.plot.shapes import Shapes
-from motes.plot.sizing import Areas, Sizing, automatic_radius, facet_growth
+from motes.plot.sizing import Areas, Sizing, automatic_radius, facet_growth, mention_overlap
 from motes.scene import Material, Segments, Spheres
 from motes.scene.frozen import freeze
 from motes.scene.materials import as_material
@@ -90,6 +90,7 @@ class Style:
         """With sizes that suit the points that are drawn at a time, in a picture of that extent."""
         options, sizing, links = self.options, self.sizing, list[Link]()
         is_auto = is_word(options.radius, "auto") or isinstance(options.radius, Mapping)
+        is_free = is_word(options.radius, "auto") and sizing.radius is not None
         if isinstance(options, LineOptions):
             links.append(lines := Polylines(options.group))
             sizing = (
@@ -105,6 +106,8 @@ class Style:
         if _has_bonds(cloud, options) and (length := Bonds.usual_length(cloud)):
             sizing = sizing.for_bonds(cloud, length) if is_auto else sizing
             links.append(Bonds.fit(length, sizing.radii(cloud)))
+        if not isinstance(options, LineOptions) and not (is_free and sizing.size == 1):
+            mention_overlap(cloud, sizing.radii(cloud), extent)
         if options.edges is not None:
             links.append(Edges.fit(options.edges, cloud, sizing.radii(cloud)))
         return replace(self, sizing=sizing, links=tuple(links), span=extent.span)._emphasizing(
