@@ -4,6 +4,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import zlib
 from dataclasses import fields
 from pathlib import Path
 
@@ -214,7 +215,7 @@ def test_an_output_that_does_not_fit_keeps_the_old_one(name, capsys):
 
 def test_ctrl_c_ends_quietly_and_keeps_the_old_picture(monkeypatch, capsys):
     Path("out.png").write_text("old")
-    monkeypatch.setattr(Image.Image, "save", lambda *_, **__: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(zlib, "adler32", lambda _: signal.raise_signal(signal.SIGINT))  # mid-PNG
     assert main(["render", "in.csv", "-o", "out.png", *SMALL]) == 130
     assert capsys.readouterr().err.strip() == ""
     assert {file.name for file in Path().iterdir()} == {"in.csv", "spheres.toml", "out.png"}

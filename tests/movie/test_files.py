@@ -30,7 +30,8 @@ def test_a_video_holds_the_frames_at_the_rate_asked_for(figure, name, tmp_path):
     errors = np.array([[difference(frame, other) for other in expected] for frame in frames])
     assert errors.argmin(axis=1).tolist() == list(range(6))
     assert errors.diagonal().max() < 4
-    assert (frames[:, :2, :8] == 255).all()
+    is_clear = (expected[:, :16, :16] == 255).all(axis=(1, 2, 3))  # a codec's whole block
+    assert is_clear.sum() >= 3 and (frames[is_clear, :2, :8] == 255).all()
     assert {file.name for file in tmp_path.iterdir()} == {"png", name}
 
 

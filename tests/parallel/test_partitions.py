@@ -181,7 +181,7 @@ def test_a_partition_is_let_go_before_others_are_read():
 
     parts = [dask.delayed(read, pure=False)(number) for number in range(12)]
     motes.scatter(dd.from_delayed(parts, meta=dict.fromkeys("xyz", float))).render(*SIZE)
-    assert len(held) == 4 * 12
+    assert len(held) == 2 * 12 + 2  # a survey and a trace, after two were read for their lengths
     assert max(held) <= 1
 
 

@@ -1,10 +1,13 @@
 """A built wheel and a git URL, each in a clean environment outside the source folder."""
 
+import base64
 import os
+import re
 import subprocess
 import sys
 import tomllib
 import zipfile
+import zlib
 
 import field_files
 import numpy as np
@@ -110,7 +113,8 @@ def test_the_wheel_works_bare_and_with_each_extra_alone(tmp_path):
     errors = installation.python(BARE).stderr
     for picture in ("motes-demo/spheres.png", "motes-demo/digits.png", "a.png"):
         assert np.asarray(Image.open(tmp_path / picture)).std() > 10
-    assert "webgl2" in (tmp_path / "a.html").read_text("utf-8")
+    modules = re.search(r'load\("host-file.js", "(.+?)"', (tmp_path / "a.html").read_text("utf-8"))
+    assert b"webgl2" in zlib.decompress(base64.b64decode(modules[1]))
     assert "project.json" in zipfile.ZipFile(tmp_path / "a.sb3").namelist()
     assert 'pip install ".[las]"' in errors
     assert installation.files() == shipped  # so the install may be read-only

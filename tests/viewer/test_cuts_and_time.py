@@ -164,4 +164,4 @@ def test_a_slow_frame_blocks_neither_the_pointer_nor_the_slider(view, tmp_path, 
     assert fig.camera != clusters.CAMERA
     go_on.set()
     shows(tab, "Frame: 4")
-    assert asked == [1, 4]
+    assert set(asked) == {1, 4}

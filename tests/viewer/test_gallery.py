@@ -3,6 +3,7 @@
 import os
 import runpy
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ import pytest
 from viewer.browsing import Tab
 from viewer.jupyter import run_cell
 
-from motes.figure.figure import plot_of
+from motes.figure.figure import figure_of, plot_of
 from motes.images import on_white
 from motes.scene.settings import RenderOptions
 
@@ -60,13 +61,15 @@ def assert_annotated(tab, figure):
 
 
 @pytest.mark.parametrize("name", MAKERS)
-@pytest.mark.filterwarnings("ignore:An HTML file cannot bounce light")
+@pytest.mark.filterwarnings("ignore:.*in no molecule")
 def test_the_served_page_and_the_file(view, name):
     figure = made(name)
     plot = plot_of(figure)
     size = (200, 150) if plot.page.axes or len(plot.panels) > 1 else (120, 110)
     assert_traced(view(figure, size=size), figure)
 
+    # A file has no tracer, so its shadows are others. test_parity.py has those.
+    figure = figure_of(replace(plot, view=replace(plot.view, shadows_on=False)))
     tab = view(figure, "file", size=size, wait=False)
     if plot.count > MOST_LIVE:
         tab.reach("still")

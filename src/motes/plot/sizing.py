@@ -166,8 +166,8 @@ def mention_overlap(cloud: Cloud, radii: Array, extent: Extent) -> None:
     enough = spacing * extent.span * (_MOST_OVERLAPPING / _NEIGHBOURS) ** (1 / dimension)
     if radius > enough:
         notice(
-            f"With a radius of {radius:.3g}, a sphere holds over {_MOST_OVERLAPPING:,} other points, "
-            f"which is slow to trace. Try radius={automatic_radius(cloud, extent):.2g}."
+            f"With a radius of {radius:.3g}, a sphere holds over {_MOST_OVERLAPPING:,} other "
+            f"points, which is slow to trace. Try radius={automatic_radius(cloud, extent):.2g}."
         )
 
 
