@@ -2,6 +2,7 @@
 
 import itertools
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
@@ -13,7 +14,7 @@ from PIL import Image
 
 import motes
 from harness.agreement import Check, noise, same_colors, same_light, same_outline
-from harness.install import BENCHMARKS, ENVIRONMENT, PROJECT, PYTHON
+from harness.install import BENCHMARKS, ENVIRONMENT, PROJECT
 from harness.plan import Plan
 from harness.results import Result
 from harness.timing import Command
@@ -96,9 +97,15 @@ def cli(plan: Plan) -> Iterator[Result]:
     options = "--color", "Unnamed: 0", "--width", width, "--height", height
     render = "-m", "motes", "render", table, "-o", ours, *options, "--threads", plan.threads
     script = "-P", BENCHMARKS / "contestants" / "pandas_script.py", table, theirs, width, height
-    times = replace(plan, budget=2 * plan.budget).time(
-        Command("motes", (sys.executable, *render)), Command("script", (PYTHON, *script))
-    )
+    with tempfile.TemporaryDirectory() as folder:  # both start from bytecode, as pip leaves them
+        settings = {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
+        commands = [
+            Command(name, (sys.executable, *words), settings)
+            for name, words in (("motes", render), ("script", script))
+        ]
+        for command in commands:
+            command.time()
+        times = replace(plan, budget=4 * plan.budget).time(*commands)
     check = same_outline(_read(ours), _read(theirs))
     yield Result.race(
         "whole command, CSV to PNG", "embedding", "pandas + matplotlib", times, 1, check

@@ -64,6 +64,22 @@ def on_white(rgba: Array) -> "Image":
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
 
 
+def lay_over(page: Array, rgba: Array, corner: tuple[int, int]) -> None:
+    """In place. Most pixels are clear or are what the page has, so only the rest are blended."""
+    from PIL import Image
+
+    (left, top), (height, width, _) = corner, rgba.shape
+    under = page[top : top + height, left : left + width].view("<u4")[..., 0]
+    over = rgba.view("<u4")[: under.shape[0], : under.shape[1], 0]
+    np.copyto(under, over, where=over >= 0xFF000000)
+    partial = (over - 0x01000000 < 0xFE000000) & (over | 0xFF000000 != under)
+    if partial.any():
+        strips = (
+            Image.fromarray(each[partial][None, :, None].view(np.uint8)) for each in (under, over)
+        )
+        under[partial] = np.asarray(Image.alpha_composite(*strips)).view("<u4").ravel()
+
+
 def save_image(
     rgba: Array, path: PathLike, dpi: float | None = None, threads: int | None = None
 ) -> None:

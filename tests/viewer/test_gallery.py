@@ -66,9 +66,11 @@ def test_the_served_page_and_the_file(view, name):
     figure = made(name)
     plot = plot_of(figure)
     size = (200, 150) if plot.page.axes or len(plot.panels) > 1 else (120, 110)
+    if len(plot.panels) > 4:  # or the headings would leave each picture a few pixels
+        size = 400, 300
     assert_traced(view(figure, size=size), figure)
 
-    # A file has no tracer, so its shadows are others. test_parity.py has those.
+    # A file has no tracer, so its shadows are others. test_against_opengl.py has those.
     figure = figure_of(replace(plot, view=replace(plot.view, shadows_on=False)))
     tab = view(figure, "file", size=size, wait=False)
     if plot.count > MOST_LIVE:

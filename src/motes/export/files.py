@@ -1,7 +1,5 @@
 """Write a plot to the kind of file that a request names."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 from motes.checks import Array
 from motes.errors import notice
 from motes.executor import LOCAL, Executor
@@ -47,16 +45,12 @@ def _render(plot: Plot, layout: PageLayout, options: RenderOptions) -> list[Fram
 
 def _save_still(plot: Plot, request: ExportRequest) -> list[Frame]:
     layout = PageLayout.lay_out(plot, request.size)
+    frames = _render(plot, layout, request.options)
     if request.suffix in VECTOR_SUFFIXES:
-        frames = _render(plot, layout, request.options)
         with replacing(request.path) as draft:
             draft.write_bytes(layout.document(frames, request.suffix[1:]))
-        return frames
-    with ThreadPoolExecutor(1) as aside:  # the legend is drawn while the points are traced
-        sheet = aside.submit(lambda: layout.under.is_empty or layout.under.pixels)
-        frames = _render(plot, layout, request.options)
-        sheet.result()
-    save_image(layout.compose(frames), request.path, request.size.dpi, request.options.threads)
+    else:
+        save_image(layout.compose(frames), request.path, request.size.dpi, request.options.threads)
     return frames
 
 

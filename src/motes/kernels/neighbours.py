@@ -9,6 +9,8 @@ from motes.kernels.simd.memory import load
 from motes.kernels.simd.reductions import bits, first_bit, lane_of
 from motes.kernels.simd.vectors import dot, splat
 
+_STRIDE = 32 * WIDTH
+
 
 def nearest_distances(probes: Array, points: Array, count: int) -> Array:
     """For each of `probes` (P, 3), the distances to its `count` nearest `points` (N, 3).
@@ -27,13 +29,15 @@ def nearest_distances(probes: Array, points: Array, count: int) -> Array:
 def _scan(probes: Array, columns: Array, squares: Array) -> None:
     for row in range(len(probes)):
         probe, nearest = splat(probes[row]), squares[row]
-        for at in range(0, columns.shape[1], WIDTH):
-            point = vec3(load(columns, (0, at)), load(columns, (1, at)), load(columns, (2, at)))
-            square = dot(point - probe, point - probe)
-            closer = bits((square > 0.0) & (square < nearest[-1]))
-            while closer:
-                _insert(nearest, lane_of(square, first_bit(closer)))
-                closer &= closer - 1
+        # Sorted points would come ever nearer. A sweep in long strides soon finds a near bound.
+        for first in range(0, _STRIDE, WIDTH):
+            for at in range(first, columns.shape[1], _STRIDE):
+                x, y, z = load(columns, (0, at)), load(columns, (1, at)), load(columns, (2, at))
+                square = dot(vec3(x, y, z) - probe, vec3(x, y, z) - probe)
+                closer = bits((square > 0.0) & (square < nearest[-1]))
+                while closer:
+                    _insert(nearest, lane_of(square, first_bit(closer)))
+                    closer &= closer - 1
 
 
 @device

@@ -14,6 +14,8 @@ def feathered(frame: Frame) -> Array:
     rgba, drawn = frame.rgba.copy(), frame.layer >= 0
     widest = max(1, round(_FEATHER * min(drawn.shape)))
     depth = np.arange(widest, dtype=np.float32)[:, None]
+    margins = np.arange(widest + 1, dtype=np.float32)
+    fades = np.sin(np.where(depth < margins, depth / margins.clip(1), 1) * np.pi / 2) ** 2
     for turns in range(4):  # each side in turn is on top
         alpha, near = (np.rot90(plane, turns)[:widest] for plane in (rgba[..., 3], drawn))
         # The margin stops short of the first point in each column, and widens again at 45 degrees.
@@ -21,6 +23,5 @@ def feathered(frame: Frame) -> Array:
         across = np.arange(len(margin))
         for _ in range(2):
             margin = (np.minimum.accumulate(margin - across) + across)[::-1]
-        share = np.where(depth < margin, depth / margin.clip(1).astype(np.float32), 1)
-        alpha[:] = alpha * np.sin(share * np.pi / 2) ** 2 + 0.5
+        alpha[:] = alpha * fades.take(margin.clip(0), axis=1) + 0.5
     return rgba

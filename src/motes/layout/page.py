@@ -8,6 +8,7 @@ import numpy as np
 
 from motes.checks import Array
 from motes.errors import notice, without_notices
+from motes.images import lay_over
 from motes.layout.arrange import Arrangement, Arranger
 from motes.layout.feather import feathered
 from motes.layout.marks import Canvas, MarkGroup, Rect, draw_groups, draw_image
@@ -85,17 +86,15 @@ class PageLayout:
 
     def compose(self, frames: Sequence[Frame]) -> Array:
         """The whole page as RGBA, from a frame for each panel."""
-        from PIL import Image
-
         if self._is_one_picture and self.over.is_empty:
             return frames[0].rgba
-        page = Image.fromarray(frames[0].rgba if self._is_one_picture else self.under.pixels).copy()
+        page = np.array(frames[0].rgba if self._is_one_picture else self.under.pixels)
         for frame, corner in zip(frames, self.arrangement.corners, strict=True):
             if not self._is_one_picture:
-                page.alpha_composite(Image.fromarray(self._blended(frame)), corner)
+                lay_over(page, self._blended(frame), corner)
         if not self.over.is_empty:
-            page.alpha_composite(Image.fromarray(self.over.pixels))
-        return np.asarray(page)
+            lay_over(page, self.over.pixels, (0, 0))
+        return page
 
     def document(self, frames: Sequence[Frame], form: str) -> bytes:
         """A "pdf" or an "svg", in which text and lines stay vectors."""

@@ -115,7 +115,8 @@ def _shadow(points: Array, vertical: Array, level: float, facing: Camera) -> Arr
 def _closest(points: Array, radii: Array, middle: Array, pose: Pose) -> Camera:
     """The camera that just holds spheres given as (right, up, forward) from `middle`."""
     facing, fill = pose.facing, _FILL_WITH_AXES if pose.axes else _FILL
-    across, depth = points[:, :2].T, points[:, 2]
+    columns = np.ascontiguousarray(points.T)  # or NumPy would reduce along a stride
+    across, depth = columns[:2], columns[2]
     # Slide the frustum's opposite sides in until they touch; the pair that meets farther back wins.
     slopes = fill * _SLOPES[:, None]
     lean = radii * np.hypot(1, slopes) - slopes * depth

@@ -63,6 +63,9 @@ def _default_samples(shadows: str, pixels: int, scene: Scene | None) -> int:
         return max(2 * soft, 64)
     if shadows == "bounce":
         return 2 * soft
+    if shadows == "soft" and scene and scene._opaque and pixels >= 1_500_000:
+        # Each shape then covers many pixels, which the denoiser can pool.
+        return 12 if len(scene.spheres) + len(scene.segments) <= 100_000 else soft
     if shadows == "soft" or (scene and not scene._opaque):
         return soft
     return 16 if pixels < 1_000_000 else 8

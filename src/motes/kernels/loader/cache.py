@@ -69,11 +69,18 @@ def _read_module(path: Path, root: Path) -> tuple[str, list[Path]]:
     for parent, names, whole in _IMPORT.findall(text):
         dotted = (parent or whole).lstrip(".")
         dots = len(parent or whole) - len(dotted)
-        module = (path.parents[dots - 1] if dots else root).joinpath(*dotted.split("."))
-        if (file := module.with_suffix(".py")).is_file():
+        start = path.parents[dots - 1] if dots else root
+        if file := _module_file(start, dotted):
             files.append(file)
             continue
+        module = start.joinpath(*dotted.split("."))
         for name in re.findall(r"(\w+)(?: +as +\w+)?", re.sub("#.*", "", names)) or ["__init__"]:
             places = module / f"{name}.py", module / name / "__init__.py", module / "__init__.py"
             files += [place for place in places if place.is_file()][:1]
     return text, files
+
+
+@cache
+def _module_file(start: Path, dotted: str) -> Path | None:
+    file = start.joinpath(*dotted.split(".")).with_suffix(".py")
+    return file if file.is_file() else None
