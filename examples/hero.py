@@ -36,10 +36,11 @@ def streams():
 def main(output="hero.webp", width=1800):
     points, stream, radii = streams()
     camera = motes.Camera((1.5, -17, 8), look_at=(5.95, 0, 1.1), fov=16.3)
+    look = {"finish": "glossy", "shadows": "bounce", "aperture": 0.006}
     figure = motes.scatter(
-        points, color=stream, palette=COLORS, radius=radii, finish="glossy", camera=camera
+        points, color=stream, palette=COLORS, radius=radii, camera=camera, **look
     )
-    frame = figure.render(int(width), int(width) * 2 // 5, samples=64)
+    frame = figure.render(int(width), int(width) * 2 // 5, samples=256)
     Image.fromarray(frame.rgba).convert("RGB").save(output, quality=88, method=6)
 
 

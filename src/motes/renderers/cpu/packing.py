@@ -90,9 +90,9 @@ def _floor_sampling(settings: Settings, denoise: bool) -> tuple[int, int]:
     if settings.shadows not in ("soft", "bounce"):
         return limits.MAX_SAMPLES if settings.shadows == "volume" else 1, 0
     if denoise and settings.height >= 600 and settings.samples <= 64:
-        return 2, 2
+        return 1, 2
     if denoise and settings.height >= 200 and settings.samples <= 128:
-        return 4, 1
+        return 2, 1
     return model.FLOOR_STRIDE, 0
 
 

@@ -115,7 +115,7 @@ class RenderSession:
             return FloorShade(film, 0, 0, 1)
         samples = math.ceil(work.stop / self._packed.params.floor_stride)
         noisy = self.settings.shadows in ("soft", "bounce") and self._denoise
-        radius = 7 / math.sqrt(samples) / (1 + self._packed.params.floor_shift / 2)
+        radius = 7 / math.sqrt(samples) / (1 + self._packed.params.floor_shift / 8)
         narrow = min(round(radius), 1 + work.height // 150) * noisy
         wide = min(3 * narrow, MARGIN, 1 + work.height // 60)
         blurs = FloorFilter(samples, narrow, wide, 0.12 / math.sqrt(samples) / (narrow + 1))
