@@ -4,7 +4,8 @@
 
 It needs x86-64 Linux, micromamba, and Debian's wine, wine64 and qemu-user. Each Python comes from
 conda-forge, gets the built wheel and nothing but wheels, and is kept under .peers/. The last choice
-is this machine's Python with the Numba that an Intel Mac gets.
+is this machine's Python with the Numba that an Intel Mac gets. The command line is left
+out: typer loads a Rust extension, and those need a newer Wine than Debian 12 has.
 """
 
 import os
@@ -20,8 +21,13 @@ ROOT = Path(__file__).resolve().parents[1]
 PYTHONS = ROOT / ".peers" / "platforms"
 VERSION = "3.11"
 OLDER_NUMBA = "numba==0.62.*\nllvmlite==0.45.*\n"
+WINE = {
+    "WINEPREFIX": str(PYTHONS / "wine"),
+    "WINEDEBUG": "-all",
+    "WINEDLLOVERRIDES": "ucrtbase=n,b",  # Wine's own C library lacks functions that NumPy calls
+}
 DRAW = """
-import hashlib, sys, numpy as np, motes
+import hashlib, numpy as np, motes
 from pathlib import Path
 rng = np.random.default_rng(0)
 points, colors = rng.integers(0, 256, (2, 300, 3)) / 256
@@ -39,10 +45,8 @@ for name, (spheres, segments) in shapes.items():
     for shadows in ("hard", "soft", "volume", "bounce"):
         rgba = motes.render(scene, 64, 48, shadows, 4).rgba
         print(name, shadows, hashlib.sha256(rgba.tobytes()).hexdigest()[:16])
-from motes.cli import main
 digits = Path(motes.__file__).parent / "examples" / "digits.csv"
-sys.stdout = sys.stderr
-sys.exit(main(["render", str(digits), "--color", "digit", "--width", "30mm", "-o", "digits.pdf"]))
+motes.scatter(digits, color="digit").save("digits.pdf", width="30mm")
 """
 
 
@@ -82,8 +86,7 @@ def digests(python: list[str], wheel: Path, target: Path, *options: str) -> list
     """Install the wheel into `target`, and draw with an empty cache."""
     install = find_uv_bin(), "pip", "install", "--quiet", "--only-binary", ":all:"
     subprocess.run([*install, "--target", target, *options, wheel], check=True)
-    settings = {"PYTHONPATH": ".", "NUMBA_CACHE_DIR": "cache", "WINEDEBUG": "-all"}
-    environment = os.environ | settings | {"WINEPREFIX": str(PYTHONS / "wine")}
+    environment = os.environ | WINE | {"PYTHONPATH": ".", "NUMBA_CACHE_DIR": "cache"}
     (target / "draw.py").write_text(DRAW)
     output = subprocess.check_output(
         [*python, "draw.py"], cwd=target, env=environment, input="", text=True
