@@ -236,3 +236,11 @@ def test_other_libraries_categoricals_keep_their_order():
     expected = colors_of(motes.scatter(blob(3), color=own))
     for color in (pl.Series(labels, dtype=pl.Enum(levels)), pa.array(own)):
         assert np.array_equal(colors_of(motes.scatter(blob(3), color=color)), expected)
+
+
+def test_three_columns_that_come_out_black_are_pointed_to_panels():
+    data = table(a=[0, 2.5], b=[1.5, 0], c=[0, 0, 4.0])
+    with pytest.warns(motes.MotesWarning, match=r"nearly black.*panels=\['a', 'b', 'c'\]"):
+        motes.scatter(data, color=["a", "b", "c"])
+    bright = motes.scatter(data.assign(c=255), color=["a", "b", "c"])
+    assert (colors_of(bright)[:, 2] == 255).all()

@@ -87,3 +87,9 @@ def test_a_mistyped_label_is_mentioned():
 def test_what_is_cut_away_casts_no_shadow_and_takes_no_room(cut):
     with_cut, without = motes.scatter(table(), **cut), motes.scatter(table().query("z <= 0"))
     assert np.array_equal(*(each.render(80, 60, samples=2).rgba for each in (with_cut, without)))
+
+
+def test_a_limit_that_leaves_nothing_is_named_with_its_unit(tmp_path):
+    (tmp_path / "two.xyz").write_text("2\n\nO 0 0 10\nO 0 1 12\n")
+    with pytest.raises(motes.MotesError, match="2 cut away by zlim, which is in Å"):
+        motes.scatter(tmp_path / "two.xyz", zlim=(1, 1.2))

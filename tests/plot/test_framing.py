@@ -204,3 +204,8 @@ def test_a_legend_does_not_crop_far_points_that_the_frame_holds():
 def test_a_view_that_a_camera_replaces_is_mentioned(option):
     with pytest.warns(motes.MotesWarning, match="has no effect"):
         motes.scatter(blob(9), camera={"position": (0, -9, 0)}, **option)
+
+
+def test_from_straight_above_x_runs_to_the_right_and_y_up():
+    origin, east, north = seen(motes.scatter(blob(), elev=90), [(0, 0, 0), (1, 0, 0), (0, 1, 0)])
+    assert np.sign(np.round([east - origin, north - origin], 6)).tolist() == [[1, 0], [0, -1]]

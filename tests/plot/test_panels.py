@@ -158,3 +158,16 @@ def test_in_an_overlay_a_value_has_one_size_and_one_opacity(tmp_path):
     assert np.array_equal(spheres.radii[:first], spheres.radii[first:][DATA.v < 7])
     assert np.array_equal(spheres.opacity[:first], spheres.opacity[first:][DATA.v < 7])
     assert texts_of(figure, tmp_path).count("v") == 1
+
+
+def test_a_key_that_panels_share_takes_the_name_given_for_the_colours(tmp_path):
+    figure = motes.scatter(DATA, panels=["u", "v"], vmin=0, vmax=10, labels={"color": "Level"})
+    assert texts_of(figure, tmp_path).count("Level") == 1
+
+
+def test_a_grid_mentions_a_view_that_it_drops_and_a_panel_that_it_dwarfs():
+    with pytest.warns(motes.MotesWarning, match="another's azim has no effect"):
+        motes.grid([motes.scatter(DATA), motes.scatter(DATA, azim=10)])
+    with pytest.warns(motes.MotesWarning, match="some are tiny"):
+        motes.grid([motes.scatter(blob()), motes.scatter(blob() * 50)])
+    motes.grid([motes.scatter(blob(), azim=10), motes.scatter(blob() * 2, azim=10)])

@@ -7,7 +7,7 @@ import xml.etree.ElementTree as ET
 import numpy as np
 import pytest
 from PIL import Image
-from plotted import SVG, blob, saved, table
+from plotted import SVG, blob, saved, table, word_boxes
 
 import motes
 
@@ -84,3 +84,22 @@ def test_a_bad_size_is_named_before_any_tracing(options, tmp_path, bvh_builds):
     with pytest.raises(motes.MotesError, match=next(iter(options))):
         motes.scatter(blob()).save(tmp_path / "a.pdf", **options)
     assert not bvh_builds
+
+
+def test_a_lone_width_that_lacks_its_millimetres_is_mentioned(figure):
+    with pytest.warns(motes.MotesWarning, match='For print, pass "89mm"'):
+        figure.project([(0, 0, 0)], width=89)
+
+
+def test_a_short_axis_and_those_of_small_panels_keep_their_names():
+    data = table(kind=["ant", "bee", "cat"]).rename(columns=lambda name: f"{name}_of_bill")
+    names = ["x_of_bill", "y_of_bill", "z_of_bill"]
+    thin = motes.scatter(
+        data.assign(y_of_bill=data.y_of_bill / 6), *names, axes=True, aspect="equal"
+    )
+    panels = motes.scatter(data, *names, aspect="cube", facet="kind_of_bill")
+    for figure, count in ((thin, 1), (panels, 3)):
+        words = [word for word, _ in word_boxes(figure, "89mm", "67mm")]
+        assert [words.count(name) for name in names] == [count] * 3
+    with pytest.warns(motes.MotesWarning, match="little room for axes"):
+        word_boxes(panels, "50mm", "30mm")

@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+import anndata
 import numpy as np
 import pandas as pd
 import pytest
@@ -100,3 +101,22 @@ def test_the_size_keys_discs_are_as_large_as_the_spheres(tmp_path):
 def test_a_highlights_legend_has_one_entry_for_the_rest(tmp_path):
     figure = motes.scatter(table(v=list("abcde")), color="v", highlight=["b", "d"])
     assert texts_of(figure, tmp_path) == ["v", "b", "d", "other"]
+
+
+def test_naming_an_axis_that_is_not_drawn_is_mentioned():
+    with pytest.warns(motes.MotesWarning, match="no axes are drawn"):
+        motes.scatter(table(), labels={"x": "Length"})
+    for shown in ({"axes": True}, {"color": "x"}, {"scalebar": True}):
+        motes.scatter(table(), labels={"x": "Length (m)"}, **shown)
+
+
+def test_a_scale_bar_says_that_it_does_not_hold_for_stretched_heights(tmp_path):
+    figure = motes.scatter(table(), aspect=(1, 1, 3), scalebar=True, labels={"x": "East (m)"})
+    (label,) = texts_of(figure, tmp_path)
+    assert label.endswith(" m (horizontal)")
+
+
+def test_zeros_stand_once_in_a_key(tmp_path):
+    cells = anndata.AnnData(np.arange(300.0)[:, None] % 5, obsm={"X_umap": blob()})
+    cells.var_names = ["CD3D"]
+    assert texts_of(motes.scatter(cells, color="CD3D"), tmp_path).count("0") == 1

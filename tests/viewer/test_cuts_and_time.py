@@ -67,7 +67,7 @@ def test_cuts_and_hidden_groups_reach_the_command_whatever_the_scales(view, tmp_
 
     command = f"render {tmp_path}/a.csv -o {tmp_path}/a.png --width 200 --height 160 --color name"
     command += f" --log z --no-floor --shadows off --no-axes --no-legend {tab.copied('CLI')}"
-    assert "leaves out" not in tab.root.get_by_role("status").last.text_content()
+    assert "will differ" not in tab.root.get_by_role("status").last.text_content()
     assert main(shlex.split(command)) == 0
     assert np.abs(pixels((tmp_path / "a.png").read_bytes()) - picture).mean() < 0.05
 

@@ -91,3 +91,14 @@ def test_the_rows_are_saved_as_csv_and_text_stays_text(view, host):
     with download.value.path().open(encoding="utf-8-sig", newline="") as file:
         notes = [row["'=note"] for row in csv.DictReader(file)]
     assert notes[7:15] == [*(f"'{text}" for text in TEXTS[:4]), *TEXTS[4:7], ""]
+
+
+def test_shortcuts_work_on_a_fresh_page_and_after_a_control_was_used(view):
+    fig = clusters.figure(shadows="off")
+    tab = view(fig)
+    tab.page.keyboard.press("b")
+    draw(tab, [(2, 2), (198, 158)])
+    assert until(lambda: fig.selection)
+    tab.press("Turn")
+    tab.page.keyboard.press("Escape")
+    until(lambda: not fig.selection)

@@ -13,6 +13,7 @@ from motes import checks, limits
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.condition import Condition
+from motes.data.molecules import has_own_axes
 from motes.data.transform import AxisScale, Transform
 from motes.data.values import as_series, distinct
 from motes.errors import MotesError, notice, suggestion
@@ -23,8 +24,8 @@ from motes.scene.frozen import freeze, frozen_copy
 AXIS_NAMES = ("x", "y", "z")
 Limits = tuple[Any, Any]
 
-# Why a row is left out. Each completes "Dropped 12 of 100 rows ...".
-_CUT, _MISSING = "that where or a limit cuts away", "with no finite position"
+# Why a row is left out. Each completes "Dropped 12 of 100 rows ...", the first with an option.
+_CUT, _MISSING = "cut away by", "with no finite position"
 _NOT_POSITIVE = "that are 0 or less on a log axis"
 
 
@@ -88,14 +89,16 @@ class Selection:
         self, dataset: Dataset, axes: Axes, positions: Array, transform: Transform
     ) -> Iterator[tuple[str, Array]]:
         """Masks with their reasons. The caller's own cuts come first, and need no notice."""
+        is_length = dataset.unit and not dataset.axis_lengths and has_own_axes(dataset, axes)
+        unit = f", which is in {dataset.unit}" if is_length else ""
         if self.where is not None:
-            yield _CUT, ~self._where(dataset, axes)
+            yield f"{_CUT} where", ~self._where(dataset, axes)
         sides = list(zip(AXIS_NAMES, positions.T, self.limits, transform.scales, strict=True))
         for axis, values, ends, scale in sides:
             if ends is not None:
                 with np.errstate(over="ignore"):  # the ends are rounded as the positions are
                     low, high = np.array(_encoded(f"{axis}lim", ends, scale), values.dtype)
-                yield _CUT, (values < low) | (values > high)
+                yield f"{_CUT} {axis}lim{unit}", (values < low) | (values > high)
         if not checks.within(positions, -limits.MAX_MAGNITUDE, limits.MAX_MAGNITUDE):
             yield _MISSING, np.asarray(~np.isfinite(positions).all(axis=1))
         yield from ((each.reason, each.mask) for each in dataset.unusable(self.asked))
@@ -123,7 +126,7 @@ def account_for(rows: int, omitted: Counter[str]) -> None:
         reasons = " and ".join(f"{count:,} {reason}" for reason, count in omitted.items())
         raise MotesError(f"No row is left to draw: there are {reasons}.")
     for reason, count in omitted.items():
-        if reason != _CUT:
+        if not reason.startswith(_CUT):
             notice(f"Dropped {count:,} of {rows:,} rows {reason}.")
 
 

@@ -1,12 +1,16 @@
 """Share a page out between its title, its keys and its panels."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from bisect import bisect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from motes.checks import Array
+from motes.errors import notice
 from motes.layout.keys import KeyRoom
 from motes.layout.marks import MarkGroup, Rect, Text
 from motes.layout.picture import SCALE_BAR_HEIGHT, Picture
@@ -15,6 +19,9 @@ from motes.layout.text import LINE_HEIGHT, wrapped
 from motes.layout.theme import Theme
 from motes.plot.legend import Key
 from motes.plot.plot import Plot
+
+_LEAST_SHARE = 0.3  # of its slot, that a picture keeps however long its axes' words are
+_LEAST_WITH_AXES = 7  # text sizes, on a picture's shorter side
 
 
 class Arrangement(NamedTuple):
@@ -120,27 +127,54 @@ class Arranger:
             groups += [group.moved(x + place[0], y + place[1]) for group in own]
         return Arrangement(picture, tuple(corners), tuple(groups))
 
-    def _picture(self, slot: np.ndarray, theme: Theme, trim: bool) -> Picture:
+    def _picture(self, slot: Array, theme: Theme, trim: bool) -> Picture:
         """The largest that leaves its axes' words room in the `slot`.
 
         To `trim` it to the shape of the fitted view keeps a panel's title and keys close to it.
         """
-        view, scale, margins = self.plot.view, self.size.scale, np.zeros(4)
-        is_whole = view.is_fitted and view.pose and view.pose.zoom <= 1 and not view.pose.target
+        plot, view = self.plot, self.plot.view
+        sized = partial(Picture.sized, scale=self.size.scale, theme=theme)
+        if not (view.is_fitted and view.pose and view.pose.zoom <= 1 and not view.pose.target):
+            return sized(slot)
+        if not trim:
+            return _filling(plot, slot, sized) if plot.page.axes else sized(slot)
+        shape = np.minimum(slot, slot[::-1] * view.camera.min_aspect ** np.array([1, -1]))
+        if not plot.page.axes:
+            return sized(shape)
+        picture = _shrunk_to_fit(plot, slot, lambda share: sized(share * shape))
+        if min(picture.rect.size) < _LEAST_WITH_AXES * theme.tick_size:
+            notice(
+                "The panels have little room for axes. Use a larger page or a smaller font_size."
+            )
+        return picture
 
-        def fitted() -> Picture:
-            size = np.maximum(slot - margins[:2] - margins[2:], 0.3 * slot)
-            if trim and is_whole:
-                size = np.minimum(size, size[::-1] * view.camera.min_aspect ** np.array([1, -1]))
-            width, height = np.maximum(np.round(size * scale), 1).astype(int).tolist()
-            return Picture((width, height), scale, theme, tuple(margins))
 
-        for _ in range(4 if is_whole and self.plot.page.axes else 0):
-            needed = fitted().overhang(self.plot)
-            if (needed <= margins).all():
-                break
-            margins = np.maximum(margins, 1.25 * needed)
-        return fitted()
+def _filling(plot: Plot, slot: Array, sized: Callable[[Array], Picture]) -> Picture:
+    """A picture that takes all of the slot but for the margins that its axes need."""
+    margins = np.zeros(4)
+    for _ in range(5):
+        size = np.maximum(slot - margins[:2] - margins[2:], _LEAST_SHARE * slot)
+        picture = replace(sized(size), margins=tuple(margins))
+        if ((needed := picture.overhang(plot)) <= margins).all():
+            break
+        margins = np.maximum(margins, 1.25 * needed)
+    return picture
+
+
+def _shrunk_to_fit(plot: Plot, slot: Array, at_share: Callable[[float], Picture]) -> Picture:
+    """The picture at the largest share of its size at which it and its axes fit the slot."""
+
+    def with_margins(share: float) -> Picture:
+        picture = at_share(share)
+        return replace(picture, margins=tuple(picture.overhang(plot)))
+
+    def overflows(share: float) -> bool:
+        picture = with_margins(share)
+        before, after = np.reshape(picture.margins, (2, 2))
+        return bool((before + picture.rect.size + after > slot + 1).any())
+
+    shares = np.linspace(_LEAST_SHARE, 1, 32).tolist()
+    return with_margins(shares[max(bisect(shares, False, key=overflows) - 1, 0)])
 
 
 def _title(title: str, theme: Theme, size: float, width: float, height: float) -> MarkGroup:

@@ -17,7 +17,7 @@ from motes.text import printable
 _TICK = 3.0
 # In text sizes. An axis that is shorter on the page, as one that points at the camera is, gets no
 # ticks. The second is the room for each tick, and the third the longest category.
-_SHORTEST, _STRIDE, _LONGEST_LABEL = 2.8, 3.0, 12.0
+_SHORTEST, _STRIDE, _LONGEST_LABEL = 1.2, 3.0, 12.0
 
 Projection = Callable[[Array], Array]
 

@@ -33,6 +33,11 @@ class Picture:
     theme: Theme
     margins: tuple[float, ...] = (0, 0, 0, 0)
 
+    @classmethod
+    def sized(cls, units: Array, scale: float, theme: Theme) -> "Picture":
+        width, height = np.maximum(np.round(units * scale), 1).astype(int).tolist()
+        return cls((width, height), scale, theme)
+
     @property
     def rect(self) -> Rect:
         return Rect(0, 0, self.pixels[0] / self.scale, self.pixels[1] / self.scale)

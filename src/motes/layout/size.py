@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from motes import checks
+from motes.errors import notice
 from motes.plot.options import DefaultCount, is_given
 
 WIDTH, HEIGHT = DefaultCount(1600), DefaultCount(1200)
@@ -11,6 +12,7 @@ BODY_SIZE = 10.0
 # With no font size, a page is the smallest of its shape that holds this many units.
 LEAST_PAGE = 576.0, 432.0
 _PRINT_DPI, _PRINT_FONT_SIZE = 300.0, 7.0
+_MOST_MILLIMETRES = 300  # a lone width below this was hardly meant as pixels
 _PER_INCH = {"mm": 25.4, "cm": 2.54, "in": 1.0, "pt": 72.0}
 _LENGTH = re.compile(r"\s*(\d+\.?\d*|\.\d+)\s*(mm|cm|in|pt|px|)\s*", re.IGNORECASE)
 
@@ -42,6 +44,11 @@ class PageSize:
         (across, wide), (down, high) = _side("width", width), _side("height", height)
         if wide is high is None:
             pixels = checks.picture_size(across, down)
+            if is_given(width) and not is_given(height) and pixels[0] < _MOST_MILLIMETRES:
+                notice(
+                    f"width is in pixels, so the picture is {pixels[0]} x {pixels[1]}. "
+                    f'For print, pass "{pixels[0]}mm".'
+                )
             resolution = dpi or 72 * _natural_scale(pixels)
             inches = pixels[0] / resolution, pixels[1] / resolution
             return cls(pixels, inches, dpi, font, font is not None)

@@ -41,7 +41,8 @@ class ByLabel:
                 return cls(read, labels, np.array([*given.values(), np.nan]))
             seen += known[:1000]
         first = label_text(next(iter(given), ""))
-        raise MotesError(f"{option}: no column has the label {first!r}.{suggestion(first, seen)}")
+        hint = suggestion(first, seen) or f" The labels are {listing([*dict.fromkeys(seen)])}."
+        raise MotesError(f"{option}: no column has the label {first!r}.{hint}")
 
     def values(self, cloud: Cloud, otherwise: Any) -> Array:
         codes = label_codes(self.read(cloud), self.labels)

@@ -23,6 +23,7 @@ from motes.readers.rgb import find_rgb, full_scale
 from motes.scene.color import parse_color
 
 HEIGHT = "height"
+_NEARLY_BLACK = 0.15
 _HEX = re.compile(r"#([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
 _SCALE_OPTIONS = (Categories, "categories", CATEGORY_OPTIONS), (Ramp, "numbers", RAMP_OPTIONS)
 
@@ -69,7 +70,7 @@ def _choose(cloud: Cloud, up: Vector, options: Options) -> Coloring:
             return plain_coloring(parse_color("color", color))
     if isinstance(color, tuple | list) or (isinstance(color, np.ndarray) and color.ndim == 1):
         if len(color) == 3 and all(isinstance(c, str) and cloud.has_column(c) for c in color):
-            return _by_channels(cloud, partial(color_values.channels, tuple(color)), options)
+            return _by_three_columns(cloud, tuple(color), options)
         if _are_columns(color, cloud):
             raise MotesError(
                 "color takes one column, or three as red, green and blue.\n"
@@ -123,6 +124,18 @@ def _by_height(cloud: Cloud, up: Vector, options: Options) -> Coloring:
         # The ground would get the darkest end, on which no shadow shows.
         ramp = replace(ramp, colors=ramp.colors[len(ramp.colors) // 5 :])
     return Coloring(HEIGHT, read, ramp)
+
+
+def _by_three_columns(cloud: Cloud, names: tuple[str, ...], options: Options) -> Coloring:
+    """Three genes or measurements are easily passed for a picture of each."""
+    read = partial(color_values.channels, names)
+    values = read(cloud)
+    if np.nanmax(values, initial=0) < _NEARLY_BLACK * full_scale(values):
+        notice(
+            "Three columns in color are red, green and blue, and these are nearly black. "
+            f"For a picture of each, pass panels={list(names)!r}."
+        )
+    return _by_channels(cloud, read, options)
 
 
 def _by_channels(cloud: Cloud, read: Callable[[Cloud], Array], options: Options) -> Coloring:

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
+
+import numpy as np
 
 from motes import limits
 from motes.data.transform import Transform
@@ -18,6 +21,8 @@ from motes.plot.panels import Panel
 from motes.plot.plot import Plot
 from motes.plot.pose import Aim
 from motes.plot.shared_scales import with_shared_scales
+
+_DWARFED = 0.15  # of the range that the panels share
 
 
 def overlaid(plots: Sequence[Plot]) -> Plot:
@@ -71,8 +76,11 @@ def _joined(plot: Plot, parts: Sequence[Plot], in_one_picture: bool) -> Plot:
         return plot
     transform = joint_transform(plot.data_layers)
     _mention_misfits(plot, transform)
+    _mention_lost_views(parts)
     with without_notices():  # each was given when its figure was made
         plot = _in_one_space(plot, transform, in_one_picture)
+    if not in_one_picture:
+        _mention_dwarfed_panels(plot)
     changed = with_shared_scales(list(dict.fromkeys(plot.data_layers)), in_one_picture)
     plot = _with_page_of_all(plot.with_layers(lambda layer: changed.get(layer, layer)), parts)
     if any(panel.partitioned for panel in plot.panels):
@@ -94,6 +102,28 @@ def _mention_misfits(plot: Plot, transform: Transform) -> None:
         )
     if len(layers[0].cloud.axes) == 2 and any(len(layer.cloud.axes) == 3 for layer in layers):
         notice("The first figure is flat, so all are seen from above.")
+
+
+def _mention_lost_views(parts: Sequence[Plot]) -> None:
+    first, *others = [part.data_layers[0].fitted.options for part in parts if part.data_layers]
+    for options, name in product(others, ("elev", "azim", "up", "projection")):
+        if is_given(value := getattr(options, name)) and value != getattr(first, name):
+            return notice(f"All share the first figure's view, so another's {name} has no effect.")
+
+
+def _mention_dwarfed_panels(plot: Plot) -> None:
+    """Figures of unrelated columns have no range in common."""
+    samples = [
+        np.vstack([each.cloud.centers[each.cloud.canonical_sample] for each in panel.data_layers])
+        for panel in plot.panels
+        if panel.data_layers
+    ]
+    whole = np.ptp(np.vstack(samples), axis=0).max()
+    if any(0 < np.ptp(points, axis=0).max() < _DWARFED * whole for points in samples):
+        notice(
+            "Panels share one view and one range on each axis, in which some are tiny. "
+            "to_matplotlib draws unrelated figures side by side, each in its own."
+        )
 
 
 def _in_one_space(plot: Plot, transform: Transform, in_one_picture: bool) -> Plot:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from motes.data.cloud import Cloud
+from motes.data.selection import AXIS_NAMES
 from motes.errors import MotesError, notice
 from motes.plot.options import LineOptions, Options, is_given
 from motes.scene import FINISHES, Camera, Material
@@ -57,6 +58,16 @@ def mention_unaligned(
                 f"The index of {name} is in another order than the data's. Values pair up with "
                 "rows by position: to pair them by index, pass values.loc[data.index]."
             )
+
+
+def mention_idle_labels(cloud: Cloud, options: Options) -> None:
+    """For a figure with no axes, where an axis' name shows only in a key or the scale bar."""
+    keyed = [options.color, options.size, options.facet, *(options.panels or ())]
+    shown = {column for column in keyed if isinstance(column, str)}
+    for axis, column in zip(AXIS_NAMES, cloud.axes, strict=False):
+        is_named = not {axis, column}.isdisjoint(options.labels or ())
+        if is_named and column not in shown and not options.scalebar:
+            return notice("labels names an axis, but no axes are drawn. axes=True draws them.")
 
 
 def mention_idle_view(options: Options) -> None:

@@ -54,6 +54,8 @@ def fit_plot(source: Source, options: Options) -> Plot:
     if view.crops_unasked:
         framing.mention_far_points()
     conflicts.mention_idle_view(options)
+    if not axes and not is_given(options.axes):
+        conflicts.mention_idle_labels(cloud, options)
     # Panels of the same points differ in their radii, and in one domain they still share a BVH.
     is_shared = not source.in_memory or len(panels) > 1
     domain = domain_of([layer], cloud.count) if is_shared else None

@@ -56,7 +56,7 @@ def axis_guides(layer: DataLayer) -> list[AxisGuide]:
 
 @dataclass(frozen=True)
 class ScaleBar:
-    """One `unit` of the data is `factor` long in the world, across the picture."""
+    """One of the data's units is `factor` long across the world. `unit` follows the number."""
 
     unit: str | None
     factor: float
@@ -78,7 +78,10 @@ class ScaleBar:
         own = (
             dataset.unit if has_own_axes(dataset, cloud.axes) and not dataset.axis_lengths else None
         )
-        return cls(unit_in(level[0].name) or own, level[0].scale.factor)
+        unit, factor = unit_in(level[0].name) or own, level[0].scale.factor
+        if any(not g.scale.is_linear or g.scale.factor != factor for g in axis_guides(layer)):
+            unit = f"{unit or ''} (horizontal)".strip()
+        return cls(unit, factor)
 
     def fitting(self, longest: float) -> tuple[float, str]:
         """The longest round length within that many world units: its world length and its label."""

@@ -48,7 +48,10 @@ class ColorBar:
         kind = (
             ticks.date_ticks if ramp.dates else ticks.log_ticks if ramp.log else ticks.number_ticks
         )
-        return kind(ramp.low, ramp.high, most)
+        values, labels = kind(ramp.low, ramp.high, most)
+        # Zeros that have a swatch of their own are not on the bar.
+        skipped = int(ramp.blank is not None and len(values) > 2 and values[0] == 0)
+        return values[skipped:], labels[skipped:]
 
     def ticks(self, most: int) -> tuple[Array, list[str]]:
         """Shares of the bar's length, and their labels."""
@@ -91,7 +94,7 @@ def panel_keys(panel: Panel) -> list[Key]:
     for layer in (layer for layer in panel.data_layers if layer.is_in_legend):
         style = layer.style
         own, scale = keys_of(style), style.coloring.scale
-        if style.options.panels and scale and style.labels.name(scale.title) in panel.title:
+        if style.options.panels and scale and own[0].title in panel.title:
             own[0] = replace(own[0], title="")  # the panel's own says it
         if layer.name and (color := layer.style.coloring.plain):
             own.insert(0, CategoryKey("", (Entry(layer.name, color, frozenset()),)))

@@ -71,6 +71,8 @@ class Pose:
                 angles[1] if is_given(angles[1]) else -90.0,
             )
             projection = projection if is_given(projection) else "orthographic"
+        if abs(angles[0]) == 90 and not is_given(angles[1]):  # a map, with x to the right
+            angles = angles[0], -90.0
         if not is_given(up):
             finds_own = dataset.kind == "scan" and not dataset.up
             name = standing_axis(cloud.centers[cloud.sample(8192)]) if finds_own else dataset.up

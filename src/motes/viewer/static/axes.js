@@ -7,7 +7,7 @@ import { add, along, clamp, mix, scale, subtract } from "./vectors.js";
 
 const TICK = 4, TICK_SIZE = 11, NAME_SIZE = 13; // CSS pixels
 // In text sizes: the shortest axis that gets ticks, the room for each, and the longest category.
-const SHORTEST = 2.8, STRIDE = 3, LONGEST_LABEL = 12;
+const SHORTEST = 1.2, STRIDE = 3, LONGEST_LABEL = 12;
 
 /**
  * @typedef {{most: number, places: number[], labels: string[]}} TickSet

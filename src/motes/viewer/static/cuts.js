@@ -41,7 +41,7 @@ class CutSlider {
     );
     this.values = element("small");
     this.track = element("div.motes-span", {}, this.thumbs);
-    this.element = element("div.motes-row", {}, element("span", { title: `Cut along ${scale.name}` }, scale.name.length > 3 ? scale.name : `Cut ${scale.name}`), this.track, this.values);
+    this.element = element("div.motes-row", {}, element("span", { title: `Cut along ${scale.name}` }, scale.name.length > 3 ? breakable(scale.name) : `Cut ${scale.name}`), this.track, this.values);
   }
 
   /** @param {Limit} limit */
@@ -66,4 +66,9 @@ class CutSlider {
     if (steps[0] === 0 && steps[1] === STEPS) return null;
     return steps.map((step, side) => (step === side * STEPS ? null : roundedValue(this.scale, this.start + this.step * step, this.step / 2)));
   }
+}
+
+/** A name such as bill_length_mm may break after each mark, and not within a word. */
+function breakable(name) {
+  return name.split(/(?<=[_./])/).flatMap((part) => [part, element("wbr")]);
 }

@@ -12,6 +12,7 @@ import { Panel } from "./panel.js";
 import { Player } from "./player.js";
 import { probe } from "./probe.js";
 import { selectMessages } from "./selection.js";
+import { listenForShortcuts } from "./shortcuts.js";
 import { joined, savePng } from "./snapshot.js";
 import { keepTiled } from "./tiling.js";
 import { World } from "./world.js";
@@ -67,6 +68,8 @@ export class Figure {
     for (const { picture } of this.panels) picture.open();
     this.change({});
     addEventListener("pagehide", this.#tell);
+    // In a notebook, the keys outside the viewer are not ours.
+    this.stopShortcuts = listenForShortcuts(host.embedded ? root : document, this.keys);
   }
 
   /** The one that the selection is of. */
@@ -198,6 +201,7 @@ export class Figure {
     removeEventListener("pagehide", this.#tell);
     this.player?.close();
     this.stopTiling();
+    this.stopShortcuts();
     for (const panel of this.panels) panel.close();
   }
 
@@ -312,7 +316,7 @@ export class Figure {
     const scene = { ...this.scene, paint: this.panels[0].paint, groupings: this.panels.map(({ paint }) => paint.groups) };
     const code = write(scene, this.#forAnyShape());
     const missing = leftOut(scene, this.view, python);
-    const note = missing.length ? ` It leaves out the ${missing.join(" and the ")}.` : "";
+    const note = missing.length ? ` No argument can carry the ${missing.join(" or the ")}, so its picture will differ.` : "";
     try {
       await navigator.clipboard.writeText(code);
       this.notices.flash(`Copied.${note}`, code);

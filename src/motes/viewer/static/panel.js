@@ -131,7 +131,6 @@ export class Panel {
       enclose: (adding) => this.#enclose(this.#lasso.finish(), adding),
       abandon: () => this.#lasso.finish(),
       keys: {
-        ...figure.keys,
         a: () => this.#enclose([[-1, -1], [1, -1], [1, 1], [-1, 1]].map(([x, y]) => [x * this.aspect, y]), false),
       },
     };

@@ -83,9 +83,11 @@ function layOut(keys, hidden, height, column) {
     ...key.entries.filter((_, group) => key.kind !== "groups" || !hidden.includes(key.first + group)).map((entry) => ({ entry })),
   ]);
   let [x, y] = [0, 0];
-  return items.map((item) => {
-    const tall = item.ramp ? BAR + LINE : LINE;
-    if (y > 0 && y + tall > height) [x, y] = [x + column, 0];
+  const heightOf = (item) => (item?.ramp ? BAR + LINE : LINE);
+  return items.map((item, place) => {
+    const tall = heightOf(item);
+    const needed = "heading" in item ? tall + heightOf(items[place + 1]) : tall; // it stays with what it heads
+    if (y > 0 && y + needed > height) [x, y] = [x + column, 0];
     y += tall;
     return { ...item, x, y: y - tall };
   });
