@@ -1,4 +1,7 @@
 import os
+import resource
+import signal
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -17,6 +20,25 @@ def real_data():
 def public_data(real_data):
     """That folder, and the one beside it with the files of each field's own formats."""
     return real_data, real_data.with_name("more-data")
+
+
+@pytest.fixture
+def full_disk(monkeypatch):
+    """Inside it, no file grows past 1000 bytes."""
+
+    @contextmanager
+    def limited():
+        assert signal.getsignal(signal.SIGXFSZ) == signal.SIG_IGN
+        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+    # Python keeps bytecode that was cut short, and later processes fail on it.
+    monkeypatch.setattr("sys.dont_write_bytecode", True)
+    return limited
 
 
 @pytest.fixture

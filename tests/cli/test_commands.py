@@ -1,5 +1,4 @@
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -200,14 +199,10 @@ def test_a_full_disk_is_one_line():
 
 
 @pytest.mark.parametrize("name", ["out.png", "out.jpg", "out.pdf", "out.svg", "out.toml"])
-def test_an_output_that_does_not_fit_keeps_the_old_one(name, capsys):
+def test_an_output_that_does_not_fit_keeps_the_old_one(name, capsys, full_disk):
     Path(name).write_text("old")
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
-    try:
+    with full_disk():
         status = main(["render", "in.csv", "-o", name, *SMALL])
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert status == 1
     assert capsys.readouterr().err.endswith(f"error: Cannot write {name}: File too large.\n")
     assert Path(name).read_text() == "old"

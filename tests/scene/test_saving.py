@@ -1,6 +1,3 @@
-import resource
-import signal
-
 import numpy as np
 import pytest
 from PIL import Image
@@ -28,16 +25,11 @@ def test_png_is_exact_and_jpeg_goes_on_white(tmp_path):
     assert np.abs(np.asarray(Image.open(tmp_path / "a.JPG")) - expected).mean() < 1
 
 
-def test_a_disk_that_fills_leaves_the_earlier_file(earlier):
+def test_a_disk_that_fills_leaves_the_earlier_file(earlier, full_disk):
     frame = motes.render(showcase(), 160, 120)
-    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.getsignal(signal.SIGXFSZ)
-    assert handler == signal.SIG_IGN
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
-    try:
-        with pytest.raises(motes.MotesError, match=r"Cannot write .*a\.png: File too large"):
-            frame.save(earlier)
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    refusal = pytest.raises(motes.MotesError, match=r"Cannot write .*a\.png: File too large")
+    with full_disk(), refusal:
+        frame.save(earlier)
 
 
 def test_ctrl_c_leaves_the_earlier_file(earlier):

@@ -108,7 +108,8 @@ def _mention_lost_views(parts: Sequence[Plot]) -> None:
     first, *others = [part.data_layers[0].fitted.options for part in parts if part.data_layers]
     for options, name in product(others, ("elev", "azim", "up", "projection")):
         if is_given(value := getattr(options, name)) and value != getattr(first, name):
-            return notice(f"All share the first figure's view, so another's {name} has no effect.")
+            notice(f"All share the first figure's view, so another's {name} has no effect.")
+            return
 
 
 def _mention_dwarfed_panels(plot: Plot) -> None:

@@ -67,7 +67,8 @@ def mention_idle_labels(cloud: Cloud, options: Options) -> None:
     for axis, column in zip(AXIS_NAMES, cloud.axes, strict=False):
         is_named = not {axis, column}.isdisjoint(options.labels or ())
         if is_named and column not in shown and not options.scalebar:
-            return notice("labels names an axis, but no axes are drawn. axes=True draws them.")
+            notice("labels names an axis, but no axes are drawn. axes=True draws them.")
+            return
 
 
 def mention_idle_view(options: Options) -> None:
