@@ -98,8 +98,12 @@ def test_a_short_axis_and_those_of_small_panels_keep_their_names():
         data.assign(y_of_bill=data.y_of_bill / 6), *names, axes=True, aspect="equal"
     )
     panels = motes.scatter(data, *names, aspect="cube", facet="kind_of_bill")
-    for figure, count in ((thin, 1), (panels, 3)):
-        words = [word for word, _ in word_boxes(figure, "89mm", "67mm")]
-        assert [words.count(name) for name in names] == [count] * 3
+
+    def counts(figure, *size):
+        words = [word for word, _ in word_boxes(figure, *size)]
+        return [words.count(name) for name in names]
+
+    assert counts(thin, "89mm", "67mm") == [1, 1, 1]
+    assert counts(panels, "89mm", "89mm") == [3, 3, 3]
     with pytest.warns(motes.MotesWarning, match="little room for axes"):
-        word_boxes(panels, "50mm", "30mm")
+        assert counts(panels, "89mm", "67mm") == [3, 3, 3]

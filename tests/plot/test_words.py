@@ -119,4 +119,5 @@ def test_a_scale_bar_says_that_it_does_not_hold_for_stretched_heights(tmp_path):
 def test_zeros_stand_once_in_a_key(tmp_path):
     cells = anndata.AnnData(np.arange(300.0)[:, None] % 5, obsm={"X_umap": blob()})
     cells.var_names = ["CD3D"]
-    assert texts_of(motes.scatter(cells, color="CD3D"), tmp_path).count("0") == 1
+    figure = motes.scatter(cells, basis="umap", color="CD3D")
+    assert texts_of(figure, tmp_path).count("0") == 1
