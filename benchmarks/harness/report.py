@@ -45,7 +45,7 @@ def write_report(results: list[Result], template: Path, page: Path) -> None:
 
 def summary(result: Result) -> str:
     """One line for the terminal."""
-    head = f"{result.work:<44}{result.cloud:<12}{_amount(result.value, result.unit):>11}"
+    head = f"{result.work:<52}{result.cloud:<12}{_amount(result.value, result.unit):>11}"
     target = f"{'≤' if result.at_most else '≥'} {result.target:g}{result.unit}"
     details = filter(None, [result.peer, _times(result), result.note, result.finding])
     return f"{head}  {result.verdict} ({target})  {'; '.join(details)}"

@@ -20,7 +20,7 @@ def this_machine() -> str:
     about = Path("/proc/cpuinfo").read_text()
     model = re.search(r"model name\s*: (.*)", about)
     parts = [model[1] if model else platform.machine(), f"{thread_count(None)} cores"]
-    parts += ["AVX-512"] * ("avx512f" in about)
+    parts += ["AVX-512"] if "avx512f" in about else ["AVX2"] * ("avx2" in about)
     parts += [
         platform.system(),
         f"Python {platform.python_version()}",
