@@ -6,6 +6,7 @@ import { veil } from "./selection.js";
 import { clamp } from "./vectors.js";
 
 const PATIENCE = 200; // milliseconds for the values to come, after which the row is shown alone
+const SENDING = 30; // milliseconds
 const GAP = 12; // pixels
 const MOST_RINGS = 24;
 const LONGEST_TEXT = 200;
@@ -79,11 +80,14 @@ export class Marks {
     const { source } = this;
     const inputs = many ? [source.selected, source.view.camera, source.cloud.radii, source.size, source.view.theme] : [];
     if (inputs.length === this.#veiled.length && inputs.every((input, place) => input === this.#veiled[place])) return;
+    const isNew = many && source.selected !== this.#veiled[0];
     this.#veiled = inputs;
-    this.#frame ||= requestAnimationFrame(() => {
+    const draw = () => {
       this.#frame = 0;
       veil(this.veil, this.#veiled[0] ?? [], source.projection, source.cloud);
-    });
+    };
+    // A long message leaves only while the page is idle, so a new selection goes to Python first.
+    this.#frame ||= isNew ? setTimeout(draw, SENDING) : requestAnimationFrame(draw);
   }
 
   /** Where a point is, in CSS pixels, or null if it cannot be seen. */
