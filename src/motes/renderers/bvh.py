@@ -47,7 +47,8 @@ def build_sphere_bvh(
 
     Given a BVH `like` this one but for its radii, refit its order, to the same result.
     """
-    bvh, radii = allocate(len(centers)), compact(radii, np.float64)
+    radii = compact(radii, np.float64)
+    bvh = allocate(len(centers), widest=diameter(radii, space))
     write_centers(bvh, centers, space, threads, like)
     if like is None:
         sort_records(bvh.leaves, bvh.slots, threads)
@@ -81,7 +82,12 @@ def fit_bvh(bvh: Bvh, threads: int | None) -> None:
         bvh.bound[3] = max(radii) * model.BOUND_MARGIN + ROUNDING * np.abs(bvh.bound[:3]).max()
 
 
-def allocate(count: int, least_depth: int = 0) -> Bvh:
+def diameter(radii: Array, space: Space) -> float:
+    """The greatest, in BVH space."""
+    return 2 * float(checks.compact(radii).max(initial=0)) / space.size
+
+
+def allocate(count: int, least_depth: int = 0, widest: float = 0.0) -> Bvh:
     leaves = max(1, math.ceil(count / WIDTH))
     first_leaf = depth = 0
     while WIDTH**depth < leaves or depth < least_depth:
@@ -90,7 +96,8 @@ def allocate(count: int, least_depth: int = 0) -> Bvh:
     nodes.reshape(-1, 2, WIDTH)[:] = [[np.inf], [-np.inf]]
     rows = np.empty(leaves * WIDTH, np.int32)
     bound = np.full(4, np.nan, np.float32)
-    return Bvh(nodes, aligned(leaves * SPHERE_LEAF_SIZE), rows, first_leaf, depth, count, bound)
+    spheres = aligned(leaves * SPHERE_LEAF_SIZE)
+    return Bvh(nodes, spheres, rows, first_leaf, depth, count, bound, widest)
 
 
 def sort_records(records: Array, count: int, threads: int | None) -> None:

@@ -16,6 +16,7 @@ from motes.renderers.bvh import (
     aligned,
     allocate,
     compact,
+    diameter,
     fit_bvh,
     leaf_jobs,
     sort_records,
@@ -52,7 +53,7 @@ def build_general_bvh(
     counts = _piece_counts(lines)
     firsts = np.cumsum([0, *(each.sum() for each in counts)])
 
-    bvh = allocate(len(spheres) + int(firsts[-1]), least_depth=1)
+    bvh = allocate(len(spheres) + int(firsts[-1]), 1, diameter(spheres.radii, space))
     leaves, opaque = len(bvh.rows) // WIDTH, spheres._opaque and segments._opaque
     capsules = aligned(leaves * CAPSULE_LEAF_SIZE * bool(lines), np.zeros)
     bvh = bvh._replace(

@@ -17,7 +17,6 @@ from motes.kernels.bvh.batch import (
     T_MAX,
     as_set,
     hits_at,
-    members_at,
     one_vector,
     vectors_at,
 )
@@ -28,9 +27,12 @@ from motes.kernels.shapes.general import has_capsules, intersect_leaf, is_transl
 from motes.kernels.shapes.sphere import leaf_spheres, slot_sphere, sphere_occludes
 from motes.kernels.simd.lanes import (
     WIDTH,
+    Ints,
     Mask,
     floats,
     ints,
+    maximum,
+    minimum,
     reinterpret,
     where,
 )
@@ -38,9 +40,9 @@ from motes.kernels.simd.memory import element, load, scratch, store
 from motes.kernels.simd.reductions import ALL_LANES, any_of, bits, first_bit
 
 # Rows of each ray's walk. Its path is its place in its level of the BVH: a hex digit for each
-# step down. It has a bit for each child that it met there, and for each level, a bit for each
-# child that it has still to visit.
-_LEVEL, _PATH, _NODE, _MET, _UNVISITED = (row * BATCH for row in range(5))
+# step down. It has a bit for each child that it met there, and the siblings that are left. For
+# each level, it has the children that it has still to visit, as `_to_visit` packs them.
+_LEVEL, _PATH, _NODE, _MET, _SIBLINGS, _UNVISITED = (row * BATCH for row in range(6))
 _WALKS_SIZE = _UNVISITED + MAX_DEPTH * BATCH
 
 
@@ -71,15 +73,16 @@ def any_hit(bvh: Bvh, batch: Array, count: int) -> None:
         walking = at_nodes | at_leaves
         while at_nodes:
             ray = first_bit(at_nodes)
-            walks[np.uint32(_MET + ray)] = _children_met(bvh, batch, slabs, walks, ray)
+            met = ray_meets_children(bvh, element(walks, _NODE + ray), batch, slabs, ray)[1]
+            walks[np.uint64(_MET + ray)] = bits(met)
             at_nodes &= at_nodes - 1
         while at_leaves:
             ray = first_bit(at_leaves)
-            walks[np.uint32(_MET + ray)] = _shapes_met(bvh, batch, walks, ray)
+            walks[np.uint64(_MET + ray)] = _shapes_met(bvh, batch, walks, ray)
             at_leaves &= at_leaves - 1
         for at in range(0, count, WIDTH):
             if walking >> at & ALL_LANES:
-                to_node, to_leaf = _move_on(bvh, batch, walks, at, members_at(walking, at))
+                to_node, to_leaf = _move_on(bvh, batch, walks, at)
                 at_nodes |= as_set(to_node, at)
                 at_leaves |= as_set(to_leaf, at)
 
@@ -87,35 +90,23 @@ def any_hit(bvh: Bvh, batch: Array, count: int) -> None:
 @device
 def _start(bvh: Bvh, batch: Array, slabs: Array, walks: Array, at: int) -> None:
     put_slabs(batch, slabs, at)
-    for row in (_LEVEL, _PATH, _NODE):
+    for row in (_LEVEL, _PATH, _NODE, _MET):
         store(walks, row + at, 0)
     for level in range(bvh.depth):
         store(walks, _UNVISITED + level * BATCH + at, 0)
 
 
 @device
-def _children_met(bvh: Bvh, batch: Array, slabs: Array, walks: Array, ray: int) -> int:
-    """Bits for the boxes that a ray starts in, and above them, for the others that it meets.
-
-    The first are visited first, because a ray's nearest neighbours are the likeliest to occlude it.
-    """
-    near, entered = ray_meets_children(bvh, element(walks, _NODE + ray), batch, slabs, ray)
-    met = bits(entered)
-    inside = met & bits(near <= 0.0)
-    return int((met ^ inside) << WIDTH | inside)
-
-
-@device
 def _shapes_met(bvh: Bvh, batch: Array, walks: Array, ray: int) -> int:
     leaf = element(walks, _PATH + ray)
     origin, direction = one_vector(batch, ORIGIN + ray), one_vector(batch, DIRECTION + ray)
-    t_max = floats(element(batch, T_MAX + ray))
+    t_max = element(batch, T_MAX + ray)
     if GENERAL and has_capsules(bvh):
         distance = intersect_leaf(bvh, leaf, origin, direction)
         met = (distance > 0.0) & (distance < t_max)
     else:
         center, radius = leaf_spheres(bvh.leaves, leaf)
-        met = sphere_occludes(origin, direction, center, radius, t_max)
+        met = sphere_occludes(origin, direction, center, radius, floats(t_max), t_max < np.float32(bvh.widest))
     if GENERAL and (has_capsules(bvh) or is_translucent(bvh)):
         return ALL_LANES * _occlude(bvh, batch, leaf, met, ray) if any_of(met) else 0
     return int(bits(met))
@@ -141,41 +132,48 @@ def _occlude(bvh: Bvh, batch: Array, leaf: int, met: Mask, ray: int) -> bool:
 
 
 @device
-def _move_on(bvh: Bvh, batch: Array, walks: Array, at: int, walking: Mask) -> tuple[Mask, Mask]:
+def _move_on(bvh: Bvh, batch: Array, walks: Array, at: int) -> tuple[Mask, Mask]:
     """Take 16 rays to their deepest unvisited child. Returns which reach a node, and a leaf."""
     level, path, met = load(walks, _LEVEL + at), load(walks, _PATH + at), load(walks, _MET + at)
     own = hits_at(batch, at)
     ignored = where(own >> 4 == path, ints(1) << (own & 15), 0)
-    occluded = walking & (level == bvh.depth) & (met & ~ignored != 0)
-    store(batch, T_MAX + at, where(occluded, -1.0, load(batch, T_MAX + at)))
+    occluders = where(level == bvh.depth, met & ~ignored, 0)
+    t_max = reinterpret(reinterpret(load(batch, T_MAX + at)) | 0 - occluders & -(2**31))
+    store(batch, T_MAX + at, t_max)
 
-    going = walking & ~occluded
-    searching, parent, chosen = going, level, ints(0)
-    for above in range(bvh.depth - 1, -1, -1):
+    children, siblings, deepest = _to_visit(level + 1, met), load(walks, _SIBLINGS + at), ints(0)
+    for above in range(bvh.depth):
         row = _UNVISITED + above * BATCH + at
-        unvisited = where(level == above, met, load(walks, row))
-        found, rest = searching & (unvisited != 0), unvisited & (unvisited - 1)
-        store(walks, row, where(found, rest, unvisited))
-        parent, chosen = where(found, above, parent), where(found, unvisited ^ rest, chosen)
-        searching &= ~found
-    going &= ~searching
+        unvisited = where(level == above + 1, siblings, load(walks, row))
+        unvisited = where(level == above, children, unvisited)
+        store(walks, row, unvisited)
+        deepest = maximum(unvisited, deepest)
+    deepest = where(t_max > 0.0, deepest, 0)
 
-    child = (reinterpret(floats(chosen)) >> 23) - 127 & 15  # a lone bit's place is its exponent
-    path = path >> (level - parent << 2) << 4 | child
-    level = where(going, parent + 1, 0)
-    store(walks, _LEVEL + at, level)
+    below, rest = deepest >> WIDTH, deepest & deepest - 1
+    child = (reinterpret(floats(deepest ^ rest)) >> 23) - 127  # a lone bit's place is its exponent
+    path = path >> (level + 1 - below << 2) << 4 | child
+    store(walks, _LEVEL + at, below)
     store(walks, _PATH + at, path)
-    store(walks, _NODE + at, nodes_above(level) + path)
-    return going & (level < bvh.depth), going & (level == bvh.depth)
+    store(walks, _NODE + at, nodes_above(below) + path)
+    store(walks, _MET + at, 0)
+    store(walks, _SIBLINGS + at, _to_visit(below, rest & ALL_LANES))
+    return (below > 0) & (below < bvh.depth), below == bvh.depth
+
+
+@device
+def _to_visit(level: Ints, children: Ints) -> Ints:
+    """A bit for each child, under their level, so that the deepest are the greatest. 0 for none."""
+    return where(children == 0, 0, level << WIDTH | children)
 
 
 @device
 def _meet_few_spheres(bvh: Bvh, batch: Array, at: int) -> None:
     origin, direction = vectors_at(batch, ORIGIN + at), vectors_at(batch, DIRECTION + at)
     t_max, own = load(batch, T_MAX + at), hits_at(batch, at)
-    occluded = t_max < 0.0
+    occluded, short = t_max < 0.0, any_of(t_max < bvh.widest)
     for slot in range(bvh.slots):
         center, radius = slot_sphere(bvh.leaves, slot)
-        hit = sphere_occludes(origin, direction, center, radius, t_max)
+        hit = sphere_occludes(origin, direction, center, radius, t_max, short)
         occluded |= hit & (own != slot) & (t_max > 0.0)
     store(batch, T_MAX + at, where(occluded, -1.0, t_max))

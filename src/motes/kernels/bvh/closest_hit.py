@@ -38,6 +38,7 @@ from motes.kernels.simd.lanes import (
     ints,
     lane_numbers,
     maximum,
+    minimum,
     reinterpret,
     where,
 )
@@ -155,11 +156,11 @@ def _meet(bvh: Bvh, batch: Array, rays: int, touched: Array, count: int) -> None
             else:
                 center, radius = slot_sphere(bvh.leaves, place)
                 found = intersect_sphere(origin, direction, center, radius)
-            nearer, tied = (found > 0.0) & (found < distance), found == distance
-            if any_of(tied):  # the earlier row wins, whatever the order of the walk
+            found = where(found > 0.0, found, np.nan)
+            if any_of(found == distance):  # the earlier row wins, whatever the order of the walk
                 later = gather(bvh.rows, maximum(slot, 0)) > bvh.rows[place]
-                nearer |= tied & (slot >= 0) & later
-            distance, slot = where(nearer, found, distance), where(nearer, place, slot)
+                slot = where((found == distance) & (slot >= 0) & later, place, slot)
+            slot, distance = where(found < distance, place, slot), minimum(found, distance)
         store(batch, T_MAX + at, where(active, distance, t_max))
         store(batch, HIT + at, reinterpret(slot))
 

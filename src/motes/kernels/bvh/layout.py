@@ -52,6 +52,7 @@ class Bvh(NamedTuple):
     depth: int  # the levels of nodes
     slots: int  # how many are filled
     bound: Array  # float32: x, y, z and radius of a sphere round all the shapes
+    widest: float  # no sphere has a greater diameter
     extras: Any = None  # `ShapeExtras`, in a general BVH, which has at least one node
 
 

@@ -37,11 +37,12 @@ def ray_meets_children(
     bvh: Bvh, node: int, batch: Array, slabs: Array, ray: int
 ) -> tuple[Floats, Mask]:
     """Where a ray enters each box, or 0 if it starts there, and whether it does before t_max."""
-    near, far = floats(0), floats(element(batch, T_MAX + ray))
+    # The bits of floats sort as they do, but among the negative, which are all behind the ray.
+    near, far = ints(0), ints(reinterpret(element(batch, T_MAX + ray)))
     for axis in range(3):
         place = axis * BATCH + ray
         slope, shift = element(slabs, _SLOPE + place), element(slabs, _SHIFT + place)
         row = reinterpret(element(slabs, _NEAR_ROW + place))
-        near = maximum(near, fma(load(bvh.nodes, node * NODE_SIZE + row), slope, shift))
-        far = minimum(far, fma(load(bvh.nodes, node * NODE_SIZE + (row ^ WIDTH)), slope, shift))
-    return near, near <= far
+        near = maximum(near, reinterpret(fma(load(bvh.nodes, node * NODE_SIZE + row), slope, shift)))
+        far = minimum(far, reinterpret(fma(load(bvh.nodes, node * NODE_SIZE + (row ^ WIDTH)), slope, shift)))
+    return reinterpret(near), near <= far

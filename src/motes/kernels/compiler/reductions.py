@@ -42,16 +42,6 @@ def _bits(typing: Any, mask: Any) -> Any:
     return types.int64(MASK), lambda c, b, s, v: b.zext(b.bitcast(v[0], ir.IntType(WIDTH)), _I64)
 
 
-@lowering(reductions.mask_of)
-def _mask_of(typing: Any, number: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.bitcast(
-            builder.trunc(values[0], ir.IntType(WIDTH)), context.get_value_type(MASK)
-        )
-
-    return MASK(types.int64), emit
-
-
 @lowering(reductions.first_bit)
 def _first_bit(typing: Any, number: Any) -> Any:
     keep_zero = ir.IntType(1)(0)

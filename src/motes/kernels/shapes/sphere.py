@@ -13,12 +13,12 @@ from motes.kernels.simd.lanes import (
     fma,
     maximum,
     minimum,
+    reinterpret,
     sqrt,
     vec3,
     where,
 )
 from motes.kernels.simd.memory import load
-from motes.kernels.simd.reductions import any_of
 from motes.kernels.simd.vectors import dot
 
 # A leaf is four rows of lanes: x, y, z and radius. An empty slot is NaN, which no ray hits.
@@ -40,16 +40,19 @@ def intersect_sphere(origin: Vec3, direction: Vec3, center: Vec3, radius: Floats
 
 @device
 def sphere_occludes(
-    origin: Vec3, direction: Vec3, center: Vec3, radius: Floats, t_max: Floats
+    origin: Vec3, direction: Vec3, center: Vec3, radius: Floats, t_max: Floats, short: bool
 ) -> Mask:
-    """Whether a unit ray crosses a sphere's surface before `t_max`. It needs no square root."""
+    """Whether a unit ray crosses a sphere's surface before `t_max`. It needs no square root.
+
+    Only a `short` ray may lie wholly inside.
+    """
     offset, square = center - origin, radius * radius
-    nearest = minimum(maximum(dot(offset, direction), 0.0), t_max)
-    touches = gap_squared(offset, direction, nearest) < square
-    if any_of(t_max * 0.5 < radius):  # so short a ray may lie wholly inside
+    ahead = reinterpret(maximum(reinterpret(dot(offset, direction)), 0))
+    gap = gap_squared(offset, direction, minimum(ahead, t_max))
+    if short:
         farthest = maximum(dot(offset, offset), gap_squared(offset, direction, t_max))
-        touches &= farthest > square
-    return touches
+        square = where(farthest > square, square, 0.0)
+    return gap < square
 
 
 @device

@@ -3,7 +3,7 @@
 from typing import Any
 
 from motes.kernels.jit import device
-from motes.kernels.simd.lanes import WIDTH, Mask
+from motes.kernels.simd.lanes import WIDTH, Mask, ints, lane_numbers
 
 ALL_LANES = 2**WIDTH - 1
 
@@ -15,7 +15,6 @@ def bits(mask: Mask) -> Any:
     """Lane i of a mask as bit i of an integer."""
 
 
-def mask_of(number: int) -> Mask: ...
 def first_bit(number: int) -> Any:
     """The place of the lowest bit that is set, or 64."""
 
@@ -26,3 +25,9 @@ def count_bits(number: int) -> Any: ...
 @device
 def any_of(mask: Mask) -> bool:
     return bool(bits(mask) != 0)
+
+
+@device
+def mask_of(number: int) -> Mask:
+    """The reverse of `bits`. Without AVX-512, LLVM would build a bitcast's lanes one by one."""
+    return ints(number) & ints(1) << lane_numbers() != 0
