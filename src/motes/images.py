@@ -2,10 +2,10 @@
 
 import io
 import struct
-import zlib
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from zlib_ng import zlib_ng as zlib
 
 from motes import checks
 from motes.checks import Array
@@ -64,13 +64,19 @@ def on_white(rgba: Array) -> "Image":
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
 
 
-def lay_over(page: Array, rgba: Array, corner: tuple[int, int]) -> None:
-    """In place. Most pixels are clear or are what the page has, so only the rest are blended."""
-    from PIL import Image
-
+def lay_over(page: Array, rgba: Array, corner: tuple[int, int], threads: int | None = None) -> None:
+    """In place, in bands that stay in the cache."""
     (left, top), (height, width, _) = corner, rgba.shape
     under = page[top : top + height, left : left + width].view("<u4")[..., 0]
     over = rgba.view("<u4")[: under.shape[0], : under.shape[1], 0]
+    bands = [slice(*span) for span in spans(len(over), 1 + _BAND_BYTES // (4 * width))]
+    run_jobs(lambda band: _blend(under[band], over[band]), bands, threads)
+
+
+def _blend(under: Array, over: Array) -> None:
+    """Most pixels are clear or are what the page has, so only the rest are blended."""
+    from PIL import Image
+
     np.copyto(under, over, where=over >= 0xFF000000)
     partial = (over - 0x01000000 < 0xFE000000) & (over | 0xFF000000 != under)
     if partial.any():

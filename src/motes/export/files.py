@@ -50,7 +50,8 @@ def _save_still(plot: Plot, request: ExportRequest) -> list[Frame]:
         with replacing(request.path) as draft:
             draft.write_bytes(layout.document(frames, request.suffix[1:]))
     else:
-        save_image(layout.compose(frames), request.path, request.size.dpi, request.options.threads)
+        threads = request.options.threads
+        save_image(layout.compose(frames, threads), request.path, request.size.dpi, threads)
     return frames
 
 

@@ -25,7 +25,14 @@ LOST_SUM = 3  # three channels: the part of it that shadows take away
 COVERAGE = 6  # how much of each sample something covers
 DEPTH = 7  # of sample 0
 SURFACE = 8  # of sample 0, as the bits of an integer, plus 1 so that a blank film holds NOTHING
-GUIDE = 9  # three channels, in a film that is denoised: `camera_guide`, times the coverage
+# A film that is denoised has more:
+GUIDE = 9  # three channels: `camera_guide`, times the coverage
+DIRECT_SUM = 12  # with soft shadows, the luminance of the part of LIGHT_SUM that is not ambient
+DIRECT_LOST = 13  # and of what shadows take away from it
+# Samples that cast no shadow rays keep their light apart:
+UNTESTED_SUM = 14  # three channels, in place of LIGHT_SUM
+UNTESTED_DIRECT = 17  # in place of DIRECT_SUM
+ALL_CHANNELS = 18
 # The floor has a film of its own, which may be coarser.
 FLOOR_SHADE = 0  # one channel, or three for colour: the share of the background that is shaded
 MARGIN = 16

@@ -66,6 +66,7 @@ CAMERA = _record(
 class IntegratorParams(NamedTuple):
     shadows: int
     samples: int  # of the whole render
+    shadow_samples: int  # the first so many of them cast shadow and occlusion rays
     seed: int
     bounces: int
     floor_stride: int  # only every so many samples look at the floor

@@ -5,8 +5,8 @@ Direct light needs one point on a disc for each sample, and takes it from a latt
 """
 
 from motes.kernels.jit import device
-from motes.kernels.simd.lanes import Floats, Ints, Vec3, fma, maximum, reverse_bits, sqrt
-from motes.kernels.simd.vectors import cosine_of_turns, in_tangent_plane
+from motes.kernels.simd.lanes import Floats, Ints, Vec3, fma, maximum, reverse_bits, sqrt, vec3
+from motes.kernels.simd.vectors import cosine_of_turns, normalize
 
 # A disc sample advances by these shares of the unit square with each sample, column and row.
 # They come from a search for the least error on shadow edges, in one pixel and over its
@@ -37,10 +37,15 @@ def to_disc(square: tuple[Floats, Floats]) -> Disc:
 
 @device
 def cosine_direction(normal: Vec3, disc: Disc) -> Vec3:
-    """A cosine-weighted direction: the disc's point, lifted onto the hemisphere (Malley)."""
+    """A cosine-weighted direction: the normal plus a point on the unit sphere.
+
+    Neighbouring pixels' directions then complete each other, though their normals differ.
+    """
     u, v = disc
-    height = sqrt(maximum(1.0 - u * u - v * v, 1e-6))
-    return fma(normal, height, in_tangent_plane(normal, u, v))
+    square = fma(u, u, v * v)
+    stretch = 2.0 * sqrt(maximum(1.0 - square, 0.0))
+    # Just inside the sphere, so that the sum is never 0.
+    return normalize(fma(vec3(u * stretch, v * stretch, 1.0 - 2.0 * square), 0.9999, normal))
 
 
 @device

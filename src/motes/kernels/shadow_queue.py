@@ -9,21 +9,22 @@ from typing import NamedTuple
 from motes.checks import Array
 from motes.kernels.bvh.any_hit import any_hit, occluded_at
 from motes.kernels.bvh.batch import BATCH, KEY, put_rays, put_vectors, vectors_at
-from motes.kernels.film import Target, add_color, add_to
+from motes.kernels.film import DIRECT_LOST, Target, add_color, add_to
 from motes.kernels.jit import GENERAL, device, routine
 from motes.kernels.packed_scene import PackedScene
 from motes.kernels.simd.lanes import WIDTH, Floats, Ints, Mask, Vec3, where
 from motes.kernels.simd.memory import store
 from motes.kernels.simd.reductions import any_of
+from motes.kernels.simd.vectors import luminance
 
 LOSSES_SIZE = 3 * BATCH
-TARGETS_SIZE = 3 * BATCH // WIDTH + 1
+TARGETS_SIZE = 4 * BATCH // WIDTH + 1
 
 
 class ShadowQueue(NamedTuple):
     rays: Array
     losses: Array
-    targets: Array  # a target for each 16 rays, and last, the number of rays waiting
+    targets: Array  # for each 16 rays, a target and if it is direct. Last, the number waiting.
 
 
 class ShadowRay(NamedTuple):
@@ -40,12 +41,16 @@ def enqueue(
     queue: ShadowQueue,
     film: Array,
     target: Target,
+    direct: bool,
     ray: ShadowRay,
     loss: Vec3,
     traced: Mask,
     occluded: Mask,
 ) -> None:
-    """Queue the `traced` rays. Those known to be `occluded` wait too, to keep the sums in order."""
+    """Queue the `traced` rays. Those known to be `occluded` wait too, to keep the sums in order.
+
+    What `direct` rays lose is added to DIRECT_LOST as well.
+    """
     if not any_of(traced | occluded):
         return
     at = queue.targets[-1]
@@ -54,8 +59,9 @@ def enqueue(
     if GENERAL:
         store(queue.rays, KEY + at, ray.threshold)
     put_vectors(queue.losses, at, loss)
-    place = 3 * (at // WIDTH)
+    place = 4 * (at // WIDTH)
     queue.targets[place], queue.targets[place + 1], queue.targets[place + 2] = target
+    queue.targets[place + 3] = direct
     queue.targets[-1] = at + WIDTH
     if at + WIDTH == BATCH:
         flush(scene, queue, film)
@@ -66,7 +72,7 @@ def flush(scene: PackedScene, queue: ShadowQueue, film: Array) -> None:
     waiting, queue.targets[-1] = queue.targets[-1], 0
     any_hit(scene.bvh, queue.rays, waiting)
     for at in range(0, waiting, WIDTH):
-        occluded, place = occluded_at(queue.rays, at), 3 * (at // WIDTH)
+        occluded, place = occluded_at(queue.rays, at), 4 * (at // WIDTH)
         if any_of(occluded):
             target = queue.targets[place], queue.targets[place + 1], queue.targets[place + 2]
             loss = where(occluded, vectors_at(queue.losses, at), 0.0)
@@ -74,3 +80,5 @@ def flush(scene: PackedScene, queue: ShadowQueue, film: Array) -> None:
                 add_to(film, target, loss.x)
             else:
                 add_color(film, target, loss)
+                if queue.targets[place + 3]:
+                    add_to(film, (target[0], DIRECT_LOST, target[2]), luminance(loss))

@@ -84,16 +84,16 @@ class PageLayout:
         """Where points in world space fall on the page, in the first panel."""
         return np.add(camera.project(points, *self.picture_size), self.arrangement.corners[0])
 
-    def compose(self, frames: Sequence[Frame]) -> Array:
+    def compose(self, frames: Sequence[Frame], threads: int | None = None) -> Array:
         """The whole page as RGBA, from a frame for each panel."""
         if self._is_one_picture and self.over.is_empty:
             return frames[0].rgba
         page = np.array(frames[0].rgba if self._is_one_picture else self.under.pixels)
         for frame, corner in zip(frames, self.arrangement.corners, strict=True):
             if not self._is_one_picture:
-                lay_over(page, self._blended(frame), corner)
+                lay_over(page, self._blended(frame), corner, threads)
         if not self.over.is_empty:
-            lay_over(page, self.over.pixels, (0, 0))
+            lay_over(page, self.over.pixels, (0, 0), threads)
         return page
 
     def document(self, frames: Sequence[Frame], form: str) -> bytes:

@@ -49,9 +49,17 @@ class Sheet:
         width, height = np.add(self.size.pixels, 1e-6) / self.size.resolution
         canvas = self._canvas((width, height))
         draw_groups(canvas, self.groups)
-        agg: Any = FigureCanvasAgg(canvas.ax.figure)
-        agg.draw()
-        return np.asarray(agg.buffer_rgba())
+        figure: Any = canvas.ax.figure
+        renderer: Any = FigureCanvasAgg(figure).get_renderer()
+        pixels = np.asarray(renderer.buffer_rgba())
+        if self.background:  # many times as fast as Agg fills a rectangle
+            color = np.floor(255 * np.append(self.background, 1) + 0.5).astype(np.uint8)
+            pixels.view("<u4")[...] = color.view("<u4")
+        else:
+            renderer.clear()
+        figure.patch.set_visible(False)
+        figure.draw(renderer)
+        return pixels
 
     def document(self, form: str, draw: Callable[[Canvas], None]) -> bytes:
         """A "pdf" or an "svg" of the sheet's size and background, with what `draw` puts on it."""

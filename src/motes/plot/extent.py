@@ -41,16 +41,17 @@ class Extent:
 
     @classmethod
     def _of(cls, cloud: Cloud, sample: Array) -> "Extent":
-        points = cloud.centers[sample].astype(np.float64)
-        middle = np.median(points, axis=0)
-        distances = np.linalg.norm(points - middle, axis=1)
+        # By columns, or NumPy would reduce along a stride.
+        columns = np.array(cloud.centers.take(sample, axis=0).T, np.float64, order="C")
+        middle = np.median(columns, axis=1)
+        distances = np.linalg.norm(columns - middle[:, None], axis=0)
         radius = _framed_radius(
             np.sort(distances), _SCAN_TAIL if cloud.dataset.kind == "scan" else _TAIL
         )
         if cloud.dataset.thins_out:
             radius = min(radius, float(np.quantile(distances, _DENSE)))
         inside = distances <= radius
-        span = 0.75 * float(np.linalg.norm(np.ptp(points[inside], axis=0)))
+        span = 0.75 * float(np.linalg.norm(np.ptp(columns.compress(inside, axis=1), axis=1)))
         if span < 1e-90:  # one place has no scale of its own
             span = max(1.0, 1e-3 * float(np.abs(middle).max()))
         return cls(middle, radius, sample[inside], span)

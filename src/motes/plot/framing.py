@@ -61,7 +61,9 @@ class Framing:
             outline.centers - middle,
             outline.radii.astype(np.float64),
         )
-        box = np.array([(points.T - sizes).min(axis=1), (points.T + sizes).max(axis=1)])
+        box = np.array(
+            [[(x - sizes).min() for x in points.T], [(x + sizes).max() for x in points.T]]
+        )
         level = float((points @ vertical - sizes).min())
         if pose.axes:
             box += _AXES_ROOM * np.outer((-1, 1), np.ptp(box, axis=0) * (1 - np.abs(vertical)))
@@ -108,8 +110,9 @@ def _shadow(points: Array, vertical: Array, level: float, facing: Camera) -> Arr
     spread = fall[::4, None] * math.tan(math.radians(light.size))
     nearer = view @ unit(np.cross(view[0], vertical))
     shadow = np.vstack([shadow + spread * way for way in ((1, 0, 0), (-1, 0, 0), nearer)])
-    room = _SHADOW_ROOM * np.ptp(cloud, axis=0)
-    return np.asarray(shadow.clip(cloud.min(axis=0) - room, cloud.max(axis=0) + room))
+    low, high = np.transpose([(values.min(), values.max()) for values in cloud.T])
+    room = _SHADOW_ROOM * (high - low)
+    return np.asarray(shadow.clip(low - room, high + room))
 
 
 def _closest(points: Array, radii: Array, middle: Array, pose: Pose) -> Camera:

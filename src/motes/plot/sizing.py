@@ -195,9 +195,10 @@ def _spacing(cloud: Cloud, extent: Extent) -> tuple[float, float]:
     from motes.kernels.neighbours import nearest_distances
 
     def scaled(points: Array) -> Array:
-        return np.asarray(((points - extent.middle) / extent.span).clip(-1e6, 1e6), np.float32)
+        columns = np.array(points.T, np.float64, order="C") - extent.middle[:, None]
+        return np.asarray((columns / extent.span).clip(-1e6, 1e6), np.float32).T
 
-    candidates = scaled(cloud.centers[cloud.canonical_sample])
+    candidates = scaled(cloud.centers.take(cloud.canonical_sample, axis=0))
     distances = nearest_distances(even_sample(candidates, _PROBES), candidates, _NEIGHBOURS)
     distances = distances[np.isfinite(distances[:, -1])]
     if len(distances) == 0:

@@ -1,9 +1,13 @@
 """How a scene is to be rendered."""
 
+import math
 from dataclasses import dataclass
+
+import numpy as np
 
 from motes import checks, limits
 from motes.scene import model
+from motes.scene.geometry import even_places
 from motes.scene.scene import Scene
 from motes.threads import thread_count
 
@@ -17,6 +21,7 @@ class Settings:
     shadows: str
     samples: int
     seed: int
+    shadow_samples: int | None = None  # if only the first so many cast shadow and occlusion rays
 
     @classmethod
     def checked(
@@ -30,10 +35,20 @@ class Settings:
     ) -> "Settings":
         width, height = checks.picture_size(width, height)
         shadows = checks.choice("shadows", shadows, model.SHADOW_MODES)
+        shadow_samples = None
         if samples is None:
             samples = _default_samples(shadows, width * height, scene)
+            if shadows == "soft" and scene and width * height >= 1_500_000:
+                shadow_samples = _shadow_samples(scene, width, height, samples)
         samples = checks.whole("samples", samples, 1, limits.MAX_SAMPLES)
-        return cls(width, height, shadows, samples, checks.whole("seed", seed, 0, 2**64 - 1))
+        seed = checks.whole("seed", seed, 0, 2**64 - 1)
+        return cls(width, height, shadows, samples, seed, shadow_samples)
+
+    @property
+    def floor_samples(self) -> int:
+        """Where shapes are large, so is the detail in their shadow."""
+        large = self.shadow_samples and 2 * self.shadow_samples <= self.samples
+        return 3 * self.samples // 4 if large else self.samples
 
 
 @dataclass(frozen=True)
@@ -63,9 +78,32 @@ def _default_samples(shadows: str, pixels: int, scene: Scene | None) -> int:
         return max(2 * soft, 64)
     if shadows == "bounce":
         return 2 * soft
-    if shadows == "soft" and scene and scene._opaque and pixels >= 1_500_000:
-        # Each shape then covers many pixels, which the denoiser can pool.
-        return 12 if len(scene.spheres) + len(scene.segments) <= 100_000 else soft
     if shadows == "soft" or (scene and not scene._opaque):
         return soft
     return 16 if pixels < 1_000_000 else 8
+
+
+def _shadow_samples(scene: Scene, width: int, height: int, samples: int) -> int | None:
+    """The more pixels a shape covers, the more shadow rays the denoiser can pool on it.
+
+    So edges need more samples than shadows do, unless a pixel shows several things at once.
+    """
+    materials = [*scene.spheres._palette, *scene.segments._palette]
+    mirrors = any(material.reflectance > 0.1 for material in materials)
+    if mirrors or scene.planes or scene.camera.aperture or not scene._opaque:
+        return None
+    share = 0.9 / math.sqrt(max(_radius_in_pixels(scene, width, height), 0.81))
+    fewer = math.ceil(samples * max(share, 1 / 4))
+    return fewer if fewer < samples else None
+
+
+def _radius_in_pixels(scene: Scene, width: int, height: int) -> float:
+    """The median of the spheres ahead of the camera, or of the capsules if that is less."""
+    camera, spheres, segments, medians = scene.camera, scene.spheres, scene.segments, []
+    for centers, radii in ((spheres.centers, spheres.radii), (segments.starts, segments.radii)):
+        places = even_places(len(centers), 1024)
+        depths = (centers[places] - np.array(camera.position)) @ camera._axes[2]
+        if (ahead := depths > 0).any():
+            distances = camera._distance if camera.projection == "orthographic" else depths[ahead]
+            medians.append(float(np.median(radii[places][ahead] / distances)))
+    return min(medians, default=0.0) * (height / 2) / camera._half_height(width / height)

@@ -32,7 +32,6 @@ from motes.kernels.simd.lanes import (
     floats,
     ints,
     maximum,
-    minimum,
     reinterpret,
     where,
 )
@@ -106,7 +105,9 @@ def _shapes_met(bvh: Bvh, batch: Array, walks: Array, ray: int) -> int:
         met = (distance > 0.0) & (distance < t_max)
     else:
         center, radius = leaf_spheres(bvh.leaves, leaf)
-        met = sphere_occludes(origin, direction, center, radius, floats(t_max), t_max < np.float32(bvh.widest))
+        met = sphere_occludes(
+            origin, direction, center, radius, floats(t_max), t_max < np.float32(bvh.widest)
+        )
     if GENERAL and (has_capsules(bvh) or is_translucent(bvh)):
         return ALL_LANES * _occlude(bvh, batch, leaf, met, ray) if any_of(met) else 0
     return int(bits(met))

@@ -8,7 +8,6 @@ from motes.kernels.simd.lanes import (
     WIDTH,
     Floats,
     Mask,
-    floats,
     fma,
     ints,
     maximum,
@@ -43,6 +42,10 @@ def ray_meets_children(
         place = axis * BATCH + ray
         slope, shift = element(slabs, _SLOPE + place), element(slabs, _SHIFT + place)
         row = reinterpret(element(slabs, _NEAR_ROW + place))
-        near = maximum(near, reinterpret(fma(load(bvh.nodes, node * NODE_SIZE + row), slope, shift)))
-        far = minimum(far, reinterpret(fma(load(bvh.nodes, node * NODE_SIZE + (row ^ WIDTH)), slope, shift)))
+        near = maximum(
+            near, reinterpret(fma(load(bvh.nodes, node * NODE_SIZE + row), slope, shift))
+        )
+        far = minimum(
+            far, reinterpret(fma(load(bvh.nodes, node * NODE_SIZE + (row ^ WIDTH)), slope, shift))
+        )
     return reinterpret(near), near <= far

@@ -14,13 +14,17 @@ from motes.kernels.bvh.batch import BATCH_SIZE, DIRECTION, KEY, hits_at, vectors
 from motes.kernels.bvh.closest_hit import closest_hit
 from motes.kernels.camera import camera_t_min
 from motes.kernels.film import (
+    DIRECT_SUM,
     FLOOR_SHADE,
     LIGHT_SUM,
     LOST_SUM,
+    UNTESTED_DIRECT,
+    UNTESTED_SUM,
     Pass,
     Target,
     Tile,
     add_color,
+    add_to,
     tile_at,
     to_trace,
 )
@@ -79,7 +83,7 @@ from motes.kernels.simd.lanes import (
 )
 from motes.kernels.simd.memory import TILE, scratch, store
 from motes.kernels.simd.reductions import any_of
-from motes.kernels.simd.vectors import dot, largest, normalize, splat
+from motes.kernels.simd.vectors import dot, largest, luminance, normalize, splat
 from motes.kernels.tracing import (
     SAMPLES_PER_BATCH,
     count_and_cull,
@@ -102,6 +106,7 @@ class _Output(NamedTuple):
 
 
 class _Sample(NamedTuple):
+    tested: bool  # whether it casts shadow and occlusion rays
     disc: Disc
     threshold: Floats  # for shadow rays among translucent shapes
     key: Ints  # the sampler's
@@ -151,8 +156,9 @@ def _follow(
 ) -> None:
     """Add the light from 16 camera rays' hits, and from the chain of their reflections."""
     t_min = camera_t_min(scene.camera[0], vectors_at(batch, DIRECTION + at))
-    random = _sample(scene, (tile.x, tile.y), sample, 1)
-    total, throughput = vec3(0, 0, 0), vec3(1, 1, 1)
+    tested = sample < scene.params.shadow_samples
+    random = _sample(scene, (tile.x, tile.y), sample, 1, tested)
+    total, direct, throughput = vec3(0, 0, 0), floats(0), vec3(1, 1, 1)
     for bounce in range(scene.params.bounces + 1):
         hit = surface_interaction(scene, batch, at, t_min)
         if bounce == 0:
@@ -160,7 +166,8 @@ def _follow(
                 scene, output.film, tile, sample, batch, at, hit, t_min
             )
         lobes = lobes_at(scene.params, hit, vectors_at(batch, DIRECTION + at), throughput)
-        total += _shade(scene, output, tile, random, hit, lobes)
+        ambient, from_lights = _shade(scene, output, tile, random, hit, lobes)
+        total, direct = total + ambient + from_lights, direct + luminance(from_lights)
         throughput *= lobes.fresnel
         active = (hit.surface != NOTHING) & (largest(throughput) >= MIN_THROUGHPUT)
         if bounce == scene.params.bounces or not any_of(active):
@@ -176,19 +183,24 @@ def _follow(
         total += where(active & missed, throughput * sky_color(scene.surroundings[0], rays[1]), 0.0)
         if not any_of(~missed):
             break
-    add_color(output.film, (tile.row, LIGHT_SUM, tile.column), total)
+    add_color(output.film, (tile.row, LIGHT_SUM if tested else UNTESTED_SUM, tile.column), total)
+    if scene.params.shadows == SOFT:
+        channel = DIRECT_SUM if tested else UNTESTED_DIRECT
+        add_to(output.film, (tile.row, channel, tile.column), direct)
 
 
 @device
-def _sample(scene: PackedScene, pixel: tuple[Ints, Ints], number: int, stride: int) -> _Sample:
+def _sample(
+    scene: PackedScene, pixel: tuple[Ints, Ints], number: int, stride: int, tested: bool
+) -> _Sample:
     """The random numbers of a sample, where only every `stride`-th one is taken."""
     params, disc, threshold, key = scene.params, (floats(0), floats(0)), floats(0), ints(0)
-    if params.shadows == SOFT:
+    if params.shadows == SOFT and tested:
         disc = disc_sample(pixel[0], pixel[1], number // stride, params.seed)
     if GENERAL and is_translucent(scene.bvh):
         key = sample_key(*pixel, number // stride, (params.samples + stride - 1) // stride)
         threshold = sobol(key, SHADOW_THRESHOLD, params.seed)[0]
-    return _Sample(disc, threshold, key)
+    return _Sample(tested, disc, threshold, key)
 
 
 @device
@@ -199,15 +211,15 @@ def _shade(
     random: _Sample,
     hit: SurfaceInteraction,
     lobes: Lobes,
-) -> Vec3:
-    """Return the unshadowed light that hits send to the film, and queue their rays."""
+) -> tuple[Vec3, Vec3]:
+    """Return the ambient and the direct light of hits before shadows, and queue their rays."""
     params, active = scene.params, hit.surface != NOTHING
     target = (tile.row, LOST_SUM, tile.column)
-    total = ambient_light(params, hit, lobes)
-    if params.shadows == SOFT:
+    ambient, total = ambient_light(params, hit, lobes), vec3(0, 0, 0)
+    if params.shadows == SOFT and random.tested:
         ray = _occlusion_ray(params, random, hit.point, hit.normal)
         occluded = planes_occlude(scene, -1, ray.origin, ray.direction, ray.t_max)
-        loss = total * (1.0 - kept_ambient(params, hit.albedo))
+        loss = ambient * (1.0 - kept_ambient(params, hit.albedo))
         _cast(scene, output, target, OCCLUSION_RAYS, ray, loss, active, occluded)
 
     for number in range(len(scene.lights)):
@@ -215,13 +227,13 @@ def _shade(
         towards, distance, radiance = illumination(light, hit.point)
         direct, lit = direct_light(hit, lobes, towards, radiance)
         total += direct
-        if params.shadows != OFF and any_of(lit):
+        if params.shadows != OFF and random.tested and any_of(lit):
             if params.shadows == SOFT:
                 towards, distance = sample_light(light, towards, distance, random.disc)
             ray = ShadowRay(hit.point, towards, distance, own_shape(hit), random.threshold)
             occluded = planes_occlude(scene, number, hit.point, towards, distance)
             _cast(scene, output, target, SHADOW_RAYS, ray, direct, lit, occluded)
-    return where(active, total, 0.0)
+    return where(active, ambient, 0.0), total
 
 
 @device
@@ -235,7 +247,7 @@ def _shade_floor(
     if not any_of(seen):
         return
     target = (tile.row, FLOOR_SHADE, tile.column)
-    random = _sample(scene, floor_cell(scene, tile), sample, params.floor_stride)
+    random = _sample(scene, floor_cell(scene, tile), sample, params.floor_stride, True)
 
     # Ambient light comes after the last light.
     for number in range(len(scene.lights) + (params.shadows == SOFT)):
@@ -277,4 +289,5 @@ def _cast(
     occluded: Mask,
 ) -> None:
     bounded = count_and_cull(scene, output.counts, kind, ray.origin, ray.direction, active)
-    enqueue(scene, output.queue, output.film, target, ray, loss, bounded, active & occluded)
+    direct = kind == SHADOW_RAYS and scene.params.shadows == SOFT
+    enqueue(scene, output.queue, output.film, target, direct, ray, loss, bounded, active & occluded)

@@ -20,6 +20,18 @@ from motes.kernels.simd.lanes import (
 )
 from motes.scene.model import LUMINANCE
 
+# x ** 0.8 from 0.3 to 1, to about a part in a million: Chebyshev's polynomial, highest power first.
+_FOUR_FIFTHS = (
+    0.12549622,
+    -0.67819459,
+    1.5969144,
+    -2.16526906,
+    1.90629204,
+    -1.23791489,
+    1.42418576,
+    0.02849031,
+)
+
 
 @device
 def splat(three: Array | Vector) -> Vec3:
@@ -102,7 +114,11 @@ def decode_srgb(color: Vec3) -> Vec3:
 
 @device
 def _decode(value: Floats) -> Floats:
-    curve = power((value + 0.055) * (1 / 1.055), floats(2.4))
+    base = fma(value, 1 / 1.055, 0.055 / 1.055)
+    root, curve = sqrt(base), floats(0)
+    for coefficient in _FOUR_FIFTHS:
+        curve = fma(curve, root, coefficient)
+    curve *= base * base
     return where(value <= 0.04045, value * (1 / 12.92), curve)
 
 

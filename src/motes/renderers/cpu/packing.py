@@ -53,6 +53,7 @@ def pack_scene(
     params = IntegratorParams(
         shadows=_MODES[settings.shadows],
         samples=settings.samples,
+        shadow_samples=settings.shadow_samples or settings.samples,
         seed=int(np.random.default_rng(settings.seed).integers(2**62)),
         bounces=scene.max_bounces,
         floor_stride=floor_stride,

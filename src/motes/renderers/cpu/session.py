@@ -10,7 +10,7 @@ import numpy as np
 from motes import progress
 from motes.checks import Array
 from motes.kernels.denoise import DenoiseParams
-from motes.kernels.film import GUIDE, MARGIN, Pass
+from motes.kernels.film import ALL_CHANNELS, GUIDE, MARGIN, UNTESTED_SUM, Pass
 from motes.kernels.floor_shade import FloorFilter, FloorShade, denoise_floor
 from motes.kernels.integrators.direct import integrate_direct
 from motes.kernels.integrators.path import integrate_paths
@@ -20,6 +20,7 @@ from motes.kernels.packed_scene import COUNTS, PackedScene
 from motes.kernels.resolve import ResolveParams, read_hits, resolve
 from motes.kernels.simd.memory import TILE
 from motes.renderers.cpu.film import Film
+from motes.renderers.cpu.filters import NO_DENOISING, denoise_params
 from motes.renderers.cpu.packing import pack_scene, sky_record
 from motes.renderers.cpu.vacancy import vacant_tiles
 from motes.renderers.prepared import PreparedScene
@@ -52,7 +53,8 @@ class RenderSession:
             self._volume = VolumeLight(grid, scene, self._packed, self._space, threads)
             self._integrator, self._packed = integrate_volume, self._volume.packed
         size = settings.width, settings.height
-        self._film = Film(*size, GUIDE + 3 * self._packed.params.denoised)
+        channels = UNTESTED_SUM if self._packed.params.denoised else GUIDE
+        self._film = Film(*size, ALL_CHANNELS if settings.shadow_samples else channels)
         self._floor = Film(*size, 3 if settings.shadows == "bounce" else 1, floor=True)
         self._counts = np.zeros(len(COUNTS), np.int64)
         self._abandoned = np.zeros(1, bool)
@@ -70,7 +72,8 @@ class RenderSession:
             self._volume.light(self._find_visible(film.work))
         self._counts += self._trace(self._integrator, film.work, film.sums)
         if len(self._packed.floors):
-            floor.begin(math.lcm(block, 2**self._packed.params.floor_shift), samples)
+            spacing = math.lcm(block, 2**self._packed.params.floor_shift)
+            floor.begin(spacing, min(samples, self.settings.floor_samples))
             self._counts += self._trace(self._integrator, floor.work, floor.sums)
         self._seconds += time.perf_counter() - started
 
@@ -172,21 +175,16 @@ class RenderSession:
         )
 
     def _denoise_params(self) -> DenoiseParams:
-        """The filters fade as samples come in, so that the picture converges to the exact one."""
         work, packed = self._film.work, self._packed
+        if not (packed.params.denoised and self._denoise):
+            return NO_DENOISING
         camera = packed.camera[0]
         pixel = math.hypot(*camera["right"]) * (1 if camera["parallel"] else float(camera["focus"]))
-        # These come from a search for the least error on real clouds. Paths are twice as noisy.
-        certainty = work.stop / (32 if self.settings.shadows == "bounce" else 16)
-        # Where a pixel shows one sharp surface, its neighbours' shadows are less like its own.
-        caution = 1 if len(packed.lens) or not self._scene._opaque else 2
-        return DenoiseParams(
-            strength=(packed.params.denoised and self._denoise) / (1 + (certainty / 16) ** 2),
-            noise=0.2 / certainty**0.75 / caution**2,
-            by_distance=0.5 * caution * certainty**0.5,
-            by_normal=14 * certainty**0.5,
-            by_depth=0.002 * certainty**0.5 * (caution / max(pixel * work.block, 1e-7)) ** 2,
-            by_loss=8 * certainty**1.5,
+        return denoise_params(
+            self.settings.shadows,
+            min(work.stop, packed.params.shadow_samples),
+            max(pixel * work.block, 1e-7),
+            sharp=self._scene._opaque and not len(packed.lens),
         )
 
     def _enlarged(self, array: Array) -> Array:

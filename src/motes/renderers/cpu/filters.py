@@ -1,0 +1,32 @@
+"""The denoiser's settings. They come from a search for the least error on real clouds."""
+
+import math
+
+from motes.kernels.denoise import DenoiseParams, Falloff
+
+NO_DENOISING = DenoiseParams(0.0, 0.0, *[Falloff(0.0, 0.0, 0.0, 0.0)] * 2)
+
+
+def denoise_params(shadows: str, samples: int, pixel: float, sharp: bool) -> DenoiseParams:
+    """The filters fade as shadow rays come in, so that the picture converges to the exact one.
+
+    A pixel is `pixel` wide in BVH space. If it shows one `sharp` surface, with no lens and no
+    opacity, its neighbours' shadows are less like its own.
+    """
+    certainty = samples / (32 if shadows == "bounce" else 16)  # paths are twice as noisy
+    strength, root, area = 1 / (1 + (certainty / 16) ** 2), math.sqrt(certainty), pixel**2
+    if shadows != "soft":  # there is no ambient occlusion to tell apart
+        caution = 2 if sharp else 1
+        one = Falloff(
+            0.5 * caution * root, 14 * root, 0.002 * root * caution**2 / area, 8 * certainty * root
+        )
+        return DenoiseParams(strength, 0.2 / certainty**0.75 / caution**2, one, one)
+    near, alike, noise = (1.0, 1.0, 0.11) if sharp else (0.22, 0.05, 1.0)
+    rising = certainty ** (2 / 3)
+    ambient = Falloff(
+        0.85 * near * rising, 4 * rising, 0.01 * alike * rising / area, 3.6 * alike * certainty
+    )
+    direct = Falloff(
+        0.95 * near * root, 0.0, 0.017 * alike * root / area, 18 * alike * certainty ** (4 / 3)
+    )
+    return DenoiseParams(strength, noise / certainty, ambient, direct)
