@@ -8,7 +8,7 @@ from motes import progress
 R = TypeVar("R")
 Merge = Callable[[list[R]], R]
 
-FAN_IN = 4
+FAN_IN = 8
 
 
 class Executor:

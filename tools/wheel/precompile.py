@@ -13,9 +13,13 @@ from pathlib import Path
 import numpy as np
 
 import motes
+from motes.data.cloud import Cloud
+from motes.data.rims import Rim
+from motes.data.sampling import hashed_places
 from motes.kernels.jit import KERNELS
 from motes.kernels.loader import cache
 from motes.kernels.neighbours import nearest_distances
+from motes.readers import load
 from motes.renderers.bvh import sort_records
 from motes.threads import thread_count
 
@@ -39,6 +43,8 @@ def query() -> None:
         tree = motes.SphereTree(points, 0.1)
         tree.closest_hit(points, points)
         tree.any_hit(points, points)
+        hashed_places(points, len(points))
+        Rim.of(Cloud.of(load(points), ("0", "1", "2")), np.eye(3))
         grid = motes.DensityGrid.from_points(points, 0.1)
         grid.transmittance(points, (3, 3, 3))
         grid.first_hit((3, 3, 3), -points)

@@ -8,7 +8,6 @@ import numpy as np
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.transform import Transform
-from motes.data.values import chunks
 from motes.readers import Dataset
 from motes.scene.geometry import even_sample
 
@@ -29,15 +28,15 @@ class Rim(NamedTuple):
 
     @classmethod
     def of(cls, cloud: Cloud, directions: Array) -> "Rim":
-        positions = cloud.positions
-        sampled = directions @ even_sample(positions, _SAMPLE).astype(np.float64).T
+        from motes.kernels.survey import pick_higher
+
+        positions, sides = np.ascontiguousarray(cloud.positions), np.ascontiguousarray(directions)
+        sampled = sides @ even_sample(positions, _SAMPLE).astype(np.float64).T
         heights = np.quantile(sampled, 1 - _SHARE, axis=1, method="lower")
-        places = [np.zeros(1, np.intp)]  # so that there is a row
-        for part in chunks(len(cloud)):
-            higher = directions @ positions[part].astype(np.float64).T > heights[:, None]
-            places.append(part.start + np.flatnonzero(higher.any(axis=0)))
-        bounds = np.transpose([(values.min(), values.max()) for values in positions.T])
-        return cls(cloud.rows_at(np.unique(np.concatenate(places))), directions, heights, bounds)
+        places, bounds = np.empty(len(cloud), np.int64), np.outer((1, -1), np.full(3, np.inf))
+        count = pick_higher(positions, sides, heights, places, bounds)
+        rows = cloud.rows_at(np.union1d(places[:count], [0]))  # so that there is a row
+        return cls(rows, directions, heights, bounds)
 
     def holds_all_beyond(self, directions: Array, heights: Array, transform: Transform) -> bool:
         """Whether no other row stands higher than `heights`, which are in world space."""

@@ -17,6 +17,8 @@ from motes.readers import Dataset
 from motes.readers.axes import Axes
 from motes.readers.dataset import concatenate
 
+_EARLY = 16_384  # rows, among which each label has usually occurred
+
 
 class ColumnStatistics(NamedTuple):
     """Each partition's `rows`, and its `points`: the rows that are not `omitted`.
@@ -93,5 +95,12 @@ def _extremes(values: pd.Series) -> Array:
 def _labels(values: pd.Series, most: int) -> Array:
     """Where each of the first `most` distinct values first occurs. A missing value is one."""
     with suppress(MotesError):  # a column of lists has no labels
-        return np.flatnonzero(~pd.Series(factorize(values)[0]).duplicated())[:most]
+        codes, labels = factorize(values)
+        early = _firsts(codes[:_EARLY])
+        is_all = len(early) == len(labels) + (codes.min() < 0)
+        return (early if is_all else _firsts(codes))[:most]
     return np.zeros(1, np.int64)
+
+
+def _firsts(codes: Array) -> Array:
+    return np.flatnonzero(~pd.Series(codes).duplicated())

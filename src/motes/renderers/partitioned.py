@@ -14,7 +14,7 @@ import numpy as np
 from motes.checks import Array
 from motes.errors import MotesError
 from motes.renderers.cpu.session import RenderSession
-from motes.renderers.density.binning import deposit
+from motes.renderers.density.binning import add_spheres, deposit
 from motes.renderers.density.grid import ExtinctionGrid
 from motes.renderers.density.layout import GridLayout
 from motes.renderers.prepared import Domain, PreparedScene
@@ -112,7 +112,7 @@ class _SparseCells(NamedTuple):
 
     @classmethod
     def of(cls, dense: Array) -> "_SparseCells":
-        cells = np.flatnonzero(dense).astype(np.int32)
+        cells = np.flatnonzero(dense != 0).astype(np.int32)
         return cls(cells, dense.take(cells))
 
 
@@ -138,9 +138,9 @@ class _VisibilityPass:
         visible = self._visible(spheres)
         if not self.with_grid:
             return visible, None
-        # Neighbours in the BVH add to the same cells, which are then in the cache.
-        rows = self._prepared(spheres).bvh(self.threads).rows[: len(spheres)]
-        sums = deposit(self.domain.layout, spheres._take(np.where(rows < 0, ~rows, rows)))
+        layout, rows = self.domain.layout, self._prepared(spheres).bvh(self.threads).rows
+        sums, order = np.zeros(layout.shape, np.int64), np.maximum(rows, ~rows)  # the hidden too
+        add_spheres(sums, layout, spheres.centers, spheres.radii, spheres.opacity, order)
         return visible, _SparseCells.of(sums)
 
     def merge(self, found: list[_Survivors]) -> _Survivors:

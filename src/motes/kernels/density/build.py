@@ -6,6 +6,7 @@ import numpy as np
 
 from motes.checks import Array
 from motes.kernels.jit import device, kernel
+from motes.kernels.simd.memory import by_row, element, scratch
 
 # Sums are whole numbers of this much extinction, so the order of adding cannot change them.
 QUANTUM = 2.0**-28
@@ -13,15 +14,29 @@ QUANTUM = 2.0**-28
 # Filtering spans three cells, summed over the axes, and must never mix in a negative cell.
 _FILTER_MARGIN = 5
 
+_BLOCK = 256  # points
+_BLOCK_SIZE = 3 * _BLOCK
+
 
 @kernel
-def deposit(sums: Array, points: Array, cross_sections: Array) -> None:
-    """Share each cross-section (N,) among the 27 cells round its point (N, 3), in int64.
+def deposit(
+    sums: Array, centers: Array, rows: Array, origin: Array, cell: float, cross_sections: Array
+) -> None:
+    """Share each of these rows' cross-section among the 27 cells round its centre, in int64.
 
-    Points that would touch the outermost cells are left out.
+    `centers` are in data space. `cross_sections` go with `rows`, or one serves all. Points that
+    would touch the outermost cells are left out.
     """
-    for row in range(len(points)):
-        _add(sums, points[row, 0], points[row, 1], points[row, 2], cross_sections[row])
+    points = scratch(_BLOCK_SIZE, np.float64)
+    for first in range(0, len(rows), _BLOCK):
+        count = min(_BLOCK, len(rows) - first)
+        for place in range(count):  # in a loop of their own, many can be on their way from memory
+            for axis in range(3):
+                coordinate = element(centers, (element(rows, first + place), axis))
+                points[3 * place + axis] = (coordinate - origin[axis]) / cell
+        for place in range(count):
+            x, y, z = points[3 * place], points[3 * place + 1], points[3 * place + 2]
+            _add(sums, x, y, z, by_row(cross_sections, first + place))
 
 
 @kernel
@@ -54,7 +69,8 @@ def _add(sums: Array, x: float, y: float, z: float, cross_section: float) -> Non
         for j in range(3):
             column = quanta * along_x[i] * along_y[j]
             for k in range(3):
-                sums[west + i, south + j, bottom + k] += int(column * along_z[k] + 0.5)
+                cell = np.uint64(west + i), np.uint64(south + j), np.uint64(bottom + k)
+                sums[cell] += int(column * along_z[k] + 0.5)
 
 
 @device

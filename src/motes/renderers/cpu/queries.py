@@ -14,7 +14,7 @@ from motes.renderers.bvh import Space, build_sphere_bvh
 from motes.scene.geometry import bulk
 from motes.threads import run_jobs, spans, thread_count
 
-_JOB_SIZES = 2**14, 2**17  # the fewest rays and the most
+_JOB_SIZES = 2**13, 2**17  # the fewest rays and the most
 
 
 class SphereTree:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from motes import checks
 from motes.checks import Array
 from motes.kernels.density import build
 from motes.renderers.density.layout import GridLayout
@@ -23,11 +24,22 @@ def deposit(layout: GridLayout, *shapes: Spheres | Segments) -> Array:
 
 
 def add_spheres(
-    sums: Array, layout: GridLayout, centers: Array, radii: Array, opacity: Array
+    sums: Array,
+    layout: GridLayout,
+    centers: Array,
+    radii: Array,
+    opacity: Array,
+    order: Array | None = None,
 ) -> None:
+    """In an `order` that keeps neighbours together, the cells that they add to are in the cache."""
+    centers, origin = np.ascontiguousarray(centers), np.array(layout.origin, np.float64)
+    radii, opacity = checks.compact(radii), checks.compact(opacity)
     for start, stop in spans(len(centers), _CHUNK):
-        cells = np.ascontiguousarray(layout.to_cells(centers[start:stop]))
-        build.deposit(sums, cells, layout.cross_section(radii[start:stop]) * opacity[start:stop])
+        rows = np.arange(start, stop, dtype=np.int32) if order is None else order[start:stop]
+        sizes, shares = (each[rows] if len(each) > 1 else each for each in (radii, opacity))
+        build.deposit(
+            sums, centers, rows, origin, layout.cell, layout.cross_section(sizes) * shares
+        )
 
 
 def _add_segments(sums: Array, layout: GridLayout, segments: Segments) -> None:
