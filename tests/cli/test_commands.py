@@ -3,7 +3,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import zlib
 from dataclasses import fields
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from plotted import blob, table
+from zlib_ng import zlib_ng
 
 import motes
 from motes.cli import main
@@ -210,7 +210,7 @@ def test_an_output_that_does_not_fit_keeps_the_old_one(name, capsys, full_disk):
 
 def test_ctrl_c_ends_quietly_and_keeps_the_old_picture(monkeypatch, capsys):
     Path("out.png").write_text("old")
-    monkeypatch.setattr(zlib, "adler32", lambda _: signal.raise_signal(signal.SIGINT))  # mid-PNG
+    monkeypatch.setattr(zlib_ng, "adler32", lambda _: signal.raise_signal(signal.SIGINT))  # mid-PNG
     assert main(["render", "in.csv", "-o", "out.png", *SMALL]) == 130
     assert capsys.readouterr().err.strip() == ""
     assert {file.name for file in Path().iterdir()} == {"in.csv", "spheres.toml", "out.png"}

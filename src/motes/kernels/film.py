@@ -10,13 +10,16 @@ from motes.kernels.simd.lanes import (
     Ints,
     Mask,
     Vec3,
+    floats,
     floor,
     lane_numbers,
+    minimum,
     reinterpret,
     vec3,
     where,
 )
 from motes.kernels.simd.memory import load, load_tile, store_tile
+from motes.kernels.simd.reductions import any_of, lane_of
 
 # A film is float32 (rows, channels, columns), with MARGIN spare columns on each side.
 # Most channels are sums over samples:
@@ -29,10 +32,11 @@ SURFACE = 8  # of sample 0, as the bits of an integer, plus 1 so that a blank fi
 GUIDE = 9  # three channels: `camera_guide`, times the coverage
 DIRECT_SUM = 12  # with soft shadows, the luminance of the part of LIGHT_SUM that is not ambient
 DIRECT_LOST = 13  # and of what shadows take away from it
-# Samples that cast no shadow rays keep their light apart:
+# And more again if some samples cast no shadow rays. Those keep their light apart.
 UNTESTED_SUM = 14  # three channels, in place of LIGHT_SUM
 UNTESTED_DIRECT = 17  # in place of DIRECT_SUM
-ALL_CHANNELS = 18
+EDGES = 18  # how many samples saw another surface than sample 0, or -1 in a settled tile
+ALL_CHANNELS = 19
 # The floor has a film of its own, which may be coarser.
 FLOOR_SHADE = 0  # one channel, or three for colour: the share of the background that is shaded
 MARGIN = 16
@@ -105,6 +109,31 @@ def put_first_hits(film: Array, tile: Tile, distance: Floats, surface: Ints) -> 
     hit, target = surface != NOTHING, (tile.row, SURFACE, tile.column)
     store_tile(film, target, where(hit, reinterpret(surface + 1), load_tile(film, target)))
     add_to(film, (tile.row, DEPTH, tile.column), where(hit, distance, 0.0))
+
+
+@device
+def count_edges(film: Array, tile: Tile, surface: Ints) -> None:
+    first = reinterpret(load_tile(film, (tile.row, SURFACE, tile.column))) - 1
+    add_to(film, (tile.row, EDGES, tile.column), floats(surface != first))
+
+
+@device
+def settle(film: Array, tile: Tile, samples: int) -> bool:
+    """If the first `samples` of a whole tile all hit one shape, mark that it needs no more."""
+    surface = reinterpret(load_tile(film, (tile.row, SURFACE, tile.column)))
+    covered = load_tile(film, (tile.row, COVERAGE, tile.column)) == samples
+    even = load_tile(film, (tile.row, EDGES, tile.column)) <= 0.0
+    if any_of(~(covered & even & (surface == lane_of(surface, 0)))):
+        return False
+    store_tile(film, (tile.row, EDGES, tile.column), floats(-1))
+    return True
+
+
+@device
+def coverage_at(film: Array, work: Pass, row: int, at: int) -> Floats:
+    """The share of each of 16 pixels that something covers."""
+    share = minimum(load(film, (row, COVERAGE, at)) / work.stop, 1.0)
+    return where(load(film, (row, EDGES, at)) < 0.0, 1.0, share) if film.shape[1] > EDGES else share
 
 
 @device

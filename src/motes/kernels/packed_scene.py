@@ -67,6 +67,7 @@ class IntegratorParams(NamedTuple):
     shadows: int
     samples: int  # of the whole render
     shadow_samples: int  # the first so many of them cast shadow and occlusion rays
+    settling_samples: int  # after so many, a tile that shows only one shape takes no more
     seed: int
     bounces: int
     floor_stride: int  # only every so many samples look at the floor

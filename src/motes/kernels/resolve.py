@@ -7,7 +7,17 @@ import numpy as np
 from motes.checks import Array, Vector
 from motes.kernels.camera import camera_rays
 from motes.kernels.denoise import DenoiseParams, denoised_light
-from motes.kernels.film import COVERAGE, DEPTH, LIGHT_SUM, LOST_SUM, MARGIN, SURFACE, Pass, color_at
+from motes.kernels.film import (
+    COVERAGE,
+    DEPTH,
+    LIGHT_SUM,
+    LOST_SUM,
+    MARGIN,
+    SURFACE,
+    Pass,
+    color_at,
+    coverage_at,
+)
 from motes.kernels.floor_shade import FloorShade, shade_at
 from motes.kernels.jit import device, kernel
 from motes.kernels.lights import sky_color
@@ -91,14 +101,15 @@ def _resolve_pixels(
 ) -> Ints:
     x, y = (at - MARGIN + lane_numbers()) * work.block, ints(row * work.block)
     background = sky_color(params.backdrop[0], camera_rays(params.camera[0], x, y, 0)[1])
-    color = vec3(0, 0, 0)
+    color, coverage = vec3(0, 0, 0), floats(0)
     if any_of(hits > 0.0):
         if params.denoise.strength:
             light = denoised_light(film, work, params.denoise, row, at)
         else:
             light = color_at(film, row, LIGHT_SUM, at) - color_at(film, row, LOST_SUM, at)
         color = _tone_map(maximum(light, 0.0) / maximum(hits, 1e-9), params.rolloff)
-    return _compose(color, minimum(hits / work.stop, 1.0), shade, background, params.transparent)
+        coverage = coverage_at(film, work, row, at)
+    return _compose(color, coverage, shade, background, params.transparent)
 
 
 @device

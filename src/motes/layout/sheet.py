@@ -50,7 +50,8 @@ class Sheet:
         canvas = self._canvas((width, height))
         draw_groups(canvas, self.groups)
         figure: Any = canvas.ax.figure
-        renderer: Any = FigureCanvasAgg(figure).get_renderer()
+        agg: Any = FigureCanvasAgg(figure)
+        renderer = agg.get_renderer()
         pixels = np.asarray(renderer.buffer_rgba())
         if self.background:  # many times as fast as Agg fills a rectangle
             color = np.floor(255 * np.append(self.background, 1) + 0.5).astype(np.uint8)

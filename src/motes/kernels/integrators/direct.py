@@ -25,6 +25,8 @@ from motes.kernels.film import (
     Tile,
     add_color,
     add_to,
+    count_edges,
+    settle,
     tile_at,
     to_trace,
 )
@@ -142,6 +144,10 @@ def integrate_direct(
             for first in range(work.start, work.stop, SAMPLES_PER_BATCH):
                 if abandoned[0]:
                     return
+                if first >= scene.params.settling_samples and settle(
+                    film, tile, scene.params.settling_samples
+                ):
+                    break
                 stop = trace_camera_rays(scene, work, counts, batch, tile, first)
                 for sample in range(first, stop):
                     at = (sample - first) * WIDTH
@@ -165,6 +171,8 @@ def _follow(
             throughput *= record_camera_hits(
                 scene, output.film, tile, sample, batch, at, hit, t_min
             )
+            if 0 < sample < scene.params.settling_samples < scene.params.samples:
+                count_edges(output.film, tile, hit.surface)
         lobes = lobes_at(scene.params, hit, vectors_at(batch, DIRECTION + at), throughput)
         ambient, from_lights = _shade(scene, output, tile, random, hit, lobes)
         total, direct = total + ambient + from_lights, direct + luminance(from_lights)

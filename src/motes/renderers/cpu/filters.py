@@ -3,17 +3,19 @@
 import math
 
 from motes.kernels.denoise import DenoiseParams, Falloff
+from motes.scene.settings import Settings
 
 NO_DENOISING = DenoiseParams(0.0, 0.0, *[Falloff(0.0, 0.0, 0.0, 0.0)] * 2)
 
 
-def denoise_params(shadows: str, samples: int, pixel: float, sharp: bool) -> DenoiseParams:
+def denoise_params(settings: Settings, so_far: int, pixel: float, sharp: bool) -> DenoiseParams:
     """The filters fade as shadow rays come in, so that the picture converges to the exact one.
 
     A pixel is `pixel` wide in BVH space. If it shows one `sharp` surface, with no lens and no
     opacity, its neighbours' shadows are less like its own.
     """
-    certainty = samples / (32 if shadows == "bounce" else 16)  # paths are twice as noisy
+    shadows, casting = settings.shadows, settings.shadow_samples or settings.samples
+    certainty = min(so_far, casting) / (32 if shadows == "bounce" else 16)  # paths are twice as noisy
     strength, root, area = 1 / (1 + (certainty / 16) ** 2), math.sqrt(certainty), pixel**2
     if shadows != "soft":  # there is no ambient occlusion to tell apart
         caution = 2 if sharp else 1
@@ -22,11 +24,18 @@ def denoise_params(shadows: str, samples: int, pixel: float, sharp: bool) -> Den
         )
         return DenoiseParams(strength, 0.2 / certainty**0.75 / caution**2, one, one)
     near, alike, noise = (1.0, 1.0, 0.11) if sharp else (0.22, 0.05, 1.0)
-    rising = certainty ** (2 / 3)
+    # Few samples cast rays where shapes are large, and there the shadows are broad.
+    detail, rising = min(1.0, 2.3 * casting / settings.samples), certainty ** (2 / 3)
     ambient = Falloff(
-        0.85 * near * rising, 4 * rising, 0.01 * alike * rising / area, 3.6 * alike * certainty
+        by_distance=0.85 * near * detail * rising,
+        by_normal=4 * rising,
+        by_depth=0.01 * alike * detail * rising / area,
+        by_loss=3.6 * alike * certainty,
     )
     direct = Falloff(
-        0.95 * near * root, 0.0, 0.017 * alike * root / area, 18 * alike * certainty ** (4 / 3)
+        by_distance=0.95 * near * root,
+        by_normal=0.0,
+        by_depth=0.017 * alike * root / area,
+        by_loss=18 * alike * detail * rising**2,
     )
     return DenoiseParams(strength, noise / certainty, ambient, direct)

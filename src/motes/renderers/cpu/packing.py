@@ -11,6 +11,7 @@ from motes import checks, limits
 from motes.checks import Array
 from motes.kernels import packed_scene as kernels
 from motes.kernels.packed_scene import IntegratorParams, PackedScene
+from motes.kernels.tracing import SAMPLES_PER_BATCH
 from motes.renderers.bvh import Space
 from motes.renderers.general_bvh import as_general, joined
 from motes.renderers.prepared import PreparedScene
@@ -54,6 +55,7 @@ def pack_scene(
         shadows=_MODES[settings.shadows],
         samples=settings.samples,
         shadow_samples=settings.shadow_samples or settings.samples,
+        settling_samples=_settling_samples(scene, settings, space, bvh.bound),
         seed=int(np.random.default_rng(settings.seed).integers(2**62)),
         bounces=scene.max_bounces,
         floor_stride=floor_stride,
@@ -84,6 +86,19 @@ def pack_scene(
         probes=np.empty((0, 0), np.int32),
         plane_light=np.empty((0, 0, 0), np.float32),
     )
+
+
+def _settling_samples(scene: Scene, settings: Settings, space: Space, bound: Array) -> int:
+    """Whole batches of them. All, if a shape is so small that it could lie between fewer."""
+    if not settings.shadow_samples:
+        return settings.samples
+    camera = scene.camera
+    farthest = (math.dist(space.place(camera.position), bound[:3]) + float(bound[3])) * space.size
+    distance = camera._distance if camera.projection == "orthographic" else farthest
+    pixel = distance * camera._half_height(settings.width / settings.height) / (settings.height / 2)
+    if any((checks.compact(each.radii) < pixel).any() for each in (scene.spheres, scene.segments)):
+        return settings.samples
+    return math.ceil(settings.shadow_samples / SAMPLES_PER_BATCH) * SAMPLES_PER_BATCH
 
 
 def _floor_sampling(settings: Settings, denoise: bool) -> tuple[int, int]:

@@ -180,12 +180,8 @@ class RenderSession:
             return NO_DENOISING
         camera = packed.camera[0]
         pixel = math.hypot(*camera["right"]) * (1 if camera["parallel"] else float(camera["focus"]))
-        return denoise_params(
-            self.settings.shadows,
-            min(work.stop, packed.params.shadow_samples),
-            max(pixel * work.block, 1e-7),
-            sharp=self._scene._opaque and not len(packed.lens),
-        )
+        sharp = self._scene._opaque and not len(packed.lens)
+        return denoise_params(self.settings, work.stop, max(pixel * work.block, 1e-7), sharp)
 
     def _enlarged(self, array: Array) -> Array:
         block, settings = self._film.work.block, self.settings
