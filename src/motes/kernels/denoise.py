@@ -67,7 +67,8 @@ def denoised_light(film: Array, work: Pass, params: DenoiseParams, row: int, at:
 
     near, direct_share = _pool(film, work, params, row, at)
     near_light, near_lost = luminance(near.light), luminance(near.lost)
-    ambient_share = _share(near_lost - near.direct_lost, near_light - near.direct)
+    ambient = maximum(near_light - near.direct, 1e-4 * near_light)  # or it is mere rounding
+    ambient_share = _share(near_lost - near.direct_lost, ambient)
     grey = fma(direct_share - ambient_share, _share(direct, luminance(light)), ambient_share)
     pooled = near.lost / maximum(near.light, 1e-20) + (
         grey - near_lost / maximum(near_light, 1e-20)

@@ -9,9 +9,8 @@ import numpy as np
 
 from motes.checks import Array
 from motes.kernels.jit import device, kernel
-from motes.kernels.simd.lanes import WIDTH, lane_numbers, reinterpret
-from motes.kernels.simd.memory import copy_record, gather, scratch
-from motes.kernels.simd.reductions import greatest, least
+from motes.kernels.simd.lanes import WIDTH, reinterpret
+from motes.kernels.simd.memory import copy_record, element, scratch
 
 RECORD = 4
 FARTHEST = 1e15  # from the middle, so that squares stay finite in float32
@@ -68,16 +67,19 @@ def sort_into_leaves(records: Array, start: int, stop: int) -> None:
 
 @device
 def _widest_axis(records: Array, start: int, stop: int) -> int:
-    """The axis along which most records spread, or -1 if all are at one place."""
-    # A sample is enough, and it passes over a far outlier that would stretch the true box.
-    step = (stop - start) // WIDTH
-    sample = lane_numbers() * (min(step, 2**24) * RECORD)
-    best, widest = -1, np.float32(0)
-    for axis in range(3):
-        values = gather(records[start * RECORD + axis :], sample)
-        spread = greatest(values) - least(values)
-        if spread > widest:
-            best, widest = axis, spread
+    """The axis along which the records vary most, or -1 if all are at one place."""
+    # A sample is enough, and it seldom holds a far outlier.
+    count = min(stop - start, 64 + (stop - start >> 4), 1024)
+    step, first = (stop - start) // count * RECORD, _position(records, start * RECORD)
+    x = y = z = xx = yy = zz = np.float32(0)
+    for number in range(count):
+        other = _position(records, start * RECORD + number * step)
+        dx, dy, dz = other[0] - first[0], other[1] - first[1], other[2] - first[2]
+        x, y, z, xx, yy, zz = x + dx, y + dy, z + dz, xx + dx * dx, yy + dy * dy, zz + dz * dz
+    best, widest = -1, 0.0
+    for axis, variance in enumerate((xx - x * x / count, yy - y * y / count, zz - z * z / count)):
+        if variance > widest:
+            best, widest = axis, variance
     if best >= 0:
         return best
     for at in range((start + 1) * RECORD, stop * RECORD, RECORD):
@@ -85,6 +87,11 @@ def _widest_axis(records: Array, start: int, stop: int) -> int:
             if records[at + axis] != records[start * RECORD + axis]:
                 return axis
     return -1
+
+
+@device
+def _position(records: Array, at: int) -> tuple[float, float, float]:
+    return element(records, at), element(records, at + 1), element(records, at + 2)
 
 
 @device

@@ -14,7 +14,7 @@ from motes.renderers.bvh import Space, build_sphere_bvh
 from motes.scene.geometry import bulk
 from motes.threads import run_jobs, spans, thread_count
 
-_JOB_SIZES = 2**13, 2**17  # the fewest rays and the most
+_JOB_SIZES = 12_000, 2**17  # the fewest rays and the most
 
 
 class SphereTree:
@@ -84,10 +84,11 @@ class SphereTree:
                 part, queries.Rays(*given, _flat(checks.compact(t_max[part]), np.float64), *space)
             )
 
-        share = len(origins) // (8 * thread_count(threads) * BATCH) * BATCH
-        size = min(max(share, _JOB_SIZES[0]), _JOB_SIZES[1])
+        # As many jobs for each thread, so that all end together.
+        each, (fewest, most) = len(origins) / thread_count(threads), _JOB_SIZES
+        size = min(max(each / min(max(each // fewest, 1), 8), fewest), most)
         # The kernels notice a bad ray as they go, which is much faster than looking first.
-        if not all(run_jobs(work, spans(len(origins), size), threads)):
+        if not all(run_jobs(work, spans(len(origins), math.ceil(size / BATCH) * BATCH), threads)):
             checks.rays(origins, directions, limits.MIN_DIRECTION)
 
 
