@@ -151,6 +151,12 @@ def test_categories_that_differ_by_partition_are_joined(tmp_path):
     np.testing.assert_array_equal(saved(split, tmp_path), saved(local, tmp_path))
 
 
+def test_a_label_that_first_occurs_late_in_a_partition_is_found(tmp_path):
+    table = clusters(140_000).assign(kind="usual")
+    table.loc[[139_990, 139_995], "kind"] = "rare", None
+    assert_drawn_alike(table, tmp_path, 1, color="kind")
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_percentiles_are_exact(seed, monkeypatch):
     monkeypatch.setattr("motes.data.partitioned.LARGEST_SAMPLE", 16)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from plotted import blob, layout_of, table
+from scipy.spatial import KDTree
 
 import motes
 from motes.kernels.neighbours import nearest_distances
@@ -151,6 +152,13 @@ def test_nearest_distances_match_a_full_sort(count):
     distances = np.pad(np.where(distances > 0, distances, np.inf), [(0, 0), (0, 8)], "maximum")
     expected = np.sort(distances, axis=1)[:, :8]
     np.testing.assert_allclose(nearest_distances(points[:5], points, 8), expected, rtol=1e-5)
+
+
+@pytest.mark.parametrize("stretch", [(1, 1, 1), (1, 50, 1), (0, 1, 1)])
+def test_nearest_distances_match_a_kd_tree_in_any_shape_of_cloud(stretch):
+    points = (blob(20_000) * stretch).astype(np.float32)
+    expected = KDTree(points).query(points[::50], 17)[0][:, 1:]
+    np.testing.assert_allclose(nearest_distances(points[::50], points, 16), expected, rtol=1e-4)
 
 
 def pose(figure):

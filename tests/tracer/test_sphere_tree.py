@@ -40,6 +40,14 @@ def test_hits_equal_brute_force(count, together):
     assert np.array_equal(tree.any_hit(origins, directions, reach)[sure], (expected < reach)[sure])
 
 
+@pytest.mark.parametrize("specks", [0, 300])
+def test_a_ray_that_stays_inside_a_sphere_is_not_blocked(specks):
+    centers = np.vstack([np.random.default_rng(0).uniform(9, 10, (specks, 3)), [(0, 0, 0)]])
+    tree = motes.SphereTree(centers, [0.01] * specks + [2])
+    blocked = tree.any_hit([(-1.9, 0, 0)] * 4, (1, 0, 0), [0.1, 3.8, 4, np.inf])
+    assert blocked.tolist() == [False, False, True, True]
+
+
 @pytest.mark.parametrize("power", range(-8, 9, 2))
 def test_a_far_ray_tells_a_hit_from_a_near_miss(power):
     radius = 10.0**power

@@ -43,6 +43,7 @@ from motes.kernels.simd.reductions import ALL_LANES, any_of, bits, first_bit
 # each level, it has the children that it has still to visit, as `_to_visit` packs them.
 _LEVEL, _PATH, _NODE, _MET, _SIBLINGS, _UNVISITED = (row * BATCH for row in range(6))
 _WALKS_SIZE = _UNVISITED + MAX_DEPTH * BATCH
+_SIGN_BIT = -(2**31)
 
 
 @device
@@ -105,9 +106,8 @@ def _shapes_met(bvh: Bvh, batch: Array, walks: Array, ray: int) -> int:
         met = (distance > 0.0) & (distance < t_max)
     else:
         center, radius = leaf_spheres(bvh.leaves, leaf)
-        met = sphere_occludes(
-            origin, direction, center, radius, floats(t_max), t_max < np.float32(bvh.widest)
-        )
+        short = t_max < np.float32(bvh.widest)
+        met = sphere_occludes(origin, direction, center, radius, floats(t_max), short)
     if GENERAL and (has_capsules(bvh) or is_translucent(bvh)):
         return ALL_LANES * _occlude(bvh, batch, leaf, met, ray) if any_of(met) else 0
     return int(bits(met))
@@ -139,7 +139,8 @@ def _move_on(bvh: Bvh, batch: Array, walks: Array, at: int) -> tuple[Mask, Mask]
     own = hits_at(batch, at)
     ignored = where(own >> 4 == path, ints(1) << (own & 15), 0)
     occluders = where(level == bvh.depth, met & ~ignored, 0)
-    t_max = reinterpret(reinterpret(load(batch, T_MAX + at)) | 0 - occluders & -(2**31))
+    # From a `where`, LLVM would make a masked store, which is very slow on AMD's processors.
+    t_max = reinterpret(reinterpret(load(batch, T_MAX + at)) | (0 - occluders) & _SIGN_BIT)
     store(batch, T_MAX + at, t_max)
 
     children, siblings, deepest = _to_visit(level + 1, met), load(walks, _SIBLINGS + at), ints(0)

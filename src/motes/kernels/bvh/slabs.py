@@ -42,10 +42,7 @@ def ray_meets_children(
         place = axis * BATCH + ray
         slope, shift = element(slabs, _SLOPE + place), element(slabs, _SHIFT + place)
         row = reinterpret(element(slabs, _NEAR_ROW + place))
-        near = maximum(
-            near, reinterpret(fma(load(bvh.nodes, node * NODE_SIZE + row), slope, shift))
-        )
-        far = minimum(
-            far, reinterpret(fma(load(bvh.nodes, node * NODE_SIZE + (row ^ WIDTH)), slope, shift))
-        )
+        entry = fma(load(bvh.nodes, node * NODE_SIZE + row), slope, shift)
+        leaving = fma(load(bvh.nodes, node * NODE_SIZE + (row ^ WIDTH)), slope, shift)
+        near, far = maximum(near, reinterpret(entry)), minimum(far, reinterpret(leaving))
     return reinterpret(near), near <= far

@@ -47,7 +47,7 @@ def sphere_occludes(
     Only a `short` ray may lie wholly inside.
     """
     offset, square = center - origin, radius * radius
-    ahead = reinterpret(maximum(reinterpret(dot(offset, direction)), 0))
+    ahead = reinterpret(maximum(reinterpret(dot(offset, direction)), 0))  # as integers, in one step
     gap = gap_squared(offset, direction, minimum(ahead, t_max))
     if short:
         farthest = maximum(dot(offset, offset), gap_squared(offset, direction, t_max))

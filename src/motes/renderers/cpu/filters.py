@@ -15,7 +15,8 @@ def denoise_params(settings: Settings, so_far: int, pixel: float, sharp: bool) -
     opacity, its neighbours' shadows are less like its own.
     """
     shadows, casting = settings.shadows, settings.shadow_samples or settings.samples
-    certainty = min(so_far, casting) / (32 if shadows == "bounce" else 16)  # paths are twice as noisy
+    # Paths are twice as noisy.
+    certainty = min(so_far, casting) / (32 if shadows == "bounce" else 16)
     strength, root, area = 1 / (1 + (certainty / 16) ** 2), math.sqrt(certainty), pixel**2
     if shadows != "soft":  # there is no ambient occlusion to tell apart
         caution = 2 if sharp else 1
