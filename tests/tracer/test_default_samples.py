@@ -48,13 +48,14 @@ def test_the_other_samples_lessen_the_error_and_add_no_bias(radius, peer):
     )
 
 
-def test_all_samples_cast_rays_if_they_were_asked_for_or_a_pixel_shows_several_things():
+def test_all_samples_cast_rays_if_they_were_asked_for_or_cannot_be_pooled():
     scene = cluster(14)
     assert Settings.checked(*SIZE, "soft", None, 0, scene).shadow_samples == 4
     assert Settings.checked(*SIZE, "soft", 16, 0, scene).shadow_samples is None
     for other in (
         cluster(14, opacity=0.5),
         cluster(14, materials="mirror"),
+        replace(scene, lights=[motes.Light(direction=(0, 0, 1), color="red")]),
         replace(scene, camera=motes.Camera((0, 0, 10), up=(0, 1, 0), aperture=0.01)),
     ):
         assert Settings.checked(*SIZE, "soft", None, 0, other).shadow_samples is None

@@ -30,7 +30,7 @@ DEPTH = 7  # of sample 0
 SURFACE = 8  # of sample 0, as the bits of an integer, plus 1 so that a blank film holds NOTHING
 # A film that is denoised has more:
 GUIDE = 9  # three channels: `camera_guide`, times the coverage
-DIRECT_SUM = 12  # with soft shadows, the luminance of the part of LIGHT_SUM that is not ambient
+DIRECT_SUM = 12  # if `direct_apart`, the luminance of the lights' part of LIGHT_SUM
 DIRECT_LOST = 13  # and of what shadows take away from it
 # And more again if some samples cast no shadow rays. Those keep their light apart.
 UNTESTED_SUM = 14  # three channels, in place of LIGHT_SUM

@@ -77,6 +77,7 @@ class IntegratorParams(NamedTuple):
     occlusion_distance: float
     light_power: float  # the luminance of all lights together
     denoised: bool  # whether the film needs guides
+    direct_apart: bool  # whether it sums direct light apart, for a filter of its own
 
 
 class PackedScene(NamedTuple):

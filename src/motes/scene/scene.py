@@ -113,6 +113,11 @@ class Scene:
         return self.spheres._opaque and self.segments._opaque
 
     @property
+    def _grey_shadows(self) -> bool:
+        """Whether all lights are near enough to white that their shadows have little hue."""
+        return all(light._radiance.min() >= light._radiance.max() / 2 for light in self.lights)
+
+    @property
     def _occlusion_distance(self) -> float:
         return model.OCCLUSION_DISTANCE * self._bulk[1]
 

@@ -92,6 +92,8 @@ def _shadow_samples(scene: Scene, width: int, height: int, samples: int) -> int 
     mirrors = any(material.reflectance > 0.1 for material in materials)
     if mirrors or scene.planes or scene.camera.aperture or not scene._opaque:
         return None
+    if not scene._grey_shadows:  # the denoiser keeps only their luminance sharp
+        return None
     share = 0.9 / math.sqrt(max(_radius_in_pixels(scene, width, height), 0.81))
     fewer = math.ceil(samples * max(share, 1 / 4))
     return fewer if fewer < samples else None

@@ -192,7 +192,7 @@ def _follow(
         if not any_of(~missed):
             break
     add_color(output.film, (tile.row, LIGHT_SUM if tested else UNTESTED_SUM, tile.column), total)
-    if scene.params.shadows == SOFT:
+    if scene.params.direct_apart:
         channel = DIRECT_SUM if tested else UNTESTED_DIRECT
         add_to(output.film, (tile.row, channel, tile.column), direct)
 
@@ -297,5 +297,5 @@ def _cast(
     occluded: Mask,
 ) -> None:
     bounded = count_and_cull(scene, output.counts, kind, ray.origin, ray.direction, active)
-    direct = kind == SHADOW_RAYS and scene.params.shadows == SOFT
+    direct = kind == SHADOW_RAYS and scene.params.direct_apart
     enqueue(scene, output.queue, output.film, target, direct, ray, loss, bounded, active & occluded)

@@ -3,22 +3,23 @@
 import math
 
 from motes.kernels.denoise import DenoiseParams, Falloff
-from motes.scene.settings import Settings
+from motes.kernels.packed_scene import BOUNCE, IntegratorParams
 
 NO_DENOISING = DenoiseParams(0.0, 0.0, *[Falloff(0.0, 0.0, 0.0, 0.0)] * 2)
 
 
-def denoise_params(settings: Settings, so_far: int, pixel: float, sharp: bool) -> DenoiseParams:
+def denoise_params(
+    params: IntegratorParams, so_far: int, pixel: float, sharp: bool
+) -> DenoiseParams:
     """The filters fade as shadow rays come in, so that the picture converges to the exact one.
 
     A pixel is `pixel` wide in BVH space. If it shows one `sharp` surface, with no lens and no
     opacity, its neighbours' shadows are less like its own.
     """
-    shadows, casting = settings.shadows, settings.shadow_samples or settings.samples
     # Paths are twice as noisy.
-    certainty = min(so_far, casting) / (32 if shadows == "bounce" else 16)
+    certainty = min(so_far, params.shadow_samples) / (32 if params.shadows == BOUNCE else 16)
     strength, root, area = 1 / (1 + (certainty / 16) ** 2), math.sqrt(certainty), pixel**2
-    if shadows != "soft":  # there is no ambient occlusion to tell apart
+    if not params.direct_apart:
         caution = 2 if sharp else 1
         one = Falloff(
             0.5 * caution * root, 14 * root, 0.002 * root * caution**2 / area, 8 * certainty * root
@@ -26,7 +27,7 @@ def denoise_params(settings: Settings, so_far: int, pixel: float, sharp: bool) -
         return DenoiseParams(strength, 0.2 / certainty**0.75 / caution**2, one, one)
     near, alike, noise = (1.0, 1.0, 0.11) if sharp else (0.22, 0.05, 1.0)
     # Few samples cast rays where shapes are large, and there the shadows are broad.
-    detail, rising = min(1.0, 2.3 * casting / settings.samples), certainty ** (2 / 3)
+    detail, rising = min(1.0, 2.3 * params.shadow_samples / params.samples), certainty ** (2 / 3)
     ambient = Falloff(
         by_distance=0.85 * near * detail * rising,
         by_normal=4 * rising,

@@ -65,6 +65,7 @@ def pack_scene(
         occlusion_distance=model.OCCLUSION_DISTANCE,
         light_power=float(sum(light._radiance @ model.LUMINANCE for light in scene.lights)),
         denoised=settings.shadows in ("soft", "bounce") or not scene._opaque,
+        direct_apart=settings.shadows == "soft" and scene._grey_shadows,
     )
     return PackedScene(
         bvh=bvh,

@@ -181,7 +181,7 @@ class RenderSession:
         camera = packed.camera[0]
         pixel = math.hypot(*camera["right"]) * (1 if camera["parallel"] else float(camera["focus"]))
         sharp = self._scene._opaque and not len(packed.lens)
-        return denoise_params(self.settings, work.stop, max(pixel * work.block, 1e-7), sharp)
+        return denoise_params(packed.params, work.stop, max(pixel * work.block, 1e-7), sharp)
 
     def _enlarged(self, array: Array) -> Array:
         block, settings = self._film.work.block, self.settings
