@@ -76,7 +76,7 @@ def _widest_axis(records: Array, start: int, stop: int) -> int:
         other = _position(records, start * RECORD + number * step)
         dx, dy, dz = other[0] - first[0], other[1] - first[1], other[2] - first[2]
         x, y, z, xx, yy, zz = x + dx, y + dy, z + dz, xx + dx * dx, yy + dy * dy, zz + dz * dz
-    best, widest = -1, 0.0
+    best, widest = -1, np.float32(0)
     for axis, variance in enumerate((xx - x * x / count, yy - y * y / count, zz - z * z / count)):
         if variance > widest:
             best, widest = axis, variance
