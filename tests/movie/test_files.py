@@ -188,3 +188,15 @@ def test_the_command_has_the_same_words(tmp_path, monkeypatch, capsys):
         "spin_0001.png",
     ]
     assert "Wrote spin_%04d.png" in capsys.readouterr().out
+
+
+def test_pages_and_pngs_take_the_threads_that_were_asked_for(tmp_path, monkeypatch):
+    asked = set()
+
+    def run_jobs(work, jobs, threads):
+        asked.add(threads)
+        return list(map(work, jobs))
+
+    monkeypatch.setattr("motes.images.run_jobs", run_jobs)
+    filmed(motes.scatter(blob(40), title="T", **QUICK), tmp_path, frames=2, threads=1)
+    assert asked == {1}

@@ -38,7 +38,7 @@ def save_movie(
     layout = PageLayout.lay_out(timeline.plot, size)
     renderer = _frame_renderer(timeline, layout, options)
     with progress.bar("Frames", timeline.count) as step:
-        pipeline = _FramePipeline(timeline, layout, renderer, executor, step)
+        pipeline = _FramePipeline(timeline, layout, renderer, executor, options.threads, step)
         if is_numbered(plan.path):
             _write_sequence(pipeline, plan)
         else:
@@ -66,6 +66,7 @@ class _FramePipeline:
     layout: PageLayout
     renderer: FrameRenderer
     executor: Executor
+    threads: int | None
     step: Callable[[], None]
 
     def pages(self, moments: Iterable[Moment]) -> Generator[Array, None, None]:
@@ -79,14 +80,14 @@ class _FramePipeline:
 
         with closing(self.executor.map(self.renderer.render, states())) as results:
             for frames in results:
-                yield self.layout.seeing(under_way.popleft()).compose(frames)
+                yield self.layout.seeing(under_way.popleft()).compose(frames, self.threads)
                 self.step()
 
 
 def _write_sequence(pipeline: _FramePipeline, plan: MoviePlan) -> None:
     layout, count = pipeline.layout, pipeline.timeline.count
     blanks = [_blank(*layout.picture_size)] * len(pipeline.timeline.plot.panels)
-    sequence = PngSequence.open(plan.path, layout.compose(blanks))
+    sequence = PngSequence.open(plan.path, layout.compose(blanks, pipeline.threads))
     due: deque[tuple[int, str]] = deque()
 
     def missing() -> Iterator[Moment]:
@@ -102,7 +103,7 @@ def _write_sequence(pipeline: _FramePipeline, plan: MoviePlan) -> None:
     kept = count
     with closing(pipeline.pages(missing())) as pictures:
         for picture in pictures:
-            sequence.write(*due.popleft(), picture)
+            sequence.write(*due.popleft(), picture, pipeline.threads)
             kept -= 1
     if kept:
         notice(f"Kept {kept:,} of {count:,} frames from a run with the same settings.")

@@ -47,9 +47,9 @@ class PngSequence:
             return False
         return bool(found == stamp)
 
-    def write(self, number: int, stamp: str, rgba: Array) -> None:
+    def write(self, number: int, stamp: str, rgba: Array, threads: int | None) -> None:
         with replacing(numbered(self.pattern, number)) as draft:
-            draft.write_bytes(encode_png(rgba, {_KEY: stamp}))
+            draft.write_bytes(encode_png(rgba, {_KEY: stamp}, threads=threads))
 
     def mention_leftovers(self, frames: int) -> None:
         """A player would run on into them, but they are not ours to delete."""
