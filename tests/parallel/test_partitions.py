@@ -14,6 +14,7 @@ import motes
 from motes import limits
 from motes.data.query import Query
 from motes.data.sampling import LARGEST_SAMPLE
+from motes.executor import FAN_IN
 from motes.figure.functions import source_of
 from motes.scene.geometry import even_places
 
@@ -42,6 +43,14 @@ def assert_drawn_alike(table, folder, count=7, **options):
 @pytest.mark.parametrize("count", [1, 2, 7])
 def test_partitions_give_the_local_picture(count, tmp_path):
     assert_drawn_alike(clusters(), tmp_path, count, color="kind", floor=count == 7)
+
+
+def test_what_has_been_merged_can_be_merged_again():
+    table = clusters()
+    parts = dd.from_pandas(table, npartitions=2 * FAN_IN + 1)
+    local = motes.scatter(table, color="kind", floor=False, shadows="volume")
+    split = motes.scatter(parts, color="kind", floor=False)
+    assert_same_frame(split.render(*SIZE), local.render(*SIZE))
 
 
 @pytest.mark.parametrize(
