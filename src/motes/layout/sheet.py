@@ -56,8 +56,6 @@ class Sheet:
         if self.background:  # many times as fast as Agg fills a rectangle
             color = np.floor(255 * np.append(self.background, 1) + 0.5).astype(np.uint8)
             pixels.view("<u4")[...] = color.view("<u4")
-        else:
-            renderer.clear()
         figure.patch.set_visible(False)
         figure.draw(renderer)
         return pixels

@@ -81,6 +81,10 @@ class Camera:
         right = unit(right)
         return np.array([right, np.cross(right, forward), forward])
 
+    def _pixel_size(self, width: int, height: int) -> float:
+        """A pixel's side, one unit in front of the camera."""
+        return self._half_height(width / height) / (height / 2)
+
     def _half_height(self, aspect: float) -> float:
         """Half the picture's height, one unit in front of the camera."""
         return math.tan(math.radians(self.fov) / 2) * max(1.0, self.min_aspect / aspect)

@@ -108,4 +108,4 @@ def _radius_in_pixels(scene: Scene, width: int, height: int) -> float:
         if (ahead := depths > 0).any():
             distances = camera._distance if camera.projection == "orthographic" else depths[ahead]
             medians.append(float(np.median(radii[places][ahead] / distances)))
-    return min(medians, default=0.0) * (height / 2) / camera._half_height(width / height)
+    return min(medians, default=0.0) / camera._pixel_size(width, height)

@@ -96,7 +96,7 @@ def _settling_samples(scene: Scene, settings: Settings, space: Space, bound: Arr
     camera = scene.camera
     farthest = (math.dist(space.place(camera.position), bound[:3]) + float(bound[3])) * space.size
     distance = camera._distance if camera.projection == "orthographic" else farthest
-    pixel = distance * camera._half_height(settings.width / settings.height) / (settings.height / 2)
+    pixel = distance * camera._pixel_size(settings.width, settings.height)
     if any((checks.compact(each.radii) < pixel).any() for each in (scene.spheres, scene.segments)):
         return settings.samples
     return math.ceil(settings.shadow_samples / SAMPLES_PER_BATCH) * SAMPLES_PER_BATCH
@@ -183,7 +183,7 @@ def _camera(scene: Scene, settings: Settings, space: Space, bound: Array) -> dic
     camera = scene.camera
     right, up, forward = camera._axes
     eye, parallel = space.place(camera.position), camera.projection == "orthographic"
-    pixel = camera._half_height(settings.width / settings.height) / (settings.height / 2)
+    pixel = camera._pixel_size(settings.width, settings.height)
     if parallel:
         pixel *= camera._distance / space.size
     t_min = _t_min(scene, space, bound, pixel * np.array([settings.width, settings.height]) / 2)

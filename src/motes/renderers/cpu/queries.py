@@ -84,11 +84,12 @@ class SphereTree:
                 part, queries.Rays(*given, _flat(checks.compact(t_max[part]), np.float64), *space)
             )
 
-        # As many jobs for each thread, so that all end together.
-        each, (fewest, most) = len(origins) / thread_count(threads), _JOB_SIZES
-        size = min(max(each / min(max(each // fewest, 1), 8), fewest), most)
+        # Each thread gets the same number of jobs, so that all end together.
+        share, (fewest, most) = len(origins) / thread_count(threads), _JOB_SIZES
+        jobs = np.clip(share // fewest, 1, 8)
+        size = math.ceil(np.clip(share / jobs, fewest, most) / BATCH) * BATCH
         # The kernels notice a bad ray as they go, which is much faster than looking first.
-        if not all(run_jobs(work, spans(len(origins), math.ceil(size / BATCH) * BATCH), threads)):
+        if not all(run_jobs(work, spans(len(origins), size), threads)):
             checks.rays(origins, directions, limits.MIN_DIRECTION)
 
 

@@ -32,7 +32,7 @@ def add_spheres(
     order: Array | None = None,
 ) -> None:
     """In an `order` that keeps neighbours together, the cells that they add to are in the cache."""
-    centers, origin = np.ascontiguousarray(centers), np.array(layout.origin, np.float64)
+    origin = np.array(layout.origin, np.float64)
     radii, opacity = checks.compact(radii), checks.compact(opacity)
     for start, stop in spans(len(centers), _CHUNK):
         rows = np.arange(start, stop, dtype=np.int32) if order is None else order[start:stop]

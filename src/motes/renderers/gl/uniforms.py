@@ -67,7 +67,7 @@ class ShaderSpace:
     def pixel_size(self, camera: Camera, width: int, height: int) -> float:
         """A pixel's side on the image plane of `u_window`."""
         scale = self.length(camera._distance) if camera.projection == "orthographic" else 1
-        return float(2 * scale * camera._half_height(width / height) / height)
+        return float(scale * camera._pixel_size(width, height))
 
     def through_lens(self, camera: Camera, window: Array, lens: Array) -> Uniforms:
         """The view from a point `lens` on the unit disc. It keeps the plane of focus in place."""
