@@ -96,3 +96,13 @@ def test_no_speck_in_front_of_large_spheres_is_lost():
     assert default.stats.occlusion_rays < given.stats.occlusion_rays / 3
     assert given.rgba[..., 0].astype(bool).sum() >= 100
     assert np.array_equal(default.rgba[..., 0] > 0, given.rgba[..., 0] > 0)
+
+
+def test_a_highlight_in_shadow_leaves_no_speck():
+    pixel = pixel_side(FROM_ABOVE)
+    centers, radii = np.array([(0, 0, 0), (-200, 200, 200)]) * pixel, np.array([21, 120]) * pixel
+    spheres = motes.Spheres(centers, radii, (0.9, 0.22, 0.2), "glossy")
+    scene = motes.Scene(spheres, FROM_ABOVE, lights=[motes.Light(direction=(-1, 1, 1), size=8)])
+    default, converged = (motes.render(scene, *SIZE, "soft", n) for n in (None, 256))
+    darker = converged.rgba.astype(int) - default.rgba
+    assert darker[488:512, 788:812].max() <= 12

@@ -70,9 +70,11 @@ def denoised_light(film: Array, work: Pass, params: DenoiseParams, row: int, at:
     ambient = maximum(near_light - near.direct, 1e-4 * near_light)  # or it is mere rounding
     ambient_share = _share(near_lost - near.direct_lost, ambient)
     grey = fma(direct_share - ambient_share, _share(direct, luminance(light)), ambient_share)
-    pooled = near.lost / maximum(near.light, 1e-20) + (
-        grey - near_lost / maximum(near_light, 1e-20)
-    )
+    # Darkening keeps the hue. Taking grey away would drain the weak channels under a highlight.
+    kept, wanted = 1.0 - near_lost / maximum(near_light, 1e-20), 1.0 - grey
+    dimming = minimum(_share(maximum(wanted, 0.0), kept), 1.0)
+    dimmed = (1.0 - near.lost / maximum(near.light, 1e-20)) * dimming
+    pooled = 1.0 - dimmed - maximum(wanted - kept, 0.0)
 
     share = where(luminance(own.light) > 0.0, own.lost / maximum(own.light, 1e-20), pooled)
     change = minimum(maximum(pooled - share, -params.noise), params.noise)
