@@ -2,7 +2,7 @@
 
 import math
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -79,15 +79,22 @@ def within(array: Array, low: float, high: float) -> bool:
     return array.size == 0 or (low <= float(array.min()) and float(array.max()) <= high)
 
 
+def row_count(name: str, value: object) -> None:
+    """Refuse an array, a table or a sequence with too many rows, before anything copies it."""
+    shape = getattr(value, "shape", (len(value),) if isinstance(value, Sequence) else ())
+    sides = shape[:-1] or shape if isinstance(shape, tuple) else ()
+    if all(isinstance(n, int) for n in sides) and (rows := math.prod(sides)) > limits.MAX_POINTS:
+        raise MotesError(f"{name} has {rows:,} rows; the limit is {limits.MAX_POINTS:,}.")
+
+
 def triples(name: str, value: object) -> Array:
     """Numbers, shaped (N, 3). One row may be given as three numbers."""
+    row_count(name, value)
     array = floats(name, value)
     if array.shape in ((0,), (3,)):
         array = array.reshape(-1, 3)
     if array.ndim != 2 or array.shape[1] != 3:
         raise MotesError(f"{name} must have the shape (N, 3), not {array.shape}.")
-    if len(array) > limits.MAX_POINTS:
-        raise MotesError(f"{name} has {len(array):,} rows; the limit is {limits.MAX_POINTS:,}.")
     return array
 
 

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from motes import MotesError, MotesWarning
 from motes.readers import load
+from motes.readers.dtypes import plain_column
 
 CD4 = np.where(RGB[:, 1] > 100, RGB[:, 1], 0)
 
@@ -33,7 +34,9 @@ def test_annotations_embeddings_genes_and_colors(via, matrix):
     np.testing.assert_array_equal(dataset.positions(dataset.axes()), POINTS)
     np.testing.assert_array_equal(dataset.column("CD4"), CD4)
     for name, expected in cells().obs.items():
-        pd.testing.assert_series_equal(dataset.column(name), expected.reset_index(drop=True))
+        pd.testing.assert_series_equal(
+            dataset.column(name), plain_column(expected.reset_index(drop=True))
+        )
     assert dataset.column("index")[3] == "cell3"
     assert dataset.color == "kind"
     assert dataset.palettes["kind"]["O"] == "#ff0000"

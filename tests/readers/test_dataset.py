@@ -68,9 +68,10 @@ def test_named_axes_and_found_ones_mix():
     assert dataset.axes(2, 1, 0) == ("time", "UMAP_2", "UMAP_1")
 
 
-def test_z_is_filled_in_only_where_it_adds_an_axis():
+def test_z_is_filled_in_only_beside_its_own_x_and_y():
     dataset = with_columns("x,y,z,t")
-    assert dataset.axes("x", "t") == ("x", "t", "z")
+    assert dataset.axes("x", "y") == ("x", "y", "z")
+    assert dataset.axes("x", "t") == ("x", "t")
     assert dataset.axes("x", "z") == ("x", "z")
     assert dataset.axes(z="none") == ("x", "y")
     assert with_columns("a,b,c,d").axes("a", "b") == ("a", "b")

@@ -27,6 +27,8 @@ GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 HEADER, BODY = CLEAN.split("\n", 1)
 SAME = {
     "clean": CLEAN,
+    "Excel's Unicode Text": CLEAN.replace(",", "\t").encode("utf-16"),
+    "big-endian UTF-16": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "byte-order mark": "\ufeff" + CLEAN,
     "Windows line ends": CLEAN.replace("\n", "\r\n") + "\x1a",
     "old Mac line ends": CLEAN.replace("\n", "\r"),
@@ -57,8 +59,6 @@ NOTICED = {
     "Excel's hint": ("sep=;\n" + GERMAN, "above the table"),
     "empty rows": (CLEAN.replace("7\n", "7\n,,,,\n") + ",,,,\n", "2 row.* every cell is empty"),
     "Excel's CSV": (CLEAN.replace("\n", "\r\n").encode("cp1252"), "as Windows-1252"),
-    "Excel's Unicode Text": (CLEAN.replace(",", "\t").encode("utf-16"), "as UTF-16"),
-    "big-endian UTF-16": (("\ufeff" + CLEAN).encode("utf-16-be"), "as UTF-16"),
     "units": (f"{HEADER}\nmm,mm,1/s,,\n{BODY}", "line 2.* units"),
     "dashes for units": (f"{HEADER}\n-,-,-,,-\n{BODY}", "line 2.* units"),
 }
@@ -137,18 +137,13 @@ def test_dates_in_the_usual_spellings_are_dates(form):
     days = pd.to_datetime(["2024-01-02 15:30", "2023-12-28 09:05", None])
     days = days if ":" in form else days.normalize()
     text = EXPECTED.assign(day=days.strftime(form)).to_csv(index=False, na_rep="NA")
+    days = days.tz_localize("UTC") if form.endswith("Z") else days
     assert parse(text)["day"].tolist() == days.tolist()
 
 
-def test_dates_that_could_be_either_way_round_say_which_was_taken():
-    with pytest.warns(MotesWarning, match="'11/1/2023' in 'day'.* month first"):
-        table = parse("x,y,z,day\n1,2,3,11/1/2023\n1,2,3,1/2/2024\n")
-    assert table["day"].dt.month.tolist() == [11, 1]
-
-
 def test_a_few_words_among_measurements_are_missing_and_named():
-    values = ["<0.01", "n.d.", *(f"{i / 7:.3f}" for i in range(40))]
-    with pytest.warns(MotesWarning, match=r"2 cell.* of 'conc'.*'<0.01', 'n.d.'"):
+    values = ["lost", "too low", *(f"{i / 7:.3f}" for i in range(40))]
+    with pytest.warns(MotesWarning, match=r"2 cell.* of 'conc'.*'lost', 'too low'"):
         table = parse("x,y,z,conc\n" + "".join(f"1,2,3,{value}\n" for value in values))
     np.testing.assert_allclose(table["conc"], [np.nan, np.nan, *np.arange(40) / 7], atol=5e-4)
 

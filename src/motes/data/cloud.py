@@ -18,13 +18,12 @@ from motes.executor import Executor, Merge
 from motes.readers import Dataset
 from motes.readers.axes import Axes
 from motes.readers.dataset import Kind
+from motes.readers.units import Unit, in_unit, split_quantity
 from motes.scene.frozen import freeze, frozen_copy
 from motes.scene.geometry import even_places, unit
 
 R = TypeVar("R")
 Rows = TypeVar("Rows", Array, pd.Series, pd.DataFrame)
-
-_BOXED_NUMBERS = ("floating", "mixed-integer-float", "decimal")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +49,7 @@ class Cloud:
     @classmethod
     def of(cls, dataset: Dataset, axes: Axes) -> "Cloud":
         """All the rows, which are known to have positions."""
-        transform = Transform.of([dataset.column(name) for name in axes])
+        transform = Transform.of(dataset, axes)
         return cls(dataset, axes, frozen_copy(transform.positions(dataset, axes)), None, transform)
 
     def __len__(self) -> int:
@@ -160,11 +159,22 @@ class Cloud:
         else:
             values = as_series(option, source)
             self.check_length(option, len(values))
-        values = self.kept(values)
-        # A database's decimals, or floats beside None, are no labels.
-        if values.dtype == object and pd.api.types.infer_dtype(values) in _BOXED_NUMBERS:
-            return pd.to_numeric(values)
-        return values
+        return self.kept(values)
+
+    def unit_of(self, source: Any) -> Unit | None:
+        """The unit of what `column` returns, if it came as a quantity."""
+        if isinstance(source, str | int | np.integer):
+            return self.dataset.units.get(str(self.dataset.column(source).name))  # type: ignore[arg-type]
+        return split_quantity(source)[1]
+
+    def lengths(self, option: str, source: Any) -> Any:
+        """A length in the data's unit, or one for each point, in the unit of the figure's axes."""
+        own, shown = self.dataset.unit_of(self.axes[0]), self.transform.scales[0].unit
+        is_one = not isinstance(source, str) and np.ndim(split_quantity(source)[0]) == 0
+        numbers = split_quantity(source)[0] if is_one else self.numbers(option, source)
+        if (unit := self.unit_of(source) or own) and shown:
+            return unit.convert(numbers, shown, option)
+        return in_unit(source, None, option) if is_one else numbers
 
     def numbers(self, option: str, source: Any) -> Array:
         values = self.column(option, source)

@@ -41,13 +41,19 @@ def compare(left: Operand, kind: type[ast.cmpop], right: Operand) -> Array:
             raise MotesError("where: None has no order. Test for it with == or !=.")
         return np.asarray(pd.isna(right if left is None else left))
     columns = [side for side in (left, right) if isinstance(side, pd.Series)]
-    return np.asarray(test(*map(_encoding(columns, test is operator.eq), (left, right))))
+    holds = test(*map(_encoding(columns, test is operator.eq), (left, right)))
+    return np.asarray(holds.fillna(False) if hasattr(holds, "fillna") else holds, bool)
 
 
 def is_among(value: Operand, items: Sequence[Operand]) -> Array:
     if isinstance(value, pd.Series) and _holds_labels(value) and all(map(np.isscalar, items)):
         return label_codes(value, list(map(label_text, items))) >= 0
     return reduce(np.logical_or, (compare(value, ast.Eq, item) for item in items), np.array(False))
+
+
+def is_whole(value: Operand) -> bool:
+    """Whether it is one whole number that a column of them could hold."""
+    return isinstance(value, int) and -(2**63) <= value < 2**64
 
 
 def as_floats(value: Operand) -> Any:
@@ -92,7 +98,7 @@ def _encoding(columns: list[pd.Series], only_equality: bool) -> Callable[[Operan
     def encode(side: Operand) -> Array:
         if isinstance(side, pd.Series):
             return scale.encode(side)
-        numbers = scale.encode(pd.Series(np.ravel(side), dtype=object))
+        numbers = np.array([scale.encode_one(each, "where") for each in np.ravel(side).tolist()])
         if np.isnan(numbers).any() and not (only_equality and scale.kind == "categories"):
             raise MotesError(f"where: {first.name!r} holds {scale.kind}, and {side!r} is not one.")
         return numbers
@@ -103,12 +109,12 @@ def _encoding(columns: list[pd.Series], only_equality: bool) -> Callable[[Operan
 def _as_stored(side: Operand, column: pd.Series) -> Any:
     """Numbers as the column rounds them: 0.1 equals a float32's 0.1, and long IDs stay exact."""
     if isinstance(side, pd.Series):
-        if side.dtype == np.int64 or side.dtype == np.float32:
-            return side.to_numpy()
+        if side.dtype.kind in "iu" or side.dtype == np.float32:
+            return side.to_numpy() if isinstance(side.dtype, np.dtype) else side.array
         return as_floats(side.astype("Float64") if _flags(side) else side)
     if isinstance(side, str) and not is_float(side):
         raise MotesError(f"where: {column.name!r} holds numbers, and {side!r} is not one.")
-    if isinstance(side, int) and abs(side) < 2**63:
+    if is_whole(side):
         return side
     number = as_floats(side)
     return float(number) if np.ndim(number) == 0 else number

@@ -9,6 +9,7 @@ import keyword
 import operator
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -17,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 from motes.checks import Array
-from motes.data.comparison import COMPARISONS, Operand, as_floats, compare, is_among
+from motes.data.comparison import COMPARISONS, Operand, as_floats, compare, is_among, is_whole
 from motes.errors import MotesError
 from motes.readers import Dataset
 
@@ -119,10 +120,11 @@ class _Evaluation:
             case ast.UnaryOp(op=ast.Not(), operand=operand):
                 return ~self.truth(operand)
             case ast.UnaryOp(op=op, operand=operand):
-                number = as_floats(self.value(operand))
+                number = self.value(operand)
+                number = number if is_whole(number) else as_floats(number)
                 return -number if isinstance(op, ast.USub) else number
             case ast.BinOp(left=left, op=op, right=right):
-                return _ARITHMETIC[type(op)](*(as_floats(self.value(n)) for n in (left, right)))
+                return _calculated(op, self.value(left), self.value(right))
             case ast.Compare(left=left, ops=ops, comparators=others):
                 return reduce(np.logical_and, map(self._test, [left, *others], ops, others))
         raise MotesError("where: a list can only follow `in`, as in \"element in ['C', 'N']\".")
@@ -139,6 +141,20 @@ class _Evaluation:
         items = right.elts if isinstance(right, ast.List | ast.Tuple | ast.Set) else [right]
         found = is_among(subject, list(map(other, items)))
         return found if isinstance(op, ast.In) else ~found
+
+
+def _calculated(op: ast.operator, left: Operand, right: Operand) -> Operand:
+    """Whole numbers stay exact where that is cheap, for floats would merge long IDs."""
+    calculate = _ARITHMETIC[type(op)]
+    if is_whole(left) and is_whole(right):
+        with suppress(ZeroDivisionError):
+            if not isinstance(op, ast.Pow) or 0 <= right <= 64:
+                return calculate(left, right)
+    is_of_ids = isinstance(left, pd.Series) and left.dtype.kind in "iu" and is_whole(right)
+    if is_of_ids and isinstance(op, ast.Mod | ast.FloorDiv) and 0 < right < 2**63:
+        wide = left.astype(np.int64) if left.dtype.itemsize < 8 else left
+        return calculate(wide, right).rename(None)
+    return calculate(as_floats(left), as_floats(right))
 
 
 def _check(node: ast.AST, depth: int) -> None:

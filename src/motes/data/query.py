@@ -48,6 +48,7 @@ class Query:
         """The rows to draw, with no word about those that are left out."""
         for name in self.required:
             dataset.column(name)
+        dataset = dataset.along(axes)
         if self.cell:
             dataset = replace(dataset, cell=self.cell)
         if self.unwrap:

@@ -25,6 +25,7 @@ class Rim(NamedTuple):
     directions: Array
     heights: Array
     bounds: Array
+    encoding: Transform
 
     @classmethod
     def of(cls, cloud: Cloud, directions: Array) -> "Rim":
@@ -36,12 +37,13 @@ class Rim(NamedTuple):
         places, bounds = np.empty(len(cloud), np.int64), np.outer((1, -1), np.full(3, np.inf))
         count = pick_higher(positions, sides, heights, places, bounds)
         rows = cloud.rows_at(np.union1d(places[:count], [0]))  # so that there is a row
-        return cls(rows, directions, heights, bounds)
+        return cls(rows, directions, heights, bounds, cloud.transform)
 
     def holds_all_beyond(self, directions: Array, heights: Array, transform: Transform) -> bool:
         """Whether no other row stands higher than `heights`, which are in world space."""
-        if any(scale.kind == "categories" for scale in transform.scales):
-            return False  # a partition numbers them for itself
+        is_labelled = any(scale.kind == "categories" for scale in transform.scales)
+        if is_labelled or not transform.encodes_like(self.encoding):
+            return False  # a partition encodes its rows for itself
         corners = transform.to_world(np.array(list(product(*self.bounds.T)), np.float64))
         highest = (directions @ corners.T).max(axis=1)
         if transform.is_identity and np.array_equal(directions, self.directions):

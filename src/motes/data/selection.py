@@ -13,12 +13,14 @@ from motes import checks, limits
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.condition import Condition
+from motes.data.longitudes import TURN, holds_longitudes
 from motes.data.molecules import has_own_axes
 from motes.data.transform import AxisScale, Transform
 from motes.data.values import as_series, distinct
 from motes.errors import MotesError, notice, suggestion
 from motes.readers import Dataset
 from motes.readers.axes import Axes
+from motes.readers.units import in_unit
 from motes.scene.frozen import freeze, frozen_copy
 
 AXIS_NAMES = ("x", "y", "z")
@@ -45,7 +47,7 @@ class Selection:
     def cloud(self, dataset: Dataset, axes: Axes, transform: Transform | None = None) -> Cloud:
         """There may be no rows left. With no `transform`, the columns decide their encoding."""
         columns = [dataset.column(name) for name in axes]
-        encoding = transform or Transform.of(columns)
+        encoding = transform or Transform.of(dataset, axes)
         self._check_axes(axes, encoding)
         positions = encoding.positions(dataset, axes)
         kept, omitted = np.ones(len(positions), bool), Counter[str]()
@@ -93,16 +95,20 @@ class Selection:
         unit = f", which is in {dataset.unit}" if is_length else ""
         if self.where is not None:
             yield f"{_CUT} where", ~self._where(dataset, axes)
-        sides = list(zip(AXIS_NAMES, positions.T, self.limits, transform.scales, strict=True))
-        for axis, values, ends, scale in sides:
-            if ends is not None:
-                with np.errstate(over="ignore"):  # the ends are rounded as the positions are
-                    low, high = np.array(_encoded(f"{axis}lim", ends, scale), values.dtype)
-                yield f"{_CUT} {axis}lim{unit}", (values < low) | (values > high)
+        if any(ends is not None for ends in self.limits):
+            # Limits are in the rows' own terms, whatever they share an axis with.
+            own = Transform.of(dataset, axes)
+            encoded = positions if own.encodes_like(transform) else own.positions(dataset, axes)
+            for place, (axis, ends) in enumerate(zip(AXIS_NAMES, self.limits, strict=True)):
+                if ends is not None:
+                    span = _encoded(f"{axis}lim", ends, own.scales[place])
+                    is_circle = holds_longitudes(dataset, axes[place])
+                    yield f"{_CUT} {axis}lim{unit}", _outside(encoded[:, place], span, is_circle)
         if not checks.within(positions, -limits.MAX_MAGNITUDE, limits.MAX_MAGNITUDE):
             yield _MISSING, np.asarray(~np.isfinite(positions).all(axis=1))
         yield from ((each.reason, each.mask) for each in dataset.unusable(self.asked))
-        yield from ((_NOT_POSITIVE, values <= 0) for axis, values, *_ in sides if axis in self.log)
+        sides = zip(AXIS_NAMES, positions.T, strict=True)
+        yield from ((_NOT_POSITIVE, values <= 0) for axis, values in sides if axis in self.log)
 
     def _where(self, dataset: Dataset, axes: Axes) -> Array:
         rows = len(dataset.table)
@@ -140,13 +146,22 @@ def _column(dataset: Dataset, axes: Axes, name: str) -> pd.Series:
         raise MotesError(f"where: {error}\nText goes in quotes, as in name == 'text'.") from None
 
 
+def _outside(values: Array, span: tuple[float, float], is_circle: bool) -> Array:
+    with np.errstate(over="ignore"):  # the ends are rounded as the positions are
+        low, high = np.array(span, values.dtype)
+    turns = (-TURN, 0, TURN) if is_circle and np.isfinite(span).all() else (0,)
+    beyond = ((values < low + turn) | (values > high + turn) for turn in turns)
+    return np.asarray(np.logical_and.reduce(list(beyond)))
+
+
 def _encoded(option: str, ends: Limits, scale: AxisScale) -> tuple[float, float]:
     def number(end: Any, otherwise: float) -> float:
         if end is None:
             return otherwise
         if scale.kind == "numbers":
+            end = in_unit(end, scale.unit, option)
             return otherwise if end == otherwise else checks.number(f"Each end of {option}", end)
-        if np.isnan(encoded := scale.encode(pd.Series([end]))[0]):
+        if np.isnan(encoded := scale.encode_one(end, option)):
             raise checks.refuse(option, f"two {scale.kind}", ends)
         return float(encoded)
 

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 import pandas as pd
 
-from motes import readers
+from motes import checks, readers
 from motes.data.cloud import Cloud
 from motes.data.partitioned import PartitionedCloud, chained
 from motes.data.query import Query
@@ -23,6 +23,7 @@ from motes.executor import LOCAL, Executor, Merge
 from motes.readers import Dataset, File, ReadOptions
 from motes.readers.dataset import NO_AXIS
 from motes.readers.options import TEXT_OPTIONS
+from motes.readers.units import split_quantity
 from motes.scene.frozen import frozen_copy
 
 R = TypeVar("R")
@@ -65,6 +66,7 @@ class MemorySource(Source):
         if data is None:
             return None
         if is_array:
+            checks.row_count("The data", data)
             data = frozen_copy(np.asarray(data))
         dataset = readers.load(data, wanted=[*query.axes, *query.names], **query.reading)
         return dataset if is_array or self.path else replace(dataset, table=dataset.table.copy())
@@ -171,7 +173,10 @@ def _with_given_axes(dataset: Dataset | None, query: Query) -> tuple[Dataset, li
         name = values.name if isinstance(values.name, str) and values.name else axis
         while name in table and not table[name].equals(values):
             name += "'"
-        dataset, names[axis] = replace(dataset, table=table.assign(**{name: values})), name
+        unit = split_quantity(names[axis])[1]
+        units = {**dataset.units, name: unit} if unit else dataset.units
+        dataset = replace(dataset, table=table.assign(**{name: values}), units=units)
+        names[axis] = name
     return dataset, list(names.values())
 
 

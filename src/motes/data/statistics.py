@@ -10,6 +10,7 @@ import pandas as pd
 from motes import limits
 from motes.checks import Array
 from motes.data.cloud import Cloud
+from motes.data.longitudes import holds_longitudes, sectors
 from motes.data.query import Query
 from motes.data.values import FEW_LABELS, as_numbers, factorize
 from motes.errors import MotesError
@@ -17,6 +18,7 @@ from motes.readers import Dataset
 from motes.readers.axes import Axes
 from motes.readers.dataset import concatenate
 
+_MOST_SECTORS = 100
 _EARLY = 16_384  # rows, among which each label has usually occurred
 
 
@@ -73,6 +75,8 @@ def _extreme_rows(query: Query, cloud: Cloud) -> Dataset:
     for name, encoded in zip(cloud.axes, cloud.positions.T, strict=False):
         if cloud.dataset.table[name].dtype.kind == "O":  # dates or numbers, written as text
             places.append(_extremes(pd.Series(encoded)))
+        if holds_longitudes(cloud.dataset, name):
+            places.append(_labels(pd.Series(sectors(encoded)), _MOST_SECTORS))
     if query.up:
         places.append(_extremes(cloud.heights(query.up)))
     return cloud.rows_at(np.unique(np.concatenate(places)))

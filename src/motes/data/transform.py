@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import tzinfo
 from typing import Any, Literal
 
 import numpy as np
@@ -9,20 +10,31 @@ import pandas as pd
 
 from motes import checks
 from motes.checks import Array
-from motes.data.values import as_dates, as_numbers, distinct, label_codes, ordered_labels
+from motes.data import longitudes
+from motes.data.values import (
+    as_dates,
+    as_days,
+    as_numbers,
+    day_number,
+    distinct,
+    label_codes,
+    ordered_labels,
+)
 from motes.errors import MotesError
 from motes.readers import Dataset
 from motes.readers.dataset import coordinate_numbers
 from motes.readers.numerals import is_number
+from motes.readers.units import Unit, in_unit, split_quantity
 
 
 @dataclass(frozen=True)
 class AxisScale:
     """From a column to one world coordinate.
 
-    A column is first encoded as numbers: dates in days, durations in seconds, and categories by
-    their place among `labels`. The world coordinate is that number, or its logarithm, times
-    `factor`, plus `offset`.
+    A column is first encoded as numbers: dates in days, on the clocks of a `zone` if there is one,
+    durations in seconds, categories by their place among `labels`, quantities in a `unit`, and
+    longitudes with no jump but at a `seam`. The world coordinate is that number, or its logarithm,
+    times `factor`, plus `offset`.
     """
 
     kind: Literal["numbers", "dates", "durations", "categories"] = "numbers"
@@ -30,19 +42,27 @@ class AxisScale:
     log: bool = False
     factor: float = 1.0
     offset: float = 0.0
+    zone: tzinfo | None = None
+    unit: Unit | None = None
+    seam: float | None = None
 
     @classmethod
     def of(cls, column: pd.Series) -> "AxisScale":
         """Text that is mostly numbers is numbers, so that a stray word is named as a mistake."""
         kind = column.dtype.kind
-        if kind != "O":
-            return cls("dates" if kind == "M" else "durations" if kind == "m" else "numbers")
-        cells = column.dropna().head(100).astype(str)
-        if 2 * sum(is_number(cell.strip("()-% ")) for cell in cells) >= len(cells):
-            return cls()
-        if as_dates(cells).notna().all() and as_dates(column).count() == column.count():
-            return cls("dates")
-        return cls("categories")
+        if kind not in "OM":
+            return cls("durations" if kind == "m" else "numbers")
+        if kind == "O":
+            cells = column.dropna().head(100).astype(str)
+            if 2 * sum(is_number(cell.strip("()-% ")) for cell in cells) >= len(cells):
+                return cls()
+        dates = as_dates(column)
+        return cls("categories") if dates is None else cls("dates", zone=dates.dt.tz)
+
+    @property
+    def encoding(self) -> "AxisScale":
+        """The first step alone."""
+        return replace(self, log=False, factor=1.0, offset=0.0)
 
     @property
     def is_linear(self) -> bool:
@@ -54,16 +74,26 @@ class AxisScale:
         present = set(distinct(column)[0])
         return replace(self, labels=tuple(n for n in ordered_labels(column) if n in present))
 
-    def encode(self, values: pd.Series) -> Array:
-        """Float64, with NaN for what is missing."""
+    def encode(self, values: pd.Series, unit: Unit | None = None) -> Array:
+        """Float64, with NaN for what is missing. `unit` is that of the values, if they have one."""
         if self.kind == "categories":
             codes = label_codes(values, self.labels)
             return np.where(codes < 0, np.nan, codes.astype(np.float64))
         if self.kind == "dates":
-            return as_numbers(as_dates(values))
+            dates = as_dates(values)
+            return np.full(len(values), np.nan) if dates is None else as_days(dates, self.zone)
         if self.kind == "durations":
             return as_numbers(pd.to_timedelta(values, errors="coerce"))
-        return coordinate_numbers(values).to_numpy(np.float64, na_value=np.nan)
+        numbers = coordinate_numbers(values).to_numpy(np.float64, na_value=np.nan)
+        if unit and self.unit:
+            numbers = unit.convert(numbers, self.unit, repr(values.name))
+        return numbers if self.seam is None else longitudes.joined(numbers, self.seam)
+
+    def encode_one(self, value: Any, subject: str) -> float:
+        """One value that the caller wrote, or NaN if it is none of this kind."""
+        if self.kind == "dates":
+            return day_number(value, self.zone)
+        return float(self.encode(pd.Series([in_unit(value, self.unit, subject)]))[0])
 
     def to_world(self, numbers: Any) -> Array:
         numbers = np.asarray(numbers, np.float64)
@@ -87,9 +117,12 @@ class Transform:
     aspect: str | tuple[float, ...] = "equal"
 
     @classmethod
-    def of(cls, columns: Sequence[pd.Series]) -> "Transform":
+    def of(cls, dataset: Dataset, axes: Sequence[str]) -> "Transform":
         """It encodes these columns, and scales nothing."""
-        return cls((*map(AxisScale.of, columns), AxisScale())[:3]).relabelled(columns)
+        columns = [dataset.column(name) for name in axes]
+        units = common_units([dataset.unit_of(name) for name in axes])
+        scales = (replace(AxisScale.of(c), unit=u) for c, u in zip(columns, units, strict=True))
+        return cls((*scales, AxisScale())[:3]).relabelled(columns)
 
     @property
     def is_identity(self) -> bool:
@@ -102,14 +135,18 @@ class Transform:
         return replace(self, scales=scales + self.scales[len(scales) :])
 
     def encodes_like(self, other: "Transform") -> bool:
-        pairs = zip(self.scales, other.scales, strict=True)
-        return all((a.kind, a.labels) == (b.kind, b.labels) for a, b in pairs)
+        return all(a.encoding == b.encoding for a, b in zip(self.scales, other.scales, strict=True))
 
     def positions(self, dataset: Dataset, axes: Sequence[str]) -> Array:
         """(N, 3) encoded positions for all the rows, with NaN for what is missing."""
-        if all(scale.kind == "numbers" for scale in self.scales):
+        units = [dataset.unit_of(name) for name in axes]
+        if all(
+            (scale.kind, scale.seam) == ("numbers", None) and unit in (None, scale.unit or unit)
+            for scale, unit in zip(self.scales, units, strict=False)
+        ):
             return dataset.positions(axes)
-        return self._encode([dataset.column(name) for name in axes])
+        columns = map(AxisScale.encode, self.scales, map(dataset.column, axes), units)
+        return np.column_stack([*columns, np.zeros(len(dataset.table))][:3])
 
     def to_world(self, positions: Array) -> Array:
         if self.is_identity:
@@ -124,20 +161,23 @@ class Transform:
     def place(self, name: str, points: Any, dimensions: int = 3) -> Array:
         """The world coordinates (N, 3) of a caller's points, which may hold dates and labels."""
         is_numeric = all(scale.kind == "numbers" for scale in self.scales)
+        points, unit = split_quantity(points)
         try:
             rows = checks.floats(name, points) if is_numeric else np.asarray(points, object)
         except ValueError:
             raise checks.refuse(name, "rows of coordinates", points) from None
         if dimensions == 2 and rows.shape[-1:] == (2,):
             rows = np.column_stack([rows.reshape(-1, 2), np.zeros(rows.size // 2)])
-        if not is_numeric and rows.shape[-1:] == (3,):
-            columns = [pd.Series(column).infer_objects() for column in rows.reshape(-1, 3).T]
-            rows = self._encode(columns)
+        if rows.shape[-1:] == (3,):
+            columns = (pd.Series(each, name=name).infer_objects() for each in rows.reshape(-1, 3).T)
+            rows = np.column_stack(list(map(AxisScale.encode, self.scales, columns, [unit] * 3)))
         world = self.to_world(checks.triples(name, rows))
         if not (self.is_identity and is_numeric) and (lost := np.isnan(world).any(axis=1)).any():
             raise MotesError(f"{name}[{lost.argmax()}] has no place on the figure's axes.")
         return checks.points(name, world)
 
-    def _encode(self, columns: Sequence[pd.Series]) -> Array:
-        encoded = list(map(AxisScale.encode, self.scales, columns))
-        return np.column_stack([*encoded, np.zeros(len(columns[0]))][:3])
+
+def common_units(units: Sequence[Unit | None]) -> list[Unit | None]:
+    """Each becomes the first that measures the same thing."""
+    first = {unit.dimension: unit for unit in reversed(units) if unit}
+    return [unit and first[unit.dimension] for unit in units]

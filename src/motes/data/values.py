@@ -5,6 +5,7 @@ Labels are matched as text, so that 7, 7.0 and a command line's "7" agree.
 
 import re
 from collections.abc import Iterator, Sequence
+from datetime import tzinfo
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,9 @@ from motes.checks import Array
 from motes.errors import MotesError
 from motes.readers import load
 from motes.readers.columns import native
+from motes.readers.dates import text_dates
+from motes.readers.dtypes import arrow_column, plain_column
+from motes.readers.units import split_quantity
 
 # Whole numbers with no more distinct values than this are taken for labels.
 FEW_LABELS = 20
@@ -30,47 +34,74 @@ def chunks(count: int) -> Iterator[slice]:
 def as_numbers(values: pd.Series) -> Array:
     """A column as an array with NaN for what is missing; not a copy if it need not be.
 
-    Dates count in days since 1970, as matplotlib's do, and durations in seconds.
+    Dates count in days since 1970, as matplotlib's do, and in UTC if they have a zone. Durations
+    count in seconds.
     """
     if values.dtype.kind == "M":
-        values = (values.dt.tz_localize(None) - pd.Timestamp(0)) / pd.Timedelta(days=1)
-    elif values.dtype.kind == "m":
+        instants = (values.dt.tz_convert(None) if values.dt.tz else values).to_numpy()
+        return np.asarray((instants - np.datetime64(0, "s")) / np.timedelta64(1, "D"))
+    if values.dtype.kind == "m":
         values = values.dt.total_seconds()
     if isinstance(values.dtype, np.dtype):
         return values.to_numpy()
     return values.to_numpy(np.float64, na_value=np.nan)
 
 
-def as_dates(values: pd.Series) -> pd.Series:
-    """Dates, from dates or from ISO 8601 text. Anything else is missing."""
-    if values.dtype.kind == "M":
-        return values
-    text = values.astype(str).where(lambda cells: cells.str.match(r"\d{4}(-\d\d|$)"))
-    return pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
+def as_dates(values: pd.Series) -> pd.Series | None:
+    """A column of dates, or of text that spells them, as dates. Any other is None."""
+    if values.dtype.kind != "O":
+        return values if values.dtype.kind == "M" else None
+    if not pd.api.types.is_string_dtype(values):
+        values = plain_column(values.astype(object))
+    return values if values.dtype.kind == "M" else text_dates(values)
+
+
+def as_days(dates: pd.Series, zone: tzinfo | None) -> Array:
+    """Days since 1970 on an axis in that zone. Dates that have none are read on its clocks."""
+    if zone is None:
+        return as_numbers(dates.dt.tz_localize(None))
+    if dates.dt.tz is None:
+        summer = np.ones(len(dates), bool)
+        dates = dates.dt.tz_localize(zone, ambiguous=summer, nonexistent="shift_forward")
+    return as_numbers(dates)
+
+
+def day_number(date: Any, zone: tzinfo | None) -> float:
+    """The same for one date, or its ISO 8601 text. Anything else is NaN."""
+    if isinstance(date, float | int) and not isinstance(date, bool):
+        date = label_text(date)  # a year, as a command line gives it
+    if isinstance(date, str) and not re.match(r"\d{4}(-\d|$)", date):
+        return np.nan
+    try:
+        moment = pd.Timestamp(date)
+        kind = pd.DatetimeTZDtype("us", moment.tz) if moment.tz else "datetime64[us]"
+        return float(as_days(pd.Series([moment], dtype=kind), zone)[0])
+    except (TypeError, ValueError):
+        return np.nan
 
 
 def as_series(option: str, source: Any) -> pd.Series:
-    """The caller's own value for each row."""
+    """The caller's own value for each row. Of a quantity, these are its bare numbers."""
+    name, source = getattr(source, "name", None), split_quantity(source)[0]
     if isinstance(source, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
-        return pd.Series(source)
+        return plain_column(pd.Series(source))
     # Polars and Arrow, whose categoricals would lose their order in NumPy.
     if hasattr(source, "to_frame"):
         return load(source.to_frame()).table.iloc[:, 0].rename(source.name or None)
     if hasattr(source, "dictionary_encode"):
-        return pd.Series(source.to_pandas())
+        return arrow_column(source)
     try:
         if isinstance(source, list | tuple | range):
-            return pd.Series(source)
+            return plain_column(pd.Series(source))
         if isinstance(source, np.ma.MaskedArray):
-            return pd.Series(source.ravel())
+            return pd.Series(source.ravel(), name=name)
         array = native(np.asarray(source))
         if array.shape[1:] == (1,):
             array = array[:, 0]
         if array.ndim != 1 or array.dtype.kind == "V":
             raise ValueError(array.shape)
         plain = array.astype(str) if array.dtype.kind == "S" else array
-        name = getattr(source, "name", None)
-        return pd.Series(plain, name=name, copy=False).infer_objects()
+        return plain_column(pd.Series(plain, name=name, copy=False).infer_objects())
     except (TypeError, ValueError):
         raise checks.refuse(option, "a column's name, or one value for each row", source) from None
 

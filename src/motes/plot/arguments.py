@@ -36,6 +36,7 @@ def checked(options: AnyOptions) -> AnyOptions:
     for name, default, declared in declarations(type(options)):
         value = getattr(options, name)
         if not (isinstance(value, Default) or (value is None and default is None)):
+            checks.row_count(name, value)
             cleaned[name] = _snapshot(declared.check(Argument(name, value)))
     return replace(options, **cleaned)
 
@@ -114,10 +115,10 @@ class Argument:
         return names
 
     def limits(self) -> tuple[Any, Any]:
-        """Dates wait for the data."""
+        """Dates and quantities wait for the data."""
         if not has_rows(self.value) or len(self.value) != 2:
             raise checks.refuse(self.name, "(low, high), with None for an open end", self.value)
-        low, high = self.value
+        low, high = self.value[0], self.value[1]
         if isinstance(low, Real) and isinstance(high, Real) and not low <= high:
             raise checks.refuse(self.name, "(low, high), with the low end first", self.value)
         return low, high

@@ -7,15 +7,16 @@ import numpy as np
 
 from motes.checks import Array
 from motes.data.cloud import Cloud
+from motes.data.longitudes import find_seam, holds_longitudes
 from motes.data.molecules import has_own_axes
 from motes.data.selection import AXIS_NAMES
-from motes.data.transform import AxisScale, Transform
+from motes.data.transform import AxisScale, Transform, common_units
 from motes.errors import MotesError, notice
 from motes.plot.arguments import is_word
-from motes.plot.labels import unit_in
 from motes.plot.layer import DataLayer
 from motes.plot.options import Options
 from motes.readers.axes import is_geographic, usual_axes
+from motes.readers.units import Unit, unit_in
 from motes.scene import Camera
 
 # How many times the widest axis must span another's range for their units to plainly differ.
@@ -27,7 +28,8 @@ _MOST_SPARSE = 3
 def fit_transform(cloud: Cloud, options: Options) -> Transform:
     logged = [axis in (options.log or "") for axis in AXIS_NAMES]
     scales = (replace(s, log=log) for s, log in zip(cloud.transform.scales, logged, strict=True))
-    unscaled, aspect = Transform(tuple(scales)), options.aspect
+    unscaled, aspect = _with_seams(Transform(tuple(scales)), [cloud]), options.aspect
+    cloud = cloud.transformed(unscaled) if not unscaled.encodes_like(cloud.transform) else cloud
     if is_word(aspect, "auto"):
         aspect = _automatic(cloud, unscaled, options)
     return scaled(unscaled, aspect, [cloud])
@@ -76,12 +78,37 @@ def joint_transform(layers: Sequence[DataLayer]) -> Transform:
         if len(kinds := {("log " * side.log + side.kind) for side in sides}) > 1:
             raise MotesError(f"The figures' {axis} axes differ: {' and '.join(sorted(kinds))}.")
         labels = dict.fromkeys(label for side in sides for label in side.labels)
-        scales.append(replace(sides[0], labels=tuple(labels)))
+        zone = next(filter(None, (side.zone for side in sides)), None)
+        unit = _joint_unit(axis, sides, clouds)
+        scales.append(replace(sides[0], labels=tuple(labels), zone=zone, unit=unit))
     aspect = next((t.aspect for t in transforms if t.aspect != "equal"), "equal")
     if is_in_data_units(options) or not is_word(options.aspect, "auto"):
         aspect = transforms[0].aspect
-    encoding = Transform(tuple(scales))
+    units = common_units([scale.unit for scale in scales])
+    scales = [replace(scale, unit=unit) for scale, unit in zip(scales, units, strict=True)]
+    encoding = _with_seams(Transform(tuple(scales)), clouds)
     return scaled(encoding, aspect, [cloud.transformed(encoding) for cloud in clouds])
+
+
+def _joint_unit(axis: str, sides: Sequence[AxisScale], clouds: Sequence[Cloud]) -> Unit | None:
+    """The first that is stated, or that of atoms, whose bonds and box are in it."""
+    ranked = sorted(zip(sides, clouds, strict=True), key=lambda p: p[1].dataset.kind != "atoms")
+    units = [side.unit for side, _ in ranked if side.unit]
+    for other in units:
+        if other.dimension != units[0].dimension:
+            raise MotesError(f"The figures' {axis} axes differ: {units[0].name} and {other.name}.")
+    return units[0] if units else None
+
+
+def _with_seams(transform: Transform, clouds: Sequence[Cloud]) -> Transform:
+    """Longitudes that straddle 180 degrees, or 0 if they run to 360, become one patch."""
+    scales = list(transform.scales)
+    for place, scale in enumerate(scales):
+        pairs = [(cloud, cloud.axes[place]) for cloud in clouds if place < len(cloud.axes)]
+        if scale.is_linear and any(holds_longitudes(c.dataset, name) for c, name in pairs):
+            degrees = [cloud.kept(cloud.dataset.positions([name])[:, 0]) for cloud, name in pairs]
+            scales[place] = replace(scale, seam=find_seam(np.concatenate(degrees)))
+    return replace(transform, scales=tuple(scales))
 
 
 def _automatic(cloud: Cloud, transform: Transform, options: Options) -> str | tuple[float, ...]:
@@ -108,9 +135,11 @@ def _difference(cloud: Cloud, transform: Transform) -> str | None:
             return f"{name!r} is on a log scale" if scale.log else f"{name!r} holds {scale.kind}"
     if cloud.kind == "embedding" or (cloud.kind != "table" and has_own_axes(cloud.dataset, axes)):
         return None
-    if len(units := set(filter(None, map(unit_in, axes)))) > 1:
+    stated = zip(axes, transform.scales, strict=False)
+    each = [scale.unit.name if scale.unit else unit_in(name) for name, scale in stated]
+    if len(units := set(filter(None, each))) > 1:
         return f"The axes are in {' and '.join(sorted(units))}"
-    if units and all(map(unit_in, axes)):
+    if all(each):
         return None
     if is_geographic(axes) and len(axes) == 3:
         return f"{axes[0]!r} and {axes[1]!r} are degrees, and {axes[2]!r} is not"

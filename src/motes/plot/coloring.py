@@ -19,7 +19,9 @@ from motes.plot.categories import Categories
 from motes.plot.label_columns import evident_label, is_categorical
 from motes.plot.options import CATEGORY_OPTIONS, RAMP_OPTIONS, Options, is_given
 from motes.plot.ramp import Ramp
+from motes.readers.dates import text_dates
 from motes.readers.rgb import find_rgb, full_scale
+from motes.readers.units import with_unit
 from motes.scene.color import parse_color
 
 HEIGHT = "height"
@@ -68,6 +70,10 @@ def _choose(cloud: Cloud, up: Vector, options: Options) -> Coloring:
             return _by_height(cloud, up, options)
         if is_color(color):
             return plain_coloring(parse_color("color", color))
+        if "," in color:  # several columns, as a command line gives them
+            color = names_in(color)
+            for name in color:
+                cloud.column("color", name)
     if isinstance(color, tuple | list) or (isinstance(color, np.ndarray) and color.ndim == 1):
         if len(color) == 3 and all(isinstance(c, str) and cloud.has_column(c) for c in color):
             return _by_three_columns(cloud, tuple(color), options)
@@ -119,7 +125,7 @@ def _by_height(cloud: Cloud, up: Vector, options: Options) -> Coloring:
     low, high = np.percentile(heights.to_numpy()[cloud.sample(65_536)], [0.2, 99.8])
     if not any(map(is_given, (options.vmin, options.vmax, options.vcenter, options.norm))):
         options = replace(options, vmin=low, vmax=high)
-    ramp = Ramp.fit(HEIGHT, cloud, read, options)
+    ramp = Ramp.fit(HEIGHT, cloud, read, options, cloud.transform.scales[2].unit)
     if not is_given(options.cmap) and options.vcenter is None:
         # The ground would get the darkest end, on which no shadow shows.
         ramp = replace(ramp, colors=ramp.colors[len(ramp.colors) // 5 :])
@@ -151,7 +157,11 @@ def _by_column(cloud: Cloud, source: Any, options: Options) -> Coloring:
     values = read(cloud)
     title = "" if values.name is None else str(values.name)
     if not is_categorical(values, options) and title not in cloud.dataset.palettes:
-        return Coloring(title, read, Ramp.fit(title, cloud, read, options))
+        unit = cloud.unit_of(source)
+        shown = title if isinstance(source, str | int) else with_unit(title, unit and unit.name)
+        return Coloring(title, read, Ramp.fit(shown, cloud, read, options, unit))
+    if options.palette is None and options.order is None and values.dtype != "category":
+        text_dates(values)  # It refuses dates that were left as text for being ambiguous.
     if options.palette is None and _all_hex(values):
         return replace(_by_rgb(partial(color_values.hex_rgb, source), options), about=title)
     stored = cloud.dataset.palettes.get(title) or _named_colors(values)
@@ -168,6 +178,10 @@ def _in_codes(cloud: Cloud, column: str, options: Options) -> Options:
     return replace(
         options, palette=palette, order=options.order and tuple(map(code, options.order))
     )
+
+
+def names_in(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
 
 
 def is_color(name: str) -> bool:

@@ -14,6 +14,7 @@ from motes.plot.box import PeriodicBox
 from motes.plot.extent import Extent
 from motes.plot.fitting import refit
 from motes.plot.guides import ScaleBar
+from motes.plot.labels import Labels
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.mathtext import joined
 from motes.plot.options import is_given
@@ -140,6 +141,9 @@ def _in_one_space(plot: Plot, transform: Transform, in_one_picture: bool) -> Plo
         cloud, style = moved[layer.cloud], layer.fitted
         if cloud is not layer.cloud:
             style = replace(style, box=PeriodicBox.fit(cloud, style.options))
+        if not cloud.transform.encodes_like(layer.cloud.transform):  # heights are in a new unit
+            labels = Labels.fit(cloud, style.options.labels)
+            style = replace(style, labels=labels).colored(cloud, style.options)
         if cloud is not layer.cloud or (in_one_picture and cloud is not largest):
             style = style.sized_for(cloud, replace(Extent.canonical(cloud), span=span))
         return replace(layer, cloud=cloud, fitted=style)

@@ -2,23 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from motes.checks import Array
+from motes.data.longitudes import as_written
 from motes.data.molecules import has_own_axes
 from motes.data.selection import AXIS_NAMES
 from motes.data.transform import AxisScale
 from motes.errors import MotesError
 from motes.plot import ticks
-from motes.plot.labels import unit_in
 from motes.plot.layer import DataLayer
-
-_TICKS = {
-    "numbers": ticks.number_ticks,
-    "dates": ticks.date_ticks,
-    "durations": ticks.duration_ticks,
-}
+from motes.readers.units import unit_in, with_unit
 
 
 @dataclass(frozen=True)
@@ -37,7 +33,15 @@ class AxisGuide:
             places = np.arange(max(math.ceil(low), 0), min(int(high) + 1, len(self.categories)))
             places = places[:: math.ceil(len(places) / most) or 1]
             return scale.to_world(places), [self.categories[place] for place in places]
-        values, labels = (ticks.log_ticks if scale.log else _TICKS[scale.kind])(low, high, most)
+        if scale.kind == "dates":
+            values, labels = ticks.date_ticks(low, high, most, scale.zone)
+        elif scale.kind == "durations":
+            values, labels = ticks.duration_ticks(low, high, most)
+        elif scale.log:
+            values, labels = ticks.log_ticks(low, high, most)
+        else:
+            written = None if scale.seam is None else partial(as_written, seam=scale.seam)
+            values, labels = ticks.number_ticks(low, high, most, written)
         return scale.to_world(values), labels
 
 
@@ -46,9 +50,10 @@ def axis_guides(layer: DataLayer) -> list[AxisGuide]:
     cloud, labels = layer.cloud, layer.fitted.labels
 
     def guide(axis: str, column: str, scale: AxisScale) -> AxisGuide:
-        name = labels.name(column)
         # An array's columns are numbered, and a number beside the ticks would pass for one.
-        shown = axis if name == str(AXIS_NAMES.index(axis)) else name
+        own = axis if column == str(AXIS_NAMES.index(axis)) else column
+        unit = scale.unit.name if scale.unit else labels.units.get(column)
+        shown = labels.names.get(column, with_unit(own, unit))
         return AxisGuide(shown, scale, tuple(labels.value(column, n) for n in scale.labels))
 
     return list(map(guide, AXIS_NAMES, cloud.axes, cloud.transform.scales))
@@ -78,7 +83,11 @@ class ScaleBar:
         own = (
             dataset.unit if has_own_axes(dataset, cloud.axes) and not dataset.axis_lengths else None
         )
-        unit, factor = unit_in(level[0].name) or own, level[0].scale.factor
+        scale = level[0].scale
+        unit, factor = (
+            unit_in(level[0].name) or (scale.unit.name if scale.unit else own),
+            scale.factor,
+        )
         if any(not g.scale.is_linear or g.scale.factor != factor for g in axis_guides(layer)):
             unit = f"{unit or ''} (horizontal)".strip()
         return cls(unit, factor)

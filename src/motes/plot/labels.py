@@ -1,6 +1,5 @@
 """What a figure calls its columns and their values."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,31 +11,34 @@ from motes.data.values import distinct, label_text
 from motes.errors import MotesError, suggestion
 from motes.plot.categories import check_labels
 from motes.plot.coloring import HEIGHT
+from motes.readers.units import with_unit
 
 MISSING = "missing"
 # What `labels` may name besides columns.
 _ROLES = (*AXIS_NAMES, HEIGHT, "color", "size")
-_UNITS = (
-    "pm|Å|nm|um|µm|μm|mm|cm|m|km|in|ft|mi|au|pc|kpc|Mpc|px"
-    "|mg|g|kg|lb|ms|s|sec|min|h|hr|days?|years?|yr|K|Hz|eV|Pa|deg|rad|pct|usd|eur"
-)
-_UNIT_SUFFIX = re.compile(rf".*?(?:\((.{{1,12}})\)|\[(.{{1,12}})\]|[ _./]({_UNITS}))")
 
 
 @dataclass(frozen=True)
 class Labels:
-    """New `names` for columns, and for each column, for its `values`. Both go by text."""
+    """New `names` for columns, and for each column, for its `values`. Both go by text.
+
+    A column that is not renamed is shown with its unit, if it is among `units`.
+    """
 
     names: Mapping[str, str] = field(default_factory=dict)
     values: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    units: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def fit(cls, cloud: Cloud, given: Mapping[str, Any] | None) -> "Labels":
         """The source's names for its codes, and its unit, under what the caller gave."""
         dataset, names = cloud.dataset, {}
+        units = {name: unit.name for name, unit in dataset.units.items()}
         if dataset.unit and has_own_axes(dataset, cloud.axes):
             lengths = [*cloud.axes[2 * bool(dataset.axis_lengths) :], HEIGHT]
-            names = {name: f"{name} ({dataset.unit})" for name in lengths if not unit_in(name)}
+            units |= dict.fromkeys(lengths, dataset.unit)
+        if (upright := cloud.transform.scales[2].unit) and HEIGHT not in dataset.table:
+            units[HEIGHT] = upright.name
         values = {
             column: {label_text(code): name for code, name in codes.items()}
             for column, codes in dataset.value_names.items()
@@ -49,23 +51,18 @@ class Labels:
                 values[column] = {**values.get(column, {}), **by_code}
             else:
                 names[column] = new
-        return cls(names, values)
+        return cls(names, values, units)
 
     def name(self, column: str, role: str | None = None) -> str:
         """`role` is the option that shows the column, by which it can be renamed too."""
-        return self.names.get(role or column, self.names.get(column, column))
+        own = with_unit(column, self.units.get(column))
+        return self.names.get(role or column, self.names.get(column, own))
 
     def value(self, column: str, label: str | None, role: str | None = None) -> str:
         """None is a missing value."""
         renamed = {**self.values.get(column, {}), **self.values.get(role or column, {})}
         label = MISSING if label is None else label
         return renamed.get(label, label.removesuffix(" 00:00:00"))
-
-
-def unit_in(name: str) -> str | None:
-    """The unit that a name ends in, as "mass (kg)" and "bill_length_mm" do."""
-    match = _UNIT_SUFFIX.fullmatch(name)
-    return match[match.lastindex or 0] if match else None
 
 
 def _is_axis(cloud: Cloud, key: str) -> bool:

@@ -45,10 +45,11 @@ class ColorBar:
 
     def tick_values(self, most: int) -> tuple[Array, list[str]]:
         ramp = self.ramp
-        kind = (
-            ticks.date_ticks if ramp.dates else ticks.log_ticks if ramp.log else ticks.number_ticks
-        )
-        values, labels = kind(ramp.low, ramp.high, most)
+        if ramp.dates:
+            values, labels = ticks.date_ticks(ramp.low, ramp.high, most, ramp.zone)
+        else:
+            kind = ticks.log_ticks if ramp.log else ticks.number_ticks
+            values, labels = kind(ramp.low, ramp.high, most)
         # Zeros that have a swatch of their own are not on the bar.
         skipped = int(ramp.blank is not None and len(values) > 2 and values[0] == 0)
         return values[skipped:], labels[skipped:]

@@ -138,6 +138,7 @@ class Options:
     header: Any = _option(None, READING, "FLAG|INTEGER",
         "Whether it starts with names, or the number of their line.")
     encoding: str | None = _option(None, READING, "NAME", "Its encoding, such as cp1252.")
+    dayfirst: bool | None = _option(None, READING, "FLAG", "Whether 03/04/2024 is 3 April.")
 
     aspect: Any = _option("auto", "Scales", "NAME|X,Y,Z",
         "equal, cube for a scale on each axis, or factors such as 1,1,3.",

@@ -9,7 +9,7 @@ from motes.data.condition import Condition
 from motes.data.query import Query
 from motes.data.selection import AXIS_NAMES, Selection
 from motes.plot.arguments import has_rows, is_word
-from motes.plot.coloring import HEIGHT, is_color
+from motes.plot.coloring import HEIGHT, is_color, names_in
 from motes.plot.options import READING, Names, Options, declarations
 from motes.readers import Cell, ReadOptions
 
@@ -61,6 +61,8 @@ def _named(value: Any, kind: Names) -> list[tuple[Any, bool]]:
         return [(value, True)]
     if kind is Names.COLUMN_OR_COLOR and isinstance(value, list | tuple):
         return [(each, False) for each in value if isinstance(each, str)]
+    if kind is Names.COLUMN_OR_COLOR and isinstance(value, str) and "," in value:
+        return [(each, False) for each in (value, *names_in(value))]
     if kind is Names.COLUMN_OR_COLOR and isinstance(value, str | int | np.integer):
         return [(value, not (isinstance(value, str) and (value == HEIGHT or is_color(value))))]
     return []

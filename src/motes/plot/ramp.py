@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import tzinfo
 from functools import partial
 from typing import Any
 
@@ -13,10 +14,12 @@ import pandas as pd
 from motes import checks
 from motes.checks import Array, Vector
 from motes.data.cloud import Cloud
+from motes.data.transform import AxisScale
 from motes.data.values import as_numbers, chunks
 from motes.errors import MotesError, notice
 from motes.plot.options import Options, is_given
 from motes.plot.palettes import ramp_colors
+from motes.readers.units import Unit, in_unit
 
 _PERCENTILE = re.compile(r"p(100|\d{1,2}(?:\.\d+)?)")
 
@@ -46,9 +49,13 @@ class Ramp:
     center: float | None = None
     blank: str | None = None
     zeros_recede: bool = False
+    zone: tzinfo | None = None
+    unit: Unit | None = None
 
     @classmethod
-    def fit(cls, title: str, cloud: Cloud, read: Reader, options: Options) -> "Ramp":
+    def fit(
+        cls, title: str, cloud: Cloud, read: Reader, options: Options, unit: Unit | None = None
+    ) -> "Ramp":
         values, name, log = read(cloud), title or "color", options.norm == "log"
         numbers, dates = as_numbers(values), values.dtype.kind == "M"
         finite = np.isfinite(numbers)
@@ -70,13 +77,16 @@ class Ramp:
             count, least = cloud.fold("Counting", partial(_not_positive, read), _merge_counts)
             notice(f'{count:,} values of {name} are 0 or less. With norm="log" they get na_color.')
         percentile = partial(cloud.percentile, partial(_measure, read))
-        limit = partial(_limit, options, percentile, dates, least if log else None)
+        zone = values.dt.tz if dates else None
+        kind = AxisScale("dates" if dates else "numbers", zone=zone, unit=unit)
+        limit = partial(_limit, options, percentile, kind, least if log else None)
         center = limit("vcenter")
         low, high = _ends(limit("vmin"), limit("vmax"), center, least, most, log)
         diverging = center is not None and not is_given(options.cmap)
         colors = ramp_colors(_DIVERGING if diverging else options.cmap)
         scale = title, colors, low, high, (least < low, most > high), options.na_color
-        return cls(*scale, has_missing, dates, log, center, blank, silent or blank is not None)
+        recedes = silent or blank is not None
+        return cls(*scale, has_missing, dates, log, center, blank, recedes, zone, unit)
 
     def shares(self, numbers: Any) -> Array:
         """How far along the ramp each number is, from 0 to 1."""
@@ -108,7 +118,7 @@ class Ramp:
 
     def paints_like(self, other: "Ramp") -> bool:
         ours, theirs = (
-            (r.low, r.high, r.center, r.log, r.dates, r.na_color) for r in (self, other)
+            (r.low, r.high, r.center, r.log, r.dates, r.unit, r.na_color) for r in (self, other)
         )
         return ours == theirs and np.array_equal(self.colors, other.colors)
 
@@ -155,7 +165,7 @@ def _measure(read: Reader, cloud: Cloud) -> Array:
 def _limit(
     options: Options,
     percentile: Callable[[float], float],
-    dates: bool,
+    kind: AxisScale,
     least_positive: float | None,
     option: str,
 ) -> float | None:
@@ -164,11 +174,11 @@ def _limit(
         return None
     if isinstance(value, str) and (match := _PERCENTILE.fullmatch(value)):
         return max(percentile(float(match[1])), least_positive or -math.inf)
-    if dates:
-        date = pd.to_datetime(pd.Series([str(value)]), format="ISO8601", errors="coerce")
-        if date.isna().all():
+    if kind.kind == "dates":
+        if math.isnan(day := kind.encode_one(value, option)):
             raise checks.refuse(option, 'a date such as "2024-03-01", or a percentile', value)
-        return float(as_numbers(date)[0])
+        return day
+    value = in_unit(value, kind.unit, option)
     if isinstance(value, str):
         raise checks.refuse(option, 'a number or a percentile such as "p99"', value)
     return checks.positive(option, value) if least_positive else checks.number(option, value)

@@ -1,6 +1,8 @@
 """Round values between two ends, and their labels."""
 
 import math
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta, tzinfo
 from importlib import import_module
 from typing import Any
 
@@ -10,12 +12,17 @@ from motes.checks import Array
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SECONDS_IN = {"d": 86_400, "h": 3600, "min": 60, "s": 1}
-# Days since 1970 of the years 2 and 9998, between which Python has dates.
-_CALENDAR = -718_797, 2_932_166
+# In days: the years 1 and 10,000 from 1970, a year, and the 400 after which a calendar repeats.
+_CALENDAR, _YEAR, _ERA = (-719_162, 2_932_897 - 1e-5), 365.2425, 146_097
 
 
-def number_ticks(low: float, high: float, most: int) -> tuple[Array, list[str]]:
-    """Labels are whole values, with no shared offset or factor for a reader to miss."""
+def number_ticks(
+    low: float, high: float, most: int, written: Callable[[Array], Array] | None = None
+) -> tuple[Array, list[str]]:
+    """Labels are whole values, with no shared offset or factor for a reader to miss.
+
+    `written` gives the numbers to show, where those are not the ticks' own.
+    """
     from matplotlib.ticker import MaxNLocator
 
     values = np.asarray(MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high))
@@ -27,7 +34,8 @@ def number_ticks(low: float, high: float, most: int) -> tuple[Array, list[str]]:
         form = f"z.{max(-last_digit, 0)}f"
     else:
         form = f"z.{max(first_digit - last_digit, 0)}e"
-    return values, [format(value, form).replace("-", "\N{MINUS SIGN}") for value in values]
+    shown = written(values) if written else values
+    return values, [format(value, form).replace("-", "\N{MINUS SIGN}") for value in shown]
 
 
 def log_ticks(low: float, high: float, most: int) -> tuple[Array, list[str]]:
@@ -53,16 +61,28 @@ def log_ticks(low: float, high: float, most: int) -> tuple[Array, list[str]]:
     return np.array([step * 10.0**power for step, power in pairs]), [label(*p) for p in pairs]
 
 
-def date_ticks(low: float, high: float, most: int) -> tuple[Array, list[str]]:
+def date_ticks(
+    low: float, high: float, most: int, zone: tzinfo | None = None
+) -> tuple[Array, list[str]]:
     """The ends are days since 1970. Labels stop at the last part in which the dates differ."""
     dates: Any = import_module("matplotlib.dates")
-
     low, high = np.clip([low, max(high, low + 1e-4)], *_CALENDAR)
-    locator = dates.AutoDateLocator(minticks=2, maxticks=max(most, 3) + 2)
-    values = np.asarray(locator.tick_values(dates.num2date(low), dates.num2date(high)))
-    values = values[(values >= low) & (values <= high)]
+    if high - low > 10 * _YEAR:
+        years = number_ticks(1970 + low / _YEAR, 1970 + high / _YEAR, most)[0].astype(int)
+        years = years[(years >= 1) & (years <= 9999)]
+        days = (years - 1970).astype("datetime64[Y]").astype("datetime64[D]").astype(float)
+        within = (days >= low) & (days <= high)
+        return days[within], list(map(str, years[within]))
+    # Near the ends of Python's calendar, the locator is given the same days 400 years off.
+    eras = int(low < _CALENDAR[0] + _ERA) - int(high > _CALENDAR[1] - _ERA)
+    epoch = datetime(1970, 1, 1, tzinfo=UTC)
+    ends = ((epoch + timedelta(end + eras * _ERA)).astimezone(zone or UTC) for end in (low, high))
+    locator = dates.AutoDateLocator(zone or UTC, minticks=2, maxticks=max(most, 3) + 2)
+    moments = dates.num2date(locator.tick_values(*ends), zone or UTC)
+    days = {(each - epoch) / timedelta(1) - eras * _ERA: each for each in moments}
+    values = np.array(sorted(day for day in days if low <= day <= high))
     values = values[:: math.ceil(len(values) / (most + 1)) or 1]
-    labels = [dates.num2date(value).isoformat(" ", "seconds")[:19] for value in values]
+    labels = [f"{days[day].year - 400 * eras:04}{days[day]:-%m-%d %H:%M:%S}" for day in values]
     for ending in (":00", " 00:00", "-01", "-01"):
         if not all(label.endswith(ending) for label in labels):
             break

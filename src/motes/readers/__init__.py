@@ -15,6 +15,7 @@ from motes.readers.attrs import with_attrs
 from motes.readers.axes import is_embedding, usual_axes
 from motes.readers.cell import Cell
 from motes.readers.dataset import Dataset
+from motes.readers.dates import with_dates
 from motes.readers.files import File, FileSeries, is_trajectory
 from motes.readers.options import ReadOptions
 from motes.readers.pipes import PipeCopy, is_pipe
@@ -45,15 +46,17 @@ def read(
     decimal: str | None = None,
     header: bool | int | None = None,
     encoding: str | None = None,
+    dayfirst: bool | None = None,
 ) -> pd.DataFrame:
     """Return a file's columns. `frame` picks a step of a trajectory, and -1 is the last.
 
-    `sheet` picks a sheet of a workbook. `sep`, `decimal`, `header` and `encoding` settle what a
-    text table leaves open. The table's `attrs` keep what else the file says, such as its elements,
-    bonds and unit, so that `scatter` draws it, or any of its rows, as it would draw the file.
+    `sheet` picks a sheet of a workbook. `sep`, `decimal`, `header`, `encoding` and `dayfirst`
+    settle what a text table leaves open. The table's `attrs` keep what else the file says, such as
+    its elements, bonds and unit, so that `scatter` draws it, or any of its rows, as it would draw
+    the file.
     """
     text: Any = {"sep": sep, "decimal": decimal, "header": header, "encoding": encoding}
-    return with_attrs(load(as_file(path), frame=frame, sheet=sheet, **text))
+    return with_attrs(load(as_file(path), frame=frame, sheet=sheet, dayfirst=dayfirst, **text))
 
 
 def load(data: object, *, wanted: Iterable[object] = (), **options: Any) -> Dataset:
@@ -65,10 +68,16 @@ def load(data: object, *, wanted: Iterable[object] = (), **options: Any) -> Data
     chosen = ReadOptions(**options)
     names = [str(name) for name in wanted if pd.api.types.is_integer(name) or isinstance(name, str)]
     if isinstance(data, str | os.PathLike):
-        return _classified(files.load(as_file(data), chosen, names))
-    if chosen.frame != 0:
+        dataset = files.load(as_file(data), chosen, names)
+    elif chosen.frame == 0:
+        dataset = memory.load(data, chosen, names)
+    else:
         raise MotesError("frame= picks a step of a trajectory file, and this data is no file.")
-    return _classified(memory.load(data, chosen, names))
+    if chosen.dayfirst is not None:
+        dataset = replace(
+            dataset, table=with_dates(dataset.table.copy(deep=False), chosen.dayfirst)
+        )
+    return _classified(dataset)
 
 
 def frames(path: str | os.PathLike[str], **options: Any) -> Iterator[Dataset]:

@@ -14,12 +14,14 @@ from motes.readers.axes import Axes
 from motes.readers.columns import listing, native, tidy
 from motes.readers.dataset import Dataset
 from motes.readers.options import ReadOptions
+from motes.readers.slides import as_slide
 
 _COMPONENTS = 10
 """How many of each embedding's components become columns, unless later ones are asked for."""
 # Where genes go by Ensembl IDs, as CELLxGENE's do, their usual names are in one of these.
 _SYMBOL_COLUMNS = ("feature_name", "gene_symbols", "gene_symbol", "gene_name")
-_PREFERRED = ("umap", "tsne", "phate", "spatial", "draw_graph", "pca", "diffmap")
+_MAPS = ("umap", "tsne", "phate", "draw_graph")
+_PREFERRED = (*_MAPS[:3], "spatial", "draw_graph", "pca", "diffmap")
 
 
 class Genes(NamedTuple):
@@ -44,19 +46,19 @@ class Parts(NamedTuple):
 
 def from_anndata(data: Any, options: ReadOptions, wanted: Sequence[str]) -> Dataset:
     def genes(source: Any, matrix: Callable[[], Any]) -> Genes:
-        return Genes(source.var, lambda gene: gene_column(matrix(), gene))
+        return Genes(_in_memory(source.var), lambda gene: gene_column(matrix(), gene))
 
     parts = Parts(
-        data.obs,
+        _in_memory(data.obs),
         {
-            key: np.asarray(value)
+            key: value if _is_lazy(value) else np.asarray(_in_memory(value))
             for key, value in data.obsm.items()
-            if isinstance(value, np.ndarray | pd.DataFrame) and value.ndim == 2
+            if len(getattr(value, "shape", ())) == 2 and not hasattr(value, "toarray")
         },
         genes(data, lambda: data.X),
         None if data.raw is None else genes(data.raw, lambda: data.raw.X),
         {key: genes(data, partial(data.layers.get, key)) for key in data.layers if key},
-        {key: partial({key: matrix}.get, key) for key, matrix in data.obsp.items()},
+        {key: partial(_in_memory, matrix) for key, matrix in data.obsp.items()},
         data.uns.get,
     )
     return assemble(parts, options, wanted)
@@ -65,12 +67,14 @@ def from_anndata(data: Any, options: ReadOptions, wanted: Sequence[str]) -> Data
 def assemble(parts: Parts, options: ReadOptions, wanted: Sequence[str]) -> Dataset:
     table = tidy(parts.obs)
     groups = [name for name in table.columns if table[name].dtype == "category"]
+    flags = [name for name in table.columns if pd.api.types.infer_dtype(table[name]) == "boolean"]
     palettes = {
         name: palette
-        for name in groups
-        if (palette := _palette(table[name].cat.categories, parts.stored(f"{name}_colors")))
+        for name in [*groups, *flags]
+        if (palette := _palette(table[name], parts.stored(f"{name}_colors")))
     }
-    color = next((name for name in [*palettes, *groups] if 1 < table[name].nunique() <= 60), None)
+    groups.sort(key=lambda name: name not in palettes)
+    color = next((name for name in groups if 1 < table[name].nunique() <= 60), None)
 
     added, embeddings = _components(parts.embeddings, table, wanted)
     lookups = _gene_lookups(_gene_sources(parts, options), options.gene_symbols)
@@ -84,7 +88,7 @@ def assemble(parts: Parts, options: ReadOptions, wanted: Sequence[str]) -> Datas
                 notice(f"{len(others) + 1} genes are named {name!r}. The first is used.")
             added[name] = genes[name] = source.expression(int(first))
     key = _default_basis(embeddings) if options.basis is None else _basis(embeddings, options.basis)
-    return Dataset(
+    dataset = Dataset(
         pd.concat([table, pd.DataFrame(added, index=table.index)], axis="columns"),
         kind="embedding" if key else "table",
         coordinates=embeddings[key][:3] if key else None,
@@ -97,13 +101,28 @@ def assemble(parts: Parts, options: ReadOptions, wanted: Sequence[str]) -> Datas
         basis=key if options.basis is not None else None,
         graphs=parts.graphs,
     )
+    slide = _slide(embeddings)
+    return as_slide(dataset, embeddings[slide], parts.stored("spatial")) if slide else dataset
 
 
 def gene_column(matrix: Any, gene: int) -> NDArray[Any]:
     if matrix is None:
         raise MotesError("The AnnData names its genes but has no X with their values.")
-    column = matrix[:, gene : gene + 1]
-    return native(np.asarray(column.toarray() if hasattr(column, "toarray") else column).ravel())
+    return _dense(matrix[:, gene : gene + 1]).ravel()
+
+
+def _is_lazy(array: Any) -> bool:
+    return hasattr(array, "compute")
+
+
+def _in_memory(part: Any) -> Any:
+    """A part that Dask or a file holds, read now."""
+    return part.compute() if _is_lazy(part) else getattr(part, "to_memory", lambda: part)()
+
+
+def _dense(array: Any) -> NDArray[Any]:
+    array = _in_memory(array)
+    return native(np.asarray(array.toarray() if hasattr(array, "toarray") else array))
 
 
 def _components(
@@ -118,7 +137,7 @@ def _components(
         if stored.dtype.kind in "iuf":
             # A diffusion map's first component is its steady state, which scanpy leaves out too.
             first = int(key == "X_diffmap")
-            values = native(stored[:, first : first + count])
+            values = _dense(stored[:, first : first + count])
             stem, taken = key.removeprefix("X_"), {*table, *added}
             while any(f"{stem}_{i + 1}" in taken for i in range(values.shape[1])):
                 stem = f"obsm_{stem}"
@@ -157,7 +176,17 @@ def _gene_lookups(sources: list[Genes], symbols: str | None) -> list[tuple[pd.In
     return by([symbols]) + by_index
 
 
+def _slide(embeddings: Mapping[str, Axes]) -> str | None:
+    """The embedding that holds places on a slide."""
+    keys = (key for key, names in embeddings.items() if len(names) >= 2)
+    return next((key for key in keys if key.removeprefix("X_") == "spatial"), None)
+
+
 def _default_basis(embeddings: Mapping[str, Axes]) -> str | None:
+    """One in three dimensions is preferred, but a slide is never left for its PCA."""
+    if slide := _slide(embeddings):
+        maps = {k: v for k, v in embeddings.items() if any(w in k.lower() for w in _MAPS)}
+        return _default_basis(maps) or slide
     for least in (3, 2):
         keys = [key for key, names in embeddings.items() if len(names) >= least]
         known = [key for word in _PREFERRED for key in keys if word in key.lower()]
@@ -182,9 +211,14 @@ def _basis(embeddings: Mapping[str, Axes], basis: str) -> str:
     return key
 
 
-def _palette(labels: pd.Index, colors: Any) -> dict[Hashable, str]:
+def _palette(column: pd.Series, colors: Any) -> dict[Hashable, str]:
     """Pair categories with the colours that scanpy stored for them, if those are usable."""
-    if not isinstance(colors, list | tuple | np.ndarray) or np.shape(colors)[:1] < (len(labels),):
+    if not isinstance(colors, list | tuple | np.ndarray) or np.ndim(colors) == 0:
+        return {}
+    labels = list(column.astype("category").cat.categories)
+    if column.dtype != "category" and len(colors) == 2:
+        labels = [False, True]  # whichever of them a subset has left
+    if len(colors) < len(labels):
         return {}
     from matplotlib.colors import is_color_like, to_hex
 

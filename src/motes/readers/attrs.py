@@ -46,6 +46,7 @@ def with_attrs(dataset: Dataset) -> pd.DataFrame:
     if rule:
         facts["radius_rule"] = asdict(rule) | {"columns": list(rule.columns)}
     facts["coordinates"] = list(dataset.coordinates or ())
+    facts["image_axes"] = list(dataset.image_axes or ())
     facts["axis_lengths"] = list(dataset.axis_lengths or ())
     facts["embeddings"] = {key: list(names) for key, names in dataset.embeddings.items()}
     if not dataset.coordinates and not usual_axes(table.columns):
@@ -76,8 +77,9 @@ def _fields(facts: Mapping[str, Any], table: pd.DataFrame) -> dict[str, Any]:
         found[name] = found[name] if found.get(name) in table else None
     for name in _BY_LABEL:
         found[name] = {column: dict(pairs) for column, pairs in facts.get(name, {}).items()}
-    guessed = None if usual_axes(table.columns) else facts.get("guessed")
-    found["coordinates"] = present(facts.get("coordinates", guessed))
+    found["guessed_axes"] = None if usual_axes(table.columns) else present(facts.get("guessed"))
+    found["coordinates"] = present(facts.get("coordinates"))
+    found["image_axes"] = present(facts.get("image_axes"))
     found["embeddings"] = {k: tuple(v) for k, v in facts.get("embeddings", {}).items()}
     found["axis_lengths"] = tuple(map(float, facts.get("axis_lengths", ()))) or None
     if rule := facts.get("radius_rule"):

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from itertools import takewhile
 
 import numpy as np
@@ -24,6 +23,7 @@ _NUMBERED = re.compile(
     rf"((?:.* )?(?:(?P<method>{_METHODS})|axis|spatial|pos|positions?|points?|centroid"
     r"|coords?|coordinates?|vertices|xyz)(?: ?[23] ?d)?|arr 0|[vxz]) ?(?P<number>\d{1,4})"
 )
+_INDEXED_LETTER = re.compile(r"([xyz]) ?(\d{1,4})")
 _LETTERED = re.compile(r"((?:.* )?)([xyz])((?: .*)?)")
 _METHOD = re.compile(rf"\b({_METHODS})\b")
 _DIRECTION = re.compile(r"\b(n|v|f|norm|normal|vel|velocity|force|scale|rot|err|error)s?\b")
@@ -38,21 +38,23 @@ _BOOKKEEPING = re.compile(
     r"(.* )?(id|idx|index|type|class|label|cluster)|row|row (number|no)|no|nr|serial"
 )
 _FEW_TYPES = 20
-_SHORTEST_COUNT = 5
+_SHORTEST_COUNT, _SAMPLED = 5, 1000
 
 
-def find_axes(table: pd.DataFrame, given: Sequence[str | None], fixed: Axes | None) -> Axes:
+def find_axes(
+    table: pd.DataFrame, given: Sequence[str | None], fixed: Axes | None, guessed: Axes | None
+) -> Axes:
     """Fill the gaps in `given` from `fixed`, else from the table's names and types.
 
     `given` has two entries for a flat figure. Of three, the last is dropped if nothing fills it.
+    `guessed` is what was found when the table still had all its rows.
     """
     x, y, *rest = given
     if x is not None and y is not None:
         if rest == [None]:
-            rest = [_third(table, fixed)]
-            return (x, y) if rest[0] in (None, x, y) else (x, y, str(rest[0]))
+            return x, y, *_third(table, {x, y}, fixed)
         return x, y, *map(str, rest)
-    found = fixed or _guess(table, solid=rest == [None])
+    found = fixed or guessed or _guess(table, solid=rest == [None])
     filled = [*found, None]
     names = (filled[slot] if name is None else name for slot, name in enumerate(given))
     return tuple(name for name in names if name is not None)
@@ -66,6 +68,10 @@ def usual_axes(names: Iterable[str]) -> list[list[str]]:
         words = _words(name)
         if _IMAGE_AXIS.fullmatch(name):
             image.append(name)
+        elif match := _INDEXED_LETTER.fullmatch(words):  # x1 goes with y1, or else with x2
+            families[f"*{match[2]}"]["xyz".index(match[1])].append(name)
+            if match[1] != "y":
+                families[match[1]][int(match[2])].append(name)
         elif match := _NUMBERED.fullmatch(words):
             families[match[1]][int(match["number"])].append(name)
         elif (match := _LETTERED.fullmatch(words)) and not _DIRECTION.search(match[1]):
@@ -84,7 +90,11 @@ def usual_axes(names: Iterable[str]) -> list[list[str]]:
         runs[stem] = [max(slots[slot]) for slot in filled]
     if len(runs.get("*", ())) == 3:
         return [runs["*"]]
-    return [run for run in runs.values() if len(run) > 1]
+    runs = {stem: run for stem, run in runs.items() if len(run) > 1}
+    lettered = {name for stem, run in runs.items() if "*" in stem for name in run}
+    runs = {stem: run for stem, run in runs.items() if "*" in stem or not lettered >= set(run)}
+    numbered = {name for stem, run in runs.items() if "*" not in stem for name in run}
+    return [run for stem, run in runs.items() if "*" not in stem or numbered.isdisjoint(run)]
 
 
 def is_embedding(names: Sequence[str]) -> bool:
@@ -105,6 +115,10 @@ def is_geographic(names: Sequence[str]) -> bool:
     return list(names[:2]) == _map_axes(names[:2]) != []
 
 
+def is_longitude(name: str) -> bool:
+    return _MAP_NAMES[0].fullmatch(_words(name)) is not None
+
+
 def _words(name: str) -> str:
     return re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[XYZ]$)", " ", name)).lower().strip()
 
@@ -117,15 +131,13 @@ def _map_axes(names: Iterable[str]) -> list[str]:
     return run if len(run) > 1 else []
 
 
-def _third(table: pd.DataFrame, fixed: Axes | None) -> str | None:
-    """The z that goes with a named x and y. A map that was asked for stays flat."""
-    with suppress(MotesError):
-        found = fixed or _guess(table, solid=True, maps=False)
-        return found[2] if len(found) == 3 else None
-    return None
+def _third(table: pd.DataFrame, named: set[str], fixed: Axes | None) -> list[str]:
+    """The z that goes with a named x and y, if they are the first two of the only run of three."""
+    runs = [list(fixed)] if fixed else [run for run in usual_axes(table.columns) if len(run) == 3]
+    return runs[0][2:] if len(runs) == 1 and named == set(runs[0][:2]) else []
 
 
-def _guess(table: pd.DataFrame, solid: bool, maps: bool = True) -> Axes:
+def _guess(table: pd.DataFrame, solid: bool) -> Axes:
     """If `solid`, a run of three is taken before any run of two."""
     names = list(table.columns)
     runs = usual_axes(names)
@@ -140,7 +152,7 @@ def _guess(table: pd.DataFrame, solid: bool, maps: bool = True) -> Axes:
         if len(headerless) >= 3 and (found := _unnamed_axes(table, headerless)):
             return found
         measured = [name for name in numeric if not _is_bookkeeping(table[name])]
-        if maps and (run := _map_axes(numeric)):
+        if run := _map_axes(numeric):
             return tuple(dict.fromkeys([*run, *measured] if len(measured) == 3 else run))[:3]
         if len(measured) in (2, 3):
             return tuple(measured)
@@ -153,7 +165,10 @@ def _guess(table: pd.DataFrame, solid: bool, maps: bool = True) -> Axes:
 
 
 def _unnamed_axes(table: pd.DataFrame, names: list[str]) -> Axes | None:
-    """The first columns that are no count of the rows, and no types before three fractions."""
+    """The first columns that are no count of the rows, and no types before three fractions.
+
+    Where other columns could serve, flags or serial numbers among the first leave it open.
+    """
     counted = counts_rows(table[names[0]])
     names = names[counted : counted + 6]
     kinds = "".join(table[name].dtype.kind for name in names).replace("u", "i")
@@ -161,7 +176,17 @@ def _unnamed_axes(table: pd.DataFrame, names: list[str]) -> Axes | None:
         if not (counted or _holds_types(table[names[0]])):
             return None
         names = names[before.end() :]
+    if len(names) > 3 and any(_is_flag_or_serial(table[name]) for name in names[:2]):
+        return None
     return tuple(names[:3])
+
+
+def _is_flag_or_serial(column: pd.Series) -> bool:
+    if len(column) < _SHORTEST_COUNT or column.dtype.kind not in "iuf":
+        return False
+    top = column.head(_SAMPLED).to_numpy(np.float64)
+    is_whole = bool((top % 1 == 0).all())
+    return is_whole and (bool((np.diff(top) == 1).all()) or bool(column.isin([0, 1]).all()))
 
 
 def _is_bookkeeping(column: pd.Series) -> bool:

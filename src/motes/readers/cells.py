@@ -22,9 +22,9 @@ from motes.readers.numerals import (
 
 _SAMPLED = 100
 _TRUTH = {"true": True, "false": False}
-_LIMIT = re.compile(r"[<>≤≥]=? ?[-+.,0-9]")
+_LIMIT = re.compile(r"^[<>≤≥]=? ?")
 _SIGN = re.compile(r"-?([%$€£¥]?)[^%$€£¥]*([%$€£¥]?)")
-_FRACTION = re.compile(r"[.,][0-9]{2}")
+_FRACTION = re.compile(r"[.,][0-9]{2}|[0-9][eE]-[0-9]")
 # More distinct whole numbers than there are chromosomes are measurements.
 _MOST_CODES, _STRAY_SHARE = 50, 0.05
 _SECOND_MARK = re.compile(r",|\.[0-9]+\.")
@@ -41,7 +41,7 @@ def could_be_numbers(column: pd.Series) -> bool:
     if column.dtype.kind != "O":
         return False
     top = [_bare(str(cell).strip()) for cell in column.head(_SAMPLED)]
-    return 2 * sum(is_number_or_missing(c) or bool(_LIMIT.match(c)) for c in top) > len(top)
+    return 2 * sum(map(is_number_or_missing, top)) > len(top)
 
 
 def doubts_the_point(column: pd.Series) -> bool:
@@ -70,49 +70,84 @@ def plain(label: str) -> str:
     return unicodedata.normalize("NFC", label).replace("\xa0", " ").strip()
 
 
-def typed(text: pd.DataFrame, given: Marks, names: Sequence[str]) -> pd.DataFrame:
-    """Convert numbered columns that were read as text. One decimal mark holds for all of them."""
-    columns: dict[Any, pd.Series] = {i: stripped(text[i]) for i in text.columns}
-    bare = {i: _measurements(column) for i, column in columns.items()}
-    values = {i: _values(column) for i, (column, _) in bare.items()}
-    marks = {name: _marks_that_fit(cells) for name, cells in values.items()}
+def typed(cells: pd.DataFrame, given: Marks, names: Sequence[str]) -> pd.DataFrame:
+    """Convert numbered columns of text, under one decimal mark for all of them.
+
+    A cell that is a number already, as a workbook's may be, stays that number.
+    """
+    columns: dict[Any, pd.Series] = {i: stripped(cells[i]) for i in cells.columns}
+    measured = {i: _Measurements.of(column) for i, column in columns.items()}
+    values = {i: _values(each.bare) for i, each in measured.items()}
+    marks = {i: _marks_that_fit(texts) for i, texts in values.items()}
     mark = given.decimal or _decimal_mark(values.values(), marks.values(), given.separator)
-    for name, column in columns.items():
-        if mark in marks[name] and (values[name] or column.nunique() < 2):
+    for i, column in columns.items():
+        is_number = _is_number_cell(column)
+        if mark in marks[i] and (values[i] or is_number.any() or column.nunique() < 2):
             # Whole numbers too long for 64 bits are IDs, which floats would merge.
             with suppress(OverflowError):
-                columns[name] = bare[name][0].map(_numbers(values[name], mark))
-                if len(words := bare[name][1]):
-                    notice(
-                        f"{len(words):,} cell(s) of {names[name]!r} are no numbers, and count as "
-                        f"missing: {listing(words.unique().tolist()[:5])}."
-                    )
-        elif values[name] and all(cell.lower() in _TRUTH for cell in values[name]):
-            columns[name] = column.str.lower().map(_TRUTH)
-    return pd.DataFrame(columns, index=text.index)
+                numbers = measured[i].bare.map(_numbers(values[i], mark))
+                columns[i] = _with_own_numbers(numbers, column, is_number)
+                measured[i].mention(names[i])
+        elif values[i] and all(cell.lower() in _TRUTH for cell in values[i]):
+            columns[i] = column.str.lower().map(_TRUTH)
+        elif is_number.any():
+            columns[i] = column.mask(is_number, column.astype(str))
+    return pd.DataFrame(columns, index=cells.index)
 
 
-def _measurements(column: pd.Series) -> tuple[pd.Series, pd.Series]:
-    """Take from a column of numerals its sign of percent or money, and the cells that are words.
+class _Measurements(NamedTuple):
+    """A column's `bare` numerals, and its cells that were `words`, or `bounds` such as <0.01."""
 
-    Returns what is left, and the words. Labels such as 1, 2 and X, or <18 and 19, stay whole.
-    """
-    cells = _values(column)
-    odd = [cell for cell in cells if not is_number(cell)] if could_be_numbers(column) else []
-    words = {cell for cell in odd if not is_number(_bare(cell))}
-    is_word = column.isin(words)
-    if not odd or len({_SIGN.sub(r"\1\2", cell) for cell in odd if cell not in words}) > 1:
-        return column, column[:0]
-    numerals = [_bare(cell) for cell in cells if cell not in words]
-    is_measured = len(numerals) > _MOST_CODES or any(map(_FRACTION.search, numerals))
-    strays = column.isin([word for word in words if not _LIMIT.match(word)]).sum()
-    if words and not (is_measured and strays <= _STRAY_SHARE * len(column)):
-        return column, column[:0]
-    return column.mask(is_word).map(_bare, na_action="ignore"), column[is_word]
+    bare: pd.Series
+    words: pd.Series
+    bounds: pd.Series
+
+    @classmethod
+    def of(cls, column: pd.Series) -> "_Measurements":
+        """Labels such as 1, 2 and X, or <18 and 19, stay whole."""
+        whole, cells = cls(column, column[:0], column[:0]), _values(column)
+        odd = [cell for cell in cells if not is_number(cell)] if could_be_numbers(column) else []
+        words = {cell for cell in odd if not is_number(_bare(cell))}
+        bounds = {cell for cell in odd if cell not in words and _LIMIT.match(cell)}
+        signs = {_SIGN.sub(r"\1\2", cell) for cell in odd if cell not in words} - {""}
+        if not odd or len(signs) > 1:
+            return whole
+        exact = [cell for cell in cells if cell not in words and cell not in bounds]
+        exact += map(str, column[_is_number_cell(column)].unique())
+        is_measured = len(exact) > _MOST_CODES or any(map(_FRACTION.search, [*exact, *bounds]))
+        is_word = column.isin(words)
+        if (words or bounds) and not (exact and is_measured and is_word.mean() <= _STRAY_SHARE):
+            return whole
+        bare = column.mask(is_word).map(lambda cell: _bare(cell) if type(cell) is str else cell)
+        return cls(bare, column[is_word], column[column.isin(bounds)])
+
+    def mention(self, name: str) -> None:
+        for cells, what in (
+            (self.words, "are no numbers, and count as missing"),
+            (self.bounds, "are bounds, and count as the number that they name"),
+        ):
+            if len(cells):
+                examples = listing(cells.unique().tolist()[:5])
+                notice(f"{len(cells):,} cell(s) of {name!r} {what}: {examples}.")
+
+
+def _is_number_cell(column: pd.Series) -> pd.Series:
+    if pd.api.types.infer_dtype(column) in ("string", "empty"):
+        return pd.Series(False, column.index)
+    return column.map(type).isin([int, float]) & column.notna()
+
+
+def _with_own_numbers(parsed: pd.Series, column: pd.Series, is_number: pd.Series) -> pd.Series:
+    if not is_number.any():
+        return parsed
+    merged = pd.to_numeric(column.where(is_number, parsed.astype(object)))
+    is_whole = not (merged % 1 != 0).any() and merged.abs().max() < 2**53
+    return merged.astype(np.int64) if is_whole else merged
 
 
 def _bare(cell: str) -> str:
-    return cell.strip("%$€£¥ ").replace("-$", "-")
+    """Without the sign of a bound, of percent or of money."""
+    return _LIMIT.sub("", cell, 1).strip("%$€£¥ ").replace("-$", "-")
 
 
 def _numbers(cells: list[str], mark: str) -> pd.Series:

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from motes import checks
 from motes.errors import notice
+from motes.readers.dtypes import with_plain_types
 from motes.readers.streams import check_width
 
 INDEX = "index"
@@ -17,12 +19,13 @@ _MOST_LISTED = 30
 
 
 def tidy(table: pd.DataFrame, names: Iterable[object] | None = None) -> pd.DataFrame:
-    """Return the same data, not copied, under unique `str` names and a `RangeIndex`."""
+    """Return the same data in plain types, under unique `str` names and a `RangeIndex`."""
+    checks.row_count("The data", table)
     table = table.copy(deep=False)
-    table.columns = pd.Index(_unique_names(table.columns if names is None else names))
+    table.columns = pd.Index(unique_names(table.columns if names is None else names))
     table.index = pd.RangeIndex(len(table))
     table.attrs = {}
-    return table
+    return with_plain_types(table)
 
 
 def spread(arrays: Mapping[Any, NDArray[Any] | pd.Series]) -> pd.DataFrame:
@@ -63,7 +66,7 @@ def listing(names: Sequence[object]) -> str:
     return f"{shown} and {hidden:,} more" if hidden > 0 else shown
 
 
-def _unique_names(labels: Iterable[object]) -> list[str]:
+def unique_names(labels: Iterable[object]) -> list[str]:
     names = ["_".join(map(str, n)) if isinstance(n, tuple) else str(n) for n in labels]
     if names and names[0] in UNNAMED and INDEX not in names:
         names[0] = INDEX

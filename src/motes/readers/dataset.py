@@ -15,9 +15,11 @@ from motes.readers import graphs
 from motes.readers.axes import Axes, find_axes, is_embedding
 from motes.readers.cell import Cell
 from motes.readers.columns import INDEX, UNNAMED, listing
+from motes.readers.dtypes import plain_column
 from motes.readers.numerals import is_float, is_number_or_missing, to_float
 from motes.readers.radii import RadiusRule
 from motes.readers.rgb import find_rgb
+from motes.readers.units import Unit, length_unit
 from motes.readers.unusable import Unusable, find_unusable
 
 Name = str | int
@@ -51,6 +53,10 @@ class Dataset:
     kind: Kind = "table"
     coordinates: Axes | None = None
     """The position's columns, where the format or the basis fixes them."""
+    guessed_axes: Axes | None = None
+    """Those that were found by their values, before any rows were filtered out."""
+    image_axes: Axes | None = None
+    """The x and y that are an image's pixels. Along them y points down, and `radius_rule` holds."""
     color: str | None = None
     """The column to colour by when the user names none."""
     palettes: Mapping[str, Mapping[Hashable, str]] = field(default_factory=dict)
@@ -61,6 +67,8 @@ class Dataset:
     up: str | None = None
     unit: str | None = None
     """The unit of length of the source's own coordinates."""
+    units: Mapping[str, Unit] = field(default_factory=dict)
+    """The units of the columns that came as quantities."""
     axis_lengths: Vector | None = None
     """How long a step of 1 along each coordinate is in `unit`, where x and y are degrees."""
     thins_out: bool = False
@@ -107,9 +115,9 @@ class Dataset:
         labels = self.row_labels
         if labels is not None and name not in self.table:
             if name in labels.names:
-                return pd.Series(labels.get_level_values(name), name=name)
+                return plain_column(pd.Series(labels.get_level_values(name), name=name))
             if name == INDEX:
-                return pd.Series(labels.to_flat_index(), name=name)
+                return plain_column(pd.Series(labels.to_flat_index(), name=name))
         return self.table[self._resolve(name)]
 
     def axes(self, x: Name | None = None, y: Name | None = None, z: Name | None = None) -> Axes:
@@ -117,11 +125,19 @@ class Dataset:
         flat = isinstance(z, str) and z.lower() == NO_AXIS and z not in self.table
         asked = (x, y) if flat else (x, y, z)
         given = [None if name is None else self._axis(name) for name in asked]
-        found = find_axes(self.table, given, self.coordinates)
-        if self.embeddings and z is None and None not in given[:2] and len(found) == 3:
-            home = next((names for names in self.embeddings.values() if found[2] in names), found)
-            return found if set(found) <= set(home) else found[:2]
-        return found
+        return find_axes(self.table, given, self.coordinates, self.guessed_axes)
+
+    def along(self, axes: Axes) -> "Dataset":
+        """With what holds of the source when it is drawn along these axes."""
+        if self.image_axes is None:
+            return self
+        is_image = axes[:2] == self.image_axes
+        return replace(self, up="-z") if is_image else replace(self, radius_rule=None)
+
+    def unit_of(self, name: str) -> Unit | None:
+        """The unit of a column of quantities, or of one of the source's own coordinates."""
+        is_length = name in (self.coordinates or ())[2 * bool(self.axis_lengths) :]
+        return self.units.get(name) or (length_unit(self.unit) if is_length else None)
 
     def kind_along(self, axes: Sequence[str]) -> Kind:
         """What the points are when drawn along `axes`, which need not be the usual ones."""
@@ -203,6 +219,11 @@ class Dataset:
         needed += ["withheld", *self.value_names] if self.kind == "scan" else []
         kept = [name for name in self.table.columns if name in needed]
         return self if len(kept) == self.table.shape[1] else replace(self, table=self.table[kept])
+
+    @property
+    def in_degrees(self) -> bool:
+        """Whether its own x and y are longitude and latitude, whose steps differ in length."""
+        return self.axis_lengths is not None and self.axis_lengths[0] != self.axis_lengths[1]
 
     @property
     def are_splats(self) -> bool:

@@ -9,23 +9,26 @@ import pandas as pd
 
 from motes.errors import MotesError, notice
 from motes.limits import MAX_HEADER_BYTES
-from motes.readers import cells
-from motes.readers.columns import tidy
+from motes.readers import cells, rows, slides
 from motes.readers.dataset import Dataset
-from motes.readers.dates import with_dates
-from motes.readers.layout import COMMENT_MARKS, WHITESPACE, Layout, find_layout, split_rows
+from motes.readers.layout import (
+    COMMENT_MARKS,
+    TOP_LINES,
+    WHITESPACE,
+    Layout,
+    find_layout,
+    split_rows,
+)
 from motes.readers.options import ReadOptions
 from motes.readers.records import ends_within_a_number
 from motes.readers.streams import check_width, read_text
 
-_TOP_LINES = 1000
 # Starting on the zero lets the search skip ahead, which makes it several times faster.
 _LEADING_ZERO = re.compile(r'0(?<![^\s,;|"]0)[0-9]')
 # pandas 2 crashes on a label such as the hash 81e3104049863b72, unless Python parses its floats.
 _HUGE_EXPONENTS = [re.compile(letter + r"[-+]?[0-9]{9}") for letter in "eE"]
 _PANDAS_2 = pd.__version__.startswith("2.")
 _MALFORMED = "It has a quote that is never closed, or a malformed row."
-_TOTALS = re.compile(r"(grand )?totals?:?|sum", re.IGNORECASE)
 
 
 def read(path: Path, options: ReadOptions) -> Dataset:
@@ -33,15 +36,16 @@ def read(path: Path, options: ReadOptions) -> Dataset:
     table = parse(text, options)
     if ends_within_a_number(text):
         notice(f"{path.name} ends in the middle of a number, and may be cut short.")
-    is_from_cloudcompare = text.startswith("//X")
-    return Dataset(table, "scan", up="z") if is_from_cloudcompare else Dataset(table)
+    if text.startswith("//X"):  # as CloudCompare writes it
+        return Dataset(table, "scan", up="z")
+    return slides.of_spots(table) or Dataset(table)
 
 
 def parse(text: str, options: ReadOptions | None = None) -> pd.DataFrame:
     """Read a table. Without a header, its columns are named "0", "1" and so on."""
     options = options or ReadOptions()
     text = text.rstrip("\x1a")
-    top = text.split("\n", _TOP_LINES)[:_TOP_LINES]
+    top = text.split("\n", TOP_LINES)[:TOP_LINES]
     if max(map(len, top)) > MAX_HEADER_BYTES:
         raise MotesError(f"It has a line of more than {MAX_HEADER_BYTES:,} characters, the limit.")
     layout = find_layout([line + "\n" for line in top], options.sep, options.header)
@@ -58,19 +62,19 @@ def parse(text: str, options: ReadOptions | None = None) -> pd.DataFrame:
             f"It is cut short: it counts {layout.count:,} rows and has {len(table):,}."
         )
     marks = cells.Marks(layout.separator, options.decimal)
-    names = layout.names or list(map(str, range(layout.width)))
+    names = layout.column_names
     doubtful = [i for i in table if cells.could_be_numbers(table[i])]
     # An empty row, or one of totals, leaves floats in the place of whole numbers.
-    spoilt = _empty_rows(table).any() or _ends_in_totals(table)
+    spoilt = rows.may_hold_other_rows(table)
     if spoilt or options.decimal == "," or any(cells.doubts_the_point(table[i]) for i in doubtful):
-        table = cells.typed(_only_data_rows(_split(body, layout, list(table))), marks, names)
-        return _named(table, layout)
+        data = rows.data_rows(_split(body, layout, list(table)), marks, names)
+        return rows.named(cells.typed(data, marks, names), layout, options.dayfirst)
     codes = [i for i in table if cells.could_be_codes(table[i])]
     if codes and _LEADING_ZERO.search(body):
         doubtful += codes
     typed: Any = cells.typed(_split(body, layout, doubtful), marks, names) if doubtful else {}
     columns = {i: typed[i] if i in typed else cells.stripped(table[i]) for i in table}
-    return _named(pd.DataFrame(columns, copy=False), layout)
+    return rows.named(pd.DataFrame(columns, copy=False), layout, options.dayfirst)
 
 
 def _split(body: str, layout: Layout, as_text: list[Any] | None = None) -> pd.DataFrame:
@@ -164,32 +168,3 @@ def _without_missing_of_r(body: str, layout: Layout) -> str:
         return body
     inside = f"[^{layout.separator}\n]"
     return re.sub(rf'("[^"]*")|(?<!{inside})NA(?!{inside})', lambda m: m[1] or '""', body)
-
-
-def _empty_rows(table: pd.DataFrame) -> pd.Series:
-    first = table[0].isna()
-    return table.isna().all(axis="columns") if first.any() else first
-
-
-def _only_data_rows(table: pd.DataFrame) -> pd.DataFrame:
-    if (blank := _empty_rows(table)).any():
-        notice(f"Skipped {blank.sum():,} row(s) in which every cell is empty.")
-        table = table[~blank]
-    if _ends_in_totals(table):
-        notice(f"Skipped the last row, {table.iloc[-1, 0]!r}, as a row of totals.")
-        table = table.iloc[:-1]
-    return table
-
-
-def _ends_in_totals(table: pd.DataFrame) -> bool:
-    last = table.iloc[-1, 0] if len(table) > 1 else None
-    return bool(isinstance(last, str) and _TOTALS.fullmatch(last) and (table[0] == last).sum() == 1)
-
-
-def _named(table: pd.DataFrame, layout: Layout) -> pd.DataFrame:
-    """Name the columns, less the empty ones that spreadsheets leave on either side."""
-    names = layout.names or [""] * layout.width
-    kept = [i for i, name in enumerate(names) if name or table[i].notna().any()]
-    if len(kept) < layout.width:
-        table = table[kept]
-    return with_dates(tidy(table, [names[i] for i in kept] if layout.names else range(len(kept))))

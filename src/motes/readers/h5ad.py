@@ -47,7 +47,7 @@ def read(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Dataset:
                 k: partial(_graph, path.absolute(), n.name)
                 for k, n in _members(file, "obsp").items()
             },
-            lambda key: _element(uns[key]) if key in uns else None,
+            lambda key: _stored(uns[key]) if key in uns else None,
         )
         return assemble(parts, options, wanted)
 
@@ -63,6 +63,13 @@ def _opened(path: Path) -> Iterator[Any]:
 
 def _element(node: Any) -> Any:
     return import_module("anndata.io").read_elem(node)
+
+
+def _stored(node: Any) -> Any:
+    """An entry of `uns`, without a slide's images, which are large."""
+    if _is_group(node) and node.attrs.get("encoding-type", "dict") == "dict":
+        return {key: _stored(child) for key, child in node.items() if key != "images"}
+    return _element(node)
 
 
 def _graph(path: Path, name: str) -> Any:

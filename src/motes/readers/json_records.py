@@ -32,8 +32,7 @@ def _typed(table: pd.DataFrame) -> pd.DataFrame:
     for name in [name for name, dtype in table.dtypes.items() if dtype.kind == "O"]:
         column = table[name]
         if cells.could_be_numbers(column):
-            text = column.map(str, na_action="ignore").to_frame(0)
-            table[name] = cells.typed(text, cells.Marks(",", "."), [str(name)])[0]
+            table[name] = cells.typed(column.to_frame(0), cells.Marks(",", "."), [str(name)])[0]
         elif pd.api.types.infer_dtype(column) == "string":
             table[name] = cells.stripped(column)
     return table

@@ -12,7 +12,10 @@ from motes.errors import MotesError, notice
 from motes.readers.axes import usual_axes
 from motes.readers.cells import plain
 from motes.readers.numerals import is_number, is_number_or_missing
+from motes.readers.units import is_unit
 
+TOP_LINES = 1000
+"""How much of a table its layout is worked out from."""
 WHITESPACE = " "
 COMMENT_MARKS = ("#", "//", "%")
 _SEPARATORS = ("\t", ";", "|", ",", WHITESPACE)
@@ -29,6 +32,13 @@ class Row(NamedTuple):
     @property
     def numbers(self) -> int:
         return len(list(islice(filter(is_number_or_missing, self.filled), _SAMPLED_CELLS)))
+
+    @property
+    def is_worded(self) -> bool:
+        """Whether it could be names. A few may look like missing values, as Na and Nd do."""
+        return 2 * self.numbers <= len(self.filled) - (self.numbers > 1) and not any(
+            map(is_number, self.filled[:_SAMPLED_CELLS])
+        )
 
     @property
     def next_line(self) -> int:
@@ -56,6 +66,10 @@ class Layout:
     """The first line after the titles and the header, counting from 1."""
     count: int | None = None
     """The number of rows, if a line states it, as CloudCompare's can."""
+
+    @property
+    def column_names(self) -> list[str]:
+        return self.names or list(map(str, range(self.width)))
 
 
 def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
@@ -109,7 +123,8 @@ def _found_layout(lines: list[str], rows: list[Row], separator: str) -> Layout:
         start += 1
         header: Row | None = rows[start - 1]
     else:
-        header = _header_among(rows[:start], width, separator)
+        above = [_unquoted(row, width, separator) for row in rows[:start]]
+        header = _header_among(above, width, separator)
 
     if header:
         top, first_line = header.line, header.next_line
@@ -155,13 +170,23 @@ def _is_data(row: Row, width: int) -> bool:
 
 
 def _is_units(row: Row, below: list[Row]) -> bool:
-    """A row with no number, that has words or dashes above columns of numbers."""
-    above_numbers = [
-        cell
-        for cell, *under in zip(row.cells, *(other.cells for other in below), strict=False)
-        if any(map(is_number, under)) and (cell == "-" or not is_number_or_missing(cell))
-    ]
-    return len(above_numbers) > 1 and not any(re.match(r"\W*\d[^/]*$", c) for c in row.cells)
+    """A row with units or dashes above the numbers, and no label like those below it."""
+    above_numbers = []
+    for cell, *under in zip(row.cells, *(other.cells for other in below), strict=False):
+        if any(map(is_number, under)):
+            above_numbers += [cell] * bool(cell)
+        elif cell not in ("", "-") and _form(cell) in map(_form, under):
+            return False
+    if any(re.match(r"\W*\d[^/]*$", cell) for cell in row.cells):
+        return False
+    return len(above_numbers) > 1 and (
+        any(map(is_unit, above_numbers)) or {*above_numbers} == {"-"}
+    )
+
+
+def _form(label: str) -> str:
+    """What labels such as A1 and B27 have in common."""
+    return re.sub("[A-Z]", "A", re.sub("[a-z]+", "a", re.sub("[0-9]+", "0", label)))
 
 
 def _is_numbered_header(row: Row, below: list[Row]) -> bool:
@@ -189,11 +214,27 @@ def _header_among(rows: list[Row], width: int, separator: str) -> Row | None:
     if named := [row for row in rows if usual_axes(row.cells)]:
         fitting = [row for row in named if abs(len(row.cells) - width) <= 1]
         return (fitting or named)[-1]
-    worded = [row for row in rows if row.numbers == 0 and len(row.filled) >= min(3, width)]
+    worded = [row for row in rows if row.is_worded and len(row.filled) >= min(3, width)]
     if separator == WHITESPACE:
         # Any title splits at its spaces, so only the count tells it from a header.
         worded = [row for row in worded if len(row.cells) in (width - 1, width)]
+    # Under the names may come units, or a row whose measurements all failed.
+    while len(worded) > 1 and _is_subordinate(worded[-1], worded[-2]):
+        worded.pop()
     return worded[-1] if worded else None
+
+
+def _is_subordinate(row: Row, above: Row) -> bool:
+    repeats = len(set(row.filled)) < len(row.filled)
+    is_units = 2 * sum(map(is_unit, row.filled)) > len(row.filled)
+    return (repeats or is_units) and len(set(above.filled)) >= len(row.filled)
+
+
+def _unquoted(row: Row, width: int, separator: str) -> Row:
+    """A spreadsheet that took a header for one cell saves it again within quotes."""
+    inner = next(split_rows(row.filled, separator), row) if len(row.filled) == 1 else row
+    is_whole = len(inner.cells) == width > 1 and separator != WHITESPACE
+    return Row(row.line, inner.cells) if is_whole else row
 
 
 def _commented_header(lines: list[str], width: int, separator: str) -> Row | None:

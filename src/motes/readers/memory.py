@@ -1,33 +1,44 @@
 """Wrap arrays, tensors, data frames and dicts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from motes import checks
 from motes.errors import MotesError, notice
 from motes.readers.attrs import restore
 from motes.readers.axes import usual_axes
-from motes.readers.columns import listing, native, spread, tidy
+from motes.readers.columns import listing, native, spread, tidy, unique_names
 from motes.readers.dataset import Dataset
+from motes.readers.dtypes import arrow_column, masked_integers, plain_column
 from motes.readers.objects import wrapper_of
 from motes.readers.options import ANNDATA_OPTIONS, ReadOptions
 from motes.readers.streams import check_width
+from motes.readers.units import split_quantity
 
 
 def load(data: Any, options: ReadOptions, wanted: Sequence[str]) -> Dataset:
     """Tell the kinds of data apart by what they offer, so that no library has to be imported."""
+    checks.row_count("The data", data)
     if hasattr(type(data), "obsm"):
         from motes.readers.annotated import from_anndata
 
         options.allow(ANNDATA_OPTIONS)
         return from_anndata(data, options, wanted)
     options.allow(())
+    numbers, unit = split_quantity(data)
+    if numbers is not data:
+        dataset = from_array(to_array(numbers, "The data"))
+        return replace(dataset, units=dict.fromkeys(dataset.table.columns, unit) if unit else {})
     if isinstance(data, pd.DataFrame):
-        return restore(Dataset(tidy(data), row_labels=data.index), data.attrs)
+        return restore(_from_frame(data), data.attrs)
+    if hasattr(type(data), "colnames"):  # astropy's table
+        return from_mapping(dict(data.columns))
     if isinstance(data, Mapping):
         return from_mapping(data)
     if hasattr(data, "column_names") and hasattr(data, "schema"):
@@ -82,35 +93,84 @@ def from_array(array: NDArray[Any]) -> Dataset:
 
 def from_mapping(data: Mapping[Any, Any]) -> Dataset:
     """Wrap columns of one length. Rows pair up by position, whatever index a Series has."""
-    arrays = {name: _as_column(values, name) for name, values in data.items()}
+    for name, values in data.items():
+        checks.row_count(f"Column {name!r}", values)
+    quantities = {name: split_quantity(values) for name, values in data.items()}
+    arrays = {name: _as_column(values, name) for name, (values, _) in quantities.items()}
     lengths = {len(array): name for name, array in arrays.items()}
     if len(lengths) > 1:
         counts = ", ".join(f"{name!r} has {length:,}" for length, name in lengths.items())
         raise MotesError(f"The columns differ in length: {counts}.")
     table = spread(arrays)
+    widths = (array.shape[1] if array.ndim == 2 else 1 for array in arrays.values())
+    each = (
+        unit for (_, unit), n in zip(quantities.values(), widths, strict=True) for _ in range(n)
+    )
+    units = {name: unit for name, unit in zip(table.columns, each, strict=True) if unit}
     wide = [name for name, array in arrays.items() if array.ndim == 2 and array.shape[1] >= 3]
     if len(wide) == 1 and not usual_axes(table.columns):
-        return Dataset(table, coordinates=tuple(f"{wide[0]}_{i}" for i in range(3)))
-    return Dataset(table)
+        return Dataset(table, coordinates=tuple(f"{wide[0]}_{i}" for i in range(3)), units=units)
+    return Dataset(table, units=units)
 
 
 def from_arrow(arrow: Any) -> Dataset:
     """Wrap an Arrow table. An index that pandas stored in it comes back as columns."""
-    table = arrow.to_pandas(date_as_object=False)
+    import pyarrow
+
+    table = pyarrow.table(arrow).to_pandas(types_mapper=pd.ArrowDtype)
     if any(table.index.names) or not isinstance(table.index, pd.RangeIndex):
         repeats_a_column = all(name in table for name in table.index.names)
         table = table.reset_index(drop=repeats_a_column, allow_duplicates=True)
-    attrs, table = table.attrs, tidy(table)
-    return restore(from_mapping({name: _unnested(table[name]) for name in table.columns}), attrs)
+    return restore(replace(_from_frame(table), row_labels=None), table.attrs)
+
+
+def _from_frame(frame: pd.DataFrame) -> Dataset:
+    """Columns of vectors, of records and of quantities are taken apart."""
+    if not any(map(_is_compound, frame.dtypes)):
+        return Dataset(tidy(frame), row_labels=frame.index)
+    columns: dict[str, Any] = {}
+    for name, (_, column) in zip(unique_names(frame.columns), frame.items(), strict=True):
+        columns |= _arrow_parts(name, column) if _is_nested(column.dtype) else {name: column}
+    return replace(from_mapping(columns), row_labels=frame.index)
+
+
+def _is_compound(dtype: Any) -> bool:
+    return _is_nested(dtype) or type(dtype).__name__ == "PintType"
+
+
+def _is_nested(dtype: Any) -> bool:
+    return isinstance(dtype, pd.ArrowDtype) and dtype.pyarrow_dtype.num_fields > 0
+
+
+def _arrow_parts(name: str, column: pd.Series) -> dict[str, Any]:
+    """A struct's fields become columns such as position_x."""
+    if not _is_nested(column.dtype):
+        return {name: column}
+    if not str(column.dtype).startswith("struct"):
+        return {name: _unnested(plain_column(column))}
+    fields = column.struct.explode().items()
+    return {
+        k: v for field, part in fields for k, v in _arrow_parts(f"{name}_{field}", part).items()
+    }
 
 
 def _unnested(column: pd.Series) -> pd.Series | NDArray[Any]:
-    """Turn a column of equally long vectors into an (N, K) array."""
-    if len(column) and all(isinstance(cell, np.ndarray | list) for cell in column):
-        with suppress(ValueError):
-            vectors = np.array(list(column))
+    """Turn a column of equally long vectors into an (N, K) array. A missing vector is NaN."""
+    if column.dtype != object:
+        return column
+    known = column.notna().to_numpy()
+    if known.any() and all(isinstance(cell, np.ndarray | list) for cell in column[known]):
+        with suppress(ValueError, TypeError):
+            vectors = np.array(list(column[known]))
+            vectors = vectors.astype(float) if vectors.dtype == object else vectors
             if vectors.ndim == 2 and vectors.dtype.kind in "iuf":
-                return vectors
+                if known.all():
+                    return vectors
+                whole = np.full(
+                    (len(column), vectors.shape[1]), np.nan, np.result_type(vectors, "f")
+                )
+                whole[known] = vectors
+                return whole
     return column
 
 
@@ -123,17 +183,33 @@ def _frame_columns(data: Any) -> dict[str, Any] | None:
         frame = frame.collect()
     if not isinstance(frame, nw.DataFrame):
         return None
-    columns: dict[str, Any] = {}
-    for column in frame.iter_columns():
-        values, kind = column.to_numpy(), column.dtype
-        is_ordered = isinstance(kind, nw.Enum)
-        columns[column.name] = pd.Categorical(values, kind.categories) if is_ordered else values  # type: ignore[attr-defined]
-    return columns
+    return dict(part for column in frame.iter_columns() for part in _parts(column.name, column))
+
+
+def _parts(name: str, column: Any) -> Iterator[tuple[str, Any]]:
+    """A narwhals column by its name, with what NumPy alone would lose of it."""
+    import narwhals as nw
+
+    kind = column.dtype
+    if isinstance(kind, nw.Struct):
+        for field in kind.fields:
+            yield from _parts(f"{name}_{field.name}", column.struct.field(field.name))
+    elif isinstance(kind, nw.Enum):
+        yield name, pd.Categorical(column.to_numpy(), kind.categories)
+    elif isinstance(kind, nw.Datetime) and kind.time_zone:
+        instants = column.dt.convert_time_zone("UTC").dt.replace_time_zone(None).to_numpy()
+        yield name, pd.Series(instants).dt.tz_localize("UTC").dt.tz_convert(kind.time_zone)
+    elif kind.is_integer() and column.null_count():
+        yield name, masked_integers(column.fill_null(0).to_numpy(), column.is_null().to_numpy())
+    else:
+        yield name, column.to_numpy()
 
 
 def _as_column(values: Any, name: object) -> pd.Series | NDArray[Any]:
     if isinstance(values, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         return pd.Series(values).reset_index(drop=True)
+    if hasattr(values, "dictionary_encode"):
+        return arrow_column(values)
     array = to_array(values, f"Column {name!r}")
     if array.ndim not in (1, 2) or array.dtype.names:
         raise MotesError(

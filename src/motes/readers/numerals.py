@@ -23,6 +23,7 @@ MISSING = frozenset(
     [
         *("", "na", "n/a", "nan", "-nan", "null", "none", "<na>", "\\n", "-", ".", "?"),
         *("#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?"),
+        *("n.a.", "n.d.", "nd", "n/d", "missing", "--", "\u2013", "\u2014"),
     ]
 )
 """What stands for a missing value among numbers, in lower case. Among labels these are labels."""

@@ -12,7 +12,7 @@ from motes import checks
 from motes.errors import MotesError
 
 ANNDATA_OPTIONS = ("basis", "layer", "use_raw", "gene_symbols")
-TEXT_OPTIONS = ("sep", "decimal", "header", "encoding")
+TEXT_OPTIONS = ("sep", "decimal", "header", "encoding", "dayfirst")
 
 _SEPARATOR_NAMES = {"tab": "\t", r"\t": "\t", "space": " ", "whitespace": " ", r"\s+": " "}
 _PURPOSES = {
@@ -46,6 +46,7 @@ class ReadOptions:
     decimal: str | None = None
     header: bool | int | None = None
     encoding: str | None = None
+    dayfirst: bool | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.frame, Integral):
@@ -63,9 +64,9 @@ class ReadOptions:
         return {name: value for name, value in values.items() if value is not None}
 
     def allow(self, names: Collection[str]) -> None:
-        """Refuse every option that is set and is not among `names`."""
+        """Refuse every option that is set and is not among `names`. Any table can hold dates."""
         for name in self.given():
-            if name not in names:
+            if name not in names and name != "dayfirst":
                 raise MotesError(f"{name}= {_PURPOSES[name]}, and does not apply to this data.")
 
 
@@ -114,6 +115,7 @@ def _encoding(name: str, value: object) -> str:
 
 _CHECKS: dict[str, Any] = {
     "use_raw": checks.flag,
+    "dayfirst": checks.flag,
     "sheet": _sheet,
     "sep": _separator,
     "decimal": _decimal,

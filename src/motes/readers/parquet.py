@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from motes.errors import import_extra
+from motes.readers.arrow_sizes import bytes_per_value, check_table, text_bytes
 from motes.readers.dataset import Dataset
 from motes.readers.memory import from_arrow
-from motes.readers.streams import check_count, check_unpacked, check_width, library_errors
+from motes.readers.streams import check_count, check_unpacked, library_errors
 
-_BYTES_PER_VALUE = 4
 _BATCH_ROWS = 2048
 
 
@@ -16,10 +16,9 @@ def read(path: Path) -> Dataset:
     parquet = import_extra("pyarrow.parquet", "parquet", "Reading Parquet")
     with library_errors("Parquet"):
         with parquet.ParquetFile(path) as file:
-            metadata, schema = file.metadata, file.schema_arrow
-            _check_claims(path, file)
-        # A long label in every row is tiny on disk, so labels are measured before they are copied.
-        labels = [field.name for field in schema if str(field.type).endswith(("string", "binary"))]
+            metadata, schema, claimed = file.metadata, file.schema_arrow, _checked_size(path, file)
+            # A long label in every row is tiny on disk, so labels are measured before a copy.
+            labels = [leaf.path for leaf in file.schema if leaf.physical_type == "BYTE_ARRAY"]
         try:
             with parquet.ParquetFile(path, metadata=metadata, read_dictionary=labels) as file:
                 table = file.read()
@@ -27,10 +26,13 @@ def read(path: Path) -> Dataset:
             if "DELTA" not in str(error).upper():
                 raise
             return from_arrow(_in_batches(path, parquet))
-        columns = (
-            column for column, field in zip(table, schema, strict=True) if field.name in labels
+        parts = (
+            part
+            for column, field in zip(table, schema, strict=True)
+            if column.type != field.type
+            for part in column.chunks
         )
-        check_unpacked(path, sum(_text_bytes(part) for column in columns for part in column.chunks))
+        check_unpacked(path, claimed + sum(map(text_bytes, parts)))
         return from_arrow(table.cast(schema))
 
 
@@ -53,21 +55,19 @@ def _in_batches(path: Path, parquet: Any) -> Any:
         return pyarrow.Table.from_batches(batches, file.schema_arrow)
 
 
-def _check_claims(path: Path, file: Any) -> None:
+def _checked_size(path: Path, file: Any) -> int:
+    """The bytes that its values will take in memory, but for the text of labels."""
     metadata = file.metadata
-    check_count(metadata.num_rows)
-    check_width(metadata.num_columns)
     groups = list(map(metadata.row_group, range(metadata.num_row_groups)))
-    values = sum(group.num_rows * group.num_columns for group in groups)
-    check_unpacked(path, max(values * _BYTES_PER_VALUE, sum(g.total_byte_size for g in groups)))
+    rows = max(metadata.num_rows, sum(group.num_rows for group in groups))
+    size = check_table(path, file.schema_arrow, rows)
+    check_unpacked(path, sum(group.total_byte_size for group in groups))
     if lists := [i for i, column in enumerate(file.schema) if column.max_repetition_level]:
         # Asked about a damaged column, pyarrow aborts the process. A scan raises instead.
         file.scan_contents([file.schema[i].path for i in lists])
-        items = sum(group.column(i).num_values for group in groups for i in lists)
-        check_unpacked(path, items * _BYTES_PER_VALUE)
-
-
-def _text_bytes(labels: Any) -> int:
-    import pyarrow.compute as compute
-
-    return compute.sum(compute.binary_length(labels.dictionary).take(labels.indices)).as_py() or 0
+        widths = [width for field in file.schema_arrow for width in bytes_per_value(field.type)]
+        size += sum(
+            (g.column(i).num_values - g.num_rows) * widths[i] for g in groups for i in lists
+        )
+        check_unpacked(path, size)
+    return size

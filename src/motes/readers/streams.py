@@ -2,19 +2,22 @@
 
 import gzip
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
-import numpy as np
-from charset_normalizer import from_bytes
-
 from motes.errors import MotesError, notice
 from motes.limits import FREELY_UNPACKED_BYTES, MAX_COLUMNS, MAX_COMPRESSION_RATIO, MAX_POINTS
 
-_ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+# A table has too few letters to tell more apart: with 1251 as well, Å and é often become Cyrillic.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+# Another code page's words come out as accented letters alone, or as long runs of odd signs.
+_OTHER_ALPHABET = re.compile(
+    r"[À-ÿ](?<![A-Za-zÀ-ÿ].)[À-ÿ]++(?![A-Za-z])|([^\0-\x7f])(?!\1\1)[^\0-\x7f]{3}"
+)
 
 
 def is_gzipped(path: Path) -> bool:
@@ -39,29 +42,26 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     """A file's text, with each line ending in a line feed."""
     with open_binary(path) as stream:
         content = stream.read()
+    name = encoding or ("utf-8" if content.isascii() else _detected_encoding(content))
     try:
-        text, name = (content.decode(encoding), None) if encoding else _decoded(content)
+        text = content.decode(name) if name else None
     except UnicodeError:
-        text = name = None
+        text = None
+    is_guess = encoding is None and name == "Windows-1252"
     # The C parsers take a NUL for the end of a cell, or of the file.
-    if text is None or "\0" in text:
+    if text is None or "\0" in text or (is_guess and _OTHER_ALPHABET.search(text)):
         tried = encoding or "UTF-8, UTF-16 or Windows-1252"
         raise MotesError(f"It is not {tried} text. For a table, pass encoding= to name its own.")
-    if name not in (None, "UTF-8"):
+    if is_guess:
         notice(f"Read {path.name} as {name}. If its letters look wrong, pass encoding=.")
     text = text.removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _decoded(content: bytes) -> tuple[str | None, str | None]:
-    """The text in the first of `_ENCODINGS` that fits, and that one's name.
+def _detected_encoding(content: bytes) -> str | None:
+    import chardet
 
-    The library's own ranking is for prose, and takes "µm" in a table of numbers for a fault.
-    """
-    names = list(_ENCODINGS)
-    fits = from_bytes(content, 1, 4, np.inf, cp_isolation=names, preemptive_behaviour=False)
-    first = min(fits, key=lambda fit: names.index(fit.encoding), default=None)
-    return (None, None) if first is None else (str(first), _ENCODINGS[first.encoding])
+    return chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)["encoding"]
 
 
 def check_count(points: int) -> None:
