@@ -1,16 +1,18 @@
 """What the records of a LAS file mean: its classes, its units and its missing values."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from motes.checks import Array
+from motes.errors import notice
+from motes.readers import crs
 from motes.readers.columns import XYZ, spread
 from motes.readers.dataset import Dataset
 from motes.readers.scans import scan
+from motes.readers.streams import check_count
 
 # The ASPRS standard classes.
 _CLASSES = {
@@ -38,18 +40,12 @@ _CLASSES = {
     21: ("Snow", "#cfe4f2"),
     22: ("Temporal exclusion", "#7d8c8c"),
 }
-_METRES = {"m": 1.0, "ft": 0.3048, "US ft": 1200 / 3937}
-_DEGREES = "degrees"
-# GeoTIFF's keys, and EPSG's codes of units and of the UTM zones, which are all in metres.
-_MODEL, _PROJECTION, _HORIZONTAL_UNIT, _VERTICAL_UNIT = 1024, 3072, 3076, 4099
-_GEOGRAPHIC_MODEL = 2
-_UNIT_CODES = {9001: "m", 9002: "ft", 9003: "US ft"}
-_UTM_ZONES = [range(32601, 32761), range(25828, 25839), range(26901, 26924), range(6330, 6349)]
-_WGS84_RADIUS, _WGS84_ECCENTRICITY_SQUARED = 6_378_137.0, 0.00669437999
+_WKT_RECORD = 2112
 
 
 def from_las(header: Any, points: Any) -> Dataset:
     """Wrap laspy's header and points."""
+    check_count(len(points))
     # X, Y and Z are the stored integers, and x, y and z the positions that they stand for.
     names = [*XYZ, *list(header.point_format.dimension_names)[3:]]
     records = [*header.vlrs, *(header.evlrs or ())]
@@ -62,7 +58,7 @@ def from_las(header: Any, points: Any) -> Dataset:
         "z",
         palettes={"classification": {code: color for code, (_, color) in _CLASSES.items()}},
         value_names={"classification": {code: name for code, (name, _) in _CLASSES.items()}},
-        **_lengths(header, records),
+        **_lengths(_units(records), header, columns),
     )
 
 
@@ -75,60 +71,45 @@ def _missing_values(records: Iterable[Any], points: Any) -> Iterator[tuple[str, 
                 yield from [(name, missing)] if missing.any() else []
 
 
-def _lengths(header: Any, records: list[Any]) -> dict[str, Any]:
-    """The unit, and the length in it of a step along each axis if those differ."""
-    stated = [_wkt_units(r.string) for r in records if isinstance(getattr(r, "string", 0), str)]
-    stated += [_key_units(r.geo_keys) for r in records if hasattr(r, "geo_keys")]
-    level, vertical = (next(filter(None, (units[i] for units in stated)), None) for i in (0, 1))
-    if level == _DEGREES or (level is None and _looks_like_degrees(header)):
-        latitude = (header.mins[1] + header.maxs[1]) / 2
+def _units(records: list[Any]) -> crs.Units:
+    """What the records state. WKT comes first, and GeoTIFF's keys fill in what it leaves out."""
+    systems = [r for r in records if r.record_id == _WKT_RECORD and hasattr(r, "string")]
+    texts = [text for record in systems if (text := record.string.strip("\0 \r\n'\""))]
+    stated = list(map(crs.wkt_units, texts))
+    for record in records:
+        # A key with a location holds no code, but a place in another record.
+        keys = [key for key in getattr(record, "geo_keys", ()) if not key.tiff_tag_location]
+        stated += [crs.key_units({key.id: key.value_offset for key in keys})] if keys else []
+    units = crs.Units(*(next(filter(None, each), None) for each in zip(*stated, strict=True)))
+    if texts and not any(units):
+        notice("The file's coordinate system is no valid WKT, so its units are not known.")
+    return units
+
+
+def _lengths(units: crs.Units, header: Any, columns: dict[str, Array]) -> dict[str, Any]:
+    """The unit of heights, and the length in it of a step along each axis if those differ."""
+    across, vertical = units
+    if across is None and _looks_like_degrees(header, columns):
+        across = crs.DEGREE
+    if across is None or (vertical in (None, across) and not across.is_angle):
+        unit = across or vertical
+        return {"unit": unit and unit.name}
+    vertical = vertical or crs.METRE
+    east = north = across.size
+    if across.is_angle:
+        degrees, y = math.degrees(across.size), columns["y"]
+        latitude = degrees * (y.min() + y.max()) / 2 if len(y) else 0
         if not abs(latitude) < 90:
             return {}
-        unit = vertical or "m"
-        east, north = (metres / _METRES[unit] for metres in _metres_per_degree(latitude))
-        return {"unit": unit, "axis_lengths": (east, north, 1.0)}
-    if (
-        level
-        and vertical
-        and not math.isclose(ratio := _METRES[level] / _METRES[vertical], 1, rel_tol=1e-3)
-    ):
-        return {"unit": vertical, "axis_lengths": (ratio, ratio, 1.0)}
-    return {"unit": level}
+        east, north = (degrees * metres for metres in crs.metres_per_degree(latitude))
+    lengths = (east / vertical.size, north / vertical.size, 1.0)
+    return {"unit": vertical.name, "axis_lengths": lengths}
 
 
-def _key_units(geo_keys: Iterable[Any]) -> tuple[str | None, str | None]:
-    keys = {key.id: key.value_offset for key in geo_keys}
-    level, vertical = (
-        _UNIT_CODES.get(keys.get(key, 0)) for key in (_HORIZONTAL_UNIT, _VERTICAL_UNIT)
-    )
-    if level is None and any(keys.get(_PROJECTION) in zones for zones in _UTM_ZONES):
-        level = "m"
-    return _DEGREES if keys.get(_MODEL) == _GEOGRAPHIC_MODEL else level, vertical
-
-
-def _wkt_units(text: str) -> tuple[str | None, str | None]:
-    """In WKT 1 and 2 alike, the last unit of length in a part is that of its axes."""
-
-    def unit(part: str) -> str | None:
-        sizes = re.findall(r'UNIT\s*\[\s*"[^"]*"\s*,\s*([0-9]+\.?[0-9]*)', part)
-        named = (n for s in sizes[::-1] for n, m in _METRES.items() if abs(float(s) - m) < 1e-7)
-        return next(named, None)
-
-    level, *vertical = re.split(r"VERT_?(?:CS|CRS)", text, maxsplit=1)
-    in_degrees = re.search("GEOGC", level) and not re.search("PROJC", level)
-    return _DEGREES if in_degrees else unit(level), unit("".join(vertical))
-
-
-def _looks_like_degrees(header: Any) -> bool:
+def _looks_like_degrees(header: Any, columns: dict[str, Array]) -> bool:
     """With no record to say so: x and y are stored far finer than z, and span far less."""
-    spans = header.maxs - header.mins
-    on_earth = (np.abs([header.mins[:2], header.maxs[:2]]) <= [360, 90]).all()
-    return bool(on_earth and header.scales[0] <= 1e-6 and 100 * spans[:2].max() < spans[2])
-
-
-def _metres_per_degree(latitude: float) -> tuple[float, float]:
-    """Along the parallel and along the meridian, on the WGS 84 ellipsoid."""
-    angle = math.radians(latitude)
-    squeeze = 1 - _WGS84_ECCENTRICITY_SQUARED * math.sin(angle) ** 2
-    across = math.radians(_WGS84_RADIUS / math.sqrt(squeeze))
-    return across * math.cos(angle), across * (1 - _WGS84_ECCENTRICITY_SQUARED) / squeeze
+    x, y, z = (columns[name] for name in XYZ)
+    if header.scales[0] > 1e-6 or not len(x):
+        return False
+    on_earth = abs(x).max() <= 360 and abs(y).max() <= 90
+    return bool(on_earth and 100 * max(np.ptp(x), np.ptp(y)) < np.ptp(z))
