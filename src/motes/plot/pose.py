@@ -10,21 +10,24 @@ import numpy as np
 from motes import checks
 from motes.checks import Array, Vector
 from motes.data.cloud import Cloud
+from motes.plot import ground
 from motes.plot.extent import Extent
 from motes.plot.options import AZIM, ELEV, Options, is_given
+from motes.readers.scans import CAMERA_UP
 from motes.scene import Camera
-from motes.scene.geometry import unit
+from motes.scene.geometry import even_sample, unit
 
 _AXES = {
     f"{sign}{name}": np.eye(3)[axis] * (-1 if sign else 1) + 0.0
     for sign in ("", "-")
     for axis, name in enumerate("xyz")
 }
+_SAMPLE = 8192
 _BASE_SHARE = 0.05
 # How much wider the base under y must be. Surveys and most scanners have z up.
 _Y_HANDICAP = 1.2
 # In a camera's own frame y points down, and the scan is whole only from where the camera stood.
-_CAMERA_UP, _CAMERA_VIEW = (0, -1, 0), (5.0, -85.0)
+_CAMERA_ELEV, _CAMERA_AZIM = 5.0, -85.0
 # A scan that is lower than this share of its width is land, and is seen from higher.
 _FLAT, _AERIAL_ELEV = 0.3, 40.0
 # How much wider a scan must be from the next corner, to be worth the surprise.
@@ -74,14 +77,13 @@ class Pose:
         if abs(angles[0]) == 90 and not is_given(angles[1]):  # a map, with x to the right
             angles = angles[0], -90.0
         if not is_given(up):
-            finds_own = dataset.kind == "scan" and not dataset.up
-            name = standing_axis(cloud.centers[cloud.sample(8192)]) if finds_own else dataset.up
-            up = parse_up(name or "z")
+            up = scan_up(cloud) if dataset.kind == "scan" else parse_up(dataset.up or "z")
         if dataset.kind == "scan" and not any(map(is_given, angles)):
-            extent = Extent.of(cloud)
-            angles = scan_view(cloud.centers[extent.sample] - extent.middle, up)
+            extent = Extent.canonical(cloud)
+            points = cloud.centers[extent.sample] - extent.middle
+            angles = scan_view(points, up, from_camera=dataset.up == CAMERA_UP)
         if dataset.kind == "atoms" and not (dataset.cell or any(map(is_given, angles)) or is_flat):
-            angles = molecule_view(cloud.centers[cloud.sample(8192)], up)
+            angles = molecule_view(_sample(cloud), up)
         target = options.camera.target(cloud.place) if isinstance(options.camera, Aim) else None
         return cls(up, *angles, str(projection), options.zoom, axes, options.aperture, target)
 
@@ -103,8 +105,25 @@ def parse_up(value: object) -> Vector:
 
 
 def axis_name(up: Vector) -> str:
-    """The axis that is nearest to a direction."""
-    return max(_AXES, key=lambda name: _AXES[name] @ up)
+    """A direction as `--up` takes it: the name of an axis, or else its three numbers."""
+    names = (name for name, axis in _AXES.items() if tuple(axis) == up)
+    return next(names, ",".join(f"{part:g}" for part in up))
+
+
+def scan_up(cloud: Cloud) -> Vector:
+    """Which way is up in a scan: as its file states, or else as the ground in it lies."""
+    dataset = cloud.dataset
+    if dataset.up not in (None, CAMERA_UP):
+        return parse_up(dataset.up)
+    points, normal = _sample(cloud), None
+    # Along other columns, or with stretched axes, a plane is no floor.
+    if cloud.axes == dataset.coordinates and cloud.transform.is_identity:
+        normal = (
+            ground.ground_normal_near(points, _AXES[CAMERA_UP])
+            if dataset.up
+            else ground.ground_normal(points)
+        )
+    return parse_up((dataset.up or standing_axis(points)) if normal is None else normal)
 
 
 def standing_axis(centers: Array) -> str:
@@ -136,12 +155,16 @@ def facing(up: Vector, elev: float, azim: float) -> Camera:
     return Camera((0, 0, 0), tuple(-backward), top)
 
 
-def scan_view(points: Array, up: Vector) -> tuple[float, float]:
+def scan_view(points: Array, up: Vector, from_camera: bool) -> tuple[float, float]:
     """The elevation and azimuth that show a scan's broad side: a horse's flank, not its nose."""
     width, depth, height = np.ptp(facing(up, 90, -90)._axes @ points.T, axis=1)
     flat = height < _FLAT * max(width, depth)
-    if up == _CAMERA_UP and not flat:
-        return _CAMERA_VIEW
+    if axis_name(up) == CAMERA_UP and not flat:
+        return _CAMERA_ELEV, _CAMERA_AZIM
+    if from_camera and up[1] < 0 and axis_name(up) != CAMERA_UP:
+        pitch = round(math.degrees(math.asin(-unit(up)[2])))
+        lowest = ELEV if flat else _CAMERA_ELEV
+        return float(np.clip(pitch + _CAMERA_ELEV, lowest, _AERIAL_ELEV)), _CAMERA_AZIM
     across, along, _ = (facing(up, 90, AZIM)._axes @ points.T).std(axis=1)
     return _AERIAL_ELEV if flat else ELEV, AZIM + 90 if along > _TURN_HANDICAP * across else AZIM
 
@@ -159,6 +182,11 @@ def molecule_view(centers: Array, up: Vector) -> tuple[float, float]:
     east, north = normal[:2] if normal[2] < 0.9 else (axes[1, 2], -axes[0, 2])
     elev = np.clip(np.degrees(np.arcsin(min(normal[2], 1))), 15, 60)
     return float(round(elev)), float(round(math.degrees(math.atan2(north, east))))
+
+
+def _sample(cloud: Cloud) -> Array:
+    """Some of the points in world space, whatever the order of the rows."""
+    return np.asarray(cloud.centers[even_sample(cloud.canonical_sample, _SAMPLE)], np.float64)
 
 
 def _base_area(points: Array, axis: int) -> float:

@@ -10,7 +10,7 @@ import pandas as pd
 from motes.errors import MotesError, import_extra
 from motes.readers import records
 from motes.readers.dataset import Dataset
-from motes.readers.scans import scan
+from motes.readers.scans import CAMERA_UP, scan
 from motes.readers.streams import (
     as_text,
     check_count,
@@ -22,6 +22,8 @@ from motes.readers.streams import (
 )
 
 _PADDING = "_"
+_HIDDEN = "\0"
+"""Starts the names that padding goes by until it is dropped, for "_" may come many times."""
 _FLOAT_RGB = records.Field("rgb", np.dtype("<f4"))
 _TYPES = {"F4", "F8", *(kind + size for kind in "IU" for size in "1248")}
 
@@ -49,12 +51,14 @@ def read(path: Path) -> Dataset:
             case ["binary"]:
                 table = _binary(stream, vectors, count)
             case ["binary_compressed"]:
-                table = _compressed(stream, _unpadded(vectors), count, path)
+                table = _compressed(stream, vectors, count, path)
             case _:
                 raise MotesError("Its DATA is not ascii, binary or binary_compressed.")
     # A depth camera's image has rows, and all that it sees lies ahead, along z.
     from_camera = height > 1 and "z" in table and not (table["z"] < 0).any()
-    return scan(table, up="-y" if from_camera else None)
+    padding = [name for name in table.columns if name.startswith(_HIDDEN)]
+    table = table.drop(columns=padding) if padding else table
+    return scan(table, CAMERA_UP if from_camera else None, often_from_camera=True)
 
 
 def _number(header: Header, key: str, default: int) -> int:
@@ -70,12 +74,13 @@ def _vectors(header: Header) -> list[_FieldGroup]:
     types = [kind + size for kind, size in zip(kinds, sizes, strict=True)]
     if unknown := [code for code in types if code not in _TYPES]:
         raise MotesError(f"Its TYPE and SIZE give {unknown[0][:40]!r}, which is no PCD type.")
+    names = [f"{_HIDDEN}{i}" if name == _PADDING else name for i, name in enumerate(names)]
     return list(map(_FieldGroup, names, (np.dtype(f"<{code.lower()}") for code in types), counts))
 
 
 def _unpadded(vectors: list[_FieldGroup]) -> list[_FieldGroup]:
-    """Padding takes room only in plain binary rows."""
-    return [vector for vector in vectors if vector.name != _PADDING]
+    """Writers that name padding in the header may yet leave it out of text and compressed data."""
+    return [vector for vector in vectors if not vector.name.startswith(_HIDDEN)]
 
 
 def _fields(vectors: list[_FieldGroup]) -> list[records.Field]:
@@ -87,9 +92,11 @@ def _row_size(vectors: list[_FieldGroup]) -> int:
 
 
 def _ascii(lines: records.Lines, vectors: list[_FieldGroup], count: int) -> pd.DataFrame:
-    fields = _fields(_unpadded(vectors))
+    block, fields = lines.take(count), _fields(vectors)
+    if count and len(block.lines[0].split()) < len(fields):
+        fields = _fields(_unpadded(vectors))
     exact = [records.Field("rgb", records.NUMBER) if f == _FLOAT_RGB else f for f in fields]
-    table = records.text_rows(lines.take(count), exact)
+    table = records.text_rows(block, exact)
     if _FLOAT_RGB in fields and "rgb" in table:
         # Many opaque colours are NaN as floats, so PCL prints the float's bits as an integer.
         opaque = table["rgb"].between(0xFF00_0000, 0xFFFF_FFFF).all()
@@ -100,9 +107,7 @@ def _ascii(lines: records.Lines, vectors: list[_FieldGroup], count: int) -> pd.D
 
 
 def _binary(stream: BinaryIO, vectors: list[_FieldGroup], count: int) -> pd.DataFrame:
-    named = [v._replace(name=f"\0{i}") if v.name == _PADDING else v for i, v in enumerate(vectors)]
-    table = records.binary_rows(read_exactly(stream, count * _row_size(vectors)), _fields(named))
-    return table.drop(columns=[name for name in table.columns if name.startswith("\0")])
+    return records.binary_rows(read_exactly(stream, count * _row_size(vectors)), _fields(vectors))
 
 
 def _compressed(
@@ -111,6 +116,8 @@ def _compressed(
     """Unpacked, the data holds one field for all points, then the next field."""
     lzf = import_extra("lzf", "pcd", "Reading a compressed PCD file")
     packed_size, size = struct.unpack("<II", read_exactly(stream, 8))
+    if size < count * _row_size(vectors):
+        vectors = _unpadded(vectors)
     if size != count * _row_size(vectors):
         raise MotesError(f"Its {size:,} bytes of data do not fit its {count:,} points.")
     check_unpacked(path, size)
