@@ -13,8 +13,8 @@ from motes.readers.columns import XYZ
 from motes.readers.dataset import Dataset
 from motes.readers.formats import suffix_of
 from motes.readers.records import Field
-from motes.readers.scans import scan
-from motes.readers.streams import library_errors, open_binary, read_text
+from motes.readers.scans import CAMERA_UP, scan
+from motes.readers.streams import check_count, library_errors, open_binary, read_text
 
 _FIELDS = [
     Field("id", np.dtype("<i8")),
@@ -28,8 +28,8 @@ _OBSERVATION_BYTES = 8
 
 
 def read(path: Path) -> Dataset:
-    # A model is in the frame of its cameras, whose y points down.
-    return scan((_binary if suffix_of(path) == ".bin" else _text)(path), "-y")
+    # A model is in the frame of its cameras.
+    return scan((_binary if suffix_of(path) == ".bin" else _text)(path), CAMERA_UP)
 
 
 def _text(path: Path) -> pd.DataFrame:
@@ -37,6 +37,7 @@ def _text(path: Path) -> pd.DataFrame:
     lines = text.rstrip().split("\n")
     comments = next((i for i, line in enumerate(lines) if not line.startswith("#")), len(lines))
     claim = re.search(r"Number of points: ([0-9]{1,18})", "".join(lines[:comments]))
+    check_count(int(claim[1]) if claim else len(lines) - comments)
     if claim and int(claim[1]) > len(lines) - comments:
         raise MotesError(f"It is cut short of the {int(claim[1]):,} points that it counts.")
     if len(lines) > comments and len(lines[-1].split()) % 2:
@@ -46,11 +47,12 @@ def _text(path: Path) -> pd.DataFrame:
 
 def _binary(path: Path) -> pd.DataFrame:
     """Each row is followed by its track: a count, and that many observations."""
-    with open_binary(path) as stream:
+    rows, place = bytearray(), 0
+    with open_binary(path) as stream, library_errors("COLMAP"):
+        (count,) = _COUNT.unpack(stream.read(_COUNT.size))
+        check_count(count)
         content = stream.read()
-    rows, place = bytearray(), _COUNT.size
-    with library_errors("COLMAP"):
-        for _ in range(*_COUNT.unpack_from(content)):
+        for _ in range(count):
             rows += content[place : place + _ROW_BYTES]
             (track,) = _COUNT.unpack_from(content, place + _ROW_BYTES)
             place += _ROW_BYTES + _COUNT.size + track * _OBSERVATION_BYTES

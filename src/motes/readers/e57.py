@@ -19,14 +19,21 @@ _SPHERICAL = ["sphericalRange", "sphericalAzimuth", "sphericalElevation"]
 _CHANNELS = {"red": "colorRed", "green": "colorGreen", "blue": "colorBlue"}
 _FURTHER = {"intensity": "intensity", "row": "rowIndex", "column": "columnIndex"}
 _INVALID = ["cartesianInvalidState", "sphericalInvalidState"]
+_NO_COLOR, _NO_INTENSITY = "isColorInvalid", "isIntensityInvalid"
+_KNOWN = (
+    *_CARTESIAN, *_SPHERICAL, *_CHANNELS.values(), *_FURTHER.values(), *_INVALID,
+    _NO_COLOR, _NO_INTENSITY,
+)  # fmt: skip
+# A field that declares no bounds gets those of its type, of which a 32-bit integer's are the least.
+_UNBOUNDED = 2**31 - 1
 
 
 def read(path: Path) -> Dataset:
     pye57 = import_extra("pye57", "e57", "Reading E57")
     with library_errors("E57"), pye57.E57(str(path)) as file:
         headers = [file.get_header(number) for number in range(file.scan_count)]
-        check_count(count := sum(header.point_count for header in headers))
-        check_unpacked(path, 3 * count)
+        check_count(sum(header.point_count for header in headers))
+        check_unpacked(path, sum(8 * len(_names(h)) * h.point_count for h in headers))
         scans = [
             _scan(pye57.libe57, file, h).assign(scan=n)
             for n, h in enumerate(headers)
@@ -50,18 +57,21 @@ def _scan(libe57: Any, file: Any, header: Any) -> pd.DataFrame:
         local[:, invalid != 0] = np.nan
     columns = dict(zip(XYZ, _posed(local, header), strict=True))
     if all(field in fields for field in _CHANNELS.values()):
-        columns |= {
-            name: _channel(fields[field], field, header) for name, field in _CHANNELS.items()
-        }
+        columns |= _colors(libe57, header, fields)
+    if "intensity" in fields and _NO_INTENSITY in fields:
+        fields["intensity"][fields[_NO_INTENSITY] != 0] = np.nan
     columns |= {name: fields[field] for name, field in _FURTHER.items() if field in fields}
     return pd.DataFrame(columns, copy=False)
 
 
+def _names(header: Any) -> list[str]:
+    return [name for name in _KNOWN if name in header.point_fields]
+
+
 def _fields(libe57: Any, file: Any, header: Any) -> dict[str, Array]:
     """pye57's own buffers hold a colour in a byte, whatever the file stores. These lose nothing."""
-    known = [*_CARTESIAN, *_SPHERICAL, *_CHANNELS.values(), *_FURTHER.values(), *_INVALID]
     count, buffers = header.point_count, libe57.VectorSourceDestBuffer()
-    fields = {name: np.empty(count) for name in known if name in header.point_fields}
+    fields = {name: np.empty(count) for name in _names(header)}
     for name, values in fields.items():
         buffers.append(libe57.SourceDestBuffer(file.image_file, name, values, count, True, True))
     with closing(header.points.reader(buffers)) as reader:
@@ -76,18 +86,44 @@ def _posed(local: Array, header: Any) -> Array:
 
     def part(name: str, keys: str) -> list[float] | None:
         is_given = header.node.isDefined("pose") and header["pose"].isDefined(name)
-        return [header["pose"][name][key].value() for key in keys] if is_given else None
+        return [_number(header["pose"][name][key]) for key in keys] if is_given else None
 
     rotation = Quaternion(part("rotation", "wxyz") or [1, 0, 0, 0]).rotation_matrix
     posed: Array = rotation @ local + np.array(part("translation", "xyz") or [0, 0, 0])[:, None]
     return posed
 
 
-def _channel(values: Array, field: str, header: Any) -> Array:
-    """Colours as 0 to 255, from the range that the scan declares for them."""
-    if header.node.isDefined("colorLimits"):
-        low, high = (header["colorLimits"][field + end].value() for end in ("Minimum", "Maximum"))
-    else:
-        low, high = 0, next((top for top in (1, 255) if values.max() <= top), 65_535)
-    shares = (values - low) / ((high - low) or 1)
-    return np.asarray(np.rint(255 * np.nan_to_num(shares).clip(0, 1)), np.uint8)
+def _colors(libe57: Any, header: Any, fields: dict[str, Array]) -> dict[str, Array]:
+    """Red, green and blue from 0 to 255, with NaN for the points that are flagged to have none."""
+    missing = fields.get(_NO_COLOR, np.zeros(header.point_count)) != 0
+    prototype = libe57.StructureNode(header.points.prototype())
+    brightest = max(fields[field].max(initial=0, where=~missing) for field in _CHANNELS.values())
+    likely = 0, next((top for top in (1, 255) if brightest <= top), 65_535)
+    colors = {}
+    for name, field in _CHANNELS.items():
+        low, high = _color_range(header, prototype, field) or likely
+        levels = np.rint(255 * np.nan_to_num((fields[field] - low) / (high - low)).clip(0, 1))
+        colors[name] = np.where(missing, np.nan, levels) if missing.any() else levels.astype("u1")
+    return colors
+
+
+def _color_range(header: Any, prototype: Any, field: str) -> tuple[float, float] | None:
+    """A channel's range by the scan's `colorLimits`, or else by the bounds of its field."""
+    node, limits = prototype[field], [field + end for end in ("Minimum", "Maximum")]
+    is_scaled = hasattr(node, "scaledValue")
+    ranges = [
+        (node.scaledMinimum(), node.scaledMaximum())
+        if is_scaled
+        else (node.minimum(), node.maximum())
+    ]
+    if header.node.isDefined("colorLimits") and all(map(header["colorLimits"].isDefined, limits)):
+        low, high = (_number(header["colorLimits"][limit]) for limit in limits)
+        ranges.insert(0, (low, high))
+    return next(
+        ((low, high) for low, high in ranges if -_UNBOUNDED < low < high < _UNBOUNDED), None
+    )
+
+
+def _number(node: Any) -> float:
+    """The value of a Float, an Integer or a ScaledInteger."""
+    return float(node.scaledValue() if hasattr(node, "scaledValue") else node.value())

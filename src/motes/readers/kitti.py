@@ -9,13 +9,14 @@ from motes.errors import MotesError
 from motes.readers.columns import XYZ
 from motes.readers.dataset import Dataset
 from motes.readers.scans import scan
-from motes.readers.streams import open_binary
+from motes.readers.streams import check_count, open_binary
 
 _FARTHEST = 1e5
 
 
 def read(path: Path) -> Dataset:
     names = [*XYZ, "intensity", *["ring"] * (".pcd.bin" in path.name.lower())]
+    check_count(path.stat().st_size // (4 * len(names)))
     with open_binary(path) as stream:
         content = stream.read()
     if len(content) % (4 * len(names)):

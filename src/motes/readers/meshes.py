@@ -15,7 +15,7 @@ from motes.readers.formats import suffix_of
 from motes.readers.objects import from_trimesh
 from motes.readers.records import ends_within_a_number
 from motes.readers.scans import scan
-from motes.readers.streams import library_errors, open_binary
+from motes.readers.streams import check_count, library_errors, open_binary
 
 _STL_HEADER_BYTES, _STL_FACET_BYTES = 84, 50
 
@@ -42,6 +42,7 @@ def _obj(content: bytes) -> Dataset:
     rows = re.findall(rb"[\n\r][ \t]*v[ \t]([^\r\n]*)", b"\n" + content)
     if not rows:
         raise MotesError("It has no vertices.")
+    check_count(len(rows))
     if ends_within_a_number(content[-4096:].decode(errors="replace").replace("\r", "")):
         raise MotesError("It is cut short, in the middle of a number.")
     with library_errors("OBJ"):
@@ -57,9 +58,12 @@ def _check_stl(content: bytes) -> None:
     (facets,) = struct.unpack_from("<I", content, _STL_HEADER_BYTES - 4)
     if len(content) != _STL_HEADER_BYTES + facets * _STL_FACET_BYTES:
         raise MotesError("It is cut short, or is no STL file.")
+    check_count(3 * facets)
 
 
 def _check_off(content: bytes) -> None:
     rows = re.findall(rb"(?m)^[ \t]*[^\s#].*", content.partition(b"OFF")[2])
-    if len(rows) <= sum(map(int, rows[0].split()[:2])):
+    counts = list(map(int, rows[0].split()[:2]))
+    check_count(counts[0])
+    if len(rows) <= sum(counts):
         raise MotesError("It is cut short of the vertices and faces that it counts.")

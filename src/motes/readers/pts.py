@@ -13,7 +13,7 @@ from motes.readers.columns import XYZ, tidy
 from motes.readers.dataset import Dataset
 from motes.readers.options import ReadOptions
 from motes.readers.scans import scan
-from motes.readers.streams import read_text
+from motes.readers.streams import check_count, read_text
 
 # A PTS file gives the number of points on a line of its own before each scan.
 _COUNT = re.compile(r"\n[ \t]*([0-9]{1,18})[ \t]*(?=\n)")
@@ -22,8 +22,8 @@ _COUNT = re.compile(r"\n[ \t]*([0-9]{1,18})[ \t]*(?=\n)")
 def read(path: Path, options: ReadOptions) -> Dataset:
     text = f"\n{read_text(path, options.encoding)}\n"
     counts = _COUNT.findall(text) if _COUNT.match("\n" + text[:100].lstrip()) else []
+    check_count(promised := sum(map(int, counts)))
     table = delimited.parse((_COUNT.sub("\n", text) if counts else text)[1:], options)
-    promised = sum(map(int, counts))
     if len(table) < promised:
         raise MotesError(f"It is cut short: it counts {promised:,} points and has {len(table):,}.")
     if counts and len(table) > promised:
