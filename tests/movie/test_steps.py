@@ -156,7 +156,6 @@ def test_what_has_no_steps_is_refused(flight, tmp_path):
     for figure, options, reason in [
         (motes.scatter(tmp_path / "one.xyz"), {}, "only one frame"),
         (motes.scatter(tmp_path / "cut.xyz"), {}, "cut short"),
-        (motes.scatter(tmp_path / "a.xyz", size=[2.0]), {}, "each row"),
         (motes.Figure(plot.scene), {}, "A scene has no steps"),
         (plot, {}, "name its column of times"),
         (plot, {"time": "same"}, "'same' has 1"),

@@ -121,9 +121,9 @@ def test_each_atom_style_of_a_data_file(loaded, style, hint, flags):
 
 @pytest.mark.parametrize(
     ("masses", "elements"),
-    [(("1", "1"), None), (("14.027", "15.035"), None), (("42 # C1", "35.45"), {"C", "Cl"})],
+    [(("1", "1"), None), (("14.027", "15.035"), None), (("12 # C1", "35.45"), {"C", "Cl"})],
 )
-def test_a_type_is_an_element_only_by_its_mass_or_its_label(loaded, masses, elements):
+def test_a_type_is_an_element_only_by_its_mass(loaded, masses, elements):
     dataset = loaded(lammps_data(masses=masses), "a.lmp")
     assert (dataset.element and set(dataset.column("element"))) == elements
 

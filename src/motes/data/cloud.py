@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from motes.checks import Array, Vector
+from motes.data.roster import per_row
 from motes.data.sampling import canonical_places
 from motes.data.transform import Transform
 from motes.data.values import as_numbers, as_series, chunks
@@ -157,8 +158,7 @@ class Cloud:
         if isinstance(source, str | int | np.integer):
             values = self.dataset.column(source)  # type: ignore[arg-type]
         else:
-            values = as_series(option, source)
-            self.check_length(option, len(values))
+            values = per_row(self.dataset, option, as_series(option, source))
         return self.kept(values)
 
     def unit_of(self, source: Any) -> Unit | None:
@@ -194,7 +194,3 @@ class Cloud:
         except MotesError:
             return False
         return True
-
-    def check_length(self, option: str, length: int) -> None:
-        if length != (rows := len(self.dataset.table)):
-            raise MotesError(f"{option} has {length:,} values for {rows:,} rows.")

@@ -9,6 +9,7 @@ import pandas as pd
 
 from motes import checks, readers
 from motes.checks import Array
+from motes.data.roster import edge_atoms
 from motes.data.values import factorize
 from motes.errors import MotesError
 from motes.readers import Dataset, graphs
@@ -37,13 +38,20 @@ def as_edges(value: Any) -> Any:
     return pairs.astype(np.int64, copy=False)
 
 
-def edge_rows(edges: Any, dataset: Dataset) -> Array:
-    """(M, 2) rows of the table, each edge once. `edges` came from `as_edges`."""
-    rows = len(dataset.table)
+def edge_rows(edges: Any, dataset: Dataset) -> tuple[Array, pd.Index | None]:
+    """(M, 2) rows, each edge once, and in a trajectory the ids of the atoms that the rows count.
+
+    `edges` came from `as_edges`.
+    """
     if isinstance(edges, str | os.PathLike):
         if edges in dataset.graphs or not os.path.isfile(edges):  # noqa: PTH113
-            return dataset.graph(str(edges))
+            return dataset.graph(str(edges)), None
         edges = as_edges(readers.read(edges).iloc[:, :2])
+    atoms = edge_atoms(dataset, edges)
+    return _checked_rows(edges, len(dataset.table if atoms is None else atoms)), atoms
+
+
+def _checked_rows(edges: Any, rows: int) -> Array:
     if hasattr(edges, "tocoo"):
         if edges.shape != (rows, rows):
             raise MotesError(f"edges is a matrix of {edges.shape}, and there are {rows:,} rows.")

@@ -15,6 +15,7 @@ from motes.data.cloud import Cloud
 from motes.data.condition import Condition
 from motes.data.longitudes import TURN, holds_longitudes
 from motes.data.molecules import has_own_axes
+from motes.data.roster import per_row
 from motes.data.transform import AxisScale, Transform
 from motes.data.values import as_series, distinct
 from motes.errors import MotesError, notice, suggestion
@@ -111,15 +112,12 @@ class Selection:
         yield from ((_NOT_POSITIVE, values <= 0) for axis, values in sides if axis in self.log)
 
     def _where(self, dataset: Dataset, axes: Axes) -> Array:
-        rows = len(dataset.table)
         if isinstance(self.where, Condition):
             return self.where.evaluate(dataset, partial(_column, dataset, axes))
         mask = as_series("where", self.where)
-        if len(mask) != rows:
-            raise MotesError(f"where has {len(mask):,} values for {rows:,} rows.")
         if pd.api.types.infer_dtype(mask) != "boolean":
             raise checks.refuse("where", "a condition, or True or False for each row", self.where)
-        return mask.astype("boolean").to_numpy(bool, na_value=False)
+        return per_row(dataset, "where", mask.astype("boolean")).to_numpy(bool, na_value=False)
 
 
 def account_for(rows: int, omitted: Counter[str]) -> None:

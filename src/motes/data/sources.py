@@ -2,8 +2,8 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -15,6 +15,7 @@ from motes import checks, readers
 from motes.data.cloud import Cloud
 from motes.data.partitioned import PartitionedCloud, chained
 from motes.data.query import Query
+from motes.data.roster import as_step, per_row
 from motes.data.selection import AXIS_NAMES, account_for
 from motes.data.tiles import declared_rows, read_tile
 from motes.data.values import as_series
@@ -69,7 +70,9 @@ class MemorySource(Source):
             checks.row_count("The data", data)
             data = frozen_copy(np.asarray(data))
         dataset = readers.load(data, wanted=[*query.axes, *query.names], **query.reading)
-        return dataset if is_array or self.path else replace(dataset, table=dataset.table.copy())
+        if self.path:
+            return as_step(dataset, self.path, query.reading)
+        return dataset if is_array else replace(dataset, table=dataset.table.copy())
 
     @property
     def path(self) -> File | None:
@@ -136,26 +139,6 @@ class PartitionedSource(Source):
         return replace(self, executor=executor)
 
 
-@dataclass(frozen=True, eq=False)
-class TrajectorySource(Source):
-    """A file's frames, as the partitions of one cloud."""
-
-    file: File
-    reading: Mapping[str, Any] = field(default_factory=dict)
-    in_memory = False
-
-    def __iter__(self) -> Iterator[Dataset]:
-        return readers.frames(self.file, **{**self.reading, "frame": 0})
-
-    def gather(self, query: Query) -> PartitionedCloud:
-        if query.per_row:
-            raise MotesError(
-                f"{query.per_row[0]} has a value for each row of one frame, and a file's other "
-                "frames may order their rows differently.\nName a column of the file instead."
-            )
-        return PartitionedCloud.gather(PartitionedSource(self), query)
-
-
 def _with_given_axes(dataset: Dataset | None, query: Query) -> tuple[Dataset, list[Any]]:
     """Axes that the caller gave as values become columns. Returns the axes as names."""
     names = dict(zip(AXIS_NAMES, query.axes, strict=True))
@@ -167,9 +150,7 @@ def _with_given_axes(dataset: Dataset | None, query: Query) -> tuple[Dataset, li
         dataset = Dataset(pd.DataFrame(index=range(len(given["x"]))), row_labels=index)
         names["z"] = NO_AXIS if names["z"] is None else names["z"]
     for axis, values in given.items():
-        table, values = dataset.table, values.reset_index(drop=True)
-        if len(values) != len(table):
-            raise MotesError(f"{axis} has {len(values):,} values for {len(table):,} rows.")
+        table, values = dataset.table, per_row(dataset, axis, values).reset_index(drop=True)
         name = values.name if isinstance(values.name, str) and values.name else axis
         while name in table and not table[name].equals(values):
             name += "'"

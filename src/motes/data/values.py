@@ -84,7 +84,9 @@ def as_series(option: str, source: Any) -> pd.Series:
     """The caller's own value for each row. Of a quantity, these are its bare numbers."""
     name, source = getattr(source, "name", None), split_quantity(source)[0]
     if isinstance(source, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
-        return plain_column(pd.Series(source))
+        values = plain_column(pd.Series(source))
+        values.attrs = getattr(source, "attrs", {})  # They tell a trajectory's step.
+        return values
     # Polars and Arrow, whose categoricals would lose their order in NumPy.
     if hasattr(source, "to_frame"):
         return load(source.to_frame()).table.iloc[:, 0].rename(source.name or None)

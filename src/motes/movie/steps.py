@@ -12,7 +12,6 @@ from motes import limits, readers
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.partitioned import PartitionedCloud
-from motes.data.sources import TrajectorySource
 from motes.data.values import factorize, label_text, natural_key
 from motes.errors import MotesError, notice
 from motes.plot import mathtext
@@ -23,6 +22,7 @@ from motes.plot.layer import DataLayer, Layer
 from motes.plot.plot import Plot
 from motes.plot.querying import query_of
 from motes.plot.shared_scales import with_shared_scales
+from motes.plot.trajectory import trajectory_of
 
 _NAME_TIME = "To play the rows of a table, name its column of times: time=, or --time."
 
@@ -125,7 +125,7 @@ def _file(layer: DataLayer) -> _PlayedLayer:
     if path is None or own.options.basis is not None:
         raise MotesError(f"This figure was not made from a trajectory file.\n{_NAME_TIME}")
     query = query_of(replace(own.options, up=own.up))
-    source = TrajectorySource(path, query.reading)
+    source = trajectory_of(layer, query)
     whole: PartitionedCloud = source.gather(query).transformed(layer.cloud.transform)
     sizes = np.diff(whole.reader.points).tolist()
     if len(sizes) < 2:

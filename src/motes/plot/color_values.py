@@ -10,6 +10,7 @@ import numpy as np
 
 from motes.checks import Array, Vector
 from motes.data.cloud import Cloud
+from motes.data.roster import per_row
 from motes.data.values import factorize
 from motes.plot.palettes import from_hex
 from motes.readers.rgb import RgbColumns, unit_rgb
@@ -31,7 +32,7 @@ def channels(names: tuple[str, ...], cloud: Cloud) -> Array:
 
 
 def given_rgb(rgb: Array, cloud: Cloud) -> Array:
-    return np.asarray(cloud.kept(rgb))
+    return np.asarray(cloud.kept(per_row(cloud.dataset, "color", rgb)))
 
 
 def scaled(read: Callable[[Cloud], Array], full_scale: int, cloud: Cloud) -> Array:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from motes.checks import Array, Vector
 from motes.data.cloud import Cloud
+from motes.data.roster import row_count
 from motes.data.values import factorize
 from motes.errors import MotesError, notice
 from motes.plot import color_values
@@ -83,11 +84,10 @@ def _choose(cloud: Cloud, up: Vector, options: Options) -> Coloring:
                 f"For a picture of each, pass panels={list(color)!r}."
             )
         # Three numbers for three points are values, unless they come as a tuple.
-        single = isinstance(color, tuple) or len(color) != len(cloud.dataset.table)
+        single = isinstance(color, tuple) or len(color) != row_count(cloud.dataset, color)
         if single and len(color) in (3, 4) and all(isinstance(c, Real) for c in color):
             return plain_coloring(parse_color("color", color[:3]))
     if (rgb := _as_rgb(color)) is not None:
-        cloud.check_length("color", len(rgb))
         return _by_channels(cloud, partial(color_values.given_rgb, rgb), options)
     return _by_column(cloud, color, options)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from motes.checks import Array, Vector
 from motes.data.cloud import Cloud
+from motes.data.roster import row_count
 from motes.data.values import chunks, distinct, label_text
 from motes.errors import MotesError
 from motes.plot import studio
@@ -33,7 +34,7 @@ class Highlight:
         asked, scale = options.highlight, coloring.scale
         haze = tuple(0.75 * np.array(studio.page_color(options.background)) + 0.25 * 0.55)
         shrink = float(np.clip(veil_shrink(cloud, radii), 0.03, 0.5))
-        if _is_mask(asked, len(cloud.dataset.table)):
+        if _is_mask(asked, cloud):
             return cls((), asked, shrink, haze)
         if not isinstance(scale, Categories):
             raise MotesError(
@@ -75,7 +76,8 @@ class Highlight:
         )
 
 
-def _is_mask(value: Any, rows: int) -> bool:
+def _is_mask(value: Any, cloud: Cloud) -> bool:
     if isinstance(value, list):
+        rows = row_count(cloud.dataset, value)
         return len(value) == rows and all(isinstance(item, bool | np.bool_) for item in value)
     return len(getattr(value, "shape", ())) == 1 and "bool" in str(value.dtype).lower()

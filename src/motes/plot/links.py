@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from motes import checks
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.edges import consecutive_rows, edge_rows
 from motes.data.molecules import bonds_of
+from motes.data.roster import rows_of
 from motes.errors import notice
 from motes.plot.extent import Extent
 from motes.scene import Material, Segments
@@ -98,19 +100,31 @@ class Polylines:
 
 @dataclass(frozen=True, eq=False)
 class Edges:
-    """`thickness` is a share of the radius of the smaller of the two points."""
+    """`thickness` is a share of the radius of the smaller of the two points.
+
+    In a trajectory, the `rows` may be places among the ids of some `atoms`.
+    """
 
     rows: Array
     thickness: float
+    atoms: pd.Index | None = None
 
     @classmethod
     def fit(cls, given: Any, cloud: Cloud, radii: Array) -> "Edges":
-        rows, extent = edge_rows(given, cloud.dataset), Extent.canonical(cloud)
-        radius = extent.span * max(_inked(cloud, cloud.places_of(rows), extent), _THINNEST / 2)
-        return cls(rows, min(_EDGE, radius / float(np.median(even_sample(radii, _SAMPLE)))))
+        (rows, atoms), extent = edge_rows(given, cloud.dataset), Extent.canonical(cloud)
+        own = rows_of(cloud.dataset, atoms, rows)
+        if not np.array_equal(own, rows):
+            notice(
+                "Atoms have gone since the first step, whose rows edges counts. To count those of "
+                "this step, pass read(path, frame=...) as the data."
+            )
+        radius = extent.span * max(_inked(cloud, cloud.places_of(own), extent), _THINNEST / 2)
+        usual = float(np.median(even_sample(radii, _SAMPLE)))
+        return cls(rows, min(_EDGE, radius / usual), atoms)
 
     def link(self, points: StyledPoints) -> Linked:
-        whole, pairs = points.places(self.rows)
+        rows = rows_of(points.cloud.dataset, self.atoms, self.rows)
+        whole, pairs = points.places(rows)
         first, second = pairs.T
         starts, ends = (freeze(points.cloud.centers.take(end, axis=0)) for end in (first, second))
         radii, opacity = (
@@ -122,7 +136,7 @@ class Edges:
         segments = Segments(
             starts, ends, self.thickness * radii, colors, points.material, opacity=opacity
         )
-        return Linked(segments, self.rows[whole])
+        return Linked(segments, rows[whole])
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from motes.readers.atoms import ANGSTROM, atoms
 from motes.readers.cell import Cell
 from motes.readers.columns import XYZ
 from motes.readers.dataset import Dataset
+from motes.readers.elements import COVALENT_RADII
 from motes.readers.periodic import centred, join_molecules
 from motes.readers.streams import library_errors
 
@@ -19,12 +20,15 @@ _SHIFTS = np.array(list(product((-1, 0, 1), repeat=3)))
 # In ångströms: how far a listed length may be from the true one, and the longest bond to hydrogen.
 _ROUNDING, _TO_HYDROGEN = 0.02, 1.3
 _LEAST_LISTED = 0.9
+# As a share of their covalent radii, atoms that are this far apart do not collide.
+_CLEAR = 0.9
 
 
 def crystal(gemmi: Any, block: Any) -> Dataset:
     """Atoms lie inside the cell, unless the file lists bonds that show them to be molecules."""
     with library_errors("CIF"):
         unit = gemmi.make_small_structure_from_block(block)
+        _settle_symmetry(gemmi, block, unit)
         sites = unit.get_all_unit_cell_sites()
         shares = np.array([site.fract.tolist() for site in sites]).reshape(-1, 3).round(9) % 1
         cell = Cell.stored(np.array(unit.cell.orth.mat).T)
@@ -42,6 +46,8 @@ def crystal(gemmi: Any, block: Any) -> Dataset:
         raise MotesError("Its positions are shares of a cell, and it gives no cell.")
     if not (unit.spacegroup or unit.symops) and (unit.spacegroup_hm or "P 1") != "P 1":
         raise MotesError(f"Its space group, {unit.spacegroup_hm[:40]!r}, is none that is known.")
+    if not (unit.spacegroup or unit.symops) and unit.spacegroup_number > 1:
+        raise MotesError(f"No space group with the number {unit.spacegroup_number} suits its cell.")
     for place in np.flatnonzero(~np.isfinite(shares).all(axis=1))[:1]:
         raise MotesError(
             f"It is cut short or damaged: {sites[place].label[:40]!r} has no position."
@@ -54,6 +60,50 @@ def crystal(gemmi: Any, block: Any) -> Dataset:
         table["id"] = np.arange(1, len(table) + 1)
     table = pd.DataFrame(positions, columns=list(XYZ)).join(table)
     return atoms(table, unit=ANGSTROM, cell=cell, bonds=bonds)
+
+
+def _settle_symmetry(gemmi: Any, block: Any, unit: Any) -> None:
+    """Choose among the settings of a space group that is given only by its number or its name.
+
+    The cell's shape tells the axes. Of two origins, the wrong one makes atoms collide.
+    """
+    named = unit.spacegroup
+    if unit.symops or unit.spacegroup_hall or (unit.spacegroup_hm and not named):
+        return
+    if named and (named.ext != "1" or not unit.spacegroup_hm.rstrip().endswith(named.hm[-1])):
+        return
+    fitting = [
+        group
+        for group in gemmi.spacegroup_table()
+        if (group.hm == named.hm if named else group.number == unit.spacegroup_number)
+        and unit.cell.is_compatible_with_spacegroup(group)
+    ]
+    origins = [group for group in fitting if group.hm == fitting[0].hm]
+    code = gemmi.cif.as_string(block.find_value("_space_group_IT_coordinate_system_code") or "")
+    origins = [group for group in origins if group.ext == code[:1].upper()] or origins
+
+    def adopt(group: Any) -> Any:
+        unit.spacegroup_hm = group.xhm()
+        unit.determine_and_set_spacegroup("H1")
+        return unit
+
+    if len(origins) > 1:
+        origins.sort(key=lambda group: -_clearance(adopt(group)))
+    for group in origins[:1]:
+        adopt(group)
+
+
+def _clearance(unit: Any) -> float:
+    """The least distance between two atoms, as a share of their covalent radii, up to `_CLEAR`."""
+    sites = [site for site in unit.get_all_unit_cell_sites() if site.occ > 0.99]
+    shares = np.array([site.fract.tolist() for site in sites])
+    radii = np.array([COVALENT_RADII.get(site.element.name, 1.0) for site in sites])
+    least = _CLEAR
+    for place in {site.label: place for place, site in enumerate(sites)}.values():
+        apart = shares - shares[place]
+        lengths = np.linalg.norm((apart - apart.round()) @ np.array(unit.cell.orth.mat).T, axis=1)
+        least = np.delete(lengths / (radii + radii[place]), place).min(initial=least)
+    return least
 
 
 def _bonds(

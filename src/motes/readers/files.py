@@ -11,6 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from motes.errors import MotesError
+from motes.readers.atom_order import in_first_order
 from motes.readers.dataset import Dataset, concatenate
 from motes.readers.formats import format_of
 from motes.readers.options import ReadOptions
@@ -100,13 +101,35 @@ def is_trajectory(path: File) -> bool:
     return count_frames(path, 2) == 2
 
 
+def may_have_ids(path: File) -> bool:
+    """Whether an `id` column would be the simulation's own, and no mere count of the rows."""
+    with suppress(MotesError, OSError):  # A file that has gone has no other steps to give.
+        return format_of(Path(path).expanduser()).module in ("lammps", "xyz")
+    return False
+
+
 def _frames(path: File, options: ReadOptions, wanted: Sequence[str]) -> Frames:
     if not isinstance(path, FileSeries):
         yield from _file_frames(path, options, wanted)
-        return
-    for tiles in path.steps:
-        parts = [_file_frames(file, options, wanted, path.topology) for file in tiles]
+    elif path.topology is None:
+        yield from in_first_order(_series_frames(path, options, wanted))
+    else:
+        from motes.readers.topology import Topology
+
+        topology = Topology.read(path.topology)
+        pair = partial(topology.paired, format=format_of(Path(path)).module)
+        for parse in _series_frames(path, options, wanted):
+            yield partial(_paired, pair, parse)
+
+
+def _series_frames(series: FileSeries, options: ReadOptions, wanted: Sequence[str]) -> Frames:
+    for tiles in series.steps:
+        parts = [_file_frames(file, options, wanted, bool(series.topology)) for file in tiles]
         yield from (partial(_joined, parsers) for parsers in zip(*parts, strict=False))
+
+
+def _paired(pair: Callable[[Dataset], Dataset], parse: Callable[[], Dataset]) -> Dataset:
+    return pair(parse())
 
 
 def _joined(parsers: Sequence[Callable[[], Dataset]]) -> Dataset:
@@ -117,14 +140,14 @@ def _joined(parsers: Sequence[Callable[[], Dataset]]) -> Dataset:
 
 
 def _file_frames(
-    path: Path | PipeCopy, options: ReadOptions, wanted: Sequence[str], topology: Path | None = None
+    path: Path | PipeCopy, options: ReadOptions, wanted: Sequence[str], has_topology: bool = False
 ) -> Frames:
     with named_in_errors(path):
         file = Path(path).expanduser()
         format = format_of(file)
         options.allow(format.options)
         reader = import_module(f"motes.readers.{format.module}")
-        further: dict[str, list[object]] = {"h5ad": [wanted], "dynamics": [topology]}
+        further: dict[str, list[object]] = {"h5ad": [wanted], "dynamics": [has_topology]}
         arguments = [file, *([options] if format.options else []), *further.get(format.module, [])]
         several = hasattr(reader, "frames")
         for parse in reader.frames(*arguments) if several else [partial(reader.read, *arguments)]:

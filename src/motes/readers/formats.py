@@ -53,6 +53,8 @@ _BY_MODULE = {format.module: format for format in _FORMATS}
 _BY_SUFFIX = {suffix: format for format in _FORMATS for suffix in format.suffixes.split()}
 _WORKBOOK_STARTS = (b"PK", b"\xd0\xcf\x11\xe0", b"\t\x00", b"\t\x02", b"\t\x04", b"\t\x08")
 _SNIFFED_BYTES = 4096
+WITHOUT_POSITIONS = (".psf", ".tpr")
+"""The suffixes of topologies that are read only with a trajectory."""
 
 
 def suffix_of(path: Path) -> str:
@@ -73,7 +75,7 @@ def format_of(path: Path) -> Format:
         raise MotesError("It is empty.")
     suffix = suffix_of(path)
     found = _BY_MODULE.get(_recognised(path.name, suffix, start)) or _BY_SUFFIX.get(suffix)
-    if found is None and suffix in (".psf", ".tpr"):
+    if found is None and suffix in WITHOUT_POSITIONS:
         raise MotesError("It is a topology. Give its trajectory too, as a list of the two files.")
     if found is None:
         raise MotesError(

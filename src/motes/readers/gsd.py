@@ -44,6 +44,12 @@ def _frame(path: Path, trajectory: Any, number: int) -> Dataset:
         if len({len(column) for column in columns.values()}) > 1:
             raise MotesError("It is damaged: its arrays of particles differ in length.")
         table = spread(columns)
+        # gsd fills in a diameter of 1, which serves only where nothing else tells a size.
+        is_sized = any(trajectory.file.chunk_exists(n, "particles/diameter") for n in (0, number))
+        of_types = [_diameter(shape or {}) for shape in held.type_shapes]
+        if not is_sized and len(of_types) == len(held.types) and any(of_types):
+            table["diameter"] = np.array([1 if d is None else d for d in of_types])[held.typeid]
+            is_sized = True
         bonds = graphs.undirected(frame.bonds.group) if frame.bonds.N else None
     if bonds is not None and bonds.max(initial=0) >= len(table):
         raise MotesError(f"A bond names particle {bonds.max():,}, which it lacks.")
@@ -55,8 +61,20 @@ def _frame(path: Path, trajectory: Any, number: int) -> Dataset:
     }
     # HOOMD's usual types are A, B and C.
     if set(held.types) <= set(RADII) and not set(held.types) <= {"B", "C"}:
-        return atoms(table, "type", **facts)
+        return atoms(table if is_sized else table.drop(columns="diameter"), "type", **facts)
     return particles(table, "type", **facts)
+
+
+def _diameter(shape: dict[str, Any]) -> float | None:
+    """Of the ball that stands for one of `type_shapes`, or None if the shape gives no size."""
+    if "diameter" in shape:
+        return float(shape["diameter"])
+    if shape.get("type") == "Ellipsoid":
+        return 2 * float(np.cbrt(shape["a"] * shape["b"] * shape["c"]))
+    if "vertices" in shape:
+        reach = np.linalg.norm(shape["vertices"], axis=1).mean()
+        return 2 * float(reach + shape.get("rounding_radius", 0))
+    return None
 
 
 def _check_counts(path: Path, file: Any, number: int) -> None:

@@ -1,6 +1,8 @@
 """LAMMPS text dumps, in the atom and custom styles."""
 
-from functools import partial
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ import pandas as pd
 from motes.checks import Array
 from motes.errors import MotesError
 from motes.readers import records
+from motes.readers.atom_order import ID, ordered_rows
 from motes.readers.atoms import ANGSTROM, atoms, particles
 from motes.readers.axes import Axes
 from motes.readers.cell import Cell
@@ -37,9 +40,13 @@ _DTYPES = {
 
 Box = tuple[list[str], LineRun]
 """The words after BOX BOUNDS, and the three lines below."""
+Order = Callable[[], pd.Index | None]
+"""Gives the ids of the first step."""
 
 
 def frames(path: Path) -> Frames:
+    """Every step has its atoms in the order that the first one lists them in."""
+    order: Order | None = None
     with open_text(path) as stream:
         lines = records.Lines(stream)
         count, box = None, None
@@ -53,7 +60,8 @@ def frames(path: Path) -> Frames:
                 case ["ITEM:", "ATOMS", *names] if count is not None:
                     block = lines.take(count)
                     lines.mention_surplus(count, due="ITEM:")
-                    yield partial(_frame, names, block, box, **facts)
+                    yield partial(_frame, names, block, box, order, **facts)
+                    order = order or cache(partial(_ids, names, block))
                 case ["ITEM:", "TIMESTEP"]:
                     step = lines.take(1).lines[0].strip()
                     facts["step"] = int(step) if step.isdecimal() and len(step) < 20 else None
@@ -68,14 +76,30 @@ def frames(path: Path) -> Frames:
                     )
 
 
-def _frame(names: list[str], block: LineRun, box: Box | None, **facts: Any) -> Dataset:
+def _ids(names: list[str], block: LineRun) -> pd.Index | None:
+    """A step's ids alone, which are far quicker to read than the step."""
+    if not block.lines:
+        return pd.RangeIndex(0)
+    with suppress(ValueError):  # It has none, or a fault that reading the step will name.
+        ids = pd.Index(np.loadtxt(block.lines, np.int64, usecols=names.index(ID), ndmin=1))
+        return ids if ids.is_unique else None
+    return None
+
+
+def _frame(
+    names: list[str], block: LineRun, box: Box | None, order: Order | None, **facts: Any
+) -> Dataset:
     if not block.lines:
         return Dataset(pd.DataFrame())
     fields = [
         Field(name, INTEGER if (name, dtype) == ("type", NUMBER) else _DTYPES.get(name, dtype))
         for name, dtype in records.fields_like(names, block.lines[0])
     ]
-    table = records.text_rows(block, fields)
+    columns = records.text_columns(block, fields)
+    if order and ID in names:
+        rows = ordered_rows(columns[names.index(ID)], order())
+        columns = columns if rows is None else [column.take(rows) for column in columns]
+    table = records.as_table(columns, fields)
     if "type" in table:
         table["type"] = table["type"].astype("category")
     cell = _cell(box) if box else None
@@ -112,7 +136,7 @@ def _coordinates(table: pd.DataFrame, cell: Cell | None) -> Axes | None:
 def _cell(box: Box) -> Cell | None:
     style, block = box
     width = 4 if "abc" in style else 3 if "xy" in style else 2
-    rows: Array = records.text_rows(block, records.vector("bound", NUMBER, width)).to_numpy()
+    rows: Array = np.transpose(records.text_columns(block, records.vector("bound", NUMBER, width)))
     faces = [word for word in style if len(word) == 2 and set(word) <= set("pfsm")]
     periodic = [face == "pp" for face in faces] if len(faces) == 3 else [True] * 3
     if width == 4:

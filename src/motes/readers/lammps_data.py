@@ -1,4 +1,4 @@
-"""LAMMPS's data files, in the atomic, charge, bond, angle, molecular and full styles."""
+"""LAMMPS's data files: a box, atoms in one of the usual styles, their types and their bonds."""
 
 import io
 import re
@@ -8,132 +8,171 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from motes.checks import Array
 from motes.errors import MotesError, import_extra
 from motes.readers import graphs
-from motes.readers.atoms import ANGSTROM, atoms, particles
+from motes.readers.atom_types import AtomTypes, elements_by_mass
+from motes.readers.atoms import ANGSTROM
 from motes.readers.cell import Cell
 from motes.readers.columns import XYZ
 from motes.readers.dataset import Dataset
-from motes.readers.elements import SYMBOLS, symbol_of
+from motes.readers.elements import SYMBOLS, UNKNOWN
 from motes.readers.lammps import UNITS
 from motes.readers.streams import library_errors, read_text
 
 _SECTION = re.compile(r"\n[ \t]*([A-Z][A-Za-z0-9 ]*?)[ \t]*(?:#[ \t]*(\S*).*)?\n[ \t]*(?=\n)")
 _ROW = re.compile(r"\n[ \t]*[^\s#]")
+_ENTRY = re.compile(r"\n[ \t]*([^\s#]+)[ \t]+([^\s#]+)[ \t]*#?[ \t]*(\S*)")
 _COUNTED = ("Atoms", "Bonds", "Angles", "Dihedrals", "Impropers")
-_WIDTHS = {"atomic": 5, "charge": 6, "bond": 6, "angle": 6, "molecular": 6, "full": 7}
-_ROUNDED = {1.0: "H", 12.0: "C", 32.0: "S", 35.5: "Cl", 28.0: "Si"}
+_STYLES = {
+    "atomic": "id type x y z",
+    "charge": "id type q x y z",
+    **dict.fromkeys(("bond", "angle", "molecular"), "id mol type x y z"),
+    "full": "id mol type q x y z",
+}
+_IMAGE_FLAGS = ["ix", "iy", "iz"]
+_DTYPES = {"type": object, **dict.fromkeys(["id", "mol", *_IMAGE_FLAGS], np.int64)}
+_IN_DALTONS = ("real", "metal", "electron")
+# The share of the atoms that must plainly be elements. One bead in many may weigh as one by chance.
+_LEAST_KNOWN = 0.9
 
 
 def read(path: Path) -> Dataset:
-    lammps = import_extra("ase.io.lammpsdata", "ase", "Reading a LAMMPS data file")
+    return read_with_types(path)[0]
+
+
+def read_with_types(path: Path) -> tuple[Dataset, AtomTypes]:
+    """The types include those that no atom has yet."""
+    weights = import_extra("ase.data", "ase", "Reading a LAMMPS data file").atomic_masses
     header, *parts = _SECTION.split(read_text(path))
     bodies, hints = dict(zip(parts[::3], parts[2::3], strict=True)), parts[1::3]
     _check_counts(header, bodies)
-    with library_errors("LAMMPS data"):
-        rows = bodies["Atoms"].strip()
-        style = _style(hints[parts[::3].index("Atoms")], rows, "Bonds" in bodies)
-        needed = {"Atom Type Labels": bodies.get("Atom Type Labels", "").strip(), "Atoms": rows}
-        text = header + "".join(f"\n\n{name}\n\n{body}" for name, body in needed.items())
-        system = lammps.read_lammps_data(
-            io.StringIO(text), _Hydrogen(), False, read_image_flags=False, atom_style=style
-        )
-        table = _table(system, rows, style)
-        facts: dict[str, Any] = {"cell": Cell.stored(system.cell[:], _origin(header, system))}
-        if "Bonds" in bodies:
-            ids = np.loadtxt(io.StringIO(bodies["Bonds"]), np.int64, usecols=(2, 3), ndmin=2)
-            ends = pd.Index(table["id"]).get_indexer(pd.Index(ids.ravel()))
-            if (ends < 0).any():
-                raise MotesError(f"A bond names atom {ids.ravel()[ends < 0][0]}, which it lacks.")
-            facts["bonds"] = graphs.undirected(ends)
-        symbols = _elements(bodies, table["type"].cat.categories)
     stated = re.search(r"units = (\w+)", header)
-    unit = UNITS.get(stated[1]) if stated else ANGSTROM if symbols else None
-    if not symbols or (stated and stated[1] == "lj"):
-        return particles(table, "type", unit=unit, **facts)
-    table["element"] = table["type"].astype(int).map(symbols)
-    return atoms(table, unit=unit, **facts)
+    units = stated[1] if stated else None
+    with library_errors("LAMMPS data"):
+        labels = {int(n): label for n, label, _ in _entries(bodies, "Atom Type Labels")}
+        hint = hints[parts[::3].index("Atoms")]
+        table = _table(bodies["Atoms"], _style(hint, header, bodies, labels))
+        types = _types(table["type"], bodies, labels, weights[1 : len(SYMBOLS) + 1], units)
+        facts: dict[str, Any] = {"cell": _cell(header)}
+        if "Bonds" in bodies:
+            facts["bonds"] = _bonds(bodies["Bonds"], table["id"])
+    unit = UNITS.get(units) if units else ANGSTROM if types.elements else None
+    return types.dataset(table, unit=unit, **facts), types
 
 
-class _Hydrogen(dict[int, int]):
-    """Keeps ASE from taking types for atomic numbers, and the nearest element for any mass."""
+def _count(header: str, things: str) -> int:
+    claim = re.search(rf"\n\s*([0-9]{{1,18}})\s+{things}\b", header)
+    return int(claim[1]) if claim else 0
 
-    def __bool__(self) -> bool:
-        return True
 
-    def __missing__(self, kind: int) -> int:
-        return 1
+def _entries(bodies: dict[str, str], section: str) -> list[tuple[str, str, str]]:
+    """Each row's type, its value, and the first word of its comment."""
+    return _ENTRY.findall(bodies.get(section, ""))
 
 
 def _check_counts(header: str, bodies: dict[str, str]) -> None:
-    if "Atoms" not in bodies:
+    if not _ROW.search(bodies.get("Atoms", "")):
         raise MotesError("It is cut short, or is no LAMMPS data file: it has no Atoms section.")
     for name in _COUNTED:
-        claim = re.search(rf"\n\s*([0-9]{{1,18}})\s+{name.lower()}\b", header)
-        count, found = int(claim[1]) if claim else 0, len(_ROW.findall(bodies.get(name, "")))
+        count, found = _count(header, name.lower()), len(_ROW.findall(bodies.get(name, "")))
         if count != found:
             raise MotesError(
                 f"It is cut short or damaged: it counts {count:,} {name.lower()} and has {found:,}."
             )
 
 
-def _style(hint: str | None, rows: str, has_bonds: bool) -> str:
-    """With no comment to name the style, the number of columns nearly does."""
-    style = (hint or "").partition("/")[0]
-    if style in _WIDTHS:
+def _width(rows: str) -> int:
+    first = re.search(r"\n[ \t]*([^\s#][^#\n]*)", rows)
+    return len(first[1].split()) if first else 0
+
+
+def _style(hint: str | None, header: str, bodies: dict[str, str], labels: dict[int, str]) -> str:
+    """With no comment to name the style, the number of columns and which holds the types do."""
+    style, rows = (hint or "").partition("/")[0], bodies["Atoms"]
+    if style in _STYLES:
         return style
-    first = rows.partition("\n")[0].partition("#")[0].split()
-    width = len(first) - 3 * (len(first) > max(_WIDTHS.values()))
-    is_type = first[2].isdecimal() and int(first[2]) > 0
-    if style.islower() or width not in _WIDTHS.values() or (width == 7 and "." in first[2]):
-        raise MotesError(
-            f"Its atom style{f', {style[:20]},' * style.islower()} is none of "
-            f"{', '.join(_WIDTHS)}. Write a dump of it instead."
-        )
-    return {5: "atomic", 6: "molecular" if has_bonds or is_type else "charge", 7: "full"}[width]
+    width = _width(rows)
+    fitting = {5: ["atomic"], 6: ["molecular", "charge"], 7: ["full"]}.get(width - 3 * (width > 7))
+    if fitting and not style.islower():
+        if fitting == ["atomic"] or _count(header, "bond types") or "Bonds" in bodies:
+            return fitting[0]
+        second, third = np.loadtxt(io.StringIO(rows), object, usecols=(1, 2), ndmin=2).T
+        most = _count(header, "atom types") or np.inf
+
+        def count_types(cells: Array) -> int:
+            found = set(cells)
+            numbers = found - set(labels.values())
+            return len(found) * all(n.isdecimal() and 0 < int(n) <= most for n in numbers)
+
+        as_molecular, as_charge = count_types(third), count_types(second) * ("charge" in fitting)
+        if as_molecular and as_molecular == as_charge and (second != third).any():
+            raise MotesError(
+                "Its atoms could be in the charge style or in the molecular one. Say which in the "
+                'file, as in "Atoms # charge".'
+            )
+        if as_molecular or as_charge:
+            return fitting[0] if as_molecular >= as_charge else "charge"
+    raise MotesError(
+        f"Its atom style{f', {style[:20]},' * style.islower()} is none of "
+        f"{', '.join(_STYLES)}. Write a dump of it instead."
+    )
 
 
-def _origin(header: str, system: Any) -> list[float]:
-    """ASE keeps that of a general triclinic box, and drops the lower bounds of any other."""
-    lows = [re.search(rf"(\S+)\s+\S+\s+{axis}lo\s+{axis}hi", header) for axis in XYZ]
-    if not any(lows):
-        return list(system.get_celldisp().ravel())
-    return [float(low[1]) if low else -0.5 for low in lows]
+def _table(rows: str, style: str) -> pd.DataFrame:
+    names = _STYLES[style].split()
+    names += _IMAGE_FLAGS * (_width(rows) > len(names))
+    row = [(name, _DTYPES.get(name, np.float64)) for name in names]
+    cells = np.loadtxt(io.StringIO(rows), row, ndmin=1)
+    if "mol" in names and not cells["mol"].any():
+        names.remove("mol")
+    return pd.DataFrame({name: cells[name] for name in [*XYZ, "id", "type", *names]})
 
 
-def _table(system: Any, rows: str, style: str) -> pd.DataFrame:
-    arrays = system.arrays
-    table = pd.DataFrame(system.positions, columns=list(XYZ))
-    table = table.assign(id=arrays["id"], type=pd.Categorical(arrays["type"]))
-    for name, key in (("mol", "mol-id"), ("q", "initial_charges")):
-        if key in arrays:
-            table[name] = arrays[key]
-    # ASE either applies the image flags or drops them.
-    if len(rows.partition("\n")[0].partition("#")[0].split()) > (width := _WIDTHS[style]):
-        columns = range(width, width + 3)
-        table[["ix", "iy", "iz"]] = np.loadtxt(io.StringIO(rows), int, usecols=columns, ndmin=2)
-    return table
+def _bonds(rows: str, ids: pd.Series) -> Array:
+    named = np.loadtxt(io.StringIO(rows), np.int64, usecols=(2, 3), ndmin=2).ravel()
+    ends = pd.Index(ids).get_indexer(pd.Index(named))
+    if (ends < 0).any():
+        raise MotesError(f"A bond names atom {named[ends < 0][0]}, which it lacks.")
+    return graphs.undirected(ends)
 
 
-def _elements(bodies: dict[str, str], types: pd.Index) -> dict[int, str] | None:
-    """Each type's element, by its mass or else by its label. None unless every type has one."""
-    from ase.data import atomic_masses
+def _cell(header: str) -> Cell | None:
+    lines = re.sub("#.*", "", header.partition("\n")[2])
 
-    def entries(section: str) -> list[tuple[str, str, str]]:
-        return re.findall(
-            r"\n[ \t]*([0-9]+)[ \t]+([^\s#]+)[ \t]*#?[ \t]*(\S*)", bodies.get(section, "")
-        )
+    def numbers(keyword: str, *otherwise: float) -> Array:
+        words = keyword.replace(" ", r"\s+")
+        found = re.search(rf"(?m)^[ \t]*((?:\S+[ \t]+){{{len(otherwise)}}}){words}\b", lines)
+        return np.array(found[1].split() if found else otherwise, np.float64)
 
-    weights = atomic_masses[1 : len(SYMBOLS) + 1]
-    masses = {int(kind): float(mass) for kind, mass, _ in entries("Masses")}
-    labels = {int(kind): comment for kind, _, comment in entries("Masses")}
-    labels |= {int(kind): label for kind, label, _ in entries("Atom Type Labels")}
-    symbols = {}
-    for kind in types:
-        mass = masses.get(kind, 0)
-        # Tight, for nitrogen is 14.007 and a united CH2 only 0.02 more.
-        fitting = np.flatnonzero(abs(weights - mass) < 0.006 + 5e-4 * weights)
-        by_mass = SYMBOLS[fitting[0]] if len(fitting) else _ROUNDED.get(mass)
-        symbols[kind] = by_mass or symbol_of(labels.get(kind, ""))
-    is_reduced = set(masses.values()) == {1}
-    return symbols if all(symbols.values()) and not is_reduced else None
+    if "avec" in lines:
+        edges = [
+            numbers(f"{name}vec", *usual) for name, usual in zip("abc", np.eye(3), strict=True)
+        ]
+        return Cell.stored(edges, numbers("abc origin", 0, 0, 0))
+    low, high = np.transpose([numbers(f"{axis}lo {axis}hi", -0.5, 0.5) for axis in XYZ])
+    (a, b, c), (xy, xz, yz) = high - low, numbers("xy xz yz", 0, 0, 0)
+    return Cell.stored([[a, 0, 0], [xy, b, 0], [xz, yz, c]], low)
+
+
+def _types(
+    column: pd.Series,
+    bodies: dict[str, str],
+    labels: dict[int, str],
+    weights: Array,
+    units: str | None,
+) -> AtomTypes:
+    """Wherever a type's number may stand, so may its label."""
+    written = [kind for kind in column.unique() if not kind.isdecimal()]
+    for label in written:
+        if label not in labels.values():
+            raise MotesError(f"An atom has the type {label[:40]!r}, which is no number or label.")
+    plain, rows = AtomTypes({}, labels, bool(written)), _entries(bodies, "Masses")
+    numbers = plain.numbers(pd.Series([kind for kind, _, _ in rows])).tolist()
+    masses = {number: float(row[1]) for number, row in zip(numbers, rows, strict=True)}
+    comments = {number: row[2] for number, row in zip(numbers, rows, strict=True)}
+    elements = elements_by_mass(masses, comments | labels, weights, units in _IN_DALTONS)
+    known = [number for number, symbol in elements.items() if symbol != UNKNOWN]
+    if units == "lj" or np.isin(plain.numbers(column), known).mean() < _LEAST_KNOWN:
+        return plain
+    return AtomTypes(elements, labels, plain.by_label)

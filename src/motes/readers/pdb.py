@@ -15,6 +15,7 @@ from motes.readers.atom_names import elements_of
 from motes.readers.atoms import ANGSTROM, atoms, particles
 from motes.readers.cell import Cell
 from motes.readers.columns import XYZ, labels_of
+from motes.readers.components import component, is_component
 from motes.readers.crystals import crystal
 from motes.readers.dataset import Dataset
 from motes.readers.elements import RADII
@@ -26,6 +27,14 @@ _ATOM = ("ATOM", "HETATM")
 _STATED_ELEMENTS = {*map(str.upper, RADII), "D"}
 _WHOLE_RECORDS = (54, 66, 78)
 _LAST_DECIMAL_SERIAL = 99_999
+# Until 1996, columns 73 to 80 held the entry's code and the number of the line.
+_CODE_AND_LINE = re.compile(r"[0-9][A-Z0-9]{3}[A-Z 0-9][ 0-9]{2}[0-9]")
+_LONGEST_FLAT_NAME = 7
+# What gemmi needs of mmCIF's atoms though a file may leave it out, and what then stands in for it.
+_OPTIONAL_COLUMNS = {
+    "id": "0", "type_symbol": "X", "label_atom_id": "?", "label_alt_id": ".", "label_comp_id": "?",
+    "label_asym_id": "A", "label_seq_id": ".", "occupancy": "1", "B_iso_or_equiv": "0",
+}  # fmt: skip
 
 
 def frames(path: Path) -> Frames:
@@ -37,14 +46,50 @@ def frames(path: Path) -> Frames:
 def _cif(gemmi: Any, text: str) -> Frames:
     with library_errors("CIF"):
         blocks = list(gemmi.cif.read_string(text))
-        crystals = [block for block in blocks if block.find_values("_atom_site_fract_x")]
-        if not crystals:
-            structure = gemmi.make_structure_from_block(blocks[0])
-            table, cell = _table(gemmi, structure), _cell(structure.cell, structure)
-    for block in crystals:
-        yield partial(crystal, gemmi, block)
-    for rows in [] if crystals else _models(structure):
+        models = [block for block in blocks if block.find_values("_atom_site.Cartn_x")]
+        if not models and any(block.find_values("_atom_site.fract_x") for block in blocks):
+            # Today's core dictionary has a dot where the names that gemmi knows have an underscore.
+            blocks = list(gemmi.cif.read_string(re.sub(r"(?<!\S)(_\w+)\.", r"\1_", text)))
+    if crystals := [block for block in blocks if block.find_values("_atom_site_fract_x")]:
+        yield from (partial(crystal, gemmi, block) for block in crystals)
+    elif models:
+        yield from _mmcif(gemmi, models[0])
+    else:
+        yield from (partial(component, gemmi, block) for block in blocks if is_component(block))
+
+
+def _mmcif(gemmi: Any, block: Any) -> Frames:
+    with library_errors("CIF"):
+        sites = block.find_mmcif_category("_atom_site.")
+        sites.ensure_loop()
+        absent = [name for name in _OPTIONAL_COLUMNS if not block.find_values(f"_atom_site.{name}")]
+        for name in absent:
+            sites.loop.add_columns([f"_atom_site.{name}"], _OPTIONAL_COLUMNS[name])
+        structure = gemmi.make_structure_from_block(block)
+        try:
+            table = _table(gemmi, structure)
+        except RuntimeError:
+            long_names = _shorten_names(structure)
+            table = _table(gemmi, structure).replace(long_names)
+        cell = _cell(structure.cell, structure)
+    if "type_symbol" in absent:
+        guessed = elements_of(table["name"], table["residue"])
+        table["element"] = "X" if guessed is None else guessed
+    for rows in _models(structure):
         yield partial(atoms, table[rows].reset_index(drop=True), unit=ANGSTROM, cell=cell)
+
+
+def _shorten_names(structure: Any) -> dict[str, str]:
+    """gemmi's flat tables have no room for long names. Returns what each stand-in stands for."""
+    short: dict[str, str] = {}
+    chains = [chain for model in structure for chain in model]
+    residues = [residue for chain in chains for residue in chain]
+    for residue in residues:
+        residue.subchain, residue.entity_id = "", ""
+    for part in (*chains, *residues, *(atom for residue in residues for atom in residue)):
+        if len(part.name) > _LONGEST_FLAT_NAME:
+            part.name = short.setdefault(part.name, f"\a{len(short)}")
+    return {stand_in: name for name, stand_in in short.items()}
 
 
 def _pdb(gemmi: Any, text: str) -> Frames:
@@ -57,13 +102,16 @@ def _pdb(gemmi: Any, text: str) -> Frames:
     records = [lines[place] for place in places]
     _check_positions(records, places)
     _check_end(text, records)
+    if records and all(_CODE_AND_LINE.match(record, 72) for record in (records[0], records[-1])):
+        records, lines = [record[:72] for record in records], [line[:72] for line in lines]
     if ending == "" and places and not any(s.startswith("END") for s in lines[places[-1] :]):
         lines, records, places, is_cut = *_whole_models(lines, records, places), True
     else:
         is_cut = False
     # gemmi gathers the atoms of residues whose numbers wrap round. New serials undo that.
+    # The charge is left off, for gemmi refuses whatever else a program has put in its columns.
     for row, (place, record) in enumerate(zip(places, records, strict=True)):
-        lines[place] = f"{record[:6].rstrip('0123456789'):<6}{_serial(row + 1)}{record[11:]}"
+        lines[place] = f"{record[:6].rstrip('0123456789'):<6}{_serial(row + 1)}{record[11:78]}"
     with library_errors("PDB"):
         structure = gemmi.read_pdb_string("\n".join(lines))
         table = _table(gemmi, structure, in_file_order=True)

@@ -40,12 +40,14 @@ def bond_vectors(positions: Array, bonds: Array, cell: Cell | None) -> Array:
     keys = pd.Series(bonds @ [len(positions), 1])
     turns = keys.groupby(keys).cumcount().to_numpy()
     own = bonds[:, 0] == bonds[:, 1]
-    # What is shorter than half the cell's least width is the nearest image for certain.
-    long = np.linalg.norm(vectors, axis=1) * np.linalg.norm(dual, axis=0).max() > 0.5
+    # What is shorter than half the cell's least width is the nearest image for certain. At just
+    # half there are two, and the repeats of a pair must all rank them alike.
+    long = np.linalg.norm(vectors, axis=1) * np.linalg.norm(dual, axis=0).max() > 0.499
     doubtful = np.flatnonzero(long | own | (turns > 0))
     shifts = np.array(list(product(range(-3, 4), repeat=len(edges)))) @ edges
     for batch in np.array_split(doubtful, len(doubtful) // 4096 + 1):
         lengths = 2 * vectors[batch] @ shifts.T + (shifts**2).sum(axis=1)
+        lengths = (lengths / (edges**2).sum()).round(9)
         lengths[own[batch], : len(shifts) // 2 + 1] = np.inf  # Opposite images are one bond.
         ranked = np.argsort(lengths, axis=1, kind="stable")
         vectors[batch] += shifts[ranked[np.arange(len(batch)), turns[batch] % len(shifts)]]

@@ -9,11 +9,14 @@ import pandas as pd
 from motes.checks import Array
 from motes.readers.elements import radius_of
 
+# A point with no size of its own has this share of the least radius that there is.
+_POINT = 0.25
+
 
 @dataclass(frozen=True)
 class RadiusRule:
     """`scale` times a column of lengths, the radius of a column's elements in ångströms, or the
-    size of a Gaussian splat whose three columns are the logarithms of its standard deviations.
+    size of a Gaussian splat whose columns are the logarithms of its standard deviations.
     """
 
     meaning: Literal["length", "element", "splat"]
@@ -33,6 +36,10 @@ class RadiusRule:
             return None
         values = table[list(self.columns)].to_numpy(np.float64, na_value=np.nan)
         # Most splats are discs or needles. The middle axis is the width that one shows.
-        sizes = np.exp(np.median(values, axis=1).clip(-50, 50)) if values.shape[1] > 1 else values
-        radii: Array = self.scale * sizes.ravel()
-        return radii if ((radii > 0) & np.isfinite(radii)).all() else None
+        if self.meaning == "splat":
+            values = np.exp(np.median(values, axis=1).clip(-50, 50))
+        radii: Array = self.scale * values.ravel()
+        has_size = (radii > 0) & np.isfinite(radii)
+        if has_size.all():
+            return radii
+        return np.where(has_size, radii, _POINT * radii[has_size].min()) if has_size.any() else None

@@ -141,19 +141,28 @@ def binary_rows(content: bytearray, fields: Sequence[Field]) -> pd.DataFrame:
 
 def text_rows(block: LineRun, fields: Sequence[Field], *, ragged: bool = False) -> pd.DataFrame:
     """Parse rows of cells between spaces. If `ragged`, cells past the fields are passed over."""
+    columns = text_columns(block, fields, ragged=ragged)
+    return as_table(columns, fields) if block.lines else pd.DataFrame()
+
+
+def text_columns(
+    block: LineRun, fields: Sequence[Field], *, ragged: bool = False
+) -> list[NDArray[Any]]:
+    """As `text_rows`, but an array for each field, or none if there are no rows."""
     row = _row_type([LABEL if field.dtype == LABEL else NUMBER for field in fields])
     used = range(len(fields)) if ragged else None
     if not block.lines:
-        return pd.DataFrame()
-    if all(map(str.strip, block.lines)):
-        slowly: Any = {i: to_float for i, field in enumerate(fields) if field.dtype != LABEL}
-        for converters in (None, slowly):
-            with suppress(ValueError):
-                rows = np.loadtxt(
-                    block.lines, row, comments=None, converters=converters, usecols=used, ndmin=1
-                )
-                columns = zip(row.names or (), fields, strict=True)
-                return as_table([_narrowed(rows[name], f.dtype) for name, f in columns], fields)
+        return []
+    slowly: Any = {i: to_float for i, field in enumerate(fields) if field.dtype != LABEL}
+    for converters in (None, slowly) if block.lines[0].strip() else ():
+        with suppress(ValueError):
+            rows = np.loadtxt(
+                block.lines, row, comments=None, converters=converters, usecols=used, ndmin=1
+            )
+            if len(rows) < len(block.lines):  # It passes over blank lines.
+                break
+            columns = zip(row.names or (), fields, strict=True)
+            return [_narrowed(rows[name], field.dtype) for name, field in columns]
     raise MotesError(_first_fault(block, fields, ragged))
 
 

@@ -8,29 +8,61 @@ from pathlib import Path
 
 from motes.errors import MotesError
 from motes.readers.files import FileSeries, named_in_errors
-from motes.readers.formats import suffix_of
+from motes.readers.formats import WITHOUT_POSITIONS, format_of, suffix_of
 from motes.readers.pipes import is_pipe
 from motes.readers.streams import open_binary
 
 _COORDINATES_ONLY = (".xtc", ".trr", ".dcd")
+# Formats of atoms. The first kind has bonds and types, and so is the topology of any other.
+_MODELS = ("topology", "lammps_data")
+_STRUCTURES = ("pdb", "gro", "molecules", "gsd", "xyz", "vasp")
 _STEP = re.compile(rb"(?:ITEM: TIMESTEP|Atoms\. Timestep:)\s+([0-9]{1,18})\s")
 
 
 def find_series(paths: Sequence[Path]) -> FileSeries | None:
-    """A topology with its coordinates, or dumps that state different time steps."""
+    """A topology with its trajectory, or dumps that state different time steps."""
     runs = [path for path in paths if suffix_of(path) in _COORDINATES_ONLY]
     if runs:
         others = [path for path in paths if path not in runs]
         if len(others) > 1:
             raise MotesError(f"{runs[0].name} takes one topology, and {len(others)} are given.")
         return FileSeries(tuple((run,) for run in runs), *others)
+    if topology := _topology_among(paths):
+        runs = [path for path in paths if path != topology]
+        return FileSeries(_by_step(runs) or tuple((run,) for run in runs), topology)
+    steps = _by_step(paths)
+    return FileSeries(steps) if len(steps) > 1 else None
+
+
+def _topology_among(paths: Sequence[Path]) -> Path | None:
+    """The one file of atoms among dumps, or the one model among structures."""
+    # Tiles may be thousands, and show by the first that they are none of these.
+    if len(paths) < 2 or _kind_of(paths[0]) not in ("lammps", *_MODELS, *_STRUCTURES):
+        return None
+    kinds = [_kind_of(path) for path in paths]
+    for topologies, runs in ((_MODELS + _STRUCTURES, ("lammps",)), (_MODELS, _STRUCTURES)):
+        others = [pair for pair in zip(paths, kinds, strict=True) if pair[1] not in runs]
+        if len(others) == 1 and others[0][1] in topologies:
+            return others[0][0]
+    return None
+
+
+def _kind_of(path: Path) -> str | None:
+    if suffix_of(path) in WITHOUT_POSITIONS:
+        return "topology"
+    with suppress(MotesError), named_in_errors(path):
+        return format_of(path).module
+    return None
+
+
+def _by_step(paths: Sequence[Path]) -> tuple[tuple[Path, ...], ...]:
+    """The files of each time step, in order. There are none unless every file states its step."""
     by_step = defaultdict(list)
     for path in paths:
         if (step := step_of(path)) is None:
-            return None
+            return ()
         by_step[step].append(path)
-    steps = tuple(tuple(by_step[step]) for step in sorted(by_step))
-    return FileSeries(steps) if len(steps) > 1 else None
+    return tuple(tuple(by_step[step]) for step in sorted(by_step))
 
 
 def step_of(path: Path) -> int | None:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from motes.errors import MotesError
 from motes.readers import pts, records
+from motes.readers.atom_order import in_first_order
 from motes.readers.atoms import ANGSTROM, atoms, particles
 from motes.readers.cell import Cell
 from motes.readers.columns import XYZ, tidy
@@ -34,6 +35,10 @@ def frames(path: Path, options: ReadOptions) -> Frames:
         yield partial(pts.read, path, options)
         return
     options.allow(())
+    yield from in_first_order(_listed_frames(path))
+
+
+def _listed_frames(path: Path) -> Frames:
     with open_text(path) as stream:
         lines = records.Lines(stream)
         while first := lines.next_filled():

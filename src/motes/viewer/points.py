@@ -7,6 +7,7 @@ import numpy as np
 
 from motes.checks import Array
 from motes.data.cloud import Cloud
+from motes.data.roster import point_ids
 from motes.plot.coloring import HEIGHT
 from motes.plot.layer import Adjustments, DataLayer, Layer
 from motes.plot.legend import MOST_ENTRIES
@@ -48,6 +49,13 @@ class PanelPoints:
     def rows(self) -> Array:
         """The caller's own row numbers, in that order."""
         return self.order if self.spheres.rows is None else self.spheres.rows[self.order]
+
+    @property
+    def ids(self) -> Array | None:
+        """Of the first layer's atoms, in that order, if a selection must follow them by id."""
+        layer = self.panel.layers[0]
+        ids = point_ids(layer.cloud.dataset, layer.path) if isinstance(layer, DataLayer) else None
+        return None if ids is None else ids[self.rows[: self.starts[1]]]
 
     @cached_property
     def starts(self) -> list[int]:

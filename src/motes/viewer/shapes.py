@@ -73,6 +73,7 @@ def _geometry(panel: PanelPoints, layout: GridLayout, space: ShaderSpace) -> Mes
         "heading": plain(panel.panel.title) or None,
         "centers": space.place(panel.spheres.centers[panel.order]).astype(np.float32),
         "rows": _rows(panel.rows),
+        "ids": None if (ids := panel.ids) is None else narrowed(ids),
         "starts": panel.starts,
         "selectable": panel.starts[1],
         "opaque": panel.scene._opaque,

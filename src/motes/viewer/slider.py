@@ -20,6 +20,7 @@ from motes.plot.filters import HasLabel
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.plot import Plot
 from motes.plot.querying import query_of
+from motes.plot.trajectory import trajectory_of
 from motes.readers import Dataset, File
 from motes.viewer.wire import Message
 
@@ -125,14 +126,13 @@ class FileSlider(Slider):
 
     @classmethod
     def of(cls, plot: Plot) -> "FileSlider | None":
-        """Values that the caller gave row by row fit no other frame."""
         queries = {
             layer.path: query_of(layer.fitted.options) for layer in plot.data_layers if layer.path
         }
         files = {
             path: FrameReader(path, {**query.reading, "frame": 0})
             for path, query in queries.items()
-            if not query.per_row and readers.is_trajectory(path)
+            if readers.is_trajectory(path)
         }
         return cls(files) if files else None
 
@@ -157,7 +157,9 @@ class FileSlider(Slider):
             assert layer.path
             file, options, cloud = self._files[layer.path], layer.fitted.options, layer.cloud
             frame = step if len(self._files) == 1 else min(step, file.count - 1)
-            cloud = query_of(options).select(file.read(frame), cloud.axes, cloud.transform)
+            query = query_of(options)
+            dataset = trajectory_of(layer, query).step(file.read(frame))
+            cloud = query.select(dataset, cloud.axes, cloud.transform)
             fitted = replace(layer.fitted, options=replace(options, frame=step))
             return replace(layer, cloud=cloud, fitted=fitted)
 

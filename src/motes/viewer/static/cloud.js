@@ -81,6 +81,11 @@ export class Cloud {
     return this.#rows[point];
   }
 
+  /** What a point is known by in every step: its atom's id, or else its row. */
+  identity(point) {
+    return this.#scene.ids ? this.#scene.ids[point] : this.row(point);
+  }
+
   /**
    * The first sphere on a ray, short of `end`, as {point, reach}, or null. If the ray hits none,
    * the one that it passes closest to, by at most `slack` plus `slope` times the distance.

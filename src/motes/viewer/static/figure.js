@@ -11,7 +11,7 @@ import { holding } from "./navigation.js";
 import { Panel } from "./panel.js";
 import { Player } from "./player.js";
 import { probe } from "./probe.js";
-import { selectMessages } from "./selection.js";
+import { pointsOf, selectMessages } from "./selection.js";
 import { listenForShortcuts } from "./shortcuts.js";
 import { joined, savePng } from "./snapshot.js";
 import { keepTiled } from "./tiling.js";
@@ -33,6 +33,8 @@ export class Figure {
   /** The place that was zoomed in on, which turning goes round. */
   pivot = null;
   panels = [];
+  /** The identities of the selected points, which include those that this step lacks. */
+  #followed = null;
   keys = {
     f: () => this.setLightMode(this.aim.mode === "frozen" ? "pointer" : "frozen"),
     s: () => this.change({ shadows: !this.view.shadows }),
@@ -159,6 +161,11 @@ export class Figure {
   }
 
   select(points, panel) {
+    this.#followed = null;
+    this.#setSelection(points, panel);
+  }
+
+  #setSelection(points, panel) {
     [this.selected, this.selectedPanel] = [points, panel];
     for (const message of selectMessages(points, panel.cloud.count)) panel.send(message);
     if (!points.length && this.aim.mode === "selected") this.aim.freeze(this.view.light);
@@ -261,12 +268,14 @@ export class Figure {
     this.player.arrived(step);
   }
 
-  /** The selection goes on to the next step if that has as many points. */
+  /** The selection stays with its atoms. With no ids, it cannot where their number changes. */
   #showStep(shapes) {
     const before = this.cloud.count;
+    this.#followed ??= Array.from(this.selected, (point) => this.cloud.identity(point));
     scenesOf(this.scene, shapes).forEach((own, number) => this.panels[number].replace(own));
     for (const { cloud, paint } of this.panels) cloud.style(paint, this.view);
-    if (this.selected.length) this.select(this.cloud.count === before ? this.selected : [], this.selectedPanel);
+    if (this.selected.length && !shapes.ids && !shapes.rows && this.cloud.count !== before) this.clearSelection();
+    if (this.#followed?.length) this.#setSelection(pointsOf(this.#followed, this.selectedPanel), this.selectedPanel);
     this.change({ step: shapes.step, color: shapes.paint.color });
     this.player.arrived(shapes.step);
   }

@@ -70,6 +70,20 @@ export function veil(canvas, points, projection, { centers, radii }) {
   pen.fillRect(0, 0, width, height);
 }
 
+/**
+ * Those of a panel's points that have these identities, in the same order.
+ * @param {number[]} identities
+ * @param {{cloud: {identity(point: number): number}, scene: {selectable: number}}} panel
+ */
+export function pointsOf(identities, { cloud, scene }) {
+  const points = new Map(identities.map((identity) => [identity, -1]));
+  for (let point = 0; point < scene.selectable; point++) {
+    const identity = cloud.identity(point);
+    if (points.has(identity)) points.set(identity, point);
+  }
+  return [...points.values()].filter((point) => point >= 0);
+}
+
 /** The line that counts the selection, and saves or clears it. */
 export class SelectionBar {
   #count = element("span", { "aria-live": "polite" });
