@@ -11,9 +11,11 @@ from motes.output import replacing
 from motes.plot.plot import Plot
 from motes.scene import Frame
 from motes.scene.file import save_scene
+from motes.scene.memory import FRAME_BYTES, check_memory, memory_for
 from motes.scene.settings import RenderOptions
 
 NOTEBOOK_SIZE = 880, 660
+_PAGE_BYTES = 4  # for each pixel. A renderer checks for what it needs itself.
 
 
 def export(plot: Plot, request: ExportRequest, executor: Executor = LOCAL) -> list[Frame]:
@@ -21,7 +23,8 @@ def export(plot: Plot, request: ExportRequest, executor: Executor = LOCAL) -> li
     if request.movie:
         from motes.movie.pipeline import save_movie
 
-        save_movie(plot, request.movie, request.size, request.options, executor)
+        with memory_for(*request.size.pixels, _PAGE_BYTES):
+            save_movie(plot, request.movie, request.size, request.options, executor)
     elif request.suffix == ".html":
         from motes.viewer.archive import save_html
 
@@ -29,7 +32,8 @@ def export(plot: Plot, request: ExportRequest, executor: Executor = LOCAL) -> li
     elif request.suffix in (".toml", ".sb3"):
         _save_scene(plot, request)
     else:
-        return _save_still(plot, request)
+        with memory_for(*request.size.pixels, _PAGE_BYTES):
+            return _save_still(plot, request)
     return []
 
 
@@ -45,6 +49,7 @@ def _render(plot: Plot, layout: PageLayout, options: RenderOptions) -> list[Fram
 
 def _save_still(plot: Plot, request: ExportRequest) -> list[Frame]:
     layout = PageLayout.lay_out(plot, request.size)
+    check_memory(*layout.picture_size, FRAME_BYTES * len(plot.panels))
     frames = _render(plot, layout, request.options)
     if request.suffix in VECTOR_SUFFIXES:
         with replacing(request.path) as draft:

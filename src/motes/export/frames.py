@@ -9,6 +9,7 @@ from motes.errors import MotesError
 from motes.layout.arrange import grid_shape
 from motes.plot.plot import Plot
 from motes.scene import Frame, Stats
+from motes.scene.memory import FRAME_BYTES, memory_for
 from motes.scene.settings import RenderOptions
 
 
@@ -16,6 +17,11 @@ def render_pictures(plot: Plot, size: tuple[int, int], options: RenderOptions) -
     """Panels are tiles of one size. What they leave over is like the first one's corner."""
     if len(plot.panels) == 1:
         return plot.render(plot.panels[0], size, options)
+    with memory_for(*size, 2 * FRAME_BYTES):  # the tiles, and the whole
+        return _render_tiles(plot, size, options)
+
+
+def _render_tiles(plot: Plot, size: tuple[int, int], options: RenderOptions) -> Frame:
     columns, rows = grid_shape(plot, *size)
     width, height = size[0] // columns, size[1] // rows
     if not (width and height):

@@ -23,6 +23,7 @@ from motes.plot.legend import (
     SizeKey,
 )
 from motes.plot.plot import Plot
+from motes.scene.memory import FRAME_BYTES, memory_for
 from motes.scene.settings import RenderOptions
 
 _ROWS = 20
@@ -32,6 +33,11 @@ _BELOW: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
 
 def draw_into(ax: Any, plot: Plot, size: tuple[int, int], options: RenderOptions) -> None:
     """The data coordinates of `ax` become the picture's pixels. Several panels come as a page."""
+    with memory_for(*size, FRAME_BYTES):
+        _draw_into(ax, plot, size, options)
+
+
+def _draw_into(ax: Any, plot: Plot, size: tuple[int, int], options: RenderOptions) -> None:
     (width, height), page, background = size, plot.page, plot.view.background
     if is_page := len(plot.panels) > 1:
         layout = PageLayout.lay_out(plot, PageSize.checked(*size))

@@ -12,7 +12,10 @@ from motes.reference.shading import WhittedIntegrator, on_disc, sky
 from motes.reference.shapes import dot, normalize
 from motes.scene import Camera, Frame, Scene, Stats, model
 from motes.scene.color import to_srgb
+from motes.scene.memory import memory_for
 from motes.scene.settings import Settings
+
+_PIXEL_BYTES = 256  # at the least: a dozen vectors in float64
 
 
 def render(
@@ -22,9 +25,14 @@ def render(
 
     `shadows` is "hard", "soft", "bounce" or "off".
     """
-    started = time.perf_counter()
     checks.choice("shadows", shadows, ("hard", "soft", "bounce", "off"))
-    samples = Settings.checked(width, height, shadows, samples, seed).samples
+    settings = Settings.checked(width, height, shadows, samples, seed)
+    with memory_for(settings.width, settings.height, _PIXEL_BYTES):
+        return _render(scene, settings.width, settings.height, shadows, settings.samples, seed)
+
+
+def _render(scene: Scene, width: int, height: int, shadows: str, samples: int, seed: int) -> Frame:
+    started = time.perf_counter()
     world = BruteForceScene(checks.instance("scene", scene, Scene))
     random = np.random.default_rng(seed)
     kind = BounceIntegrator if shadows == "bounce" else WhittedIntegrator

@@ -13,6 +13,7 @@ import numpy as np
 
 from motes.checks import Array
 from motes.errors import MotesError
+from motes.kernels.film import GUIDE
 from motes.renderers.cpu.session import RenderSession
 from motes.renderers.density.binning import add_spheres, deposit
 from motes.renderers.density.grid import ExtinctionGrid
@@ -20,6 +21,7 @@ from motes.renderers.density.layout import GridLayout
 from motes.renderers.prepared import Domain, PreparedScene
 from motes.renderers.renderer import Renderer
 from motes.scene import Frame, Scene, Segments, Spheres
+from motes.scene.memory import FRAME_BYTES, check_memory
 from motes.scene.settings import Settings
 
 R = TypeVar("R")
@@ -57,6 +59,7 @@ class PartitionedRenderer(Renderer):
         assert self.domain is not None
         check_splittable(shadows, scene.environment is not None)
         shapes, settings = self.shapes, self.options.settings(width, height, shadows, scene)
+        check_memory(width, height, 4 * GUIDE + FRAME_BYTES)  # before any partition is read
         view, visible = shapes.latest
         if visible is None or view != (scene.camera, settings):
             visible, cells = self._find_visible(scene, settings)

@@ -8,6 +8,7 @@ from motes.checks import Array
 from motes.images import encode_png, save_image
 from motes.output import PathLike
 from motes.scene.frozen import settle
+from motes.scene.memory import memory_for
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +81,8 @@ class Frame:
 
     def save(self, path: PathLike) -> None:
         """Write a PNG or a JPEG, as the suffix says."""
-        save_image(self.rgba, path)
+        with memory_for(self.rgba.shape[1], self.rgba.shape[0]):
+            save_image(self.rgba, path)
 
     def _repr_png_(self) -> bytes:
         return encode_png(self.rgba)

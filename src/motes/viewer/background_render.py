@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from motes.errors import MotesError
 from motes.images import encode_png
 from motes.plot.plot import Plot
 from motes.renderers.cpu.renderer import CpuRenderer
@@ -59,6 +60,8 @@ class BackgroundRender:
     def _run(self, job: TraceRequest) -> None:
         try:
             self._trace(job)
+        except MotesError as error:
+            self._send({"type": "error", "text": f"Tracing failed. {error}"})
         except Exception as error:  # this thread has nobody else to tell
             self._send({"type": "error", "text": f"Tracing failed: {error!r}"})
         finally:

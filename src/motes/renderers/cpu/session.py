@@ -25,6 +25,7 @@ from motes.renderers.cpu.packing import pack_scene, sky_record
 from motes.renderers.cpu.vacancy import vacant_tiles
 from motes.renderers.prepared import PreparedScene
 from motes.scene import Frame, Stats
+from motes.scene.memory import FRAME_BYTES, check_memory, memory_for
 from motes.scene.settings import Settings
 from motes.threads import run_jobs, spans, thread_count
 
@@ -54,7 +55,9 @@ class RenderSession:
             self._integrator, self._packed = integrate_volume, self._volume.packed
         size = settings.width, settings.height
         channels = UNTESTED_SUM if self._packed.params.denoised else GUIDE
-        self._film = Film(*size, ALL_CHANNELS if settings.shadow_samples else channels)
+        channels = ALL_CHANNELS if settings.shadow_samples else channels
+        check_memory(*size, 4 * channels + FRAME_BYTES)
+        self._film = Film(*size, channels)
         self._floor = Film(*size, 3 if settings.shadows == "bounce" else 1, floor=True)
         self._counts = np.zeros(len(COUNTS), np.int64)
         self._abandoned = np.zeros(1, bool)
@@ -66,6 +69,10 @@ class RenderSession:
 
     def advance(self, block: int, samples: int) -> None:
         """Bring every `block`-th pixel up to `samples`. `block` divides the one before."""
+        with memory_for(self.settings.width, self.settings.height):
+            self._advance(block, samples)
+
+    def _advance(self, block: int, samples: int) -> None:
         started, film, floor = time.perf_counter(), self._film, self._floor
         film.begin(block, samples)
         if self._volume:
@@ -89,6 +96,10 @@ class RenderSession:
         return np.sort(rows[rows < len(self._scene.spheres)])
 
     def resolve(self) -> Frame:
+        with memory_for(self.settings.width, self.settings.height):
+            return self._resolve()
+
+    def _resolve(self) -> Frame:
         started, work, params = time.perf_counter(), self._film.work, self._resolve_params()
         shape = (work.height, work.width)
         pixels, index, depth = np.empty(shape, np.int32), np.empty(shape, np.int64), np.empty(shape)

@@ -13,6 +13,9 @@ from motes.renderers.gl.scene import GlScene
 from motes.renderers.prepared import PreparedScene
 from motes.renderers.renderer import Renderer
 from motes.scene import Frame, Scene, Stats
+from motes.scene.memory import FRAME_BYTES, memory_for
+
+_HIT_BYTES = 8  # a surface's number and its distance
 
 
 class GlRenderer(Renderer):
@@ -44,4 +47,6 @@ class GlRenderer(Renderer):
             )
             return Frame(rgba, index, depth, stats, samples=settings.samples, layer=layer)
 
-        return on_device(draw) or RenderSession(prepared, settings, self.options.threads).finish()
+        with memory_for(width, height, FRAME_BYTES + _HIT_BYTES):
+            frame = on_device(draw)
+        return frame or RenderSession(prepared, settings, self.options.threads).finish()
