@@ -19,6 +19,7 @@ from motes.plot.pose import Aim
 from motes.plot.shapes import Shapes
 from motes.plot.view import View
 from motes.scene import Camera, Frame, Scene
+from motes.scene.overlap import mention_overlapping
 from motes.scene.settings import RenderOptions
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ class Plot:
 
     @classmethod
     def of_scene(cls, scene: Scene, shadows: str) -> "Plot":
+        mention_overlapping(scene.spheres)
         return cls((Panel((SceneLayer(Shapes.of(scene)),)),), View.of(scene, shadows), Page())
 
     @property

@@ -21,6 +21,7 @@ from motes.plot.coloring import Coloring
 from motes.plot.extent import Extent
 from motes.plot.options import Options
 from motes.scene.geometry import even_sample
+from motes.scene.overlap import heavy_overlap
 
 _NEIGHBOURS = 16
 _PROBES = 384
@@ -34,8 +35,6 @@ _SURFACE = 2.28
 _BALL = 0.3
 # How far a size column can scale a radius.
 _LEAST_SCALE, _MOST_SCALE = 0.25, 4.0
-# A ray must test all the spheres that overlap where it ends. Past this many, that is the main cost.
-_MOST_OVERLAPPING = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,15 +159,9 @@ def automatic_radius(cloud: Cloud, extent: Extent) -> float:
 
 def mention_overlap(cloud: Cloud, radii: Array, extent: Extent) -> None:
     """Say so before the wait, if the spheres are far larger than the gaps between them."""
-    if cloud.count <= 10 * _MOST_OVERLAPPING:
-        return
-    radius, (spacing, dimension) = np.median(even_sample(radii, 4096)), _spacing(cloud, extent)
-    enough = spacing * extent.span * (_MOST_OVERLAPPING / _NEIGHBOURS) ** (1 / dimension)
-    if radius > enough:
-        notice(
-            f"With a radius of {radius:.3g}, a sphere holds over {_MOST_OVERLAPPING:,} other "
-            f"points, which is slow to trace. Try radius={automatic_radius(cloud, extent):.2g}."
-        )
+    sample = cloud.sample(LARGEST_SAMPLE)
+    if problem := heavy_overlap(cloud.centers[sample], radii[sample], cloud.count):
+        notice(f"{problem} Try radius={automatic_radius(cloud, extent):.2g}, with a size near 1.")
 
 
 def facet_growth(cloud: Cloud, facet: Any) -> float:

@@ -21,7 +21,7 @@ from motes.plot.labels import Labels
 from motes.plot.links import Bonds, Edges, Link, Polylines, StyledPoints
 from motes.plot.opacity import Opacity, fit_opacity
 from motes.plot.options import CATEGORY_OPTIONS, RAMP_OPTIONS, LineOptions, Options, is_given
-from motes.plot.overplotting import fair_factors, is_overplotted
+from motes.plot.overplotting import Turns, fit_turns
 from motes.plot.receding import blank_shrink
 from motes.plot.shapes import Shapes
 from motes.plot.sizing import Areas, Sizing, automatic_radius, facet_growth, mention_overlap
@@ -37,7 +37,7 @@ class Style:
     Radii are multiplied by `magnification`, and those of points whose colour says nothing by
     `blank_shrink`. Points that a filter refuses are left out, as are those whose category is
     `hidden`, where None stands for those that have none. Sizes suit a picture that is `span` high.
-    In a movie, `time` is the column that is played.
+    In a movie, `time` is the column that is played. Rows at one place take `turns` to be seen.
     """
 
     options: Options
@@ -51,7 +51,7 @@ class Style:
     box: PeriodicBox | None = None
     highlight: Highlight | None = None
     blank_shrink: float = 1.0
-    overplotted: bool = False
+    turns: Turns | None = None
     magnification: float = 1.0
     hidden: frozenset[str | None] = frozenset()
     filters: tuple[Filter, ...] = ()
@@ -75,7 +75,7 @@ class Style:
             fit_opacity(cloud, coloring, options),
             Labels.fit(cloud, options.labels),
             box=PeriodicBox.fit(cloud, options),
-            overplotted=is_opaque and _shows_all(options) and is_overplotted(cloud, coloring),
+            turns=fit_turns(cloud, coloring) if is_opaque and _shows_all(options) else None,
         ).sized_for(cloud, Extent.canonical(cloud))
 
     @property
@@ -152,8 +152,8 @@ class Style:
         """All of a cloud's points, of which there must be some."""
         count, colors = len(cloud), self.coloring.paint(cloud)
         factors = np.full(1, self.magnification)
-        if self.overplotted:
-            factors = factors * fair_factors(cloud, colors)
+        if self.turns:
+            factors = factors * self.turns(cloud, colors)
         if self.blank_shrink < 1 and (receding := self.coloring.receding(cloud)) is not None:
             factors = factors * np.where(receding, self.blank_shrink, 1)
         if self.highlight:

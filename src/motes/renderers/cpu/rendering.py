@@ -7,6 +7,7 @@ from motes import checks, limits
 from motes.renderers.cpu.session import RenderSession
 from motes.renderers.prepared import PreparedScene
 from motes.scene import Frame, Scene
+from motes.scene.overlap import mention_overlapping
 from motes.scene.settings import Settings
 from motes.threads import thread_count
 
@@ -29,6 +30,7 @@ def render(
     """
     checks.instance("scene", scene, Scene)
     settings = Settings.checked(width, height, shadows, samples, seed, scene)
+    mention_overlapping(scene.spheres)
     return RenderSession(PreparedScene(scene), settings, threads).finish()
 
 
@@ -50,6 +52,7 @@ def render_progressive(
     checks.instance("scene", scene, Scene)
     settings = Settings.checked(width, height, shadows, samples, seed, scene)
     threads, schedule = thread_count(threads), passes(settings.samples, blocks)
+    mention_overlapping(scene.spheres)
 
     def frames() -> Iterator[Frame]:
         session = RenderSession(PreparedScene(scene), settings, threads)
