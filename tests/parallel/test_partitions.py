@@ -31,7 +31,8 @@ def plotted(data, **options):
 
 def assert_drawn_alike(table, folder, count=7, **options):
     options.setdefault("floor", False)  # its shadow takes most of a small picture's time
-    local, notices = plotted(table, **{"shadows": "volume", **options})
+    options.setdefault("shadows", "volume")
+    local, notices = plotted(table, **options)
     split, split_notices = plotted(partitioned(table, count), **options)
     assert split_notices == notices
     assert split.camera == local.camera

@@ -100,3 +100,19 @@ def test_each_script_since_the_first_release_is_linted_and_type_checked():
         f.stem for f in STATIC.glob("*.js") if not f.read_text().startswith("// @ts-check")
     }
     assert unchecked <= set(first.split())
+
+
+def test_even_light_comes_and_goes_with_colour_by(view):
+    points = np.random.default_rng(0).uniform(-1, 1, (400, 3))
+    table = dict(zip("xyz", points.T, strict=True), mass=points[:, 0] ** 2)
+    light = motes.Light(direction=(-1, -1, 2))
+    options = {"light": light, "floor": False, "radius": 0.15}
+    figure, size = motes.scatter(table, color="mass", **options), (64, 48)
+    tab = view(figure, "file", size=size)
+    for color in ("mass", "height"):
+        if color != "mass":
+            tab.root.get_by_label("Colour by").select_option(color)
+        scene = motes.scatter(table, color=color, **options).scene
+        assert (scene.shadow_depth is None) == (color == "height")
+        expected = motes.Figure(scene, "volume").render(*size, samples=4, backend="gl").rgba
+        assert np.abs(tab.picture() - expected[..., :3].astype(int)).mean() < 0.3

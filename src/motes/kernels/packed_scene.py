@@ -73,8 +73,13 @@ class IntegratorParams(NamedTuple):
     floor_stride: int  # only every so many samples look at the floor
     floor_shift: int  # the finest film of the floor has a cell for 2 ** this pixels each way
     ambient: float
+    rim: float  # the share of it that a silhouette lacks
+    unshaded: float  # the share of a white surface's colour that shows under any light
     interreflection: float
-    occlusion_distance: float
+    occlusion_distance: float  # for the floor
+    contact_distance: float  # and for all else
+    occlusion_depth: float  # a factor on what occlusion takes from a surface
+    shadow_depth: float  # and on what a light's shadow takes
     light_power: float  # the luminance of all lights together
     denoised: bool  # whether the film needs guides
     direct_apart: bool  # whether it sums direct light apart, for a filter of its own

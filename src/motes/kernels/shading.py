@@ -12,13 +12,14 @@ from motes.kernels.shapes.plane import intersect_plane
 from motes.kernels.simd.lanes import Floats, Mask, Vec3, fma, maximum, sqrt, vec3, where
 from motes.kernels.simd.reductions import any_of
 from motes.kernels.simd.vectors import dot, largest, luminance, power, reflect, splat
-from motes.scene.model import AMBIENT_KEPT, AMBIENT_RIM, BOUNCED_AMBIENT, FLOOR_SHADOW
+from motes.scene.model import AMBIENT_KEPT, BOUNCED_AMBIENT, FLOOR_SHADOW
 
 
 class Lobes(NamedTuple):
     """How hits answer light. The colours hold the throughput of the path so far."""
 
     diffuse: Vec3
+    unshaded: Vec3  # what shows under any light
     specular: Vec3  # the Phong highlight, about `mirrored`
     fresnel: Vec3  # the share that is mirrored, without the throughput
     mirrored: Vec3
@@ -38,15 +39,17 @@ def lobes_at(
     # In full light, a flat surface is exactly its colour.
     exposure = where(material.flat, 1.0 / ((params.ambient + params.light_power) or 1.0), 1.0)
     unreflected = (1.0 - material.reflectance) * (1.0 - grazing)
-    diffuse = throughput * hit.albedo * (unreflected * material.diffuse * exposure)
+    color, scattered = throughput * hit.albedo, unreflected * material.diffuse
+    share = params.unshaded * luminance(hit.albedo)
+    diffuse, unshaded = color * (scattered * exposure * (1.0 - share)), color * (scattered * share)
     specular = throughput * tint * material.specular
-    return Lobes(diffuse, specular, fresnel, reflect(direction, hit.normal), edge)
+    return Lobes(diffuse, unshaded, specular, fresnel, reflect(direction, hit.normal), edge)
 
 
 @device
 def ambient_light(params: IntegratorParams, hit: SurfaceInteraction, lobes: Lobes) -> Vec3:
     even = hit.material.flat | (params.shadows == BOUNCE)
-    rim = where(even, 1.0, 1.0 - AMBIENT_RIM * lobes.edge)
+    rim = where(even, 1.0, 1.0 - params.rim * lobes.edge)
     return lobes.diffuse * (params.ambient * rim)
 
 
@@ -74,7 +77,7 @@ def direct_light(
 def unshadowed_light(scene: PackedScene, hit: SurfaceInteraction, direction: Vec3) -> Vec3:
     """What hits would send back along their rays if there were nothing else in the scene."""
     lobes = lobes_at(scene.params, hit, direction, vec3(1, 1, 1))
-    total = ambient_light(scene.params, hit, lobes)
+    total = ambient_light(scene.params, hit, lobes) + lobes.unshaded
     for number in range(len(scene.lights)):
         towards, _, radiance = illumination(scene.lights[number], hit.point)
         total += direct_light(hit, lobes, towards, radiance)[0]

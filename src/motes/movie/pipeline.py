@@ -52,9 +52,9 @@ def _frame_renderer(
     plot, panels = timeline.plot, []
     for panel in plot.panels:
         if timeline.has_steps:  # each state brings its own shapes
-            scene, renderer = plot.scene(Shapes()), choose_renderer(options, plot.domain)
+            scene, renderer = plot.scene(Shapes(), panel), choose_renderer(options, plot.domain)
         else:
-            scene, renderer = plot.scene(panel.shapes), plot.renderer(panel, options)
+            scene, renderer = plot.scene(panel.shapes, panel), plot.renderer(panel, options)
         scene = replace(scene, background="transparent") if layout.shows_through else scene
         panels.append(PanelRenderer(scene, renderer, layout.picture_size))
     return FrameRenderer(tuple(panels), plot.view.shadows)

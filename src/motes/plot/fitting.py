@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 def fit_plot(source: Source, options: Options) -> Plot:
     options = checked(options)
     conflicts.refuse_contradictions(options)
+    chose_shadows = is_given(options.shadows)
     if not source.in_memory:
         options = conflicts.for_partitions(options)
     query = replace(query_of(options), outward=outward(Pose.likely(options)))
@@ -50,7 +51,7 @@ def fit_plot(source: Source, options: Options) -> Plot:
     scale_bar = ScaleBar.of(layer) if options.scalebar else None
     page = Page(options.title, options.legend, axes, scale_bar, ncols or None)
     framing = frame_layers([layer], pose)
-    view = _view(layer, pose, framing, options)
+    view = replace(_view(layer, pose, framing, options), may_even_light=not chose_shadows)
     if view.crops_unasked:
         framing.mention_far_points()
     conflicts.mention_idle_view(options)

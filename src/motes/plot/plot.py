@@ -13,6 +13,7 @@ from motes.data.transform import Transform
 from motes.errors import MotesError
 from motes.executor import Executor
 from motes.plot.layer import DataLayer, Layer, SceneLayer
+from motes.plot.legibility import bearable_shadow
 from motes.plot.page import Page
 from motes.plot.panels import Panel
 from motes.plot.pose import Aim
@@ -103,10 +104,16 @@ class Plot:
 
         return self.with_layers(moved)
 
-    def scene(self, shapes: Shapes) -> Scene:
-        """A panel's shapes, or a step's, in the plot's view."""
+    def shadow_depth(self, panel: Panel) -> float | None:
+        """The most that all the colours of a panel bear, or None for ordinary light."""
+        layers = panel.data_layers if self.view.may_even_light else []
+        depths = (bearable_shadow(layer.cloud, layer.style) for layer in layers)
+        return min((depth for depth in depths if depth is not None), default=None)
+
+    def scene(self, shapes: Shapes, panel: Panel | None = None) -> Scene:
+        """A panel's shapes, or a step's, in the plot's view. The panel is by default the first."""
         materials = {layer.style.material for layer in self.data_layers}
-        return self.view.scene(shapes, materials)
+        return self.view.scene(shapes, materials, self.shadow_depth(panel or self.panels[0]))
 
     def whole_scene(self) -> Scene:
         """The first panel's scene, for an output that needs every sphere at once."""
@@ -131,7 +138,7 @@ class Plot:
         self, panel: Panel, size: tuple[int, int], options: RenderOptions, transparent: bool = False
     ) -> Frame:
         """`transparent` leaves the background out, so that what lies behind shows through."""
-        scene = self.scene(panel.shapes)
+        scene = self.scene(panel.shapes, panel)
         if transparent:
             scene = replace(scene, background="transparent")
         return self.renderer(panel, options).render(scene, *size, self.view.shadows)

@@ -18,7 +18,8 @@ class View:
 
     A view of data has a `pose` and a `framing`, and until its light is set, a key light that
     follows the camera. The viewer's `lamp` stands in for the first light, its `theme` for the
-    background, and it switches `shadow_mode` on and off.
+    background, and it switches `shadow_mode` on and off. Unless the caller chose the shadows, it
+    `may_even_light` for the sake of colours that show numbers.
     """
 
     setting: Scene
@@ -27,6 +28,7 @@ class View:
     pose: Pose | None = None
     framing: Framing | None = None
     light_follows_camera: bool = False
+    may_even_light: bool = False
     lamp: Light | None = None
     theme: Vector | None = None
 
@@ -86,16 +88,23 @@ class View:
         setting = replace(self.setting, camera=camera, floor=self.setting.floor and framing.floor)
         return replace(self, setting=setting, framing=framing)
 
-    def scene(self, shapes: Shapes, materials: Collection[Material]) -> Scene:
-        """`materials` are those of all that is drawn, of which `shapes` may be only a part."""
+    def scene(
+        self, shapes: Shapes, materials: Collection[Material], shadow_depth: float | None = None
+    ) -> Scene:
+        """`materials` are those of all that is drawn, of which `shapes` may be only a part.
+
+        `shadow_depth` is what its colours need. A lamp that dims is meant to leave some unlit.
+        """
         lights = self.lights
         scene = replace(shapes.placed_in(self.setting), lights=lights, background=self.background)
         if self.pose is None:
             return scene
         shiny = any(material.reflectance for material in materials)
+        is_even = self.shadows_on and lights[0].falloff is None
         return replace(
             scene,
             ambient=studio.ambient_beside(lights[0], scene.ambient),
             environment=studio.surroundings(self.pose.up) if shiny else None,
             tone_map="clamp" if all(material.flat for material in materials) else "rolloff",
+            shadow_depth=shadow_depth if is_even else None,
         )

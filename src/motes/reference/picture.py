@@ -52,7 +52,7 @@ def _render(scene: Scene, width: int, height: int, shadows: str, samples: int, s
             shade += integrator.floor_shade(*rays) / len(floor_samples)
 
     central = pinhole_rays(world, width, height, np.array([0.5, 0.5]))
-    color = tone_map(light / np.maximum(coverage, 1), scene.tone_map)
+    color = tone_map(light / np.maximum(coverage, 1), "rolloff" if scene._rolls_off else "clamp")
     background = sky(scene._backdrop, central[1])
     rgba = compose(color, coverage / samples, shade.clip(0, 1), background, scene._transparent)
     depth, surface = (each.reshape(height, width) for each in world.closest_hit(*central))

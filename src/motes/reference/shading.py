@@ -1,6 +1,7 @@
 """The light model: direct light, ambient light and mirrors. Colours are linear, shaped (N, 3)."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from motes.reference.rays import BruteForceScene
 from motes.reference.shapes import dot, normalize, plane_distance
 from motes.reference.surfaces import Interactions, interact
 from motes.scene import Light, Sky, model
+from motes.scene.balance import Balance
 from motes.scene.color import to_linear
 
 
@@ -41,14 +43,16 @@ class WhittedIntegrator:
 
     def _outgoing(self, at: Interactions, bounce: int, throughput: Array | float = 1) -> Array:
         """The light that leaves each hit along its ray. `throughput` of it reaches the camera."""
-        scene = self.world.scene
-        rim = np.where(at.flat, 1, 1 - model.AMBIENT_RIM * (1 - at.facing))
-        occlusion = self._occlusion(at.point, at.normal)
+        scene, balance = self.world.scene, self._balance
+        rim = np.where(at.flat, 1, 1 - balance.shading.rim * (1 - at.facing))
+        occlusion = self._occlusion(at.point, at.normal, within=balance.contact_distance)
         brightest = at.albedo.max(axis=1, keepdims=True).clip(1e-9)
         bounced = model.BOUNCED_AMBIENT * at.albedo / np.sqrt(brightest)
-        kept = model.AMBIENT_KEPT + scene.interreflection * (bounced - model.AMBIENT_KEPT)
-        ambient = scene.ambient * rim * (1 - (1 - kept) * occlusion)
-        light = self._direct(at) + self._diffuse(at) * ambient
+        kept = model.AMBIENT_KEPT + balance.interreflection * (bounced - model.AMBIENT_KEPT)
+        ambient = (
+            balance.ambient * rim * (1 - (1 - kept) * balance.shading.occlusion_depth * occlusion)
+        )
+        light = self._direct(at) + self._diffuse(at) * ambient + at.diffuse * self._unshaded(at)
 
         throughput = throughput * at.fresnel
         rays = throughput.max(axis=1) >= model.MIN_THROUGHPUT
@@ -90,13 +94,22 @@ class WhittedIntegrator:
             seen = self._visibility(light, at.point[lit], towards[lit], distance[lit], ignore[lit])
             highlight = dot(at.mirrored, towards).clip(0)[:, None] ** at.shininess
             unshadowed = color * (self._diffuse(at) * cosine + at.specular * highlight)
-            total[lit] += seen[:, None] * unshadowed[lit]
-        return total
+            passed = 1 - self._balance.shading.shadow_depth * (1 - seen)
+            total[lit] += passed[:, None] * unshadowed[lit]
+        return total * self._balance.light_gain
 
     def _diffuse(self, at: Interactions) -> Array:
         """In full light, a flat surface is exactly its colour."""
-        full = self.world.scene.ambient + self._light_power
-        return np.asarray(at.diffuse / np.where(at.flat, full or 1, 1))
+        full = self._balance.ambient + self._balance.light_gain * self._light_power
+        return np.asarray(at.diffuse * (1 - self._unshaded(at)) / np.where(at.flat, full or 1, 1))
+
+    def _unshaded(self, at: Interactions) -> Array:
+        """The share (N, 1) of a surface's colour that shows whatever light falls on it."""
+        return np.asarray(self._balance.shading.unshaded * at.albedo @ model.LUMINANCE)[:, None]
+
+    @cached_property
+    def _balance(self) -> Balance:
+        return self.world.scene._balance(self.shadows)
 
     @property
     def _light_power(self) -> float:
@@ -121,13 +134,15 @@ class WhittedIntegrator:
         self.world.count("shadow_rays", points, towards)
         return self.world.transmittance(points, towards, distance, ignore, planes)
 
-    def _occlusion(self, points: Array, normals: Array, planes: bool = True) -> Array:
+    def _occlusion(
+        self, points: Array, normals: Array, planes: bool = True, within: float = np.inf
+    ) -> Array:
         """Ambient occlusion (N, 1), from one ray each."""
         if self.shadows != "soft":
             return np.zeros((len(points), 1))
         directions = cosine_weighted(self.random, normals)
         self.world.count("occlusion_rays", points, directions)
-        t_max = self.world.scene._occlusion_distance
+        t_max = min(self.world.scene._occlusion_distance, within)
         return 1 - self.world.transmittance(points, directions, t_max, planes=planes)[:, None]
 
 

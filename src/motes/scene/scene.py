@@ -11,6 +11,7 @@ from motes import checks, limits
 from motes.checks import Array
 from motes.errors import MotesError
 from motes.scene import model
+from motes.scene.balance import Balance, even_balance
 from motes.scene.camera import Camera
 from motes.scene.color import Color, parse_background, to_linear
 from motes.scene.frozen import settle
@@ -35,6 +36,10 @@ class Scene:
 
     `interreflection`, from 0 to 1, imitates bounced light at no cost: crevices go deep in their
     own hue, and the floor's shadow is darker. A "soft" one also takes the shapes' colour.
+
+    A `shadow_depth`, from 0 to 1, evens the light out so that a sphere's mean colour is its own.
+    A light's shadow on a surface takes only that share, and only close neighbours occlude ambient
+    light. Bright light is clamped. The floor keeps its shadow, and shadows="bounce" its light.
     """
 
     spheres: Spheres
@@ -50,6 +55,7 @@ class Scene:
     tone_map: str = "rolloff"
     segments: Segments = None  # type: ignore[assignment]  # never None once constructed
     interreflection: float = 0.0
+    shadow_depth: float | None = None
 
     def __post_init__(self) -> None:
         if self.spheres is None:
@@ -65,6 +71,8 @@ class Scene:
             checks.instance("environment", self.environment, Sky)
         if not isinstance(self.background, Sky):
             settle(self, background=parse_background(self.background))
+        if self.shadow_depth is not None:
+            settle(self, shadow_depth=checks.number("shadow_depth", self.shadow_depth, 0, 1))
         lights = key_light(self.camera) if self.lights is None else self.lights
         settle(
             self,
@@ -113,6 +121,11 @@ class Scene:
         return self.spheres._opaque and self.segments._opaque
 
     @property
+    def _rolls_off(self) -> bool:
+        """Rolling off would dim the pale colours that even light is there to keep."""
+        return self.tone_map == "rolloff" and self.shadow_depth is None
+
+    @property
     def _grey_shadows(self) -> bool:
         """Whether all lights are near enough to white that their shadows have little hue."""
         return all(light._radiance.min() >= light._radiance.max() / 2 for light in self.lights)
@@ -120,6 +133,15 @@ class Scene:
     @property
     def _occlusion_distance(self) -> float:
         return model.OCCLUSION_DISTANCE * self._bulk[1]
+
+    def _balance(self, shadows: str) -> Balance:
+        if self.shadow_depth is None or shadows == "bounce":
+            return Balance(self.ambient, 1.0, self.interreflection)
+        radii = pooled_sample([self.spheres.radii, self.segments.radii], BULK_SAMPLE)
+        radius = float(np.median(radii)) if len(radii) else 0.0
+        return even_balance(
+            self.ambient, self.lights, self.camera, self.shadow_depth, shadows, radius
+        )
 
     def _floor_tint(self, shadows: str) -> Array:
         """What `interreflection` multiplies the floor's shade by, in red, green and blue.

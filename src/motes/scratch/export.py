@@ -92,6 +92,9 @@ def _within_scratch(scene: Scene) -> Scene:
         spheres = spheres._take(np.flatnonzero(spheres.opacity))
         opaque = np.broadcast_to(np.float32(1), len(spheres))
         scene = replace(scene, spheres=spheres._with(opacity=opaque))
+    if scene.shadow_depth is not None:
+        notice("Scratch's shadows are of full depth, and darken the colours that lie in them.")
+        scene = replace(scene, shadow_depth=None)
     if scene.camera.aperture:
         notice("Scratch's camera has no aperture, so the whole picture is sharp.")
         scene = replace(scene, camera=replace(scene.camera, aperture=0))

@@ -148,7 +148,7 @@ def _vertical(view: View) -> Vector:
 
 def _theme(points: ViewerPoints, theme: str | None) -> Message:
     view = replace(points.plot.view, lamp=None, theme=PAGE_COLORS[theme] if theme else None)
-    scene = points.plot.with_view(view).whole_scene()
+    scene = replace(points.plot.with_view(view).whole_scene(), shadow_depth=None)  # as paints say
     page = scene._backdrop.horizon
     return {
         "page": to_hex(page),

@@ -7,9 +7,12 @@ for its radius, and 1 each for its group, its opacity and its row number.
 import numpy as np
 
 from motes.checks import Array
+from motes.plot.panels import Panel
+from motes.plot.plot import Plot
 from motes.renderers.density.layout import GridLayout
 from motes.renderers.gl import uniforms
 from motes.renderers.gl.uniforms import ShaderSpace
+from motes.scene import balance, model
 from motes.scene.shape_arrays import ShapeArrays
 from motes.viewer.annotations import names_message, plain
 from motes.viewer.arguments import color_arguments
@@ -60,12 +63,25 @@ def paint_messages(points: ViewerPoints, space: ShaderSpace, color: str | None) 
                 "radii": _radii(space.length(panel.spheres.radii[order])),
                 "segments": _segments(panel, space) if len(panel.scene.segments) else None,
                 "groups": numbers,
+                "even": _even_light(plot, panel.panel),
                 "names": names_message(plot, panel.panel),
             }
         )
     paints[0]["keys"] = key_messages(plot, groups, counts) if plot.page.legend or color else []
     paints[0]["arguments"] = color_arguments(plot)
     return paints
+
+
+def _even_light(plot: Plot, panel: Panel) -> Message | None:
+    """Whether or not a lamp has taken its place for now."""
+    depth = plot.shadow_depth(panel) if plot.view.pose else plot.view.setting.shadow_depth
+    if depth is None:
+        return None
+    return {
+        "shading": balance.even_shading(depth)._asdict(),
+        "usualShadow": balance.USUAL_SHADOW,
+        "luminance": model.LUMINANCE,
+    }
 
 
 def _geometry(panel: PanelPoints, layout: GridLayout, space: ShaderSpace) -> Message:

@@ -40,7 +40,6 @@ from motes.kernels.packed_scene import (
     REFLECTION_RAYS,
     SHADOW_RAYS,
     SOFT,
-    IntegratorParams,
     PackedScene,
 )
 from motes.kernels.sampler import (
@@ -225,9 +224,9 @@ def _shade(
     target = (tile.row, LOST_SUM, tile.column)
     ambient, total = ambient_light(params, hit, lobes), vec3(0, 0, 0)
     if params.shadows == SOFT and random.tested:
-        ray = _occlusion_ray(params, random, hit.point, hit.normal)
+        ray = _occlusion_ray(params.contact_distance, random, hit.point, hit.normal)
         occluded = planes_occlude(scene, -1, ray.origin, ray.direction, ray.t_max)
-        loss = ambient * (1.0 - kept_ambient(params, hit.albedo))
+        loss = ambient * (1.0 - kept_ambient(params, hit.albedo)) * params.occlusion_depth
         _cast(scene, output, target, OCCLUSION_RAYS, ray, loss, active, occluded)
 
     for number in range(len(scene.lights)):
@@ -240,8 +239,10 @@ def _shade(
                 towards, distance = sample_light(light, towards, distance, random.disc)
             ray = ShadowRay(hit.point, towards, distance, own_shape(hit), random.threshold)
             occluded = planes_occlude(scene, number, hit.point, towards, distance)
-            _cast(scene, output, target, SHADOW_RAYS, ray, direct, lit, occluded)
-    return where(active, ambient, 0.0), total
+            _cast(
+                scene, output, target, SHADOW_RAYS, ray, direct * params.shadow_depth, lit, occluded
+            )
+    return where(active, ambient + lobes.unshaded, 0.0), total
 
 
 @device
@@ -271,16 +272,14 @@ def _shade_floor(
                 ShadowRay(point, towards, distance, ints(NOTHING), random.threshold),
             )
         else:
-            kind, ray = OCCLUSION_RAYS, _occlusion_ray(params, random, point, normal)
-            lit, share = seen, floats(FLOOR_OCCLUSION)
+            ray = _occlusion_ray(params.occlusion_distance, random, point, normal)
+            kind, lit, share = OCCLUSION_RAYS, seen, floats(FLOOR_OCCLUSION)
         _cast(scene, output, target, kind, ray, vec3(share, 0, 0), lit, seen & False)
 
 
 @device
-def _occlusion_ray(
-    params: IntegratorParams, random: _Sample, point: Vec3, normal: Vec3
-) -> ShadowRay:
-    direction, t_max = cosine_direction(normal, random.disc), floats(params.occlusion_distance)
+def _occlusion_ray(distance: float, random: _Sample, point: Vec3, normal: Vec3) -> ShadowRay:
+    direction, t_max = cosine_direction(normal, random.disc), floats(distance)
     # When the lights' rays are lucky this one is not, so that their noise cancels.
     return ShadowRay(point, direction, t_max, ints(NOTHING), (1 - 2.0**-24) - random.threshold)
 

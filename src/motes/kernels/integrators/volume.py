@@ -103,9 +103,10 @@ def _shade(scene: PackedScene, film: Array, tile: Tile, sample: int, batch: Arra
     active = hit.surface != NOTHING
 
     total = where(active, ambient_light(scene.params, hit, lobes), 0.0)
-    hidden = 1.0 - _transmittance(scene, hit, len(scene.lights))
+    hidden = (1.0 - _transmittance(scene, hit, len(scene.lights))) * scene.params.occlusion_depth
     loss = total * (1.0 - kept_ambient(scene.params, hit.albedo))
     add_color(film, target, where(active, loss * hidden, 0.0))
+    total += where(active, lobes.unshaded, 0.0)
     for number in range(len(scene.lights)):
         towards, distance, radiance = illumination(scene.lights[number], hit.point)
         direct, lit = direct_light(hit, lobes, towards, radiance)
@@ -113,7 +114,7 @@ def _shade(scene: PackedScene, film: Array, tile: Tile, sample: int, batch: Arra
             total += direct
             occluded = planes_occlude(scene, number, hit.point, towards, distance)
             hidden = where(occluded, 1.0, 1.0 - _transmittance(scene, hit, number))
-            add_color(film, target, where(lit, direct * hidden, 0.0))
+            add_color(film, target, where(lit, direct * (hidden * scene.params.shadow_depth), 0.0))
 
     mirrors = active & (largest(lobes.fresnel) >= MIN_THROUGHPUT)
     if scene.params.bounces and any_of(mirrors):

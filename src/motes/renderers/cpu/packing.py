@@ -51,6 +51,8 @@ def pack_scene(
         for light in scene.lights
     ]
     floor_stride, floor_shift = _floor_sampling(settings, denoise)
+    balance = scene._balance(settings.shadows)
+    radiances = [light._radiance * balance.light_gain for light in scene.lights]
     params = IntegratorParams(
         shadows=_MODES[settings.shadows],
         samples=settings.samples,
@@ -60,10 +62,15 @@ def pack_scene(
         bounces=scene.max_bounces,
         floor_stride=floor_stride,
         floor_shift=floor_shift,
-        ambient=scene.ambient,
-        interreflection=scene.interreflection,
+        ambient=balance.ambient,
+        rim=balance.shading.rim,
+        unshaded=balance.shading.unshaded,
+        interreflection=balance.interreflection,
         occlusion_distance=model.OCCLUSION_DISTANCE,
-        light_power=float(sum(light._radiance @ model.LUMINANCE for light in scene.lights)),
+        contact_distance=min(balance.contact_distance / space.size, model.OCCLUSION_DISTANCE),
+        occlusion_depth=balance.shading.occlusion_depth,
+        shadow_depth=balance.shading.shadow_depth,
+        light_power=float(sum(radiance @ model.LUMINANCE for radiance in radiances)),
         denoised=settings.shadows in ("soft", "bounce") or not scene._opaque,
         direct_apart=settings.shadows == "soft" and scene._grey_shadows,
     )
@@ -76,7 +83,10 @@ def pack_scene(
         materials=records(kernels.MATERIAL, map(asdict, materials or [as_material("", "matte")])),
         planes=records(kernels.PLANE, planes),
         floors=records(kernels.PLANE, [_plane(floor, space) for floor in floors]),
-        lights=records(kernels.LIGHT, [_light(light, space) for light in scene.lights]),
+        lights=records(
+            kernels.LIGHT,
+            [_light(*each, space) for each in zip(scene.lights, radiances, strict=True)],
+        ),
         may_occlude=np.array(may_occlude, bool).reshape(len(scene.lights), len(scene.planes)),
         surroundings=sky_record(scene._surroundings),
         camera=records(kernels.CAMERA, [_camera(scene, settings, space, bvh.bound)]),
@@ -165,7 +175,7 @@ def _looks(plane: Plane, space: Space) -> dict[str, Any]:
     }
 
 
-def _light(light: Light, space: Space) -> dict[str, Any]:
+def _light(light: Light, radiance: Array, space: Space) -> dict[str, Any]:
     if light.position is None:
         place, size = unit(light.direction), math.tan(math.radians(light.size))
     else:
@@ -175,7 +185,7 @@ def _light(light: Light, space: Space) -> dict[str, Any]:
         "distant": light.position is None,
         "size": size,
         "dimming": min(space.size / (light.falloff or math.inf), 1e9) ** 2,
-        "radiance": light._radiance,
+        "radiance": radiance,
     }
 
 

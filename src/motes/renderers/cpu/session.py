@@ -181,7 +181,7 @@ class RenderSession:
             plain=backdrop.horizon == backdrop.zenith == backdrop.ground,
             floor_tint=(red, green, blue),
             transparent=scene._transparent,
-            rolloff=scene.tone_map == "rolloff",
+            rolloff=scene._rolls_off,
             denoise=self._denoise_params(),
         )
 

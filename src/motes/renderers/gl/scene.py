@@ -42,8 +42,10 @@ class GlScene:
     def relight(self, scene: Scene) -> None:
         """March every shadow ray again, for the same scene with its lights moved."""
         self.scene, device = scene, self.device
-        self._shared = self.space.lights(scene.lights) | self.space.camera(scene.camera)
-        self._shared |= uniforms.look(scene) | {"u_linear": True}
+        shadows = "volume" if self._shadows else "off"
+        self._shared = self.space.lights(scene.lights, scene._balance(shadows).light_gain)
+        self._shared |= self.space.camera(scene.camera)
+        self._shared |= uniforms.look(scene, shadows) | {"u_linear": True}
         self._planes: list[Uniforms] = []
         planes: list[Plane | Floor] = [*scene.planes, *filter(None, [scene.floor])]
         for plane, bake in zip(planes, self._bakes, strict=True):

@@ -40,7 +40,7 @@ class ShaderSpace:
             "u_reach": self.length(layout.occlusion_distance),
         }
 
-    def lights(self, lights: Sequence[Light]) -> Uniforms:
+    def lights(self, lights: Sequence[Light], gain: float = 1.0) -> Uniforms:
         places, colors, sizes = [], [], []
         for light in lights:
             if light.position is None:
@@ -49,7 +49,7 @@ class ShaderSpace:
             else:
                 places.append([*self.place(light.position), 1])
                 sizes.append(light.size and self.length(light.size))
-            colors.append([*light._radiance, 1 / self.length(light.falloff or math.inf)])
+            colors.append([*light._radiance * gain, 1 / self.length(light.falloff or math.inf)])
         return {
             "u_light_count": len(lights),
             "u_light_place": np.array(places),
@@ -102,15 +102,22 @@ class ShaderSpace:
         }
 
 
-def look(scene: Scene) -> Uniforms:
+def look(scene: Scene, shadows: str = "volume") -> Uniforms:
+    balance = scene._balance(shadows)
     return {
-        "u_ambient": scene.ambient,
-        "u_interreflection": scene.interreflection,
+        "u_ambient": balance.ambient,
+        "u_interreflection": balance.interreflection,
+        "u_unshaded": balance.shading.unshaded,
+        "u_depths": (
+            balance.shading.rim,
+            balance.shading.occlusion_depth,
+            balance.shading.shadow_depth,
+        ),
         "u_floor_depth": float(scene._floor_tint("volume")[0]),
         "u_environment": _gradient(scene._surroundings) * (scene.max_bounces > 0),
         "u_backdrop": _gradient(scene._backdrop),
         "u_transparent": scene._transparent,
-        "u_clamp": scene.tone_map == "clamp",
+        "u_clamp": not scene._rolls_off,
     }
 
 

@@ -76,7 +76,8 @@ export class Lighting {
       lights.push({ ...own, direction, intensity: own.intensity * (1 - share) });
     }
     const moving = this.#share.moving(now) || Boolean(this.#position?.moving(now));
-    return { lights: [...lights, ...others].slice(0, this.most), ambient, moving };
+    const pooled = (this.#lamp?.falloff ? share : 0) + (own?.falloff ? 1 - share : 0);
+    return { lights: [...lights, ...others].slice(0, this.most), ambient, pooled, moving };
   }
 
   #keyDirection(camera) {

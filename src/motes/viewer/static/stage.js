@@ -1,5 +1,6 @@
 // A scene on the graphics card, as in motes.renderers.gl.scene. Each pass runs only when its inputs change.
 
+import { evenUniforms } from "./balance.js";
 import { Capsules } from "./capsules.js";
 import { Points } from "./points.js";
 import { blockerUniforms, facingCamera, lightUniforms } from "./uniforms.js";
@@ -23,7 +24,7 @@ export class Stage {
   }
 
   /** Bring the card up to date with a view and its lights. `hard` shadows take one ray each. */
-  set(view, { lights, ambient }, hard) {
+  set(view, { lights, ambient, pooled }, hard) {
     const { scene, cloud, world } = this;
     const lit = lightUniforms(world, lights, scene.shadows !== "hard" && !hard);
     const finish = scene.finishes[view.finish];
@@ -31,6 +32,8 @@ export class Stage {
     this.view = view;
     this.surface = finish?.surface;
     this.shared = { ...look, ...finish?.look, ...lit, u_ambient: ambient, u_linear: true, u_transparent: scene.seeThrough };
+    const evenness = scene.isPlot ? view.shadows * (1 - pooled) : 1;
+    if (cloud.paint.even) Object.assign(this.shared, evenUniforms(this.shared, cloud.paint.even, view, lights, evenness));
     const sheets = scene.planes.map((plane) => facingCamera(world, plane, view.camera));
     if (scene.floor) sheets.push(scene.floor);
     const bakeOf = (number) => (view.shadows ? this.bakes[number] : this.unshadowed);

@@ -11,6 +11,8 @@ uniform bool u_metal;
 uniform bool u_flat;
 uniform float u_ambient;
 uniform float u_interreflection;
+uniform float u_unshaded;  // the share of a white surface's colour that shows under any light
+uniform vec3 u_depths;  // the shares of light that a silhouette, occlusion and a shadow can take
 uniform mat4x3 u_environment;  // as in sky(); all zeros for no reflections
 uniform int u_blocker_count;
 uniform vec4 u_blockers[MAX_PLANES];  // opaque planes, where dot(blocker, vec4(x, 1)) is 0
@@ -55,22 +57,24 @@ vec3 shade(Hit hit) {
     vec3 mirrored = reflect(direction, normal);
     vec3 tint = u_metal ? albedo : vec3(1);
 
-    float rim = u_flat ? 1.0 : 1.0 - AMBIENT_RIM * (1.0 - facing);
+    float rim = u_flat ? 1.0 : 1.0 - u_depths.x * (1.0 - facing);
     float brightest = max(max(albedo.r, albedo.g), max(albedo.b, 1e-9));
     vec3 bounced = BOUNCED_AMBIENT * albedo * inversesqrt(brightest);
     vec3 kept = mix(vec3(AMBIENT_KEPT), bounced, u_interreflection);
-    vec3 irradiance = u_ambient * rim * (1.0 - (1.0 - kept) * hit.occlusion);
+    vec3 irradiance = u_ambient * rim * (1.0 - (1.0 - kept) * (u_depths.y * hit.occlusion));
     vec3 highlight = vec3(0);
     for (int light = 0; light < u_light_count; light++) {
         vec4 towards = towards_light(light, point);
         float cosine = u_flat ? 1.0 : dot(normal, towards.xyz);
-        if (cosine <= 0.0 || blocked(point, towards)) continue;
-        vec3 color = arriving(light, towards.w) * (1.0 - shadow_of(light, point));
+        if (cosine <= 0.0) continue;
+        float shadow = blocked(point, towards) ? 1.0 : shadow_of(light, point);
+        vec3 color = arriving(light, towards.w) * (1.0 - u_depths.z * shadow);
         irradiance += color * cosine;
         highlight += color * pow(clamp(dot(mirrored, towards.xyz), 1e-9, 1.0), u_material.z);
     }
     // In full light, a flat surface is exactly its colour.
     if (u_flat) irradiance /= max(u_ambient + full_light(), 1e-30);
+    irradiance = mix(irradiance, vec3(1), u_unshaded * dot(albedo, LUMINANCE));
 
     float reflectance = u_material.w;
     float grazing = reflectance > 0.0 ? pow(max(1.0 - facing, 1e-6), 5.0) : 0.0;  // Schlick
