@@ -172,7 +172,8 @@ def ground_normal(points: Array) -> Array | None:
 
 def ground_normal_near(points: Array, up: Array) -> Array | None:
     """The same for a scan in the frame of a camera, which was held roughly with this `up`."""
-    patches = [patch if patch.normal @ up > 0 else patch.flipped() for patch in _patches(points)]
+    # A camera sees a floor from above, so the side that faces it is the top.
+    patches = [p if p.heights(np.zeros(3)) > 0 else p.flipped() for p in _patches(points)]
     # What slopes away behind a face, as the sides of a box do, is under no floor.
     grounds = [
         patch

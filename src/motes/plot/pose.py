@@ -68,7 +68,8 @@ class Pose:
         dataset, up, angles = cloud.dataset, options.up, (options.elev, options.azim)
         projection, is_flat = options.projection, len(cloud.axes) == 2
         if is_flat:  # from above, with x to the right
-            up = up if is_given(up) else parse_up("z")
+            is_image = cloud.axes == dataset.image_axes
+            up = up if is_given(up) else parse_up("-z" if is_image else "z")
             angles = (
                 angles[0] if is_given(angles[0]) else 90.0,
                 angles[1] if is_given(angles[1]) else -90.0,
