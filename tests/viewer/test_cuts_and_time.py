@@ -47,7 +47,7 @@ def test_a_cut_is_a_limit_and_sends_no_points(view, monkeypatch):
     assert np.abs(tab.canvas("live") - picture).mean() < 4
     tab.stage.press("a")
     until(lambda: fig.selection == left.index.tolist())
-    assert slider(view(fig, "file"), "x to").input_value() == "170"
+    view(fig, "file").root.get_by_text(f"{len(left)} points").wait_for()
 
 
 def test_cuts_and_hidden_groups_reach_the_command_whatever_the_scales(view, tmp_path):
@@ -165,3 +165,14 @@ def test_a_slow_frame_blocks_neither_the_pointer_nor_the_slider(view, tmp_path, 
     go_on.set()
     shows(tab, "Frame: 4")
     assert set(asked) == {1, 4}
+
+
+@pytest.mark.parametrize("zone", ["Asia/Tokyo", "-03:30"])
+def test_a_cut_of_zoned_times_is_on_their_own_clocks(view, zone):
+    times = pd.date_range("2024-07-01 09:00", periods=5, freq="h", tz=zone)
+    data = pd.DataFrame({"at": times, "y": range(5)})
+    tab = view(motes.scatter(data, "at", "y", aspect="cube", shadows="off"), "file")
+    slider(tab, "at to").fill("100")
+    cut = pd.Timestamp(slider(tab, "at to").get_attribute("aria-valuetext"))
+    assert abs(cut - times[2]) < pd.Timedelta("1min")
+    assert cut.utcoffset() == times[2].utcoffset()

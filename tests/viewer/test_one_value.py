@@ -1,30 +1,15 @@
 """A figure is one value: whatever changes it reaches stills, movies and viewers alike."""
 
-import json
-from contextlib import closing
-
 import numpy as np
 import pandas as pd
 import pytest
 from filmed import filmed, xyz
 from plotted import blob, table
+from viewer.talking import move
 
 import motes
-from motes.figure.figure import link_of
-from motes.viewer.session import Session
 
 LAMP = motes.Light(position=(0, -3, 2), size=0.1)
-
-
-def move(figure, **controls):
-    """Do what a browser does when its user changes these controls. Return what it is told."""
-    told = []
-    with closing(Session(link_of(figure), told.append)) as session:
-        session.receive({"type": "hello"})
-        scene = json.loads(told[0][4 : 4 + int.from_bytes(told[0][:4], "little")])
-        session.receive({"type": "view", "view": scene["view"] | controls})
-    assert not any(b'"type": "error"' in message for message in told)
-    return scene
 
 
 def in_steps(kind, tmp_path, **options):

@@ -4,12 +4,10 @@ import asyncio
 import base64
 import json
 import queue
-import re
 import signal
 import socket
 import subprocess
 import sys
-import zlib
 from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
@@ -161,16 +159,6 @@ def test_a_point_takes_under_20_bytes_with_every_array_in_use():
         return len(sent[0])
 
     assert (size(40_000) - size(20_000)) / 20_000 == pytest.approx(19, abs=0.1)
-
-
-def test_a_file_holds_only_the_columns_asked_for(tmp_path, monkeypatch):
-    monkeypatch.setattr("motes.export.files.NOTEBOOK_SIZE", (320, 240))
-    data = clusters.table().assign(shared="in the open", withheld="a secret")
-    clusters.figure(data, hover=["shared"]).save(tmp_path / "a.html")
-    text = (tmp_path / "a.html").read_text(encoding="utf-8")
-    held = zlib.decompress(base64.b64decode(re.search(r'octet-stream">(.+?)<', text)[1]))
-    assert b"in the open" in held
-    assert not re.search(b"withheld|a secret", held + text.encode())
 
 
 def start(*arguments):

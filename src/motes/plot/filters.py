@@ -1,5 +1,6 @@
 """Ways to show only some of a layer's points, which leave its scales and its framing alone."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,4 +38,14 @@ class Between:
         return np.asarray((self.low <= values) & (values <= self.high))
 
 
-Filter = HasLabel | Between
+@dataclass(frozen=True)
+class Visible:
+    """Points whose `opacity` is above 0."""
+
+    opacity: Callable[[Cloud], Array | float]
+
+    def shown(self, cloud: Cloud) -> Array:
+        return np.broadcast_to(np.asarray(self.opacity(cloud)) > 0, len(cloud))
+
+
+Filter = HasLabel | Between | Visible

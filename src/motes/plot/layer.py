@@ -10,6 +10,7 @@ import numpy as np
 from motes.data.cloud import Cloud
 from motes.executor import Merge
 from motes.plot.filters import Filter
+from motes.plot.invisible import without_invisible
 from motes.plot.outline import Body, CloudBody, ShapesBody
 from motes.plot.shapes import Shapes
 from motes.plot.style import Style
@@ -61,6 +62,7 @@ class DataLayer(_Adjustable):
         style, changes = self.fitted, self.adjustments
         if changes.color is not None:
             style = style.recolored(self.cloud, changes.color)
+        style = without_invisible(style, self.cloud)
         material = FINISHES[changes.finish] if changes.finish else style.material
         shown = {"hidden": changes.hidden, "filters": style.filters + changes.filters}
         return replace(style, material=material, magnification=changes.size, **shown)  # type: ignore[arg-type]

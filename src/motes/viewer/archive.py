@@ -8,13 +8,16 @@ from typing import Any
 import numpy as np
 
 from motes.checks import Array
+from motes.data.cloud import Cloud
 from motes.errors import MotesError, notice
 from motes.output import PathLike, replacing
+from motes.plot.layer import Layer
 from motes.plot.plot import Plot
+from motes.renderers.gl.uniforms import ShaderSpace
 from motes.viewer import assets, details
 from motes.viewer.contents import scene_message, step_message, step_refusal
-from motes.viewer.controls import Controls
 from motes.viewer.points import ViewerPoints
+from motes.viewer.publishing import published
 from motes.viewer.shapes import paint_messages
 from motes.viewer.slider import FileSlider, slider_of
 from motes.viewer.wire import Message, pack
@@ -23,25 +26,24 @@ _MOST_FRAME_BYTES = 2**25
 
 
 def save_html(plot: Plot, path: PathLike, still: Callable[[Plot], Array], time: Any = None) -> None:
-    """`still` makes an RGBA picture, for a browser that cannot draw the points."""
+    """Write the file. `still` makes an RGBA picture, for a browser that cannot draw the points."""
+    whole, plot = plot, published(plot)
     slider = slider_of(plot, time)
     if slider and time is not None:
         plot = slider.at(plot, slider.step_of(plot) or 0)
+    elif slider and slider.step_of(plot) is None:  # nobody asked for this column
+        slider = None
     points = ViewerPoints.of(plot)
-    space, color = points.space, Controls.of(plot).color
-    tables = _tables(points)
-    held = {column["name"] for column in tables[0][0]}
     # A trajectory would need each of its frames in each colour.
-    choices = [] if isinstance(slider, FileSlider) else points.color_choices
-    colors = [name for name in choices if name in held or name == color]
-    scene = scene_message(points, space, plot, colors, slider)
-    scene["tables"] = tables
-    others = [name for name in (None, *scene["colors"]) if name != color]
-    paints = [paint_messages(points, space, name)[0] for name in others]
+    colors = [] if isinstance(slider, FileSlider) else _color_choices(points)
+    scene = scene_message(points, points.space, plot, colors, slider)
+    scene["tables"] = _tables(points)
+    paints = [paint_messages(points, points.space, name)[0] for name in scene["colors"]]
     archive: Message = {"scene": scene, "paints": paints}
     if isinstance(slider, FileSlider):
-        archive["steps"] = steps = _frames(slider, points, color)
+        archive["steps"] = steps = _frames(slider, whole, points.space)
         scene["time"]["steps"] = [each["step"] for each in steps]
+    _drop_source_names(archive, points)
     if plot.view.shadows == "bounce":
         notice('An HTML file cannot bounce light, so it shows shadows="volume".')
 
@@ -55,17 +57,45 @@ def save_html(plot: Plot, path: PathLike, still: Callable[[Plot], Array], time: 
         draft.write_text(text, encoding="utf-8", newline="\n")
 
 
-def _frames(slider: FileSlider, points: ViewerPoints, color: str | None) -> list[Message]:
+def _color_choices(points: ViewerPoints) -> list[str]:
+    held = details.asked_for(points.plot.layers[0], points.panels[0].clouds[0])
+    return [name for name in points.color_choices if name in held]
+
+
+def _drop_source_names(archive: Message, points: ViewerPoints) -> None:
+    """Take out what only copied code needs: the source's own names, and the call's arguments."""
+    scene, steps = archive["scene"], [s for s in archive.get("steps", ()) if s["type"] == "step"]
+    if not points.layer:
+        return
+    labels = points.layer.style.labels
+    panels = [panel for shapes in (scene, *steps) for panel in (shapes, *shapes["morePanels"])]
+    for paint in (*archive["paints"], *(panel["paint"] for panel in panels)):
+        paint["arguments"] = {}
+        paint["color"] = labels.names.get(paint["color"], paint["color"])
+        for key in paint.get("keys", ()):
+            key.pop("column", None)
+            for entry in key["entries"]:
+                entry |= {"categories": [], "literals": None}
+    scene["colors"] = [labels.names.get(name, name) for name in scene["colors"]]
+    scene["ownColor"] = labels.name(scene["ownColor"], "color")
+    for scale in scene["scales"]:
+        scale |= {"own": [None, None], "column": labels.names.get(scale["column"], scale["column"])}
+    scene["call"] = scene["call"] and scene["call"] | {"where": None, "takesWhere": False}
+    scene["time"] = scene["time"] and scene["time"] | {"column": None, "literals": None}
+
+
+def _frames(slider: FileSlider, plot: Plot, space: ShaderSpace) -> list[Message]:
     """The answer for each frame, or for as many as there is room for."""
-    own, space = slider.step_of(points.plot), points.space
+    own = slider.step_of(plot)
 
     def answer(step: int) -> Message:
         try:
-            moved = ViewerPoints.of(slider.at(points.plot, step))
-            return step_message(moved, space, step, color) | {"tables": _tables(moved)}
+            moved = ViewerPoints.of(published(slider.at(plot, step)))
+            return step_message(moved, space, step, None) | {"tables": _tables(moved)}
         except MotesError as error:
-            notice((refusal := step_refusal(step, error))["text"])
-            return refusal
+            notice(step_refusal(step, error)["text"])
+            # The reason names the file, and quotes it.
+            return step_refusal(step, MotesError("It is damaged."))
 
     room = max(_MOST_FRAME_BYTES // len(pack(answer(own))), 2)
     spread = np.linspace(0, slider.count - 1, min(room, slider.count)).round().astype(int)
@@ -77,10 +107,9 @@ def _frames(slider: FileSlider, points: ViewerPoints, color: str | None) -> list
 
 def _tables(points: ViewerPoints) -> list[list[list[Message]]]:
     """The columns of each layer of each panel."""
-    return [
-        [
-            [details.stored(*column) for column in details.asked_for(*pair).items()]
-            for pair in zip(panel.panel.layers, panel.clouds, strict=True)
-        ]
-        for panel in points.panels
-    ]
+
+    def table(layer: Layer, cloud: Cloud | None) -> list[Message]:
+        columns = details.as_labelled(layer, details.asked_for(layer, cloud))
+        return [details.stored(*column) for column in columns]
+
+    return [list(map(table, panel.panel.layers, panel.clouds)) for panel in points.panels]

@@ -4,6 +4,7 @@
 code that holds one of those also holds the scales that are on the screen.
 """
 
+from datetime import tzinfo
 from numbers import Real
 
 import numpy as np
@@ -75,6 +76,7 @@ def scale_messages(plot: Plot) -> list[Message]:
             "name": plain(guide.name),
             "column": (*first.cloud.axes, "z")[axis],
             "kind": scale.kind,
+            "zone": _zone(scale.zone),
             "log": scale.log,
             "factor": scale.factor,
             "offset": scale.offset,
@@ -84,6 +86,14 @@ def scale_messages(plot: Plot) -> list[Message]:
         }
 
     return list(map(message, range(len(guides_of(plot)))))
+
+
+def _zone(zone: tzinfo | None) -> str | float | None:
+    """A zone as its offset in minutes if that is fixed, or else by its name."""
+    if zone is None:
+        return None
+    offset = zone.utcoffset(None)
+    return str(zone) if offset is None else offset.total_seconds() / 60
 
 
 def _limit(end: object) -> float | str | None:

@@ -6,13 +6,16 @@ import numpy as np
 import pandas as pd
 
 from motes.data.cloud import Cloud
-from motes.data.values import as_numbers
+from motes.data.values import as_numbers, distinct, label_codes
 from motes.plot.coloring import HEIGHT
 from motes.plot.layer import DataLayer, Layer
+from motes.plot.legend import OTHER
+from motes.viewer.annotations import plain
 from motes.viewer.wire import Message, narrowed
 
 _MOST_COLUMNS = 12
 _LONGEST_TEXT = 200
+_COLOR = "colour"  # stands for the name of values that have none
 _EXACT = 2**53  # JavaScript has every whole number below this
 
 Columns = dict[str, pd.Series]
@@ -28,7 +31,7 @@ def asked_for(layer: Layer, cloud: Cloud | None) -> Columns:
     style = layer.style
     coloring, columns = style.coloring, {}
     if coloring.scale and (coloring.about != HEIGHT or HEIGHT in cloud.dataset.table):
-        columns[coloring.about or "colour"] = coloring.read(cloud)
+        columns[coloring.about or _COLOR] = coloring.read(cloud)
     scales = zip(cloud.axes, cloud.transform.scales, strict=False)
     for name in [*(style.options.hover or ()), *(n for n, s in scales if s.kind != "numbers")]:
         values = cloud.column("hover", name)
@@ -47,6 +50,32 @@ def shown(layer: Layer, cloud: Cloud | None) -> Columns:
     for name in (labels + others)[: _MOST_COLUMNS - len(cloud.axes)]:
         columns.setdefault(name, cloud.column("hover", name))
     return columns | coordinates(cloud)
+
+
+def as_labelled(layer: Layer, columns: Columns) -> list[tuple[str, pd.Series]]:
+    """The columns under the names that the figure gives them and their values."""
+    if not isinstance(layer, DataLayer):
+        return list(columns.items())
+    style, labels = layer.style, layer.style.labels
+    roles = {
+        getattr(style.sizing.size, "title", None): "size",
+        style.coloring.about or _COLOR: "color",
+    }
+
+    def labelled(column: str, values: pd.Series) -> tuple[str, pd.Series]:
+        role = roles.get(column)
+        name = plain(labels.names.get(role or column, labels.names.get(column, column)))
+        # A legend with a highlight calls all the other categories by one name.
+        chosen = role == "color" and style.highlight and style.highlight.labels
+        chosen = () if column in (style.options.hover or ()) else chosen
+        if not (chosen or column in labels.values or role in labels.values):
+            return name, values
+        found = distinct(values)[0]
+        shown = (OTHER if chosen and label not in chosen else label for label in found)
+        texts = [plain(labels.value(column, label, role)) for label in shown]
+        return name, pd.Series(np.array([*texts, None], object)[label_codes(values, list(found))])
+
+    return [labelled(*column) for column in columns.items()]
 
 
 def coordinates(cloud: Cloud | None) -> Columns:

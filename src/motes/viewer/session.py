@@ -100,8 +100,8 @@ class Session:
         panel = self._points.panels[number]
         point = checks.whole("point", message["point"], 0, len(panel.order) - 1)
         layer, place = panel.locate(point)
-        columns = self._columns(panel, layer)
-        cells = [(name, details.cell(values.iloc[place])) for name, values in columns.items()]
+        columns = details.as_labelled(panel.panel.layers[layer], self._columns(panel, layer))
+        cells = [(name, details.cell(values.iloc[place])) for name, values in columns]
         self._send({"type": "details", "panel": number, "point": point, "cells": cells})
 
     def _on_select(self, message: Message) -> None:
