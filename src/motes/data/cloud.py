@@ -33,7 +33,7 @@ class Cloud:
 
     Where rows were left out, `rows` numbers the ones that are left, in order, and `omitted`
     counts the others by reason. In a partition, `first_row` and `first_point` count those of the
-    partitions before it.
+    partitions before it. `groupings` are the columns whose categories must all be in the frame.
     """
 
     dataset: Dataset
@@ -44,6 +44,7 @@ class Cloud:
     omitted: Counter[str] = field(default_factory=Counter)
     first_row: int = 0
     first_point: int = 0
+    groupings: tuple[Any, ...] = ()
 
     in_memory: ClassVar[bool] = True
 

@@ -5,14 +5,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from motes.checks import Array, Vector
 from motes.data.cloud import Cloud
 from motes.data.molecules import unwrapped
-from motes.data.selection import Selection
+from motes.data.selection import AXIS_NAMES, Selection
 from motes.data.transform import Transform
 from motes.readers import Cell, Dataset
 from motes.readers.axes import Axes, usual_axes
+from motes.readers.pairing import by_index
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,12 @@ class Query:
     @property
     def names(self) -> tuple[Any, ...]:
         return *self.required, *self.optional
+
+    def paired(self, labels: pd.Index | None) -> "Query":
+        """With the axes and the mask that came as Series in the order of these row labels."""
+        x, y, z = map(by_index, AXIS_NAMES, self.axes, [labels] * 3)
+        where = by_index("where", self.selection.where, labels)
+        return replace(self, axes=(x, y, z), selection=replace(self.selection, where=where))
 
     def select(self, dataset: Dataset, axes: Axes, transform: Transform | None = None) -> Cloud:
         """The rows to draw, with no word about those that are left out."""

@@ -44,6 +44,11 @@ class Source(ABC):
         """The one file that is read, if there is one."""
         return None
 
+    def row_labels(self, dataset: Dataset) -> pd.Index | None:
+        """The index that a caller's Series may share. A file's is the one that `read` gives."""
+        is_numbered = self.path and dataset.row_labels is None
+        return dataset.table.index if is_numbered else dataset.row_labels
+
 
 @dataclass(frozen=True, eq=False)
 class MemorySource(Source):
@@ -56,7 +61,9 @@ class MemorySource(Source):
     in_memory = True
 
     def gather(self, query: Query) -> Cloud:
-        dataset, names = _with_given_axes(self._read(query), query)
+        dataset = self._read(query)
+        query = query.paired(self.row_labels(dataset) if dataset else _index_of(query.axes[0]))
+        dataset, names = _with_given_axes(dataset, query)
         cloud = query.select(dataset, dataset.axes(*names))
         query.selection.mention_unknown_labels(dataset, cloud.axes)
         account_for(len(dataset.table), cloud.omitted)
@@ -146,7 +153,7 @@ def _with_given_axes(dataset: Dataset | None, query: Query) -> tuple[Dataset, li
     if dataset is None:
         if not {"x", "y"} <= given.keys() or query.reading:
             raise MotesError("There is no data. Pass a table or a path, or values for x, y and z.")
-        index = given["x"].index if isinstance(names["x"], pd.Series) else None
+        index = _index_of(names["x"])
         dataset = Dataset(pd.DataFrame(index=range(len(given["x"]))), row_labels=index)
         names["z"] = NO_AXIS if names["z"] is None else names["z"]
     for axis, values in given.items():
@@ -159,6 +166,10 @@ def _with_given_axes(dataset: Dataset | None, query: Query) -> tuple[Dataset, li
         dataset = replace(dataset, table=table.assign(**{name: values}), units=units)
         names[axis] = name
     return dataset, list(names.values())
+
+
+def _index_of(values: Any) -> pd.Index | None:
+    return values.index if isinstance(values, pd.Series) else None
 
 
 def _renumbered(task: Callable[[int, Any], R], numbers: list[int], place: int, item: Any) -> R:

@@ -110,11 +110,13 @@ class AxisScale:
 class Transform:
     """Three scales, of which a figure in two dimensions leaves the last alone.
 
-    `aspect` is the value of the option that gives this transform, with "auto" resolved.
+    `aspect` is the value of the option that gives this transform, with "auto" resolved. If
+    motes stretched one `odd_axis` to suit the two others, that is three factors.
     """
 
     scales: tuple[AxisScale, ...] = (AxisScale(),) * 3
     aspect: str | tuple[float, ...] = "equal"
+    odd_axis: int | None = None
 
     @classmethod
     def of(cls, dataset: Dataset, axes: Sequence[str]) -> "Transform":

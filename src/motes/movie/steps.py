@@ -153,7 +153,7 @@ def _column(layers: list[DataLayer], time: Any) -> dict[Layer, _PlayedLayer]:
 
     def played(layer: DataLayer) -> _PlayedLayer:
         cloud, steps = layer.cloud, groups[layer.cloud]
-        extent = replace(Extent.canonical(cloud), span=layer.fitted.span)
+        extent = replace(Extent.of(cloud), span=layer.fitted.span)
         fitted = replace(layer.fitted, time=time).sized_for(cloud.take(max(steps, key=len)), extent)
         sizes = [len(places) for places in steps]
 

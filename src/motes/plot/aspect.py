@@ -23,6 +23,8 @@ from motes.scene import Camera
 _ROD, _UNLIKE_IN_3D, _UNLIKE_IN_2D = 50, 10, 4
 # An axis is at most this many times as long as its central 98% of points, whatever its outliers.
 _MOST_SPARSE = 3
+# A column of no more distinct numbers than this counts sections or steps.
+_MOST_LAYERS = 100
 
 
 def fit_transform(cloud: Cloud, options: Options) -> Transform:
@@ -31,6 +33,8 @@ def fit_transform(cloud: Cloud, options: Options) -> Transform:
     unscaled, aspect = _with_seams(Transform(tuple(scales)), [cloud]), options.aspect
     cloud = cloud.transformed(unscaled) if not unscaled.encodes_like(cloud.transform) else cloud
     if is_word(aspect, "auto"):
+        if (odd := _odd_axis(cloud, unscaled, options)) is not None:
+            return stretched(unscaled, odd, [cloud])
         aspect = _automatic(cloud, unscaled, options)
     return scaled(unscaled, aspect, [cloud])
 
@@ -51,15 +55,31 @@ def scaled(
     return Transform(tuple(scales), aspect)
 
 
+def stretched(transform: Transform, odd: int, clouds: Sequence[Cloud]) -> Transform:
+    """With two axes as they are, and the `odd` one about as long as they."""
+    plain = scaled(transform, "equal", clouds)
+    lengths = [_range(clouds, *pair)[1] for pair in enumerate(plain.scales)]
+    own, (short, long) = lengths.pop(odd), sorted(lengths)
+    side = max(np.sqrt(short) * np.sqrt(long), long / 2)
+    factor = float(f"{side / own:.4g}") if side and own else 1.0
+    factors = tuple(factor if axis == odd else 1.0 for axis in range(3))
+    return replace(scaled(plain, factors, clouds), odd_axis=odd)
+
+
 def needs_axes(transform: Transform) -> bool:
     """Whether lengths in the picture mean nothing without ticks."""
-    return transform.aspect == "cube" or not all(scale.is_linear for scale in transform.scales)
+    is_fitted = transform.aspect == "cube" or transform.odd_axis is not None
+    return is_fitted or not all(scale.is_linear for scale in transform.scales)
 
 
 def is_in_data_units(options: Options) -> bool:
     """Whether the caller has written lengths or positions that hold only with equal axes."""
+    return _places_things(options) or not is_word(options.radius, "auto")
+
+
+def _places_things(options: Options) -> bool:
     is_placed = options.light is not None and options.light.position is not None
-    return is_placed or isinstance(options.camera, Camera) or not is_word(options.radius, "auto")
+    return is_placed or isinstance(options.camera, Camera)
 
 
 def joint_transform(layers: Sequence[DataLayer]) -> Transform:
@@ -81,13 +101,16 @@ def joint_transform(layers: Sequence[DataLayer]) -> Transform:
         zone = next(filter(None, (side.zone for side in sides)), None)
         unit = _joint_unit(axis, sides, clouds)
         scales.append(replace(sides[0], labels=tuple(labels), zone=zone, unit=unit))
-    aspect = next((t.aspect for t in transforms if t.aspect != "equal"), "equal")
+    leader = next((each for each in transforms if each.aspect != "equal"), transforms[0])
     if is_in_data_units(options) or not is_word(options.aspect, "auto"):
-        aspect = transforms[0].aspect
+        leader = transforms[0]
     units = common_units([scale.unit for scale in scales])
     scales = [replace(scale, unit=unit) for scale, unit in zip(scales, units, strict=True)]
     encoding = _with_seams(Transform(tuple(scales)), clouds)
-    return scaled(encoding, aspect, [cloud.transformed(encoding) for cloud in clouds])
+    encoded = [cloud.transformed(encoding) for cloud in clouds]
+    if leader.odd_axis is not None:
+        return stretched(encoding, leader.odd_axis, encoded)
+    return scaled(encoding, leader.aspect, encoded)
 
 
 def _joint_unit(axis: str, sides: Sequence[AxisScale], clouds: Sequence[Cloud]) -> Unit | None:
@@ -111,6 +134,34 @@ def _with_seams(transform: Transform, clouds: Sequence[Cloud]) -> Transform:
     return replace(transform, scales=tuple(scales))
 
 
+def _odd_axis(cloud: Cloud, transform: Transform, options: Options) -> int | None:
+    """The one axis of three that is unlike the two others, which are coordinates of one space."""
+    dataset, axes = cloud.dataset, cloud.axes
+    if len(axes) < 3 or _places_things(options) or (dataset.axis_lengths and axes == dataset.coordinates):
+        return None
+    if (reason := _difference(cloud, transform)) is None:
+        return None
+    for odd in (2, 1, 0):
+        pair = [axis for axis in range(3) if axis != odd]
+        if _are_one_space(cloud, transform, pair, odd):
+            notice(f'{reason}, so {axes[odd]!r} has its own scale. aspect="equal" gives all the same.')
+            return odd
+    return None
+
+
+def _are_one_space(cloud: Cloud, transform: Transform, pair: list[int], odd: int) -> bool:
+    """By their names, or because they are alike and the third axis only stacks layers of them."""
+    dataset, names = cloud.dataset, tuple(cloud.axes[axis] for axis in pair)
+    if _difference(cloud, transform, pair) is not None:
+        return False
+    runs = [*usual_axes(names), dataset.coordinates or (), *dataset.embeddings.values()]
+    if any(set(names) <= set(run) for run in runs) or is_geographic(names):
+        return True
+    levels = np.unique(cloud.positions[cloud.canonical_sample, odd])
+    is_stack = len(levels) <= min(_MOST_LAYERS, cloud.count / 10)
+    return odd == 2 and (is_stack or transform.scales[odd].kind != "numbers")
+
+
 def _automatic(cloud: Cloud, transform: Transform, options: Options) -> str | tuple[float, ...]:
     dataset, is_pinned = cloud.dataset, is_in_data_units(options)
     if dataset.axis_lengths and cloud.axes == dataset.coordinates and not is_pinned:
@@ -127,15 +178,17 @@ def _automatic(cloud: Cloud, transform: Transform, options: Options) -> str | tu
     return "cube"
 
 
-def _difference(cloud: Cloud, transform: Transform) -> str | None:
-    """Why the axes are plainly not one kind of length, if they are not."""
-    axes = cloud.axes
-    for name, scale in zip(axes, transform.scales, strict=False):
+def _difference(cloud: Cloud, transform: Transform, among: Sequence[int] = ()) -> str | None:
+    """Why the axes, or those `among` them, are plainly not one kind of length, if they are not."""
+    places = list(among or range(len(cloud.axes)))
+    axes, scales = tuple(cloud.axes[n] for n in places), [transform.scales[n] for n in places]
+    kind = cloud.dataset.kind_along(axes)
+    for name, scale in zip(axes, scales, strict=True):
         if not scale.is_linear:
             return f"{name!r} is on a log scale" if scale.log else f"{name!r} holds {scale.kind}"
-    if cloud.kind == "embedding" or (cloud.kind != "table" and has_own_axes(cloud.dataset, axes)):
+    if kind == "embedding" or (kind != "table" and has_own_axes(cloud.dataset, axes)):
         return None
-    stated = zip(axes, transform.scales, strict=False)
+    stated = zip(axes, scales, strict=True)
     each = [scale.unit.name if scale.unit else unit_in(name) for name, scale in stated]
     if len(units := set(filter(None, each))) > 1:
         return f"The axes are in {' and '.join(sorted(units))}"
@@ -143,7 +196,7 @@ def _difference(cloud: Cloud, transform: Transform) -> str | None:
         return None
     if is_geographic(axes) and len(axes) == 3:
         return f"{axes[0]!r} and {axes[1]!r} are degrees, and {axes[2]!r} is not"
-    sample = cloud.positions[cloud.canonical_sample, : len(axes)].astype(np.float64)
+    sample = cloud.positions[cloud.canonical_sample][:, places].astype(np.float64)
     spreads = np.subtract(*np.percentile(sample[:: len(sample) // 8192 + 1], [95, 5], axis=0))
     *others, widest = (
         (axis for axis in spreads.argsort() if spreads[axis] > 0) if spreads.any() else [0]

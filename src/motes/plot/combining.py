@@ -132,8 +132,8 @@ def _in_one_space(plot: Plot, transform: Transform, in_one_picture: bool) -> Plo
     """Automatic sizes are fitted again, to the picture that the layers are now seen in."""
     clouds = list(dict.fromkeys(layer.cloud for layer in plot.data_layers))
     moved = {cloud: cloud.transformed(transform) for cloud in clouds}
-    largest = max(moved.values(), key=lambda cloud: (len(cloud) > 1) * Extent.canonical(cloud).span)
-    span = Extent.canonical(largest).span
+    largest = max(moved.values(), key=lambda cloud: (len(cloud) > 1) * Extent.of(cloud).span)
+    span = Extent.of(largest).span
 
     def placed(layer: Layer) -> Layer:
         if not isinstance(layer, DataLayer):
@@ -145,7 +145,7 @@ def _in_one_space(plot: Plot, transform: Transform, in_one_picture: bool) -> Plo
             labels = Labels.fit(cloud, style.options.labels)
             style = replace(style, labels=labels).colored(cloud, style.options)
         if cloud is not layer.cloud or (in_one_picture and cloud is not largest):
-            style = style.sized_for(cloud, replace(Extent.canonical(cloud), span=span))
+            style = style.sized_for(cloud, replace(Extent.of(cloud), span=span))
         return replace(layer, cloud=cloud, fitted=style)
 
     return plot.with_layers(placed)

@@ -1,9 +1,6 @@
 """Options that are each good, but do not go with each other or with the source."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-
-import pandas as pd
 
 from motes.data.cloud import Cloud
 from motes.data.selection import AXIS_NAMES
@@ -42,22 +39,6 @@ def for_partitions(options: Options) -> Options:
             "Pass a part that fits in memory."
         )
     return replace(options, shadows=shadows)
-
-
-def mention_unaligned(
-    cloud: Cloud, options: Options, per_row: Iterable[str], is_file: bool
-) -> None:
-    """pandas pairs rows up by their index, and its users may expect that here."""
-    dataset = cloud.dataset
-    index = dataset.table.index if is_file and dataset.row_labels is None else dataset.row_labels
-    for name in per_row:
-        if index is None or not isinstance(values := getattr(options, name), pd.Series):
-            continue
-        if not values.index.equals(index) and values.index.isin(index).all():
-            notice(
-                f"The index of {name} is in another order than the data's. Values pair up with "
-                "rows by position: to pair them by index, pass values.loc[data.index]."
-            )
 
 
 def mention_idle_labels(cloud: Cloud, options: Options) -> None:

@@ -1,28 +1,37 @@
 """How far a cloud extends, leaving aside its far outliers."""
 
+from collections import Counter
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
+import pandas as pd
 
 from motes.checks import Array
 from motes.data.cloud import Cloud
+from motes.data.values import chunks, factorize, label_text
 from motes.scene.geometry import even_sample
 
 _SAMPLE = 16_384
 # In units of the core's radius: the empty space that cuts an island off, and the most that a
-# thinning tail is followed.
-_GAP, _TAIL = 0.35, 2.4
-# A table's tail is data. A scan's is stray returns.
-_SCAN_TAIL = 1.25
+# thinning tail is followed. A scan's tail is stray returns.
+_GAP, _TAIL, _SCAN_TAIL = 0.35, 2.4, 1.25
 # The share of a LiDAR sweep that is its dense part.
 _DENSE = 0.93
+# A table's rows are all data. This share of them, or a handful, are strays if they lie this many
+# times as far out as any other. A few more are if they would turn all the rest into a dot.
+_STRAY_SHARE, _HANDFUL, _WRECKING = 0.001, 5, 2.0
+_MOST_STRAYS, _DWARFING = 30, 20.0
 
 
 @dataclass(frozen=True, eq=False)
 class Extent:
-    """Points within `radius` of `middle` are to be framed, and `sample` numbers some of them.
+    """The ball that holds the points that are to be framed, and a `sample` of their places.
 
-    `span` is about the height of a picture that they fill, from any side.
+    `span` is about the height of a picture that they fill, from any side. None of it depends on
+    the order of the rows.
     """
 
     middle: Array
@@ -32,33 +41,56 @@ class Extent:
 
     @classmethod
     def of(cls, cloud: Cloud) -> "Extent":
-        return cls._of(cloud, cloud.sample(_SAMPLE))
+        if cloud not in _extents:
+            _extents[cloud] = cls._fit(cloud)
+        return _extents[cloud]
 
     @classmethod
-    def canonical(cls, cloud: Cloud) -> "Extent":
-        """The same in whatever order the rows are."""
-        return cls._of(cloud, even_sample(cloud.canonical_sample, _SAMPLE))
-
-    @classmethod
-    def _of(cls, cloud: Cloud, sample: Array) -> "Extent":
+    def _fit(cls, cloud: Cloud) -> "Extent":
+        sample = even_sample(cloud.canonical_sample, _SAMPLE)
         # By columns, or NumPy would reduce along a stride.
         columns = np.array(cloud.centers.take(sample, axis=0).T, np.float64, order="C")
         middle = np.median(columns, axis=1)
         distances = np.linalg.norm(columns - middle[:, None], axis=0)
-        radius = _framed_radius(
-            np.sort(distances), _SCAN_TAIL if cloud.dataset.kind == "scan" else _TAIL
-        )
+        if cloud.kind in ("table", "embedding"):
+            radius = _radius_without_strays(np.sort(distances))
+        else:
+            radius = _core_radius(np.sort(distances), _SCAN_TAIL if cloud.kind == "scan" else _TAIL)
         if cloud.dataset.thins_out:
             radius = min(radius, float(np.quantile(distances, _DENSE)))
+        spared = _far_categories(cloud, middle, radius)
+        radius = float(np.linalg.norm(spared - middle, axis=1).max(initial=radius) * (1 + 1e-9))
         inside = distances <= radius
-        span = 0.75 * float(np.linalg.norm(np.ptp(columns.compress(inside, axis=1), axis=1)))
+        framed = np.hstack([columns.compress(inside, axis=1), spared.T])
+        span = 0.75 * float(np.linalg.norm(np.ptp(framed, axis=1)))
         if span < 1e-90:  # one place has no scale of its own
             span = max(1.0, 1e-3 * float(np.abs(middle).max()))
         return cls(middle, radius, sample[inside], span)
 
 
-def _framed_radius(distances: Array, longest_tail: float) -> float:
+# Sizes, the pose and the frame all ask for it, and in partitions it can cost a pass.
+_extents: WeakKeyDictionary[Cloud, Extent] = WeakKeyDictionary()
+
+
+def has_strays(cloud: Cloud) -> bool:
+    """Whether any point may lie beyond the extent."""
+    extent = Extent.of(cloud)
+    return bool(len(_beyond(cloud, extent.middle, extent.radius)))
+
+
+def _radius_without_strays(distances: Array) -> float:
     """`distances` from the middle are sorted."""
+    count = len(distances)
+    few = min(max(round(_STRAY_SHARE * count), _HANDFUL), max(count // 20, 1))
+    more = max(few, min(_MOST_STRAYS, count // 30))
+    if count < 10:
+        return np.inf
+    radii = _WRECKING * distances[-1 - few], _DWARFING * distances[-1 - more]
+    return float(min(filter(None, radii), default=np.inf))
+
+
+def _core_radius(distances: Array, longest_tail: float) -> float:
+    """The same for a scan or a simulation, whose islands and thin tails are left out."""
     last = len(distances) - 1
     core = min(distances[int(np.ceil(0.99 * last))], 5 * distances[int(0.92 * last)])
     if len(distances) < 10 or core == 0:
@@ -69,3 +101,40 @@ def _framed_radius(distances: Array, longest_tail: float) -> float:
     return float(
         min(tail[gaps.argmax()] + _GAP * core if gaps.any() else np.inf, longest_tail * core)
     )
+
+
+def _far_categories(cloud: Cloud, middle: Array, radius: float) -> Array:
+    """The points (N, 3) beyond the radius whose category has half of its rows there, or more."""
+    spared = [np.empty((0, 3))]
+    for source in cloud.groupings:
+        work = partial(_census, source, middle, radius)
+        totals, labels, points = cloud.fold("Framing", work, _joined)
+        distances = pd.Series(np.linalg.norm(points - middle, axis=1))
+        groups = distances.groupby(labels)
+        is_far = 2 * groups.transform("size") >= np.array([totals[label] for label in labels])
+        spared.append(points[is_far & (distances <= _WRECKING * groups.transform("median"))])
+    return np.vstack(spared)
+
+
+_Census = tuple[Counter[str], Array, Array]
+
+
+def _census(source: Any, middle: Array, radius: float, cloud: Cloud) -> _Census:
+    """How many rows each label has, and the labels and centres of those beyond the radius."""
+    codes, found = factorize(cloud.column("color", source))
+    names = np.array([label_text(label) for label in found], object)
+    counts = np.bincount(codes[codes >= 0], minlength=len(names))
+    far = _beyond(cloud, middle, radius)
+    far = far[codes[far] >= 0]
+    return Counter(dict(zip(names, counts, strict=True))), names[codes[far]], cloud.centers[far]
+
+
+def _joined(parts: list[_Census]) -> _Census:
+    totals, labels, points = zip(*parts, strict=True)
+    return sum(totals, Counter[str]()), np.concatenate(labels), np.vstack(points)
+
+
+def _beyond(cloud: Cloud, middle: Array, radius: float) -> Array:
+    """The places of the points that are farther than that from the middle."""
+    offsets = (cloud.centers[part] - middle for part in chunks(len(cloud)))
+    return np.flatnonzero(np.concatenate([np.einsum("ij,ij->i", d, d) > radius**2 for d in offsets]))

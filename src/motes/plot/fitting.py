@@ -16,6 +16,7 @@ from motes.plot import conflicts, studio
 from motes.plot.arguments import checked
 from motes.plot.aspect import fit_transform, needs_axes
 from motes.plot.framing import Framing, outward
+from motes.plot.groupings import groupings
 from motes.plot.guides import ScaleBar
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.options import Options, is_given
@@ -26,6 +27,7 @@ from motes.plot.pose import Pose
 from motes.plot.querying import query_of
 from motes.plot.view import View
 from motes.readers.files import paths_of
+from motes.readers.pairing import by_index
 from motes.scene import Camera, Scene, Spheres
 from motes.scene.geometry import BULK_SAMPLE, bulk
 
@@ -41,9 +43,12 @@ def fit_plot(source: Source, options: Options) -> Plot:
         options = conflicts.for_partitions(options)
     query = replace(query_of(options), outward=outward(Pose.likely(options)))
     cloud = source.gather(query)
-    conflicts.mention_unaligned(cloud, options, query.per_row, source.path is not None)
+    index = source.row_labels(cloud.dataset)
+    options = replace(options, **{n: by_index(n, getattr(options, n), index) for n in query.per_row})
     cloud = cloud.transformed(fit_transform(cloud, options))
     axes = bool(options.axes) if is_given(options.axes) else needs_axes(cloud.transform)
+    if named := groupings(cloud, options):
+        cloud = replace(cloud, groupings=named)
     pose = Pose.fit(cloud, options, axes)
     panels = tuple(fit_panels(cloud, options, pose.up, source.path))
     layer = panels[0].data_layers[0]

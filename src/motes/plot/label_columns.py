@@ -10,6 +10,7 @@ from motes.data.cloud import Cloud
 from motes.data.values import FEW_LABELS, as_numbers, factorize
 from motes.errors import MotesError
 from motes.plot.options import RAMP_OPTIONS, Options, is_given
+from motes.scene.geometry import even_sample
 
 _LABEL_NAME = re.compile(
     r"(label|class|cluster|category|group|type|species|target|digit|leiden|louvain)(e?s)?$", re.I
@@ -41,7 +42,7 @@ def evident_label(cloud: Cloud) -> str | None:
     names = [name for name in table if name not in axes and table[name].dtype.kind in "Obiu"]
     if not names:
         return None
-    places = cloud.sample(4096)
+    places = even_sample(cloud.canonical_sample, 4096)
     rows = places if cloud.rows is None else cloud.rows[places]
     # Ranks, so that a far outlier explains nothing.
     ranks = pd.DataFrame(cloud.centers[places]).rank(pct=True).to_numpy()

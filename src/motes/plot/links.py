@@ -111,7 +111,7 @@ class Edges:
 
     @classmethod
     def fit(cls, given: Any, cloud: Cloud, radii: Array) -> "Edges":
-        (rows, atoms), extent = edge_rows(given, cloud.dataset), Extent.canonical(cloud)
+        (rows, atoms), extent = edge_rows(given, cloud.dataset), Extent.of(cloud)
         own = rows_of(cloud.dataset, atoms, rows)
         if not np.array_equal(own, rows):
             notice(

@@ -11,6 +11,7 @@ from motes import checks
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.partitioned import add
+from motes.data.sampling import SKEW
 from motes.data.values import chunks
 from motes.executor import Merge
 from motes.plot.box import corners
@@ -48,7 +49,9 @@ class CloudBody:
         cloud, search = self.cloud, self.search(directions)
         places = search.extent.sample
         sample = Outline(cloud.centers[places], self.sizing.radii(cloud)[places])
-        return join([sample, search.fold(cloud, search.fringe, join)])
+        centers, radii, outliers = search.fold(cloud, search.fringe, join)
+        order = np.lexsort([radii, centers @ SKEW])  # whatever the order of the rows
+        return join([sample, Outline(centers[order], radii[order], outliers)])
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,7 @@ class Pose:
         if not is_given(up):
             up = scan_up(cloud) if dataset.kind == "scan" else parse_up(dataset.up or "z")
         if dataset.kind == "scan" and not any(map(is_given, angles)):
-            extent = Extent.canonical(cloud)
+            extent = Extent.of(cloud)
             points = cloud.centers[extent.sample] - extent.middle
             angles = scan_view(points, up, from_camera=dataset.up == CAMERA_UP)
         if dataset.kind == "atoms" and not (dataset.cell or any(map(is_given, angles)) or is_flat):

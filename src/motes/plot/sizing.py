@@ -81,7 +81,7 @@ class Sizing:
     """A `radius` (a number, values, or None for the data's own) times a `size`.
 
     Labels in `by_label` have radii of their own. Bonded atoms are `ball` times their usual size.
-    No radius of the data's own is below `least`.
+    No radius of the data's own is below `least`. A radius that `is_given` is in the data's unit.
     """
 
     radius: Any
@@ -89,6 +89,7 @@ class Sizing:
     by_label: ByLabel | None = None
     ball: float = 1.0
     least: float = 0.0
+    is_given: bool = False
 
     @classmethod
     def fit(cls, cloud: Cloud, coloring: Coloring, options: Options) -> "Sizing":
@@ -96,10 +97,11 @@ class Sizing:
         size, radius, by_label = 1.0 if options.size is None else options.size, options.radius, None
         if isinstance(radius, Mapping):
             by_label, radius = ByLabel.fit("radius", radius, cloud, coloring), "auto"
-        if is_word(radius, "auto"):
+        if not (is_given := not is_word(radius, "auto")):
             has_own = cloud.dataset.radii is not None and cloud.transform.aspect != "cube"
             radius = None if has_own else 1.0
-        return cls(radius, size if isinstance(size, float) else Areas.fit(cloud, size), by_label)
+        size = size if isinstance(size, float) else Areas.fit(cloud, size)
+        return cls(radius, size, by_label, is_given=is_given)
 
     def for_bonds(self, cloud: Cloud, length: float) -> "Sizing":
         """With balls small enough to show bonds of that length between them."""
@@ -122,8 +124,8 @@ class Sizing:
         radius, size = self.radius, self.size
         if radius is None:
             radius = (cloud.kept(np.asarray(cloud.dataset.radii)) * self.ball).clip(self.least)
-        elif not isinstance(radius, float):
-            radius = cloud.numbers("radius", radius)
+        elif self.is_given:
+            radius = cloud.lengths("radius", radius)
         if self.by_label:
             radius = self.by_label.values(cloud, otherwise=radius)
         radius = checks.compact(checks.radii("radius", radius, len(cloud)))
@@ -168,7 +170,7 @@ def facet_growth(cloud: Cloud, facet: Any) -> float:
     """A facet has fewer points, in a smaller picture, and so they can be larger."""
     if facet is None:
         return 1.0
-    codes = factorize(cloud.column("facet", facet).iloc[cloud.sample(16_384)])[0]
+    codes = factorize(cloud.column("facet", facet).iloc[cloud.canonical_sample])[0]
     return min(2.0, float(len(codes) / np.bincount(codes.astype(np.intp) + 1).max()) ** 0.5)
 
 

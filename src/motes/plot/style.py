@@ -76,7 +76,7 @@ class Style:
             Labels.fit(cloud, options.labels),
             box=PeriodicBox.fit(cloud, options),
             turns=fit_turns(cloud, coloring) if is_opaque and _shows_all(options) else None,
-        ).sized_for(cloud, Extent.canonical(cloud))
+        ).sized_for(cloud, Extent.of(cloud))
 
     @property
     def draws_points(self) -> bool:

@@ -19,6 +19,7 @@ from motes.readers.dtypes import arrow_column, masked_integers, plain_column
 from motes.readers.objects import wrapper_of
 from motes.readers.options import ANNDATA_OPTIONS, ReadOptions
 from motes.readers.streams import check_width
+from motes.readers.pairing import by_index
 from motes.readers.units import split_quantity
 
 
@@ -92,7 +93,9 @@ def from_array(array: NDArray[Any]) -> Dataset:
 
 
 def from_mapping(data: Mapping[Any, Any]) -> Dataset:
-    """Wrap columns of one length. Rows pair up by position, whatever index a Series has."""
+    """Wrap columns of one length. Series that have the same labels pair up by them."""
+    labels = next((each.index for each in data.values() if isinstance(each, pd.Series)), None)
+    data = {name: by_index(f"column {name!r}", each, labels) for name, each in data.items()}
     for name, values in data.items():
         checks.row_count(f"Column {name!r}", values)
     quantities = {name: split_quantity(values) for name, values in data.items()}
