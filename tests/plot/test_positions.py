@@ -45,7 +45,7 @@ def test_other_labels_pair_by_position_and_repeated_ones_are_refused():
     expected = colors_of(motes.scatter(frame, color="kind"))
     np.testing.assert_array_equal(colors_of(motes.scatter(frame, color=fresh)), expected)
     twice = pd.concat([frame, frame])
-    with pytest.raises(motes.MotesError, match="index of where .* some repeat"):
+    with pytest.raises(motes.MotesError, match=r"index of where .* some repeat"):
         motes.scatter(twice.sort_values("x"), where=twice.x > 0)
 
 

@@ -153,8 +153,8 @@ def test_a_thing_cut_out_of_a_depth_image_is_upright(tmp_path, rng):
 def test_a_box_seen_from_above_does_not_lie_on_a_side(tmp_path, rng, heading):
     sides = [sheet(rng, 3000, [0, 0, 0], way, [0, 0.22, 0]) for way in ([0.1, 0, 0], [0, 0, 0.1])]
     turn = Rotation.from_euler("yx", [-heading, 35], degrees=True)
-    up = camera_of(save(tmp_path / "a.pcd", turn.apply(np.vstack(sides)) + [0, -0.2, 0.8])).up
-    assert up == (0, -1, 0)
+    points = turn.apply(np.vstack(sides)) + np.array([0, -0.2, 0.8])
+    assert camera_of(save(tmp_path / "a.pcd", points)).up == (0, -1, 0)
 
 
 def test_what_only_lies_above_the_origin_is_no_depth_image(tmp_path, rng):

@@ -137,14 +137,20 @@ def _with_seams(transform: Transform, clouds: Sequence[Cloud]) -> Transform:
 def _odd_axis(cloud: Cloud, transform: Transform, options: Options) -> int | None:
     """The one axis of three that is unlike the two others, which are coordinates of one space."""
     dataset, axes = cloud.dataset, cloud.axes
-    if len(axes) < 3 or _places_things(options) or (dataset.axis_lengths and axes == dataset.coordinates):
+    if (
+        len(axes) < 3
+        or _places_things(options)
+        or (dataset.axis_lengths and axes == dataset.coordinates)
+    ):
         return None
     if (reason := _difference(cloud, transform)) is None:
         return None
     for odd in (2, 1, 0):
         pair = [axis for axis in range(3) if axis != odd]
         if _are_one_space(cloud, transform, pair, odd):
-            notice(f'{reason}, so {axes[odd]!r} has its own scale. aspect="equal" gives all the same.')
+            notice(
+                f'{reason}, so {axes[odd]!r} has its own scale. aspect="equal" gives all the same.'
+            )
             return odd
     return None
 

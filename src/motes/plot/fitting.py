@@ -44,7 +44,9 @@ def fit_plot(source: Source, options: Options) -> Plot:
     query = replace(query_of(options), outward=outward(Pose.likely(options)))
     cloud = source.gather(query)
     index = source.row_labels(cloud.dataset)
-    options = replace(options, **{n: by_index(n, getattr(options, n), index) for n in query.per_row})
+    options = replace(
+        options, **{n: by_index(n, getattr(options, n), index) for n in query.per_row}
+    )
     cloud = cloud.transformed(fit_transform(cloud, options))
     axes = bool(options.axes) if is_given(options.axes) else needs_axes(cloud.transform)
     if named := groupings(cloud, options):

@@ -18,8 +18,8 @@ from motes.readers.dataset import Dataset
 from motes.readers.dtypes import arrow_column, masked_integers, plain_column
 from motes.readers.objects import wrapper_of
 from motes.readers.options import ANNDATA_OPTIONS, ReadOptions
-from motes.readers.streams import check_width
 from motes.readers.pairing import by_index
+from motes.readers.streams import check_width
 from motes.readers.units import split_quantity
 
 
