@@ -2,7 +2,7 @@
 
 from motes import Camera, Scene, Spheres
 from motes.renderers.density.grid import ExtinctionGrid
-from motes.renderers.density.layout import GridLayout, bounds_of
+from motes.renderers.grid_layout import GridLayout, bounds_of
 
 
 def extinction_grid(points, radii, resolution=None):

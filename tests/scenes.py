@@ -57,7 +57,7 @@ def random_scene(seed, count=None, scale=1.0, shift=0.0):
 
 def with_segments(scene, seed, count=30):
     """With capsules through its bulk: short and long ones, and one of no length."""
-    rng, (middle, size) = np.random.default_rng(seed), scene._bulk
+    rng, (middle, size) = np.random.default_rng(seed), scene.bulk
     starts = rng.uniform(-0.7, 0.7, (count, 3))
     ends = starts + rng.normal(size=(count, 3)) * rng.choice([0.05, 0.2, 0.6], (count, 1))
     ends[-1] = starts[-1]

@@ -86,7 +86,7 @@ def digests(python: list[str], wheel: Path, target: Path, *options: str) -> list
     """Install the wheel into `target`, and draw with an empty cache."""
     install = find_uv_bin(), "pip", "install", "--quiet", "--only-binary", ":all:"
     subprocess.run([*install, "--target", target, *options, wheel], check=True)
-    environment = os.environ | WINE | {"PYTHONPATH": ".", "NUMBA_CACHE_DIR": "cache"}
+    environment = os.environ | WINE | {"PYTHONPATH": ".", "MOTES_CACHE_DIR": "cache"}
     (target / "draw.py").write_text(DRAW)
     output = subprocess.check_output(
         [*python, "draw.py"], cwd=target, env=environment, input="", text=True

@@ -17,6 +17,8 @@ from harness.workload import camera_rays, light_rays
 _TARGET = 0.97
 _UNCHECKED = Check(True, "")  # the tests say whether the pictures are right
 
+CACHE_NAMES = "MOTES_CACHE_DIR", "NUMBA_CACHE_DIR"  # older revisions read the second
+
 
 def against(revision: str, plan: Plan) -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as folder:
@@ -24,7 +26,7 @@ def against(revision: str, plan: Plan) -> Iterator[Result]:
         subprocess.run(["tar", "-x", "-C", folder], input=files, check=True)
         sources = PROJECT / "src", f"{folder}/src"
         now, then = (
-            {"PYTHONPATH": str(source), "NUMBA_CACHE_DIR": f"{folder}/cache{number}"}
+            {"PYTHONPATH": str(source)} | dict.fromkeys(CACHE_NAMES, f"{folder}/cache{number}")
             for number, source in enumerate(sources)
         )
         table, picture = PROJECT / "examples" / "digits.csv", plan.folder / "revision.png"

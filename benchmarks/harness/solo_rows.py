@@ -80,7 +80,7 @@ def cold(plan: Plan) -> Iterator[Result]:
         shutil.unpack_archive(next(Path(folder).glob("*.whl")), folder, "zip")
         compileall.compile_dir(folder, quiet=1)
         for mode, flags in _MODES.items():
-            settings = {"PYTHONPATH": folder, "NUMBA_CACHE_DIR": f"{folder}/{mode}"}
+            settings = {"PYTHONPATH": folder, "MOTES_CACHE_DIR": f"{folder}/{mode}"}
             trial = Command("motes", (*command, "--height", 150, *flags.split()), settings)
             first, second = trial.time(), trial.time()
             times = {"ours": [first], "theirs": [second]}

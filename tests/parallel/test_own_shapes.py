@@ -33,9 +33,9 @@ def draw_split(scene, own, pieces, shadows="volume"):
 def test_they_hide_and_shade_each_other_as_in_one_scene(aperture):
     scene = with_segments(cloud_scene(POINTS, 0.07), 0)
     scene = replace(scene, camera=replace(scene.camera, aperture=aperture))
-    numbered = scene.spheres._numbered()
-    own, *pieces = (numbered._take(rows) for rows in np.split(np.arange(600), 3))
-    frame = draw_split(scene, own._with(rows=None), pieces)
+    numbered = scene.spheres.numbered()
+    own, *pieces = (numbered.take(rows) for rows in np.split(np.arange(600), 3))
+    frame = draw_split(scene, own.changed(rows=None), pieces)
     expected = choose_renderer(OPTIONS).render(scene, 80, 60, "volume")
     for part in ("index", "layer", "rgba"):
         np.testing.assert_array_equal(getattr(frame, part), getattr(expected, part))

@@ -144,7 +144,7 @@ def test_points_are_round_and_touch_and_the_floor_keeps_its_shadow(cmap):
     points, values = np.array([(0, 0, 0), (2, 0, 0), (1, 1.74, 0)]), np.full(3, 0.5)
     figure = drawn(points, values, cmap, radius=1)
     frame = figure.render(200, 150)
-    alone = replace(figure.scene, spheres=figure.scene.spheres._take(np.array([2])))
+    alone = replace(figure.scene, spheres=figure.scene.spheres.take(np.array([2])))
     lightness, unshadowed = (
         lab(each.rgba[frame.index == 2][:, :3] / 255)[:, 0]
         for each in (frame, motes.render(alone, 200, 150, "soft", 64))

@@ -27,7 +27,7 @@ assert main(["info", "a.laz"]) == 1
 """
 WITHOUT_NUMBA = """
 import os, sys
-os.environ["NUMBA_CACHE_DIR"], sys.modules["numba"] = "empty cache", None
+os.environ["MOTES_CACHE_DIR"], sys.modules["numba"] = "empty cache", None
 for shadows in ("soft", "volume", "bounce"):
     for more in ({}, {"opacity": 0.5, "edges": [(0, 1)], "aperture": 0.01}):
         figure = motes.scatter("digits.csv", shadows=shadows, **more)

@@ -78,7 +78,7 @@ def test_a_file_saved_by_notepad_reads_the_same(tmp_path):
         (HEAD + SPHERE + "color = [255, 0, 0]", r"color must be sRGB in 0\.\.1"),
         (HEAD + SPHERE + "opacity = 15", r"number 1: opacity must be a number from 0 to 1"),
         (HEAD + SEGMENT, r"\[\[segments\]\] number 1: end is missing"),
-        (HEAD + SEGMENT + "end = [1, 1, 1]\nrow = 3", "unknown key 'row'"),
+        (HEAD + SEGMENT + "end = [1, 1, 1]\ncenter = 3", "unknown key 'center'"),
         (HEAD + "fov = 'wide'", r"\[camera\]: fov"),
         (HEAD + "fov = nan", r"\[camera\]: fov"),
         (HEAD + "[[lights]]\nsize = 1", r"\[\[lights\]\] number 1.*position or a direction"),
@@ -87,8 +87,8 @@ def test_a_file_saved_by_notepad_reads_the_same(tmp_path):
         (HEAD + "fov = = 3", "line 4"),
         ("max_bounces = 1000\n" + HEAD, "max_bounces"),
         ("version = 1", "camera is missing"),
-        ("version = 3", "newer motes"),
-        ("", "version = 2"),
+        ("version = 4", "newer motes"),
+        ("", "version = 3"),
     ],
 )
 def test_a_mistake_is_named_with_its_place(text, message, tmp_path):

@@ -119,7 +119,7 @@ NEIGHBOURS = (
 
 def test_only_the_first_run_compiles_and_a_damaged_cache_costs_only_time(tmp_path):
     def compiles():
-        result = python(NEIGHBOURS, NUMBA_CACHE_DIR=str(tmp_path))
+        result = python(NEIGHBOURS, MOTES_CACHE_DIR=str(tmp_path))
         assert result.stdout == "2.0\n", result.stderr
         return "compiling" in result.stderr
 
@@ -137,13 +137,13 @@ def test_only_the_first_run_compiles_and_a_damaged_cache_costs_only_time(tmp_pat
 
 
 def test_kernels_run_where_no_cache_can_be_written():
-    assert python(NEIGHBOURS, NUMBA_CACHE_DIR=f"{os.devnull}/cache").stdout == "2.0\n"
+    assert python(NEIGHBOURS, MOTES_CACHE_DIR=f"{os.devnull}/cache").stdout == "2.0\n"
 
 
 def test_kernels_stay_in_bounds(tmp_path):
     """Compiled afresh with every index checked, and for a processor without AVX-512 or FMA."""
     result = python(
-        "from motes.kernels.resolve import read_hits\n"
+        "from motes.kernels.film.resolve import read_hits\n"
         "for count in (1, 17, 300):\n"
         "  for seed, shadows in enumerate(['hard', 'soft', 'volume', 'volume', 'off'], 9):\n"
         "    scene = random_scene(seed, count)\n"
@@ -155,7 +155,7 @@ def test_kernels_stay_in_bounds(tmp_path):
         "try: read_hits(film, np.zeros(1, 'i4'), 1.0, (0, 1), out.astype(int), out)\n"
         "except IndexError: print('checked')",
         NUMBA_BOUNDSCHECK="1",
-        NUMBA_CACHE_DIR=str(tmp_path),
+        MOTES_CACHE_DIR=str(tmp_path),
         NUMBA_CPU_NAME="generic",
     )
     assert result.stdout == "checked\n", result.stderr

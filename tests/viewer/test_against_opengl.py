@@ -51,7 +51,7 @@ def test_the_grid_is_the_same_cell_by_cell(view):
     line = motes.Segments(corners[:-1], corners[1:], 0.03, opacity=0.6)
     scene = replace(with_opacity(mixed(), 0), segments=line)
     scene = replace(
-        scene, spheres=scene.spheres._with(opacity=(scene.spheres.opacity * 255).round() / 255)
+        scene, spheres=scene.spheres.changed(opacity=(scene.spheres.opacity * 255).round() / 255)
     )
     tab = view(motes.Figure(scene, "volume"), "file", RECORD, size=(24, 16))
     expected = PreparedScene(scene).grid().values
@@ -68,7 +68,7 @@ def test_the_uniforms_are_the_same(view, projection):
     card = "WebGL2RenderingContext.prototype.getExtension = new Proxy(gl.getExtension, { apply: "
     card += "(get, self, [name]) => /debug/.test(name) ? null : get.call(self, name) });"
     tab = view(motes.Figure(scene, "soft"), "file", RECORD + card, size=tuple(size.tolist()))
-    space, camera = ShaderSpace(*scene._bulk), scene.camera
+    space, camera = ShaderSpace(*scene.bulk), scene.camera
     window = space.pixel_size(camera, *size) * np.array([*(-size / 2), *size])
     expected = space.camera(camera) | space.through_lens(camera, window, np.zeros(2))
     expected |= space.lights(scene.lights) | space.blockers(scene.planes) | uniforms.look(scene)
@@ -86,7 +86,7 @@ def test_the_passes_give_the_same_picture(view, scene):
     """Hard lights and no mirrors, since software WebGL takes one shadow ray."""
     scene = replace(scene, lights=[replace(light, size=0) for light in LIGHTS], max_bounces=0)
     figure, size = motes.Figure(scene, "volume"), (64, 48)
-    samples = 48 if scene.camera.aperture or not scene._opaque else 4
+    samples = 48 if scene.camera.aperture or not scene.shapes.opaque else 4
     expected = figure.render(*size, samples=samples, backend="gl").rgba[..., :3].astype(int)
     difference = np.abs(view(figure, "file", size=size).picture() - expected).mean()
     assert difference < (0.15 if samples == 4 else 1.2)

@@ -7,8 +7,8 @@ from viewer.clusters import place, render
 
 import motes
 from motes import limits
-from motes.renderers.density.layout import GridLayout
 from motes.renderers.gl.sources import sources
+from motes.renderers.grid_layout import GridLayout
 
 MARKUP = "</script><img src=x onerror=alert(1)> $body <!--"
 

@@ -27,7 +27,7 @@ def lay_out_axes(
 ) -> list[Mark]:
     """`project` takes world points to layout units. Edges behind the camera are left out."""
     eye = camera.position - box.mean(axis=0)
-    facing = -camera._axes[2] if camera.projection == "orthographic" else eye
+    facing = -camera.axes[2] if camera.projection == "orthographic" else eye
     far = np.where(facing > 0, box[0], box[1])
     marks: list[Mark] = []
     walls, taken = [], list[Rect]()
@@ -130,7 +130,7 @@ def _outer_edge(
     along = (seen[:, 1] - seen[:, 0]).mean(axis=0)
     if not np.hypot(*along) > _SHORTEST * theme.tick_size:
         return None
-    upright = abs(camera._axes[1, axis]) > 0.3 and abs(camera._axes[0, axis]) < 0.05
+    upright = abs(camera.axes[1, axis]) > 0.3 and abs(camera.axes[0, axis]) < 0.05
 
     def outward(along: Array) -> Array:
         way = np.array([-along[1], along[0]]) / (np.hypot(*along) or 1)

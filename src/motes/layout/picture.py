@@ -44,7 +44,7 @@ class Picture:
 
     def magnification(self, camera: Camera) -> float:
         """Layout units to a world unit, at the point that is looked at."""
-        half = camera._half_height(self.pixels[0] / self.pixels[1]) * camera._distance
+        half = camera.half_height(self.pixels[0] / self.pixels[1]) * camera.distance
         return self.rect.bottom / (2 * half)
 
     def backdrops(self, plot: Plot) -> list[tuple[MarkGroup, MarkGroup]]:

@@ -9,7 +9,7 @@ import numpy as np
 from motes.movie.timeline import FrameState
 from motes.renderers.renderer import Renderer
 from motes.scene import Frame, Scene
-from motes.scene.shape_arrays import ShapeArrays
+from motes.scene.shapes.arrays import ShapeArrays
 
 
 class PanelRenderer(NamedTuple):
@@ -43,6 +43,6 @@ class FrameRenderer:
         facts: list[object] = [self.shadows]
         for scene, renderer, size in self.panels:
             parts = (getattr(scene, field.name) for field in fields(scene))
-            facts += [part._checksum() if isinstance(part, ShapeArrays) else part for part in parts]
+            facts += [part.checksum() if isinstance(part, ShapeArrays) else part for part in parts]
             facts += [renderer.fingerprint(), size]
         return repr(facts).encode()

@@ -19,9 +19,8 @@ from motes.movie.sequence import PngSequence
 from motes.movie.timeline import FrameState, Moment, Timeline
 from motes.movie.video import check_size, write_video
 from motes.plot.plot import Plot
-from motes.plot.shapes import Shapes
 from motes.renderers.choice import choose_renderer
-from motes.scene import Frame, Stats
+from motes.scene import Frame, Shapes, Stats
 from motes.scene.settings import RenderOptions
 from motes.signals import unwinding_on_termination
 
@@ -112,4 +111,4 @@ def _write_sequence(pipeline: _FramePipeline, plan: MoviePlan) -> None:
 
 def _blank(width: int, height: int) -> Frame:
     rgba, index = np.zeros((height, width, 4), np.uint8), np.full((height, width), -1)
-    return Frame(rgba, index, np.empty(0), Stats(pixels=index.size, spheres=0))
+    return Frame(rgba, index, np.empty(0), Stats(pixels=index.size, spheres=0), layer=index)

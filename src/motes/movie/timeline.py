@@ -12,9 +12,8 @@ from motes.movie.plan import FRAMES, MoviePlan
 from motes.movie.steps import Steps
 from motes.movie.turning import Pivot, camera_for_turning
 from motes.plot.plot import Plot
-from motes.plot.shapes import Shapes
 from motes.readers import is_trajectory
-from motes.scene import Camera, Light, Scene
+from motes.scene import Camera, Light, Scene, Shapes
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +25,7 @@ class FrameState:
     shapes: tuple[Shapes, ...] | None
 
     def scene(self, panel: int, still: Scene) -> Scene:
-        scene = still if self.shapes is None else self.shapes[panel].placed_in(still)
+        scene = still if self.shapes is None else still.with_shapes(self.shapes[panel])
         return replace(scene, camera=self.camera, lights=self.lights)
 
 

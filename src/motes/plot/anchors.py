@@ -47,7 +47,7 @@ def cluster_anchors(panel: Panel, camera: Camera, aspect: float) -> list[Anchor]
     spots = camera.project(points, width, _HEIGHT) / _HEIGHT
     inside = ((spots >= 0) & (spots <= (width / _HEIGHT, 1))).all(axis=1)
     points, owners, spots = points[inside], owners[inside], spots[inside]
-    nearest_first = np.argsort(points @ camera._axes[2], kind="stable")
+    nearest_first = np.argsort(points @ camera.axes[2], kind="stable")
     cells = np.floor(spots[nearest_first] / _CELL) @ (1, 4096)
     in_front = np.zeros(len(points), bool)
     in_front[nearest_first[~pd.Series(cells).duplicated().to_numpy()]] = True

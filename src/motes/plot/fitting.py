@@ -89,7 +89,7 @@ def frame_layers(layers: Sequence[Layer], pose: Pose) -> Framing:
 def domain_of(layers: Sequence[DataLayer], count: int) -> "Domain":
     """What one layer's spheres would choose for themselves, if a process held them all."""
     from motes.renderers.bvh import Space
-    from motes.renderers.density.layout import SAMPLE, GridLayout, bounds_of
+    from motes.renderers.grid_layout import SAMPLE, GridLayout, bounds_of
     from motes.renderers.prepared import Domain
 
     styles = {layer.cloud: layer.fitted for layer in layers}

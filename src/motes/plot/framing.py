@@ -57,7 +57,7 @@ class Framing:
         """Hold just these spheres, which lie about `middle`."""
         facing, vertical = pose.facing, unit(pose.up)
         view, points, sizes = (
-            facing._axes,
+            facing.axes,
             outline.centers - middle,
             outline.radii.astype(np.float64),
         )
@@ -81,7 +81,7 @@ class Framing:
 
 def outward(pose: Pose) -> Array:
     """The directions in which a point that sticks out can move the frame or the floor."""
-    view = pose.facing._axes
+    view = pose.facing.axes
     sides = [s * view[i] - _SLOPES[i] * view[2] for i in (0, 1) for s in (1, -1)]
     axes = np.vstack([view[:2], np.eye(3)]) if pose.axes else view[:2]
     return unit(np.vstack([sides, axes, -axes, -unit(pose.up)]))
@@ -89,7 +89,7 @@ def outward(pose: Pose) -> Array:
 
 def _widened(camera: Camera) -> Camera:
     """The camera that keeps all that this one shows in a 4:3 picture."""
-    fov = 2 * math.degrees(math.atan(camera._half_height(_ASPECT)))
+    fov = 2 * math.degrees(math.atan(camera.half_height(_ASPECT)))
     return replace(camera, fov=fov, min_aspect=_ASPECT)
 
 
@@ -98,7 +98,7 @@ def _shadow(points: Array, vertical: Array, level: float, facing: Camera) -> Arr
 
     It counts whatever the light, the floor and the shadows are, so that they never move a point.
     """
-    view = facing._axes
+    view = facing.axes
     if view[2] @ vertical >= 0:
         return np.empty((0, 3))
     light = studio.key_light(facing, tuple(vertical))
@@ -137,8 +137,8 @@ def _closest(points: Array, radii: Array, middle: Array, pose: Pose) -> Camera:
     half_width, half_height = np.maximum(high, low) / fill
     half_height = max(half_height, half_width / _WIDEST)
 
-    look_at = middle + eye @ facing._axes[:2] if pose.target is None else np.array(pose.target)
-    position = look_at - distance * facing._axes[2]
+    look_at = middle + eye @ facing.axes[:2] if pose.target is None else np.array(pose.target)
+    position = look_at - distance * facing.axes[2]
     if np.abs(position).max() > MAX_MAGNITUDE:
         raise MotesError(
             f"The points lie so far out that a camera would be past the limit of "

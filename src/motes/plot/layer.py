@@ -12,10 +12,9 @@ from motes.executor import Merge
 from motes.plot.filters import Filter
 from motes.plot.invisible import without_invisible
 from motes.plot.outline import Body, CloudBody, ShapesBody
-from motes.plot.shapes import Shapes
 from motes.plot.style import Style
 from motes.readers import File
-from motes.scene import FINISHES, Spheres
+from motes.scene import FINISHES, Shapes, Spheres
 
 R = TypeVar("R")
 
@@ -105,7 +104,7 @@ class SceneLayer(_Adjustable):
         if (self.adjustments.size, self.adjustments.finish) == (1, None):
             return self.given
         look = self.adjustments.size, self.adjustments.finish
-        return Shapes(self.given.spheres._restyled(*look), self.given.segments._restyled(*look))
+        return self.given.map(lambda shapes: shapes.restyled(*look))
 
     @property
     def body(self) -> Body:
@@ -132,4 +131,4 @@ class LayerPartitions:
 
 
 def _on_spheres(style: Style, number: int, work: Callable[[Spheres], R], cloud: Cloud) -> R:
-    return work(style.spheres(cloud)._numbered()._in_layer(number))
+    return work(style.spheres(cloud).numbered().in_layer(number))

@@ -16,9 +16,8 @@ from motes.data.values import chunks
 from motes.executor import Merge
 from motes.plot.box import corners
 from motes.plot.extent import Extent
-from motes.plot.shapes import Shapes
 from motes.plot.sizing import Sizing
-from motes.scene import Camera
+from motes.scene import Camera, Shapes
 
 R = TypeVar("R")
 
@@ -61,9 +60,7 @@ class ShapesBody:
     shapes: Shapes
 
     def outline(self, directions: Array) -> Outline:
-        spheres, segments = self.shapes.spheres, self.shapes.segments
-        ends = (Outline(points, segments.radii) for points in (segments.starts, segments.ends))
-        return join([Outline(spheres.centers, spheres.radii), *ends])
+        return join([Outline(*balls) for balls in self.shapes.hull()])
 
 
 Body = CloudBody | ShapesBody

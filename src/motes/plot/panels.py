@@ -16,9 +16,9 @@ from motes.plot.filters import HasLabel
 from motes.plot.label_columns import is_categorical
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.options import CATEGORY_OPTIONS, RAMP_OPTIONS, Options, is_given
-from motes.plot.shapes import Shapes
 from motes.plot.style import Style
 from motes.readers import File
+from motes.scene import Shapes
 
 if TYPE_CHECKING:
     from motes.renderers.partitioned import PartitionedShapes

@@ -17,9 +17,8 @@ from motes.plot.legibility import bearable_shadow
 from motes.plot.page import Page
 from motes.plot.panels import Panel
 from motes.plot.pose import Aim
-from motes.plot.shapes import Shapes
 from motes.plot.view import View
-from motes.scene import Camera, Frame, Scene
+from motes.scene import Camera, Frame, Scene, Shapes
 from motes.scene.overlap import mention_overlapping
 from motes.scene.settings import RenderOptions
 
@@ -45,7 +44,7 @@ class Plot:
     @classmethod
     def of_scene(cls, scene: Scene, shadows: str) -> "Plot":
         mention_overlapping(scene.spheres)
-        return cls((Panel((SceneLayer(Shapes.of(scene)),)),), View.of(scene, shadows), Page())
+        return cls((Panel((SceneLayer(scene.shapes),)),), View.of(scene, shadows), Page())
 
     @property
     def layers(self) -> list[Layer]:

@@ -158,7 +158,7 @@ def facing(up: Vector, elev: float, azim: float) -> Camera:
 
 def scan_view(points: Array, up: Vector, from_camera: bool) -> tuple[float, float]:
     """The elevation and azimuth that show a scan's broad side: a horse's flank, not its nose."""
-    width, depth, height = np.ptp(facing(up, 90, -90)._axes @ points.T, axis=1)
+    width, depth, height = np.ptp(facing(up, 90, -90).axes @ points.T, axis=1)
     flat = height < _FLAT * max(width, depth)
     if axis_name(up) == CAMERA_UP and not flat:
         return _CAMERA_ELEV, _CAMERA_AZIM
@@ -166,17 +166,17 @@ def scan_view(points: Array, up: Vector, from_camera: bool) -> tuple[float, floa
         pitch = round(math.degrees(math.asin(-unit(up)[2])))
         lowest = ELEV if flat else _CAMERA_ELEV
         return float(np.clip(pitch + _CAMERA_ELEV, lowest, _AERIAL_ELEV)), _CAMERA_AZIM
-    across, along, _ = (facing(up, 90, AZIM)._axes @ points.T).std(axis=1)
+    across, along, _ = (facing(up, 90, AZIM).axes @ points.T).std(axis=1)
     return _AERIAL_ELEV if flat else ELEV, AZIM + 90 if along > _TURN_HANDICAP * across else AZIM
 
 
 def molecule_view(centers: Array, up: Vector) -> tuple[float, float]:
     """The usual elevation and azimuth, unless they would show a flat molecule edge on."""
-    frame = facing(up, 90, -90)._axes * [[1], [1], [-1]]  # east, north and up
+    frame = facing(up, 90, -90).axes * [[1], [1], [-1]]  # east, north and up
     offsets = (centers - centers.mean(axis=0, dtype=np.float64)) @ frame.T
     spreads, axes = np.linalg.eigh(offsets.T @ offsets)
     normal = axes[:, 0] * (np.sign(axes[2, 0]) or 1)
-    facing_share = abs(normal @ frame @ facing(up, ELEV, AZIM)._axes[2])
+    facing_share = abs(normal @ frame @ facing(up, ELEV, AZIM).axes[2])
     if len(centers) < 4 or spreads[0] >= _FLAT_MOLECULE**2 * spreads[1] or facing_share > 0.7:
         return ELEV, AZIM
     # One that lies on the floor is seen across its length.

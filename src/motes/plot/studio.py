@@ -30,7 +30,7 @@ def light_towards(direction: Any) -> Light:
 
 def key_light(camera: Camera, up: Vector) -> Light:
     """Over the left shoulder, and high enough from any view to keep the shadow near the cloud."""
-    right, screen_up, forward = camera._axes
+    right, screen_up, forward = camera.axes
     return light_towards(unit(unit(up) + 0.3 * screen_up - 0.55 * right - 0.5 * forward))
 
 

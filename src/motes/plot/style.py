@@ -23,11 +23,11 @@ from motes.plot.opacity import Opacity, fit_opacity
 from motes.plot.options import CATEGORY_OPTIONS, RAMP_OPTIONS, LineOptions, Options, is_given
 from motes.plot.overplotting import Turns, fit_turns
 from motes.plot.receding import blank_shrink
-from motes.plot.shapes import Shapes
 from motes.plot.sizing import Areas, Sizing, automatic_radius, facet_growth, mention_overlap
-from motes.scene import Material, Segments, Spheres
+from motes.scene import Material, Shapes, Spheres
 from motes.scene.frozen import freeze
 from motes.scene.materials import as_material
+from motes.scene.shapes import ShapeArrays
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,16 +168,14 @@ class Style:
         return StyledPoints(cloud, radii, factors, colors, opacity, self.material, self._splits)
 
     def shapes(self, cloud: Cloud) -> Shapes:
-        cloud, spheres = self.shown(cloud), Spheres([], 1)
-        segments = [self.box.segments(cloud) if self.box else Segments([], [], 1)]
-        joined = [np.full((len(segments[0]), 2), -1)]
+        cloud = self.shown(cloud)
+        parts: list[ShapeArrays] = [self.box.segments(cloud)] if self.box else []
         if len(cloud):
             points = self.points(cloud)
-            spheres = _spheres(points) if self.draws_points else spheres
-            for more, rows in (link.link(points) for link in self.links):
-                segments.append(more)
-                joined.append(rows)
-        return Shapes(spheres, Segments._concatenate(segments), np.vstack(joined))
+            parts += [_spheres(points)] if self.draws_points else []
+            linked = (link.link(points) for link in self.links)
+            parts += [segments.anchored(rows) for segments, rows in linked]
+        return Shapes.join(parts)
 
     def spheres(self, cloud: Cloud) -> Spheres:
         """Only the points, as a partition gives them."""

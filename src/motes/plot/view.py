@@ -8,8 +8,7 @@ from motes.checks import Vector
 from motes.plot import studio
 from motes.plot.framing import Framing
 from motes.plot.pose import Pose
-from motes.plot.shapes import Shapes
-from motes.scene import Camera, Light, Material, Scene, Sky
+from motes.scene import Camera, Light, Material, Scene, Shapes, Sky
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +33,7 @@ class View:
 
     @classmethod
     def of(cls, scene: Scene, shadows: str, **fitted: Any) -> "View":
-        setting = Shapes().placed_in(scene)
+        setting = scene.with_shapes(Shapes())
         return cls(setting, "soft" if shadows == "off" else shadows, shadows != "off", **fitted)
 
     @property
@@ -96,7 +95,7 @@ class View:
         `shadow_depth` is what its colours need. A lamp that dims is meant to leave some unlit.
         """
         lights = self.lights
-        scene = replace(shapes.placed_in(self.setting), lights=lights, background=self.background)
+        scene = replace(self.setting.with_shapes(shapes), lights=lights, background=self.background)
         if self.pose is None:
             return scene
         shiny = any(material.reflectance for material in materials)

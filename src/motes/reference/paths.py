@@ -39,7 +39,7 @@ class BounceIntegrator(WhittedIntegrator):
 
             mirrors, directions, weight = self._scatter(at)
             throughput, diffused, bounce = throughput * weight, diffused | ~mirrors, bounce + 1
-            beyond = np.where(mirrors, sky(scene._surroundings, directions), scene.ambient)
+            beyond = np.where(mirrors, sky(scene.surroundings, directions), scene.ambient)
             hit, at = self._trace("reflection_rays", at.point, directions)
             total[paths[~hit]] += (throughput * beyond)[~hit]
             paths, throughput, diffused = paths[hit], throughput[hit], diffused[hit]

@@ -52,9 +52,9 @@ def _render(scene: Scene, width: int, height: int, shadows: str, samples: int, s
             shade += integrator.floor_shade(*rays) / len(floor_samples)
 
     central = pinhole_rays(world, width, height, np.array([0.5, 0.5]))
-    color = tone_map(light / np.maximum(coverage, 1), "rolloff" if scene._rolls_off else "clamp")
-    background = sky(scene._backdrop, central[1])
-    rgba = compose(color, coverage / samples, shade.clip(0, 1), background, scene._transparent)
+    color = tone_map(light / np.maximum(coverage, 1), "rolloff" if scene.rolls_off else "clamp")
+    background = sky(scene.backdrop, central[1])
+    rgba = compose(color, coverage / samples, shade.clip(0, 1), background, scene.transparent)
     depth, surface = (each.reshape(height, width) for each in world.closest_hit(*central))
     index, layer = _identify(scene, surface)
     seconds = time.perf_counter() - started
@@ -67,13 +67,13 @@ def pinhole_rays(
 ) -> tuple[Array, Array]:
     """One ray through the same `offset` (x right, y down, in 0..1) in every pixel."""
     camera = world.scene.camera
-    right, up, forward = camera._axes
+    right, up, forward = camera.axes
     row, column = np.divmod(np.arange(width * height)[:, None], width)
     across = (column + offset[0] - width / 2) * right - (row + offset[1] - height / 2) * up
-    across *= camera._half_height(width / height) / (height / 2)
+    across *= camera.half_height(width / height) / (height / 2)
     eye = camera.position - world.middle
     if camera.projection == "orthographic":
-        return eye + across * camera._distance, np.broadcast_to(forward, across.shape)
+        return eye + across * camera.distance, np.broadcast_to(forward, across.shape)
     return np.broadcast_to(eye, across.shape), normalize(forward + across)
 
 
@@ -81,9 +81,9 @@ def through_lens(
     camera: Camera, origins: Array, directions: Array, random: np.random.Generator
 ) -> tuple[Array, Array]:
     """The thin lens: each ray starts anywhere on it, and keeps its point in the plane of focus."""
-    forward = np.broadcast_to(camera._axes[2], origins.shape)
-    to_focus = directions * (camera._distance / dot(directions, forward))[:, None]
-    shift = camera._lens_radius * on_disc(random, forward)
+    forward = np.broadcast_to(camera.axes[2], origins.shape)
+    to_focus = directions * (camera.distance / dot(directions, forward))[:, None]
+    shift = camera.lens_radius * on_disc(random, forward)
     return origins + shift, normalize(to_focus - shift)
 
 
@@ -122,5 +122,5 @@ def _identify(scene: Scene, surface: Array) -> tuple[Array, Array]:
     nothing = np.full(len(scene.planes) + 1, -1, np.int16)  # the last is for a miss
     return (
         np.concatenate([rows, np.full(len(segments), -1), nothing])[surface],
-        np.concatenate([spheres._layers, segments._layers, nothing])[surface],
+        np.concatenate([spheres.layers, segments.layers, nothing])[surface],
     )

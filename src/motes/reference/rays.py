@@ -20,7 +20,7 @@ class BruteForceScene:
     def __init__(self, scene: Scene) -> None:
         spheres, segments = scene.spheres, scene.segments
         self.scene = scene
-        self.middle, self.size = scene._bulk
+        self.middle, self.size = scene.bulk
         self.starts = np.concatenate([spheres.centers, segments.starts]) - self.middle
         self.ends = np.concatenate([spheres.centers, segments.ends]) - self.middle
         self.radii = np.concatenate([spheres.radii, segments.radii], dtype=np.float64)

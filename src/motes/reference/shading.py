@@ -58,7 +58,7 @@ class WhittedIntegrator:
         rays = throughput.max(axis=1) >= model.MIN_THROUGHPUT
         if bounce < scene.max_bounces and rays.any():
             hit, onward = self._trace("reflection_rays", at.point[rays], at.mirrored[rays])
-            arriving = sky(scene._surroundings, at.mirrored[rays])
+            arriving = sky(scene.surroundings, at.mirrored[rays])
             arriving[hit] = self._outgoing(onward, bounce + 1, throughput[rays][hit])
             light[rays] += at.fresnel[rays] * arriving
         return np.asarray(light)
@@ -71,7 +71,7 @@ class WhittedIntegrator:
             passed = self._visibility(light, points[lit], towards[lit], distance[lit], planes=False)
             share = color[lit] @ model.LUMINANCE / (self._light_power or 1)
             shade[lit] += model.FLOOR_SHADOW * (1 - passed) * share
-        return shade[:, None] * self.world.scene._floor_tint(self.shadows)
+        return shade[:, None] * self.world.scene.floor_tint(self.shadows)
 
     def _trace(
         self, kind: str, origins: Array, directions: Array, planes: bool = True
@@ -109,11 +109,11 @@ class WhittedIntegrator:
 
     @cached_property
     def _balance(self) -> Balance:
-        return self.world.scene._balance(self.shadows)
+        return self.world.scene.balance(self.shadows)
 
     @property
     def _light_power(self) -> float:
-        return float(sum(light._radiance @ model.LUMINANCE for light in self.world.scene.lights))
+        return float(sum(light.radiance @ model.LUMINANCE for light in self.world.scene.lights))
 
     def _visibility(
         self,
@@ -142,7 +142,7 @@ class WhittedIntegrator:
             return np.zeros((len(points), 1))
         directions = cosine_weighted(self.random, normals)
         self.world.count("occlusion_rays", points, directions)
-        t_max = min(self.world.scene._occlusion_distance, within)
+        t_max = min(self.world.scene.occlusion_distance, within)
         return 1 - self.world.transmittance(points, directions, t_max, planes=planes)[:, None]
 
 
@@ -150,11 +150,11 @@ def illumination(world: BruteForceScene, light: Light, points: Array) -> tuple[A
     """The direction and distance to a light, and its colour on arrival."""
     if light.position is None:
         towards = np.broadcast_to(normalize(np.array(light.direction)), points.shape)
-        return towards, np.full(len(points), np.inf), np.broadcast_to(light._radiance, points.shape)
+        return towards, np.full(len(points), np.inf), np.broadcast_to(light.radiance, points.shape)
     offset = light.position - world.middle - points
     distance = np.sqrt(dot(offset, offset))
     dimming = 1 + (distance[:, None] / (light.falloff or np.inf)) ** 2
-    return normalize(offset), distance, light._radiance / dimming
+    return normalize(offset), distance, light.radiance / dimming
 
 
 def sky(gradient: Sky, directions: Array) -> Array:

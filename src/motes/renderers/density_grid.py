@@ -11,8 +11,8 @@ from motes.errors import MotesError
 from motes.kernels.density.march import RayCone
 from motes.renderers.density.binning import add_spheres
 from motes.renderers.density.grid import ExtinctionGrid
-from motes.renderers.density.layout import SAMPLE, GridLayout, bounds_of
 from motes.renderers.gl.transmittance import gl_transmittance
+from motes.renderers.grid_layout import SAMPLE, GridLayout, bounds_of
 from motes.scene.frozen import settle
 from motes.scene.geometry import even_sample, unit
 from motes.scene.settings import BACKENDS

@@ -54,7 +54,7 @@ def build_general_bvh(
     firsts = np.cumsum([0, *(each.sum() for each in counts)])
 
     bvh = allocate(len(spheres) + int(firsts[-1]), 1, diameter(spheres.radii, space))
-    leaves, opaque = len(bvh.rows) // WIDTH, spheres._opaque and segments._opaque
+    leaves, opaque = len(bvh.rows) // WIDTH, spheres.opaque and segments.opaque
     capsules = aligned(leaves * CAPSULE_LEAF_SIZE * bool(lines), np.zeros)
     bvh = bvh._replace(
         extras=ShapeExtras(capsules, aligned(0 if opaque else len(bvh.rows), np.zeros))

@@ -13,11 +13,11 @@ import numpy as np
 
 from motes.checks import Array
 from motes.errors import MotesError
-from motes.kernels.film import GUIDE
+from motes.kernels.film.sums import GUIDE
 from motes.renderers.cpu.session import RenderSession
 from motes.renderers.density.binning import add_spheres, deposit
 from motes.renderers.density.grid import ExtinctionGrid
-from motes.renderers.density.layout import GridLayout
+from motes.renderers.grid_layout import GridLayout
 from motes.renderers.prepared import Domain, PreparedScene
 from motes.renderers.renderer import Renderer
 from motes.scene import Frame, Scene, Segments, Spheres
@@ -69,14 +69,14 @@ class PartitionedRenderer(Renderer):
                 shapes.grid = ExtinctionGrid.from_sums(layout, sums)
             shapes.latest = (scene.camera, settings), visible
         if len(scene.spheres):
-            visible = Spheres._concatenate([scene.spheres, visible])
-            visible = visible._take(np.argsort(visible._layers, kind="stable"))  # as ties are won
+            visible = Spheres.concatenate([scene.spheres, visible])
+            visible = visible.take(np.argsort(visible.layers, kind="stable"))  # as ties are won
         prepared = PreparedScene(replace(scene, spheres=visible), self.domain, shapes.grid)
         return RenderSession(prepared, settings, self.options.threads).finish()
 
     def fingerprint(self) -> bytes:
         sources = self.shapes.sources
-        checksums = [source.fold("Checking", Spheres._checksum, b"".join) for source in sources]
+        checksums = [source.fold("Checking", Spheres.checksum, b"".join) for source in sources]
         return b"".join([super().fingerprint(), *checksums])
 
     def _find_visible(self, scene: Scene, settings: Settings) -> "_Survivors":
@@ -133,7 +133,7 @@ class _VisibilityPass:
     with_grid: bool
 
     def of_partition(self, spheres: Spheres) -> _Survivors:
-        if not spheres._opaque:
+        if not spheres.opaque:
             raise MotesError(
                 "A cloud in partitions cannot be seen through, for each partition keeps only "
                 "its nearest points.\nUse opacity=1, or pass a part that fits in memory."
@@ -147,13 +147,13 @@ class _VisibilityPass:
         return visible, _SparseCells.of(sums)
 
     def merge(self, found: list[_Survivors]) -> _Survivors:
-        visible = self._visible(Spheres._concatenate([spheres for spheres, _ in found]))
+        visible = self._visible(Spheres.concatenate([spheres for spheres, _ in found]))
         sums = [cells for _, cells in found if cells]
         return visible, _SparseCells.of(_summed(self.domain.layout, sums)) if sums else None
 
     def _visible(self, spheres: Spheres) -> Spheres:
         session = RenderSession(self._prepared(spheres), self.settings, self.threads)
-        return spheres._take(session.visible())
+        return spheres.take(session.visible())
 
     def _prepared(self, spheres: Spheres) -> PreparedScene:
         return PreparedScene(replace(self.scene, spheres=spheres), self.domain)

@@ -11,8 +11,8 @@ from motes.checks import Array
 from motes.kernels.bvh.layout import Bvh
 from motes.renderers.bvh import Space, build_sphere_bvh
 from motes.renderers.density.grid import ExtinctionGrid
-from motes.renderers.density.layout import GridLayout
 from motes.renderers.general_bvh import build_general_bvh
+from motes.renderers.grid_layout import GridLayout
 from motes.scene import Scene
 
 
@@ -55,13 +55,13 @@ class PreparedScene:
         self, scene: Scene, domain: Domain | None = None, grid: ExtinctionGrid | None = None
     ) -> None:
         self.scene, self._domain, self._grid = scene, domain, grid
-        self.space = domain.space if domain else Space(*scene._bulk)
+        self.space = domain.space if domain else Space(*scene.bulk)
         self._built = _accelerators_of(scene, domain)
 
     def bvh(self, threads: int | None) -> Bvh:
         built, spheres, segments = self._built, self.scene.spheres, self.scene.segments
         with built.lock:
-            if built.bvh is None and (len(segments) or not spheres._opaque):
+            if built.bvh is None and (len(segments) or not spheres.opaque):
                 built.bvh = build_general_bvh(spheres, segments, self.space, threads)
             elif built.bvh is None:
                 built.bvh = build_sphere_bvh(

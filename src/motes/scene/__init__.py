@@ -6,12 +6,13 @@ from motes.scene.lights import Light, Sky
 from motes.scene.materials import FINISHES, Material
 from motes.scene.planes import Floor, Plane
 from motes.scene.scene import Scene
-from motes.scene.segments import Segments
-from motes.scene.spheres import Spheres
+from motes.scene.shapes import Cones, Ellipsoids, Segments, Shapes, Spheres, Triangles
 
 __all__ = [
     "FINISHES",
     "Camera",
+    "Cones",
+    "Ellipsoids",
     "Floor",
     "Frame",
     "Light",
@@ -19,7 +20,9 @@ __all__ = [
     "Plane",
     "Scene",
     "Segments",
+    "Shapes",
     "Sky",
     "Spheres",
     "Stats",
+    "Triangles",
 ]

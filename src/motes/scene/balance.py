@@ -73,6 +73,6 @@ def even_shading(shadow_depth: float) -> Shading:
 def _mean_irradiance(light: Light, camera: Camera) -> float:
     """Over the disc of a sphere at `look_at`, by the phase function of a Lambertian sphere."""
     towards = light.direction or np.array(light.position) - camera.look_at
-    cosine = float(np.clip(-unit(towards) @ camera._axes[2], -1, 1)) if np.any(towards) else 0.0
+    cosine = float(np.clip(-unit(towards) @ camera.axes[2], -1, 1)) if np.any(towards) else 0.0
     phase = (math.sqrt(1 - cosine**2) + math.acos(-cosine) * cosine) / math.pi
-    return float(light._radiance @ model.LUMINANCE) * 2 / 3 * phase
+    return float(light.radiance @ model.LUMINANCE) * 2 / 3 * phase

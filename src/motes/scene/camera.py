@@ -47,7 +47,7 @@ class Camera:
             min_aspect=checks.number("min_aspect", self.min_aspect, 0, 100),
             aperture=checks.number("aperture", self.aperture, 0, 1),
         )
-        if self._distance < 1e-100:
+        if self.distance < 1e-100:
             raise MotesError("The camera's position and look_at are the same point.")
 
     def project(self, points: ArrayLike, width: int, height: int) -> Array:
@@ -56,23 +56,32 @@ class Camera:
         The top left pixel covers 0..1 in both. Points behind the camera give NaN.
         """
         width, height = checks.picture_size(width, height)
-        across = (checks.points("points", points) - np.array(self.position)) @ self._axes.T
+        across = (checks.points("points", points) - np.array(self.position)) @ self.axes.T
         depth = np.where(across[:, 2:] > 0, across[:, 2:], np.nan)
         if self.projection == "orthographic":
-            depth = depth * 0 + self._distance
-        pixels = across[:, :2] / depth / self._half_height(width / height) * (height / 2)
+            depth = depth * 0 + self.distance
+        pixels = across[:, :2] / depth / self.half_height(width / height) * (height / 2)
         return np.asarray(pixels * (1, -1) + (width / 2, height / 2))
 
+    def unproject(self, pixels: Array, depths: Array, width: int, height: int) -> Array:
+        """The points (N, 3) that lie at `depths` along the rays through `pixels` (N, 2)."""
+        flat = (pixels - (width / 2, height / 2)) * (1, -1) * self.pixel_size(width, height)
+        across, forward = flat @ self.axes[:2], self.axes[2]
+        if self.projection == "orthographic":
+            return np.asarray(self.position + across * self.distance + forward * depths[:, None])
+        return np.asarray(self.position + unit(forward + across) * depths[:, None])
+
     @property
-    def _distance(self) -> float:
+    def distance(self) -> float:
+        """From the position to `look_at`."""
         return math.dist(self.position, self.look_at)
 
     @property
-    def _lens_radius(self) -> float:
-        return self.aperture * self._distance
+    def lens_radius(self) -> float:
+        return self.aperture * self.distance
 
     @property
-    def _axes(self) -> Array:
+    def axes(self) -> Array:
         """Unit right, up and forward, as rows."""
         forward = unit(np.subtract(self.look_at, self.position))
         right = np.cross(forward, unit(self.up))
@@ -81,10 +90,10 @@ class Camera:
         right = unit(right)
         return np.array([right, np.cross(right, forward), forward])
 
-    def _pixel_size(self, width: int, height: int) -> float:
+    def pixel_size(self, width: int, height: int) -> float:
         """A pixel's side, one unit in front of the camera."""
-        return self._half_height(width / height) / (height / 2)
+        return self.half_height(width / height) / (height / 2)
 
-    def _half_height(self, aspect: float) -> float:
+    def half_height(self, aspect: float) -> float:
         """Half the picture's height, one unit in front of the camera."""
         return math.tan(math.radians(self.fov) / 2) * max(1.0, self.min_aspect / aspect)

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from motes.checks import Array
 from motes.images import encode_png, save_image
 from motes.output import PathLike
@@ -15,7 +13,7 @@ from motes.scene.memory import memory_for
 class Stats:
     """What a render did, counted ray by ray.
 
-    `culled` rays missed the sphere round all the spheres, and so tested none of them.
+    `culled` rays missed the sphere round all the shapes, and so tested none of them.
     `sphere_tests_saved` is what testing every sphere would have cost those rays.
     """
 
@@ -61,7 +59,7 @@ class Frame:
     """A picture, row 0 at the top.
 
     rgba: (H, W, 4) uint8 sRGB with straight alpha.
-    index: (H, W), the row number of the sphere under each pixel's centre. Elsewhere it is -1.
+    index: (H, W), the row number of the shape under each pixel's centre, or -1.
     depth: (H, W), the distance along that ray in data units, or inf. A `Floor` has no depth.
     layer: (H, W), the place in `overlay` of the figure that is seen there, or -1.
     block, samples: how far a progressive render has come. A block of pixels shares one ray.
@@ -73,11 +71,7 @@ class Frame:
     stats: Stats
     block: int = 1
     samples: int = 1
-    layer: Array = field(default=None, kw_only=True)  # type: ignore[arg-type]  # set below
-
-    def __post_init__(self) -> None:
-        if self.layer is None:
-            settle(self, layer=np.minimum(self.index, 0).astype(np.int16))
+    layer: Array = field(kw_only=True)
 
     def save(self, path: PathLike) -> None:
         """Write a PNG or a JPEG, as the suffix says."""

@@ -49,7 +49,8 @@ class Light:
         )
 
     @property
-    def _radiance(self) -> Array:
+    def radiance(self) -> Array:
+        """The colour in linear light, times the intensity."""
         return to_linear(self.color) * self.intensity
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from motes.checks import Array
 from motes.errors import notice
-from motes.scene.spheres import Spheres
+from motes.scene.shapes.spheres import Spheres
 
 # Past this many, those tests are the main cost of a picture.
 _MOST_OVERLAPPING = 500

@@ -18,17 +18,14 @@ from motes.scene.frozen import settle
 from motes.scene.geometry import BULK_SAMPLE, bulk, pooled_sample, unit
 from motes.scene.lights import Light, Sky
 from motes.scene.planes import Floor, Plane
-from motes.scene.segments import Segments
-from motes.scene.spheres import Spheres
+from motes.scene.shapes import KINDS, Cones, Ellipsoids, Segments, Shapes, Spheres, Triangles
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Scene:
-    """Spheres, segments, planes and lights, seen by a camera.
-
-    `spheres` or `segments` may be None, and are then empty.
+    """Shapes, planes and lights, seen by a camera. A kind of shape that is left out is empty.
 
     With no `lights` given, one shines from over the camera's left shoulder. `background` is a
     colour, a `Sky` or "transparent". Reflections show the `environment`, or else the
@@ -42,10 +39,11 @@ class Scene:
     light. Bright light is clamped. The floor keeps its shadow, and shadows="bounce" its light.
     """
 
-    spheres: Spheres
-    camera: Camera
+    # A default of None is never None once the scene is made.
+    spheres: Spheres = None  # type: ignore[assignment]
+    camera: Camera = None  # type: ignore[assignment]
     planes: Sequence[Plane] = ()
-    lights: Sequence[Light] = None  # type: ignore[assignment]  # never None once constructed
+    lights: Sequence[Light] = None  # type: ignore[assignment]
     background: Color | Sky = (1.0, 1.0, 1.0)
     _: KW_ONLY
     floor: Floor | None = None
@@ -53,17 +51,19 @@ class Scene:
     ambient: float = 0.55
     max_bounces: int = 5
     tone_map: str = "rolloff"
-    segments: Segments = None  # type: ignore[assignment]  # never None once constructed
+    segments: Segments = None  # type: ignore[assignment]
+    ellipsoids: Ellipsoids = None  # type: ignore[assignment]
+    cones: Cones = None  # type: ignore[assignment]
+    triangles: Triangles = None  # type: ignore[assignment]
     interreflection: float = 0.0
     shadow_depth: float | None = None
 
     def __post_init__(self) -> None:
-        if self.spheres is None:
-            settle(self, spheres=Spheres([], 1))
-        if self.segments is None:
-            settle(self, segments=Segments([], [], 1))
-        checks.instance("spheres", self.spheres, Spheres)
-        checks.instance("segments", self.segments, Segments)
+        for kind in KINDS:
+            if (given := getattr(self, kind.name())) is None:
+                settle(self, **{kind.name(): kind.empty()})
+            else:
+                checks.instance(kind.name(), given, kind)
         checks.instance("camera", self.camera, Camera)
         if self.floor is not None:
             checks.instance("floor", self.floor, Floor)
@@ -84,84 +84,91 @@ class Scene:
             tone_map=checks.choice("tone_map", self.tone_map, model.TONE_MAPS),
         )
 
+    @cached_property
+    def shapes(self) -> Shapes:
+        return Shapes(**{kind.name(): getattr(self, kind.name()) for kind in KINDS})
+
+    def with_shapes(self, shapes: Shapes) -> "Scene":
+        return replace(self, **shapes.by_name())
+
     @property
-    def _transparent(self) -> bool:
+    def transparent(self) -> bool:
         return isinstance(self.background, str) and self.background == "transparent"
 
     @property
-    def _backdrop(self) -> Sky:
+    def backdrop(self) -> Sky:
         """The background as a sky with nothing left to default. A transparent one is white."""
         if isinstance(self.background, Sky):
             return self._complete(self.background)
-        color = (1, 1, 1) if self._transparent else self.background
+        color = (1, 1, 1) if self.transparent else self.background
         return self._complete(Sky(color, color))
 
     @property
-    def _surroundings(self) -> Sky:
+    def surroundings(self) -> Sky:
         """What a reflected ray sees when it hits nothing."""
-        return self._complete(self.environment) if self.environment else self._backdrop
+        return self._complete(self.environment) if self.environment else self.backdrop
 
     @cached_property
-    def _bulk(self) -> tuple[Array, float]:
+    def bulk(self) -> tuple[Array, float]:
         """The middle and radius of a ball that holds most of the shapes."""
-        return bulk(*(pooled_sample(arrays, BULK_SAMPLE) for arrays in self._hull_spheres))
-
-    @property
-    def _hull_spheres(self) -> tuple[list[Array], list[Array]]:
-        """The centres and radii of the spheres and of the capsules' ends, which span the shapes."""
-        spheres, segments = self.spheres, self.segments
-        return (
-            [spheres.centers, segments.starts, segments.ends],
-            [spheres.radii, segments.radii, segments.radii],
+        return bulk(
+            *(
+                pooled_sample(arrays, BULK_SAMPLE)
+                for arrays in zip(*self.shapes.hull(), strict=True)
+            )
         )
 
     @property
-    def _opaque(self) -> bool:
-        """Whether no ray can pass any shape."""
-        return self.spheres._opaque and self.segments._opaque
-
-    @property
-    def _rolls_off(self) -> bool:
-        """Rolling off would dim the pale colours that even light is there to keep."""
+    def rolls_off(self) -> bool:
+        """Whether bright light rolls off. That would dim the pale colours that even light keeps."""
         return self.tone_map == "rolloff" and self.shadow_depth is None
 
     @property
-    def _grey_shadows(self) -> bool:
+    def grey_shadows(self) -> bool:
         """Whether all lights are near enough to white that their shadows have little hue."""
-        return all(light._radiance.min() >= light._radiance.max() / 2 for light in self.lights)
+        return all(light.radiance.min() >= light.radiance.max() / 2 for light in self.lights)
 
     @property
-    def _occlusion_distance(self) -> float:
-        return model.OCCLUSION_DISTANCE * self._bulk[1]
+    def occlusion_distance(self) -> float:
+        """How far a neighbour occludes ambient light."""
+        return model.OCCLUSION_DISTANCE * self.bulk[1]
 
-    def _balance(self, shadows: str) -> Balance:
+    def balance(self, shadows: str) -> Balance:
+        """The strengths that surfaces are lit with, under this kind of shadows."""
         if self.shadow_depth is None or shadows == "bounce":
             return Balance(self.ambient, 1.0, self.interreflection)
-        radii = pooled_sample([self.spheres.radii, self.segments.radii], BULK_SAMPLE)
-        radius = float(np.median(radii)) if len(radii) else 0.0
+        radii = [each.radii for each in self.shapes]
+        radius = float(np.median(pooled_sample(radii, BULK_SAMPLE))) if radii else 0.0
         return even_balance(
             self.ambient, self.lights, self.camera, self.shadow_depth, shadows, radius
         )
 
-    def _floor_tint(self, shadows: str) -> Array:
+    def floor_tint(self, shadows: str) -> Array:
         """What `interreflection` multiplies the floor's shade by, in red, green and blue.
 
         Only soft shadows take colour. The others may be drawn from a part of the cloud.
         """
         share, tint = self.interreflection * (shadows != "bounce"), np.zeros(3)
-        if share and shadows == "soft" and len(self.spheres) + len(self.segments):
-            colors = pooled_sample([self.spheres.colors, self.segments.colors], 4096)
+        if share and shadows == "soft" and len(self.shapes):
+            colors = pooled_sample([each.colors for each in self.shapes], 4096)
             albedo = to_linear(colors).mean(axis=0)
             tint = albedo - albedo @ model.LUMINANCE
         return np.asarray(1 + share * (model.BOUNCED_FLOOR * (1 - model.BOUNCED_TINT * tint) - 1))
 
-    def _identify(self, index: Array) -> Array:
-        """Turn the numbers of spheres, then capsules, into `Frame.index`. Returns their layers."""
-        if len(self.segments) == 0:
-            return self.spheres._identify(index)
-        segment = index - len(self.spheres)
-        index[segment >= 0] = -1
-        return np.maximum(self.spheres._identify(index), self.segments._layers_at(segment))
+    def identify(
+        self, index: Array, depth: Array, size: tuple[int, int], top: int = 0, block: int = 1
+    ) -> Array:
+        """Turn shapes' numbers into `Frame.index` in place, and return `Frame.layer`.
+
+        The arrays hold every `block`-th pixel of a picture of this `size`, from their row `top` on.
+        """
+
+        def points(mask: Array) -> Array:
+            down, across = np.nonzero(mask)
+            pixels = np.column_stack([across, top + down]) * block + 0.5
+            return self.camera.unproject(pixels, depth[mask], *size)
+
+        return self.shapes.identify(index, points)
 
     def _complete(self, sky: Sky) -> Sky:
         up = unit(sky.up or self.camera.up)
@@ -170,7 +177,7 @@ class Scene:
 
 def key_light(camera: Camera) -> Light:
     """The default light. It is high, which keeps the floor's shadow under the cloud."""
-    right, _, forward = camera._axes
+    right, _, forward = camera.axes
     return Light(direction=tuple(unit(unit(camera.up) - 0.5 * right - 0.55 * forward)), size=14)
 
 

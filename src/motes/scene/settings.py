@@ -78,7 +78,7 @@ def _default_samples(shadows: str, pixels: int, scene: Scene | None) -> int:
         return max(2 * soft, 64)
     if shadows == "bounce":
         return 2 * soft
-    if shadows == "soft" or (scene and not scene._opaque):
+    if shadows == "soft" or (scene and not scene.shapes.opaque):
         return soft
     return 16 if pixels < 1_000_000 else 8
 
@@ -88,11 +88,11 @@ def _shadow_samples(scene: Scene, width: int, height: int, samples: int) -> int 
 
     So edges need more samples than shadows do, unless a pixel shows several things at once.
     """
-    materials = [*scene.spheres._palette, *scene.segments._palette]
+    materials = [*scene.spheres.palette, *scene.segments.palette]
     mirrors = any(material.reflectance > 0.1 for material in materials)
-    if mirrors or scene.planes or scene.camera.aperture or not scene._opaque:
+    if mirrors or scene.planes or scene.camera.aperture or not scene.shapes.opaque:
         return None
-    if not scene._grey_shadows:  # the denoiser keeps only their luminance sharp
+    if not scene.grey_shadows:  # the denoiser keeps only their luminance sharp
         return None
     share = 0.9 / math.sqrt(max(_radius_in_pixels(scene, width, height), 0.81))
     fewer = math.ceil(samples * max(share, 1 / 4))
@@ -104,8 +104,8 @@ def _radius_in_pixels(scene: Scene, width: int, height: int) -> float:
     camera, spheres, segments, medians = scene.camera, scene.spheres, scene.segments, []
     for centers, radii in ((spheres.centers, spheres.radii), (segments.starts, segments.radii)):
         places = even_places(len(centers), 1024)
-        depths = (centers[places] - np.array(camera.position)) @ camera._axes[2]
+        depths = (centers[places] - np.array(camera.position)) @ camera.axes[2]
         if (ahead := depths > 0).any():
-            distances = camera._distance if camera.projection == "orthographic" else depths[ahead]
+            distances = camera.distance if camera.projection == "orthographic" else depths[ahead]
             medians.append(float(np.median(radii[places][ahead] / distances)))
-    return min(medians, default=0.0) / camera._pixel_size(width, height)
+    return min(medians, default=0.0) / camera.pixel_size(width, height)

@@ -22,7 +22,7 @@ class _Units:
     """
 
     def __init__(self, scene: Scene) -> None:
-        middle, size = scene._bulk
+        middle, size = scene.bulk
         self.origin = middle if np.abs(middle).max() > 10 * size else np.zeros(3)
         self.unit = 1.0 if 0.1 <= size <= 100 else 10.0 ** math.floor(math.log10(size))
 
@@ -42,7 +42,7 @@ def starting_values(
     spheres, planes, lights, camera = scene.spheres, scene.planes, scene.lights, scene.camera
     plane_materials = [as_material("material", plane.material) for plane in planes]
     names = _material_names(spheres.materials + plane_materials)
-    skies = scene._backdrop, scene._surroundings
+    skies = scene.backdrop, scene.surroundings
 
     def fill(group: type[Group], **members: Any) -> None:
         for member, value in members.items():
@@ -89,15 +89,15 @@ def starting_values(
     )
     if floor := scene.floor:
         fill(state.floor, present=1, point=units.point(floor.point), normal=floor.normal)
-        fill(state.floor, shadow=model.FLOOR_SHADOW * float(scene._floor_tint("hard")[0]))
-    _, overhead, forward = camera._axes
+        fill(state.floor, shadow=model.FLOOR_SHADOW * float(scene.floor_tint("hard")[0]))
+    _, overhead, forward = camera.axes
     looks_along_up = np.linalg.norm(np.cross(forward, unit(camera.up))) < 1e-6
     fill(
         state.camera,
         position=units.point(camera.position),
         look_at=units.point(camera.look_at),
         up=overhead if looks_along_up else camera.up,
-        spread=2 * camera._half_height(state.STAGE_WIDTH / state.STAGE_HEIGHT),
+        spread=2 * camera.half_height(state.STAGE_WIDTH / state.STAGE_HEIGHT),
         projection=camera.projection,
     )
     fill(

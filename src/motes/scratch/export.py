@@ -81,17 +81,17 @@ def save_project(
 
 def _within_scratch(scene: Scene) -> Scene:
     """The scene less what the project cannot draw, with a notice for each such thing."""
-    if scene._transparent:
+    if scene.transparent:
         notice("Scratch's stage cannot be transparent, so the project's background is white.")
         scene = replace(scene, background=(1, 1, 1))
     if count := len(scene.segments):
         notice(f"Scratch draws no lines, bonds or boxes, so {count:,} segments are left out.")
         scene = replace(scene, segments=Segments([], [], 1))
-    if not (spheres := scene.spheres)._opaque:
+    if not (spheres := scene.spheres).opaque:
         notice("Scratch has no opacity, so every sphere that can be seen at all is opaque.")
-        spheres = spheres._take(np.flatnonzero(spheres.opacity))
+        spheres = spheres.take(np.flatnonzero(spheres.opacity))
         opaque = np.broadcast_to(np.float32(1), len(spheres))
-        scene = replace(scene, spheres=spheres._with(opacity=opaque))
+        scene = replace(scene, spheres=spheres.changed(opacity=opaque))
     if scene.shadow_depth is not None:
         notice("Scratch's shadows are of full depth, and darken the colours that lie in them.")
         scene = replace(scene, shadow_depth=None)
@@ -118,7 +118,7 @@ def _check_time(scene: Scene, camera_rays: int, shadows: str) -> None:
 def _count_specks(scene: Scene, *size: int) -> int:
     """How many spheres are under a pixel wide, in a picture of this size."""
     camera, spheres = scene.camera, scene.spheres
-    tops = spheres.centers + spheres.radii[:, None] * camera._axes[1]
+    tops = spheres.centers + spheres.radii[:, None] * camera.axes[1]
     radii = camera.project(spheres.centers, *size)[:, 1] - camera.project(tops, *size)[:, 1]
     return int((radii < 0.5).sum())
 

@@ -27,7 +27,7 @@ _SCRIPTS = {
 def is_flat(plot: Plot) -> bool:
     """Whether the data has two axes, which lie along the picture's own."""
     has_two = bool(plot.data_layers) and len(guides_of(plot)) == 2
-    return has_two and np.allclose(plot.view.camera._axes[:2], np.eye(3)[:2], atol=1e-6)
+    return has_two and np.allclose(plot.view.camera.axes[:2], np.eye(3)[:2], atol=1e-6)
 
 
 def guides_of(plot: Plot) -> list[AxisGuide]:

@@ -10,14 +10,13 @@ from motes.layout.arrange import panel_aspect
 from motes.plot import studio
 from motes.plot.plot import Plot
 from motes.plot.pose import facing
-from motes.plot.shapes import Shapes
 from motes.plot.view import View
-from motes.renderers.density.layout import GridLayout
 from motes.renderers.density.lighting import frame_shadows
 from motes.renderers.gl import uniforms
 from motes.renderers.gl.sources import sources
 from motes.renderers.gl.uniforms import ShaderSpace
-from motes.scene import FINISHES, Floor, Plane, Scene
+from motes.renderers.grid_layout import GridLayout
+from motes.scene import FINISHES, Floor, Plane, Scene, Shapes
 from motes.scene import model as light_model
 from motes.scene.color import to_hex, to_linear
 from motes.scene.geometry import unit
@@ -56,7 +55,7 @@ def scene_message(
     layer, controls = points.layer, Controls.of(plot, slider)
     own_view = replace(plot.view, lamp=None, theme=None)
     scene, style = points.plot.with_view(own_view).whole_scene(), layer.style if layer else None
-    palette = {*scene.spheres._palette} if len(scene.spheres) else {*scene.segments._palette}
+    palette = {*scene.spheres.palette} if len(scene.spheres) else {*scene.segments.palette}
     own, axes = style.coloring.about if style else "", axes_message(plot)
     first_step = None if isinstance(slider, ColumnSlider) else controls.step
     is_faceted = style is not None and style.options.facet is not None
@@ -136,20 +135,20 @@ def _plane(plane: Plane | Floor, view: View, scene: Scene, world: ShaderSpace) -
 def _key_directions(up: Vector) -> Message:
     """The way to the key light along the camera's own axes, from straight below to above."""
     cameras = [facing(up, elev, 0) for elev in range(-90, 91, 5)]
-    ways = [camera._axes @ np.array(studio.key_light(camera, up).direction) for camera in cameras]
+    ways = [camera.axes @ np.array(studio.key_light(camera, up).direction) for camera in cameras]
     return {"up": unit(up).tolist(), "ways": np.array(ways).tolist()}
 
 
 def _vertical(view: View) -> Vector:
     """What the camera orbits. Seen from straight above, its own `up` lies on the ground."""
     camera, pose = view.camera, view.pose
-    return pose.up if pose and abs(camera._axes[0] @ unit(pose.up)) < 1e-6 else camera.up
+    return pose.up if pose and abs(camera.axes[0] @ unit(pose.up)) < 1e-6 else camera.up
 
 
 def _theme(points: ViewerPoints, theme: str | None) -> Message:
     view = replace(points.plot.view, lamp=None, theme=PAGE_COLORS[theme] if theme else None)
     scene = replace(points.plot.with_view(view).whole_scene(), shadow_depth=None)  # as paints say
-    page = scene._backdrop.horizon
+    page = scene.backdrop.horizon
     return {
         "page": to_hex(page),
         "dark": theme == "dark" if theme else bool(to_linear(page) @ light_model.LUMINANCE < 0.19),

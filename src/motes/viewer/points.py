@@ -16,7 +16,7 @@ from motes.plot.plot import Plot
 from motes.renderers.gl.uniforms import ShaderSpace
 from motes.scene import Scene, Spheres
 from motes.scene.geometry import even_sample
-from motes.scene.shape_arrays import ShapeArrays
+from motes.scene.shapes.arrays import ShapeArrays
 
 _MOST_CHOICES = 200
 
@@ -39,7 +39,7 @@ class PanelPoints:
     @cached_property
     def spheres(self) -> Spheres:
         parts = map(_points_of, self.panel.layers, self.clouds)
-        return Spheres._concatenate([part._in_layer(n) for n, part in enumerate(parts)])
+        return Spheres.concatenate([part.in_layer(n) for n, part in enumerate(parts)])
 
     @cached_property
     def order(self) -> Array:
@@ -60,7 +60,7 @@ class PanelPoints:
     @cached_property
     def starts(self) -> list[int]:
         """Where each layer's points begin, and where the last one's end."""
-        counts = np.bincount(self.spheres._layers, minlength=len(self.panel.layers))
+        counts = np.bincount(self.spheres.layers, minlength=len(self.panel.layers))
         return [0, *np.cumsum(counts).tolist()]
 
     @property
@@ -75,9 +75,9 @@ class PanelPoints:
             return None
         parts = []
         for layer, cloud, start in zip(self.panel.layers, self.clouds, self.starts, strict=False):
-            rows = layer.shapes.joined
-            if rows is None or cloud is None:
-                parts.append(np.full((len(layer.shapes.segments), 2), -1))
+            rows = layer.shapes.segments.anchors
+            if cloud is None:
+                parts.append(np.full(rows.shape, -1))
             else:
                 parts.append(np.where(rows < 0, -1, start + cloud.places_of(rows)))
         return np.vstack(parts)
@@ -112,7 +112,7 @@ class ViewerPoints:
     @property
     def space(self) -> ShaderSpace:
         domain = self.plot.domain
-        return ShaderSpace(*domain.space if domain else self.panels[0].scene._bulk)
+        return ShaderSpace(*domain.space if domain else self.panels[0].scene.bulk)
 
     @cached_property
     def color_choices(self) -> list[str]:
@@ -141,7 +141,7 @@ def scene_of(plot: Plot, panel: Panel) -> Scene:
 
 def drawing_order(shapes: ShapeArrays) -> Array:
     """Layer after layer, and within one by material, since a draw call has only one."""
-    return np.lexsort((shapes._material_ids, shapes._layers))
+    return np.lexsort((shapes.material_ids, shapes.layers))
 
 
 def _points_of(layer: Layer, cloud: Cloud | None) -> Spheres:

@@ -9,11 +9,11 @@ import numpy as np
 from motes.checks import Array
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
-from motes.renderers.density.layout import GridLayout
 from motes.renderers.gl import uniforms
 from motes.renderers.gl.uniforms import ShaderSpace
+from motes.renderers.grid_layout import GridLayout
 from motes.scene import balance, model
-from motes.scene.shape_arrays import ShapeArrays
+from motes.scene.shapes.arrays import ShapeArrays
 from motes.viewer.annotations import names_message, plain
 from motes.viewer.arguments import color_arguments
 from motes.viewer.groups import Groups
@@ -92,7 +92,7 @@ def _geometry(panel: PanelPoints, layout: GridLayout, space: ShaderSpace) -> Mes
         "ids": None if (ids := panel.ids) is None else narrowed(ids),
         "starts": panel.starts,
         "selectable": panel.starts[1],
-        "opaque": panel.scene._opaque,
+        "opaque": panel.scene.shapes.opaque,
         "grid": {
             "shape": layout.shape,
             "radius": float(space.length(layout.radius)),
@@ -115,12 +115,12 @@ def _segments(panel: PanelPoints, space: ShaderSpace) -> Message:
 
 def _looks(shapes: ShapeArrays, order: Array) -> Message:
     """Each run of one material is a batch."""
-    materials = shapes._material_ids[order]
+    materials = shapes.material_ids[order]
     runs = np.split(materials, np.flatnonzero(np.diff(materials)) + 1) if len(order) else []
     return {
-        "opacity": None if shapes._opaque else _levels(shapes.opacity[order]),
+        "opacity": None if shapes.opaque else _levels(shapes.opacity[order]),
         "batches": [
-            {"count": len(run), "finish": listed(uniforms.finish(shapes._palette[run[0]]))}
+            {"count": len(run), "finish": listed(uniforms.finish(shapes.palette[run[0]]))}
             for run in runs
         ],
     }

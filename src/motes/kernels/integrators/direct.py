@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.blending import CAMERA_BATCH_SIZE
 from motes.kernels.bvh.batch import BATCH_SIZE, DIRECTION, KEY, hits_at, vectors_at
 from motes.kernels.bvh.closest_hit import closest_hit
 from motes.kernels.camera import camera_t_min
-from motes.kernels.film import (
+from motes.kernels.film.sums import (
     DIRECT_SUM,
     FLOOR_SHADE,
     LIGHT_SUM,
@@ -30,7 +29,37 @@ from motes.kernels.film import (
     tile_at,
     to_trace,
 )
-from motes.kernels.interaction import SurfaceInteraction, own_shape, surface_interaction
+from motes.kernels.integrators.blending import CAMERA_BATCH_SIZE
+from motes.kernels.integrators.interaction import SurfaceInteraction, own_shape, surface_interaction
+from motes.kernels.integrators.shading import (
+    Lobes,
+    ambient_light,
+    direct_light,
+    floor_point,
+    floor_share,
+    kept_ambient,
+    lobes_at,
+)
+from motes.kernels.integrators.shadow_queue import (
+    LOSSES_SIZE,
+    TARGETS_SIZE,
+    ShadowQueue,
+    ShadowRay,
+    enqueue,
+    flush,
+)
+from motes.kernels.integrators.tracing import (
+    SAMPLES_PER_BATCH,
+    count_and_cull,
+    floor_cell,
+    floor_samples,
+    planes_occlude,
+    record_camera_hits,
+    sample_rays,
+    skip_if_vacant,
+    spawn_rays,
+    trace_camera_rays,
+)
 from motes.kernels.jit import GENERAL, device, kernel
 from motes.kernels.lights import illumination, sample_light, sky_color
 from motes.kernels.packed_scene import (
@@ -52,23 +81,6 @@ from motes.kernels.sampler import (
     sample_key,
     sobol,
 )
-from motes.kernels.shading import (
-    Lobes,
-    ambient_light,
-    direct_light,
-    floor_point,
-    floor_share,
-    kept_ambient,
-    lobes_at,
-)
-from motes.kernels.shadow_queue import (
-    LOSSES_SIZE,
-    TARGETS_SIZE,
-    ShadowQueue,
-    ShadowRay,
-    enqueue,
-    flush,
-)
 from motes.kernels.shapes.general import is_translucent
 from motes.kernels.simd.lanes import (
     WIDTH,
@@ -85,18 +97,6 @@ from motes.kernels.simd.lanes import (
 from motes.kernels.simd.memory import TILE, scratch, store
 from motes.kernels.simd.reductions import any_of
 from motes.kernels.simd.vectors import dot, largest, luminance, normalize, splat
-from motes.kernels.tracing import (
-    SAMPLES_PER_BATCH,
-    count_and_cull,
-    floor_cell,
-    floor_samples,
-    planes_occlude,
-    record_camera_hits,
-    sample_rays,
-    skip_if_vacant,
-    spawn_rays,
-    trace_camera_rays,
-)
 from motes.scene.model import FLOOR_OCCLUSION, MIN_THROUGHPUT
 
 

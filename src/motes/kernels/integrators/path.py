@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.blending import CAMERA_BATCH_SIZE
 from motes.kernels.bvh.any_hit import any_hit, occluded_at
 from motes.kernels.bvh.batch import (
     BATCH,
@@ -26,7 +25,7 @@ from motes.kernels.bvh.batch import (
 )
 from motes.kernels.bvh.scattered import closest_hit_scattered
 from motes.kernels.camera import camera_t_min
-from motes.kernels.film import (
+from motes.kernels.film.sums import (
     FLOOR_SHADE,
     LIGHT_SUM,
     LOST_SUM,
@@ -37,11 +36,42 @@ from motes.kernels.film import (
     tile_at,
     to_trace,
 )
-from motes.kernels.interaction import (
+from motes.kernels.integrators.blending import CAMERA_BATCH_SIZE
+from motes.kernels.integrators.interaction import (
     MaterialLanes,
     SurfaceInteraction,
     own_shape,
     surface_interaction,
+)
+from motes.kernels.integrators.path_queue import (
+    CAPACITY,
+    QUEUE_SIZE,
+    PathQueue,
+    PathRay,
+    fill_batch,
+    is_held,
+    paths_at,
+    push,
+    weights_at,
+)
+from motes.kernels.integrators.shading import (
+    Lobes,
+    direct_light,
+    floor_point,
+    lobes_at,
+    unshadowed_light,
+)
+from motes.kernels.integrators.tracing import (
+    SAMPLES_PER_BATCH,
+    count_and_cull,
+    floor_cell,
+    floor_samples,
+    nearest_plane,
+    planes_occlude,
+    record_camera_hits,
+    sample_rays,
+    skip_if_vacant,
+    trace_camera_rays,
 )
 from motes.kernels.jit import device, kernel, routine
 from motes.kernels.lights import illumination, sample_light, sky_color
@@ -53,17 +83,6 @@ from motes.kernels.packed_scene import (
     SHADOW_RAYS,
     PackedScene,
 )
-from motes.kernels.path_queue import (
-    CAPACITY,
-    QUEUE_SIZE,
-    PathQueue,
-    PathRay,
-    fill_batch,
-    is_held,
-    paths_at,
-    push,
-    weights_at,
-)
 from motes.kernels.sampler import (
     FIRST_BOUNCE,
     cosine_direction,
@@ -72,7 +91,6 @@ from motes.kernels.sampler import (
     sobol,
     to_disc,
 )
-from motes.kernels.shading import Lobes, direct_light, floor_point, lobes_at, unshadowed_light
 from motes.kernels.shapes.general import is_translucent
 from motes.kernels.simd.lanes import (
     WIDTH,
@@ -92,18 +110,6 @@ from motes.kernels.simd.lanes import (
 from motes.kernels.simd.memory import TILE, gather, load, scratch, store
 from motes.kernels.simd.reductions import ALL_LANES, any_of, bits, first_bit, lane_of
 from motes.kernels.simd.vectors import largest, normalize, splat
-from motes.kernels.tracing import (
-    SAMPLES_PER_BATCH,
-    count_and_cull,
-    floor_cell,
-    floor_samples,
-    nearest_plane,
-    planes_occlude,
-    record_camera_hits,
-    sample_rays,
-    skip_if_vacant,
-    trace_camera_rays,
-)
 from motes.limits import MAX_LIGHTS
 from motes.scene.model import LONG_PATH
 

@@ -3,15 +3,15 @@
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.blending import CAMERA_BATCH_SIZE
 from motes.kernels.bvh.batch import hits_at
-from motes.kernels.film import Pass, tile_at
+from motes.kernels.film.sums import Pass, tile_at
+from motes.kernels.integrators.blending import CAMERA_BATCH_SIZE
+from motes.kernels.integrators.tracing import SAMPLES_PER_BATCH, skip_if_vacant, trace_camera_rays
 from motes.kernels.jit import device, kernel
 from motes.kernels.packed_scene import PackedScene
 from motes.kernels.simd.lanes import WIDTH, Ints
 from motes.kernels.simd.memory import TILE, scratch
 from motes.kernels.simd.reductions import bits, first_bit, lane_of
-from motes.kernels.tracing import SAMPLES_PER_BATCH, skip_if_vacant, trace_camera_rays
 
 
 @kernel

@@ -7,10 +7,9 @@ a reflection sees only the surroundings.
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.blending import CAMERA_BATCH_SIZE
 from motes.kernels.bvh.batch import DIRECTION, hits_at, vectors_at
 from motes.kernels.camera import camera_t_min
-from motes.kernels.film import (
+from motes.kernels.film.sums import (
     FLOOR_SHADE,
     LIGHT_SUM,
     LOST_SUM,
@@ -21,11 +20,9 @@ from motes.kernels.film import (
     tile_at,
     to_trace,
 )
-from motes.kernels.interaction import SurfaceInteraction, surface_interaction
-from motes.kernels.jit import GENERAL, device, kernel, routine
-from motes.kernels.lights import illumination, sky_color
-from motes.kernels.packed_scene import FIRST_PLANE, NOTHING, PackedScene, Record
-from motes.kernels.shading import (
+from motes.kernels.integrators.blending import CAMERA_BATCH_SIZE
+from motes.kernels.integrators.interaction import SurfaceInteraction, surface_interaction
+from motes.kernels.integrators.shading import (
     ambient_light,
     direct_light,
     floor_point,
@@ -33,6 +30,17 @@ from motes.kernels.shading import (
     kept_ambient,
     lobes_at,
 )
+from motes.kernels.integrators.tracing import (
+    SAMPLES_PER_BATCH,
+    planes_occlude,
+    record_camera_hits,
+    sample_rays,
+    skip_if_vacant,
+    trace_camera_rays,
+)
+from motes.kernels.jit import GENERAL, device, kernel, routine
+from motes.kernels.lights import illumination, sky_color
+from motes.kernels.packed_scene import FIRST_PLANE, NOTHING, PackedScene, Record
 from motes.kernels.shapes.general import has_capsules
 from motes.kernels.simd.lanes import (
     WIDTH,
@@ -52,14 +60,6 @@ from motes.kernels.simd.lanes import (
 from motes.kernels.simd.memory import TILE, gather, scratch
 from motes.kernels.simd.reductions import any_of
 from motes.kernels.simd.vectors import dot, largest, mix, normalize, splat
-from motes.kernels.tracing import (
-    SAMPLES_PER_BATCH,
-    planes_occlude,
-    record_camera_hits,
-    sample_rays,
-    skip_if_vacant,
-    trace_camera_rays,
-)
 from motes.scene.model import FLOOR_OCCLUSION, MIN_THROUGHPUT, PLANE_TEXELS
 
 

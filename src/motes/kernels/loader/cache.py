@@ -24,9 +24,9 @@ _IMPORT = re.compile(
 
 
 def folder() -> Path:
-    """The user's own, so that an install can be read-only."""
+    """The cache folder. It is the user's own, so that an install can be read-only."""
     usual = platformdirs.user_cache_dir("motes", appauthor=False)
-    return Path(os.environ.get("NUMBA_CACHE_DIR") or usual)
+    return Path(os.environ.get("MOTES_CACHE_DIR") or usual)
 
 
 def read(path: Path) -> bytes | None:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from motes.kernels.film import MARGIN, Pass
+from motes.kernels.film.sums import MARGIN, Pass
 from motes.kernels.simd.lanes import WIDTH
 from motes.kernels.simd.memory import TILE
 

@@ -2,7 +2,7 @@
 
 import math
 
-from motes.kernels.denoise import DenoiseParams, Falloff
+from motes.kernels.film.denoise import DenoiseParams, Falloff
 from motes.kernels.packed_scene import BOUNCE, IntegratorParams
 
 NO_DENOISING = DenoiseParams(0.0, 0.0, *[Falloff(0.0, 0.0, 0.0, 0.0)] * 2)

@@ -10,8 +10,8 @@ import numpy as np
 from motes import checks, limits
 from motes.checks import Array
 from motes.kernels import packed_scene as kernels
+from motes.kernels.integrators.tracing import SAMPLES_PER_BATCH
 from motes.kernels.packed_scene import IntegratorParams, PackedScene
-from motes.kernels.tracing import SAMPLES_PER_BATCH
 from motes.renderers.bvh import Space
 from motes.renderers.general_bvh import as_general, joined
 from motes.renderers.prepared import PreparedScene
@@ -38,9 +38,9 @@ def pack_scene(
     spheres, segments = scene.spheres, scene.segments
     if scene.camera.aperture or settings.shadows == "bounce":
         bvh = as_general(bvh)
-    palette = [*spheres._palette, *segments._palette]
+    palette = [*spheres.palette, *segments.palette]
     materials = [*palette, *(as_material("material", plane.material) for plane in scene.planes)]
-    segment_materials = checks.compact(segments._material_ids) + len(spheres._palette)
+    segment_materials = checks.compact(segments.material_ids) + len(spheres.palette)
     planes = [
         _plane(plane, space) | _looks(plane, space) | {"material": number}
         for number, plane in enumerate(scene.planes, start=len(palette))
@@ -51,8 +51,8 @@ def pack_scene(
         for light in scene.lights
     ]
     floor_stride, floor_shift = _floor_sampling(settings, denoise)
-    balance = scene._balance(settings.shadows)
-    radiances = [light._radiance * balance.light_gain for light in scene.lights]
+    balance = scene.balance(settings.shadows)
+    radiances = [light.radiance * balance.light_gain for light in scene.lights]
     params = IntegratorParams(
         shadows=_MODES[settings.shadows],
         samples=settings.samples,
@@ -71,14 +71,14 @@ def pack_scene(
         occlusion_depth=balance.shading.occlusion_depth,
         shadow_depth=balance.shading.shadow_depth,
         light_power=float(sum(radiance @ model.LUMINANCE for radiance in radiances)),
-        denoised=settings.shadows in ("soft", "bounce") or not scene._opaque,
-        direct_apart=settings.shadows == "soft" and scene._grey_shadows,
+        denoised=settings.shadows in ("soft", "bounce") or not scene.shapes.opaque,
+        direct_apart=settings.shadows == "soft" and scene.grey_shadows,
     )
     return PackedScene(
         bvh=bvh,
         colors=joined(spheres.colors, segments.colors),
         material_ids=joined(
-            spheres._material_ids, np.broadcast_to(segment_materials, len(segments)), np.int32
+            spheres.material_ids, np.broadcast_to(segment_materials, len(segments)), np.int32
         ),
         materials=records(kernels.MATERIAL, map(asdict, materials or [as_material("", "matte")])),
         planes=records(kernels.PLANE, planes),
@@ -88,7 +88,7 @@ def pack_scene(
             [_light(*each, space) for each in zip(scene.lights, radiances, strict=True)],
         ),
         may_occlude=np.array(may_occlude, bool).reshape(len(scene.lights), len(scene.planes)),
-        surroundings=sky_record(scene._surroundings),
+        surroundings=sky_record(scene.surroundings),
         camera=records(kernels.CAMERA, [_camera(scene, settings, space, bvh.bound)]),
         lens=_lens(scene.camera, settings, space),
         vacant=np.empty((0, 0), bool),
@@ -105,8 +105,8 @@ def _settling_samples(scene: Scene, settings: Settings, space: Space, bound: Arr
         return settings.samples
     camera = scene.camera
     farthest = (math.dist(space.place(camera.position), bound[:3]) + float(bound[3])) * space.size
-    distance = camera._distance if camera.projection == "orthographic" else farthest
-    pixel = distance * camera._pixel_size(settings.width, settings.height)
+    distance = camera.distance if camera.projection == "orthographic" else farthest
+    pixel = distance * camera.pixel_size(settings.width, settings.height)
     if any((checks.compact(each.radii) < pixel).any() for each in (scene.spheres, scene.segments)):
         return settings.samples
     return math.ceil(settings.shadow_samples / SAMPLES_PER_BATCH) * SAMPLES_PER_BATCH
@@ -132,11 +132,11 @@ def may_shadow(plane: Plane, light: Light, camera: Camera, settings: Settings) -
     normal = unit(plane.normal)
     height = np.subtract(camera.position, plane.point) @ normal
     side = np.sign(height) * normal
-    half_film = np.full(2, camera._lens_radius)
+    half_film = np.full(2, camera.lens_radius)
     if camera.projection == "orthographic":
         aspect = settings.width / settings.height
-        half_film += camera._half_height(aspect) * camera._distance * np.array([aspect, 1])
-    if abs(height) <= np.abs(camera._axes[:2] @ normal) @ half_film:
+        half_film += camera.half_height(aspect) * camera.distance * np.array([aspect, 1])
+    if abs(height) <= np.abs(camera.axes[:2] @ normal) @ half_film:
         return True
     size = light.size if settings.shadows in ("soft", "bounce") else 0
     if light.position is None:
@@ -191,11 +191,11 @@ def _light(light: Light, radiance: Array, space: Space) -> dict[str, Any]:
 
 def _camera(scene: Scene, settings: Settings, space: Space, bound: Array) -> dict[str, Any]:
     camera = scene.camera
-    right, up, forward = camera._axes
+    right, up, forward = camera.axes
     eye, parallel = space.place(camera.position), camera.projection == "orthographic"
-    pixel = camera._pixel_size(settings.width, settings.height)
+    pixel = camera.pixel_size(settings.width, settings.height)
     if parallel:
-        pixel *= camera._distance / space.size
+        pixel *= camera.distance / space.size
     t_min = _t_min(scene, space, bound, pixel * np.array([settings.width, settings.height]) / 2)
     return {
         "start": eye + forward * t_min,
@@ -208,7 +208,7 @@ def _camera(scene: Scene, settings: Settings, space: Space, bound: Array) -> dic
         "parallel": parallel,
         "axes": (right, -up),
         "look_at": space.place(camera.look_at),
-        "focus": max(camera._distance / space.size, 1e-18),
+        "focus": max(camera.distance / space.size, 1e-18),
     }
 
 
@@ -220,8 +220,8 @@ def _lens(camera: Camera, settings: Settings, space: Space) -> Array:
     number = np.arange(settings.samples if camera.aperture else 0)
     radius = np.sqrt((number + 0.5) / settings.samples) * (number > 0)
     angle = math.tau * (number * model.GOLDEN_TURN + np.random.default_rng(settings.seed).random())
-    disc = (radius * np.array([np.cos(angle), np.sin(angle)])).T @ camera._axes[:2]
-    return np.asarray(disc * min(camera._lens_radius / space.size, 1e18), np.float32)
+    disc = (radius * np.array([np.cos(angle), np.sin(angle)])).T @ camera.axes[:2]
+    return np.asarray(disc * min(camera.lens_radius / space.size, 1e18), np.float32)
 
 
 def _t_min(scene: Scene, space: Space, bound: Array, half: Array) -> float:
@@ -232,11 +232,11 @@ def _t_min(scene: Scene, space: Space, bound: Array, half: Array) -> float:
     the other rays meet.
     """
     camera, square = scene.camera, np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
-    right, up, forward = camera._axes
+    right, up, forward = camera.axes
     eye, parallel = space.place(camera.position), camera.projection == "orthographic"
     t_min = (bound[:3] - eye) @ forward - 2 * float(bound[3])
     corners, lens = (half * square) @ [right, up], (square @ [right, up])[:, None]
-    origins = eye + corners * parallel + lens * (camera._lens_radius / space.size)
+    origins = eye + corners * parallel + lens * (camera.lens_radius / space.size)
     directions = forward + corners * (not parallel) - lens * camera.aperture
     for plane in filter(None, [*scene.planes, scene.floor]):
         normal = unit(plane.normal)

@@ -9,15 +9,15 @@ import numpy as np
 
 from motes import progress
 from motes.checks import Array
-from motes.kernels.denoise import DenoiseParams
-from motes.kernels.film import ALL_CHANNELS, GUIDE, MARGIN, UNTESTED_SUM, Pass
-from motes.kernels.floor_shade import FloorFilter, FloorShade, denoise_floor
+from motes.kernels.film.denoise import DenoiseParams
+from motes.kernels.film.floor_shade import FloorFilter, FloorShade, denoise_floor
+from motes.kernels.film.resolve import ResolveParams, read_hits, resolve
+from motes.kernels.film.sums import ALL_CHANNELS, GUIDE, MARGIN, UNTESTED_SUM, Pass
 from motes.kernels.integrators.direct import integrate_direct
 from motes.kernels.integrators.path import integrate_paths
 from motes.kernels.integrators.visibility import integrate_visibility
 from motes.kernels.integrators.volume import integrate_volume
 from motes.kernels.packed_scene import COUNTS, PackedScene
-from motes.kernels.resolve import ResolveParams, read_hits, resolve
 from motes.kernels.simd.memory import TILE
 from motes.renderers.cpu.film import Film
 from motes.renderers.cpu.filters import NO_DENOISING, denoise_params
@@ -106,11 +106,13 @@ class RenderSession:
         bvh, layer = self._packed.bvh, np.empty(shape, np.int16)
         film, floor = self._film.sums, self._floor_shade()
 
+        size = self.settings.width, self.settings.height
+
         def finish(rows: Rows) -> None:
             resolve(film, work, params, rows, floor, pixels)
             read_hits(film, bvh.rows, self._space.size, rows, index, depth)
             band = slice(*rows)
-            layer[band] = self._scene._identify(index[band])
+            layer[band] = self._scene.identify(index[band], depth[band], size, rows[0], work.block)
 
         finish((0, 0))
         run_jobs(finish, spans(work.height, 1 + 2**17 // work.width), self._threads)
@@ -173,15 +175,15 @@ class RenderSession:
         return np.asarray(sum(counts))
 
     def _resolve_params(self) -> ResolveParams:
-        scene, backdrop = self._scene, self._scene._backdrop
-        red, green, blue = scene._floor_tint(self.settings.shadows)
+        scene, backdrop = self._scene, self._scene.backdrop
+        red, green, blue = scene.floor_tint(self.settings.shadows)
         return ResolveParams(
             camera=self._packed.camera,
             backdrop=sky_record(backdrop),
             plain=backdrop.horizon == backdrop.zenith == backdrop.ground,
             floor_tint=(red, green, blue),
-            transparent=scene._transparent,
-            rolloff=scene._rolls_off,
+            transparent=scene.transparent,
+            rolloff=scene.rolls_off,
             denoise=self._denoise_params(),
         )
 
@@ -191,7 +193,7 @@ class RenderSession:
             return NO_DENOISING
         camera = packed.camera[0]
         pixel = math.hypot(*camera["right"]) * (1 if camera["parallel"] else float(camera["focus"]))
-        sharp = self._scene._opaque and not len(packed.lens)
+        sharp = self._scene.shapes.opaque and not len(packed.lens)
         return denoise_params(packed.params, work.stop, max(pixel * work.block, 1e-7), sharp)
 
     def _enlarged(self, array: Array) -> Array:

@@ -6,10 +6,10 @@ import numpy as np
 
 from motes.checks import Array
 from motes.kernels.bvh.layout import NODE_SIZE
+from motes.kernels.film.vacancy import cover_tiles
 from motes.kernels.packed_scene import PackedScene
 from motes.kernels.simd.lanes import WIDTH
 from motes.kernels.simd.memory import TILE
-from motes.kernels.vacancy import cover_tiles
 
 # Projecting a ball costs about as much as it saves on this many camera rays.
 _RAYS_PER_BALL = 50

@@ -61,7 +61,7 @@ class VolumeLight:
         spheres, rows = self._scene.spheres, self.packed.bvh.rows[slots]
         round_ = rows < len(spheres)
         self.packed.shape_light[:, slots[round_]] = light_spheres(
-            self._grid, self._scene, spheres._take(rows[round_]), self._threads
+            self._grid, self._scene, spheres.take(rows[round_]), self._threads
         ).T
         if not round_.all():
             self._light_segments(np.unique(rows[~round_] - len(spheres)))
@@ -72,5 +72,5 @@ class VolumeLight:
         counts = self._probe_counts[rows]
         shifts = np.repeat(self._first_probes[rows] - (np.cumsum(counts) - counts), counts)
         self.packed.shape_light[:, np.arange(len(shifts)) + shifts] = light_segments(
-            self._grid, self._scene, self._scene.segments._take(rows), self._threads
+            self._grid, self._scene, self._scene.segments.take(rows), self._threads
         ).T

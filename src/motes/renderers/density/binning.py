@@ -5,7 +5,7 @@ import numpy as np
 from motes import checks
 from motes.checks import Array
 from motes.kernels.density import build
-from motes.renderers.density.layout import GridLayout
+from motes.renderers.grid_layout import GridLayout
 from motes.scene import Segments, Spheres
 from motes.threads import spans
 

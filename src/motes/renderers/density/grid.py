@@ -9,7 +9,7 @@ from motes.checks import Array
 from motes.kernels.density import build, march
 from motes.kernels.simd.lanes import WIDTH
 from motes.renderers.density.binning import deposit
-from motes.renderers.density.layout import GridLayout
+from motes.renderers.grid_layout import GridLayout
 from motes.scene import Scene, model
 from motes.threads import run_jobs, spans
 

@@ -12,7 +12,7 @@ import numpy as np
 from motes.checks import Array, Vector
 from motes.kernels.density.march import RayCone
 from motes.renderers.density.grid import ExtinctionGrid
-from motes.renderers.density.layout import GridLayout
+from motes.renderers.grid_layout import GridLayout
 from motes.scene import Camera, Light, Scene, Segments, Spheres, model
 from motes.scene.geometry import tangents, unit
 

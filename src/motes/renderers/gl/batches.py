@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from motes.checks import Array
-from motes.renderers.density.layout import GridLayout
 from motes.renderers.density.lighting import probe_counts, segment_probes, sphere_probes
 from motes.renderers.gl import uniforms
 from motes.renderers.gl.device import Attribute, GlDevice, Handle
 from motes.renderers.gl.uniforms import ShaderSpace, Uniforms
+from motes.renderers.grid_layout import GridLayout
 from motes.scene import Segments, Spheres, model
-from motes.scene.shape_arrays import ShapeArrays
+from motes.scene.shapes.arrays import ShapeArrays
 from motes.threads import spans
 
 MOST_SPHERES = 2**20  # to a draw call; a driver gives up on a call that runs for seconds
@@ -21,8 +21,8 @@ MOST_SEGMENTS = _PROBES_PER_ROW**2 // model.MAX_SEGMENT_PROBES
 
 def by_material(shapes: ShapeArrays, most: int) -> Iterator[Array]:
     """The places of the shapes in each batch."""
-    order = np.argsort(shapes._material_ids, kind="stable")
-    for places in np.split(order, np.flatnonzero(np.diff(shapes._material_ids[order])) + 1):
+    order = np.argsort(shapes.material_ids, kind="stable")
+    for places in np.split(order, np.flatnonzero(np.diff(shapes.material_ids[order])) + 1):
         yield from (places[start:stop] for start, stop in spans(len(places), most))
 
 
@@ -36,7 +36,7 @@ class ShapeBatch:
     ) -> None:
         """Each probe, at one of `points`, ignores a sphere of one of `own_radii`."""
         self.count, self._device = len(shapes), device
-        self._uniforms = uniforms.finish(shapes._palette[shapes._material_ids[0]])
+        self._uniforms = uniforms.finish(shapes.palette[shapes.material_ids[0]])
         self._colors = device.buffer(np.column_stack([shapes.colors, shapes.opacity]))
         own = device.buffer(own_radii.astype(np.float32))
         self._probes = (points, "3f", "a_center"), (own, "f", "a_radius")
@@ -74,7 +74,7 @@ class SphereBatch(ShapeBatch):
         centers = device.buffer(space.place(spheres.centers).astype(np.float32))
         own = (
             spheres.radii
-            if spheres._opaque
+            if spheres.opaque
             else layout.radius_of(sphere_probes(layout, spheres).own)
         )
         super().__init__(device, spheres, centers, space.length(own))

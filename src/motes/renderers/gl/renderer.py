@@ -34,11 +34,12 @@ class GlRenderer(Renderer):
 
         def draw(device: GlDevice) -> Frame:
             uploaded = GlScene(device, prepared, shadows != "off")
-            film = GlFilm if scene._opaque else TranslucentGlFilm
+            film = GlFilm if scene.shapes.opaque else TranslucentGlFilm
             rgba, hits = film(uploaded, settings).resolve()
             numbers, t = hits[..., 0], hits[..., 1].view(np.float32)
-            index, layer = uploaded.identify(numbers)
             depth = np.where(numbers > 0, t.astype(np.float64) * uploaded.space.size, np.inf)
+            index = uploaded.shapes_numbered(numbers)
+            layer = scene.identify(index, depth, (width, height))
             stats = Stats(
                 pixels=index.size,
                 spheres=len(scene.spheres),

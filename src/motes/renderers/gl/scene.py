@@ -3,11 +3,11 @@
 import numpy as np
 
 from motes.checks import Array
-from motes.renderers.density.layout import GridLayout
 from motes.renderers.gl import batches, uniforms
 from motes.renderers.gl.batches import CapsuleBatch, ShapeBatch, SphereBatch, by_material
 from motes.renderers.gl.device import GlDevice, Handle
 from motes.renderers.gl.uniforms import ShaderSpace, Uniforms
+from motes.renderers.grid_layout import GridLayout
 from motes.renderers.prepared import PreparedScene
 from motes.scene import Floor, Plane, Scene, model
 from motes.scene.materials import as_material
@@ -26,9 +26,9 @@ class GlScene:
         self._segment_places = list(by_material(scene.segments, batches.MOST_SEGMENTS))
         self._batches: list[ShapeBatch] = []
         for places in self._sphere_places:
-            self._batches.append(SphereBatch(device, space, layout, scene.spheres._take(places)))
+            self._batches.append(SphereBatch(device, space, layout, scene.spheres.take(places)))
         for places in self._segment_places:
-            self._batches.append(CapsuleBatch(device, space, layout, scene.segments._take(places)))
+            self._batches.append(CapsuleBatch(device, space, layout, scene.segments.take(places)))
 
         self._volume = space.grid(layout)
         if grid:
@@ -43,7 +43,7 @@ class GlScene:
         """March every shadow ray again, for the same scene with its lights moved."""
         self.scene, device = scene, self.device
         shadows = "volume" if self._shadows else "off"
-        self._shared = self.space.lights(scene.lights, scene._balance(shadows).light_gain)
+        self._shared = self.space.lights(scene.lights, scene.balance(shadows).light_gain)
         self._shared |= self.space.camera(scene.camera)
         self._shared |= uniforms.look(scene, shadows) | {"u_linear": True}
         self._planes: list[Uniforms] = []
@@ -78,15 +78,10 @@ class GlScene:
         surfaces = {"u_surfaces": sums, "u_samples": samples, "u_floor": bool(floor)}
         self.device.fill("compose", self._shared | view | floor | surfaces)
 
-    def identify(self, numbers: Array) -> tuple[Array, Array]:
-        """`Frame.index` and `Frame.layer` for the surfaces with these numbers. 0 is a miss."""
-        spheres, segments = self.scene.spheres, self.scene.segments
-        index = _places(self._sphere_places, numbers.astype(np.int64) - 1)
-        layer = spheres._identify(index)
-        if len(segments):
-            places = _places(self._segment_places, numbers.astype(np.int64) - 1 - len(spheres))
-            layer = np.maximum(layer, segments._layers_at(places))
-        return index, layer
+    def shapes_numbered(self, surfaces: Array) -> Array:
+        """The scene's numbers for the shapes that are these surfaces, or -1. 0 is a miss."""
+        segments = [places + len(self.scene.spheres) for places in self._segment_places]
+        return _places(self._sphere_places + segments, surfaces.astype(np.int64) - 1)
 
     def _bake_probes(self, program: str, values: Uniforms) -> None:
         self.device.program(program, values)

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from motes.checks import Array
-from motes.renderers.density.layout import GridLayout
 from motes.renderers.density.lighting import frame_shadows, seen_side
+from motes.renderers.grid_layout import GridLayout
 from motes.scene import Camera, Floor, Light, Material, Plane, Scene, Sky
 from motes.scene.color import to_linear
 from motes.scene.geometry import tangents, unit
@@ -49,7 +49,7 @@ class ShaderSpace:
             else:
                 places.append([*self.place(light.position), 1])
                 sizes.append(light.size and self.length(light.size))
-            colors.append([*light._radiance * gain, 1 / self.length(light.falloff or math.inf)])
+            colors.append([*light.radiance * gain, 1 / self.length(light.falloff or math.inf)])
         return {
             "u_light_count": len(lights),
             "u_light_place": np.array(places),
@@ -60,19 +60,19 @@ class ShaderSpace:
     def camera(self, camera: Camera) -> Uniforms:
         return {
             "u_eye": self.place(camera.position),
-            "u_axes": camera._axes,
+            "u_axes": camera.axes,
             "u_orthographic": camera.projection == "orthographic",
         }
 
     def pixel_size(self, camera: Camera, width: int, height: int) -> float:
         """A pixel's side on the image plane of `u_window`."""
-        scale = self.length(camera._distance) if camera.projection == "orthographic" else 1
-        return float(scale * camera._pixel_size(width, height))
+        scale = self.length(camera.distance) if camera.projection == "orthographic" else 1
+        return float(scale * camera.pixel_size(width, height))
 
     def through_lens(self, camera: Camera, window: Array, lens: Array) -> Uniforms:
         """The view from a point `lens` on the unit disc. It keeps the plane of focus in place."""
         shear = -camera.aperture * lens
-        eye = self.place(camera.position + camera._lens_radius * lens @ camera._axes[:2])
+        eye = self.place(camera.position + camera.lens_radius * lens @ camera.axes[:2])
         if camera.projection == "perspective":
             window = window + np.pad(shear, (0, 2))
         return {"u_eye": eye, "u_window": window, "u_shear": shear}
@@ -103,7 +103,7 @@ class ShaderSpace:
 
 
 def look(scene: Scene, shadows: str = "volume") -> Uniforms:
-    balance = scene._balance(shadows)
+    balance = scene.balance(shadows)
     return {
         "u_ambient": balance.ambient,
         "u_interreflection": balance.interreflection,
@@ -113,11 +113,11 @@ def look(scene: Scene, shadows: str = "volume") -> Uniforms:
             balance.shading.occlusion_depth,
             balance.shading.shadow_depth,
         ),
-        "u_floor_depth": float(scene._floor_tint("volume")[0]),
-        "u_environment": _gradient(scene._surroundings) * (scene.max_bounces > 0),
-        "u_backdrop": _gradient(scene._backdrop),
-        "u_transparent": scene._transparent,
-        "u_clamp": not scene._rolls_off,
+        "u_floor_depth": float(scene.floor_tint("volume")[0]),
+        "u_environment": _gradient(scene.surroundings) * (scene.max_bounces > 0),
+        "u_backdrop": _gradient(scene.backdrop),
+        "u_transparent": scene.transparent,
+        "u_clamp": not scene.rolls_off,
     }
 
 

@@ -3,13 +3,12 @@
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.blending import BLENDED_GUIDE, CHOICE, CORRECTION, COVERED, FRONT, blend_layers
 from motes.kernels.bvh.batch import BATCH, T_MAX, as_set, put_rays, vectors_at
 from motes.kernels.bvh.closest_hit import closest_hit
 from motes.kernels.bvh.layout import meets_bound
 from motes.kernels.bvh.peeling import layer_at
 from motes.kernels.camera import camera_guide, camera_rays, through_lens
-from motes.kernels.film import (
+from motes.kernels.film.sums import (
     COVERAGE,
     GUIDE,
     LIGHT_SUM,
@@ -21,7 +20,15 @@ from motes.kernels.film import (
     put_first_hits,
     to_trace,
 )
-from motes.kernels.interaction import SurfaceInteraction
+from motes.kernels.integrators.blending import (
+    BLENDED_GUIDE,
+    CHOICE,
+    CORRECTION,
+    COVERED,
+    FRONT,
+    blend_layers,
+)
+from motes.kernels.integrators.interaction import SurfaceInteraction
 from motes.kernels.jit import GENERAL, device
 from motes.kernels.packed_scene import CAMERA_RAYS, CULLED, FIRST_PLANE, NOTHING, PackedScene
 from motes.kernels.sampler import LAYER_CHOICE, sample_key, sobol

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from motes.checks import Array
 from motes.kernels.bvh.any_hit import any_hit, occluded_at
 from motes.kernels.bvh.batch import BATCH, KEY, put_rays, put_vectors, vectors_at
-from motes.kernels.film import DIRECT_LOST, Target, add_color, add_to
+from motes.kernels.film.sums import DIRECT_LOST, Target, add_color, add_to
 from motes.kernels.jit import GENERAL, device, routine
 from motes.kernels.packed_scene import PackedScene
 from motes.kernels.simd.lanes import WIDTH, Floats, Ints, Mask, Vec3, where

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motes.kernels.interaction import SurfaceInteraction
+from motes.kernels.integrators.interaction import SurfaceInteraction
 from motes.kernels.jit import device
 from motes.kernels.lights import illumination, sky_color
 from motes.kernels.packed_scene import BOUNCE, NOTHING, IntegratorParams, PackedScene, Record

@@ -31,7 +31,7 @@ class GridLayout:
     @classmethod
     def of(cls, scene: Scene) -> "GridLayout":
         """Lay out a scene's spheres and segments."""
-        centers, radii = scene._hull_spheres
+        centers, radii = zip(*scene.shapes.hull(), strict=True)
         sampled = pooled_sample(radii, SAMPLE)
         if len(scene.spheres) and len(scene.segments):
             # Many thin bonds must not make the cells too small for their atoms.

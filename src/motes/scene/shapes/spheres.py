@@ -1,7 +1,7 @@
 """Spheres."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from motes import checks
 from motes.checks import Array
 from motes.scene.color import Color
-from motes.scene.frozen import freeze, frozen_copy, settle
-from motes.scene.shape_arrays import DEFAULT_COLOR, Materials, ShapeArrays
+from motes.scene.frozen import frozen_copy, settle
+from motes.scene.shapes.arrays import DEFAULT_COLOR, Balls, Materials, ShapeArrays, scaled_lengths
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -22,8 +22,10 @@ class Spheres(ShapeArrays):
     sphere, where that is not its position here.
     """
 
+    GEOMETRY: ClassVar = {"center": "centers", "radius": "radii"}
+
     centers: Array
-    rows: Array | None
+    radii: Array
 
     def __init__(
         self,
@@ -36,19 +38,19 @@ class Spheres(ShapeArrays):
         opacity: ArrayLike = 1,
     ) -> None:
         centers = frozen_copy(checks.points("centers", centers))
-        super().__init__(len(centers), radii, colors, materials, opacity)
-        settle(self, centers=centers, rows=None if rows is None else _rows(rows, len(centers)))
+        super().__init__(len(centers), colors, materials, opacity)
+        settle(
+            self,
+            centers=centers,
+            radii=frozen_copy(checks.radii("radii", radii, len(centers))),
+            rows=None if rows is None else _rows(rows, len(centers)),
+        )
 
-    def _numbered(self) -> Self:
-        return self if self.rows is not None else self._with(rows=freeze(np.arange(len(self))))
+    def hull(self) -> list[Balls]:
+        return [Balls(self.centers, self.radii)]
 
-    def _identify(self, index: Array) -> Array:
-        """Turn the places in `index` into row numbers, and return their layers. -1 stays."""
-        layer = self._layers_at(index)
-        if self.rows is not None:
-            hit = index >= 0
-            index[hit] = self.rows[index[hit]]
-        return layer
+    def scaled(self, factor: float) -> Self:
+        return self.changed(radii=scaled_lengths(self.radii, factor))
 
 
 def _rows(value: ArrayLike, count: int) -> Array:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from motes.checks import Array
-from motes.kernels.film import MARGIN, Pass
+from motes.kernels.film.sums import MARGIN, Pass
 from motes.kernels.jit import device, kernel
 from motes.kernels.simd.lanes import WIDTH, Floats, floats, fma, lane_numbers, maximum
 from motes.kernels.simd.memory import element, load, store

@@ -31,10 +31,10 @@ from motes.kernels.bvh.peeling import (
     put_layer,
 )
 from motes.kernels.camera import camera_guide, camera_t_min
-from motes.kernels.interaction import surface_interaction
+from motes.kernels.integrators.interaction import surface_interaction
+from motes.kernels.integrators.shading import unshadowed_light
 from motes.kernels.jit import device, routine
 from motes.kernels.packed_scene import NOTHING, PackedScene
-from motes.kernels.shading import unshadowed_light
 from motes.kernels.simd.lanes import (
     WIDTH,
     Vec3,

@@ -11,7 +11,7 @@ Direct light has a filter of its own, for its shadows have edges where ambient o
 from typing import NamedTuple
 
 from motes.checks import Array
-from motes.kernels.film import (
+from motes.kernels.film.sums import (
     COVERAGE,
     DIRECT_LOST,
     DIRECT_SUM,

@@ -6,8 +6,9 @@ import numpy as np
 
 from motes.checks import Array, Vector
 from motes.kernels.camera import camera_rays
-from motes.kernels.denoise import DenoiseParams, denoised_light
-from motes.kernels.film import (
+from motes.kernels.film.denoise import DenoiseParams, denoised_light
+from motes.kernels.film.floor_shade import FloorShade, shade_at
+from motes.kernels.film.sums import (
     COVERAGE,
     DEPTH,
     LIGHT_SUM,
@@ -18,7 +19,6 @@ from motes.kernels.film import (
     color_at,
     coverage_at,
 )
-from motes.kernels.floor_shade import FloorShade, shade_at
 from motes.kernels.jit import device, kernel
 from motes.kernels.lights import sky_color
 from motes.kernels.simd.lanes import (
