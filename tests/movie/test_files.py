@@ -124,12 +124,17 @@ def test_a_frame_made_with_other_settings_is_not_kept(change, traced, tmp_path):
     assert len(traced) == 2
 
 
-def test_frames_of_a_longer_movie_are_pointed_out_and_left(figure, tmp_path):
-    longer = filmed(figure, tmp_path, frames=4)
-    with pytest.warns(motes.MotesWarning) as notices:
-        frames = filmed(figure, tmp_path, frames=2)
-    assert "002.png to 003.png" in str(notices[-1].message)
-    np.testing.assert_array_equal(frames, longer[[0, 2, 2, 3]])
+def test_a_movie_that_would_run_on_into_a_longer_one_is_refused(figure, traced, tmp_path):
+    filmed(figure, tmp_path, frames=5)
+    (tmp_path / "002.png").unlink()
+    (tmp_path / "0009.png").touch()  # no frame of this pattern
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    with pytest.raises(motes.MotesError, match=r"ends at 001\.png.*003\.png to 004\.png of"):
+        filmed(figure, tmp_path, frames=2)
+    (tmp_path / "003.png").chmod(0o444)
+    with pytest.raises(motes.MotesError, match=r"003\.png: it is write-protected"):
+        filmed(figure, tmp_path, frames=6)
+    assert len(traced) == 5 and before == {file: file.read_bytes() for file in tmp_path.iterdir()}
 
 
 @pytest.mark.parametrize(

@@ -233,3 +233,19 @@ def test_sizes_get_a_key_whose_areas_follow_the_values(tmp_path):
     widths = (key == (140, 145, 153)).all(axis=2).sum(axis=1)
     discs = [run.sum() for run in np.split(widths, np.flatnonzero(widths == 0)) if run.sum() > 50]
     assert np.divide(discs, discs[-1]) == pytest.approx([0.25, 0.5, 1], abs=0.03)
+
+
+@pytest.mark.parametrize("panels", [None, ["u", "u2"]])
+@pytest.mark.parametrize("scales", [{"aspect": "equal"}, {"aspect": "cube", "log": "z"}])
+def test_an_annotation_after_to_matplotlib_lands_on_its_point(scales, panels):
+    data = table(8, u=["a"] + ["b"] * 7).assign(u2=lambda d: d.u, z=lambda d: 10**d.z)
+    look = {"palette": {"a": "red", "b": "gray"}, "finish": "flat", "legend": False, "axes": False}
+    figure = motes.scatter(data, color=None if panels else "u", panels=panels, **scales, **look)
+    canvas = FigureCanvasAgg(Figure())
+    ax = figure.to_matplotlib(canvas.figure.add_subplot(), 400, 300, samples=1)
+    canvas.draw()
+    x, y = ax.transData.transform(figure.project(data[["x", "y", "z"]][:1], ax=ax))[0]
+    red, green = np.asarray(canvas.buffer_rgba())[::-1][int(y), int(x), :2]
+    assert red > 150 and green < 60
+    with pytest.raises(motes.MotesError, match="to_matplotlib has drawn into"):
+        figure.project([(0, 0, 1)], ax=Figure().add_subplot())

@@ -1,5 +1,6 @@
 """Names, the legend on the data, the scale bar and the keys."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import anndata
@@ -65,19 +66,36 @@ def test_a_legend_at_the_bottom_is_below_every_point():
     assert len(words) == 6 and all(box.ymin > lowest for _, box in words)
 
 
+@pytest.mark.parametrize("ahead", [0.1, 1, 10])
 @pytest.mark.parametrize("projection", ["perspective", "orthographic"])
-def test_the_scale_bar_is_true_at_the_point_looked_at(projection, tmp_path):
-    data = pd.DataFrame(blob() * 70, columns=["x (nm)", "y (nm)", "z (nm)"])
+def test_the_scale_bar_is_true_at_the_points_that_are_seen(projection, ahead, tmp_path):
+    data = pd.DataFrame(blob(3000) * 70, columns=["x (nm)", "y (nm)", "z (nm)"])
     figure = motes.scatter(data, *data, scalebar=True, projection=projection, floor=False)
+    eye, target = np.array(figure.camera.position), np.array(figure.camera.look_at)
+    figure.camera = replace(figure.camera, look_at=eye + ahead * (target - eye))
     (label,) = texts_of(figure, tmp_path)
     number, unit = label.split()
-    camera = figure.camera
-    right = np.cross(np.subtract(camera.look_at, camera.position), camera.up)
-    ends = [camera.look_at, camera.look_at + float(number) * right / np.linalg.norm(right)]
-    expected = np.ptp(figure.project(ends, 800, 600)[:, 0])
-    dark = saved(figure, tmp_path, 800, 600)[560:, :, :3].max(axis=2) < 128
+    rows = figure.render(200, 150, samples=1).index
+    seen, right = data.to_numpy()[rows[rows >= 0]], np.cross(target - eye, figure.camera.up)
+    ends = (seen, seen + float(number) * right / np.linalg.norm(right))
+    expected = np.median(np.diff([figure.project(end, 800, 600)[:, 0] for end in ends], axis=0))
+    dark = saved(figure, tmp_path, 800, 600)[570:, :, :3].max(axis=2) < 128
     longest = max(map(len, "".join(np.where(dark.ravel(), "#", " ")).split()))
-    assert (unit, longest) == ("nm", pytest.approx(expected, abs=1.5))
+    assert (unit, longest) == ("nm", pytest.approx(expected, rel=0.02))
+
+
+def test_a_name_on_the_data_has_a_stripe_of_its_colour_and_no_disc(tmp_path):
+    data, look = clusters(2, 0)[0], {"palette": ["red", "blue"], "radius": 1e-6, "floor": False}
+    page = saved(motes.scatter(data, color="kind", legend="on data", **look), tmp_path, 1200, 900)
+    down, across = np.nonzero((page == (255, 0, 0, 255)).all(axis=2))
+    assert np.ptp(down) > 4 * np.ptp(across) > 0
+
+
+def test_hundreds_of_names_stand_on_a_large_page_and_none_overlap():
+    data = clusters(180, 0, 0.01)[0]
+    figure = motes.scatter(data, color=data.kind.str[10:], legend="on data")
+    boxes = [box for _, box in word_boxes(figure, 1200, 900)]
+    assert len(boxes) == 180 and not any(a.count_overlaps(boxes[:n]) for n, a in enumerate(boxes))
 
 
 @pytest.mark.parametrize("seed", range(12))

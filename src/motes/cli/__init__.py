@@ -5,7 +5,7 @@ import sys
 import warnings
 
 from motes.cli.terminal import complain, show_notice
-from motes.errors import MotesError, MotesWarning
+from motes.errors import MotesError, MotesWarning, each_notice_once
 
 __all__ = ["main", "program"]
 
@@ -37,7 +37,7 @@ def _run(arguments: list[str] | None) -> int:
     from motes.plot.options import instead_of
 
     words = with_flag_values(sys.argv[1:] if arguments is None else list(map(str, arguments)))
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), each_notice_once():
         warnings.simplefilter("default", MotesWarning)
         warnings.showwarning = show_notice
         try:

@@ -3,8 +3,10 @@
 import math
 from dataclasses import replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from motes.errors import notice
+from motes.checks import Array
+from motes.errors import MotesError, notice
 from motes.layout.feather import feathered
 from motes.layout.marks import Canvas, MarkGroup, draw_groups
 from motes.layout.page import PageLayout, keys_for
@@ -29,6 +31,8 @@ from motes.scene.settings import RenderOptions
 _ROWS = 20
 _BESIDE: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
 _BELOW: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
+# The size in pixels of what each of the user's axes was filled with.
+_sizes: WeakKeyDictionary[Any, tuple[int, int]] = WeakKeyDictionary()
 
 
 def draw_into(ax: Any, plot: Plot, size: tuple[int, int], options: RenderOptions) -> None:
@@ -54,6 +58,7 @@ def _draw_into(ax: Any, plot: Plot, size: tuple[int, int], options: RenderOption
         image = feathered(frame) if blends else frame.rgba
         ax.imshow(image, extent=(0, width, height, 0), origin="upper", aspect="equal")
         ax.set_facecolor(background if page.axes and not isinstance(background, str) else "none")
+    _sizes[ax] = size
     ax.set(xticks=[], yticks=[])
     ax.spines[:].set_visible(False)
     if is_page:
@@ -61,6 +66,15 @@ def _draw_into(ax: Any, plot: Plot, size: tuple[int, int], options: RenderOption
         layout.draw(frames, Canvas.on(ax.inset_axes((0, 0, 1, 1)), units, _points(ax) / units[0]))
     else:
         _decorate(ax, plot, size)
+
+
+def project_into(ax: Any, plot: Plot, points: Array) -> Array:
+    """Where points in world space fall, in the coordinates of axes that `draw_into` has filled."""
+    if not hasattr(ax, "figure") or ax not in _sizes:
+        raise MotesError("ax must be axes that to_matplotlib has drawn into.")
+    if len(plot.panels) == 1:
+        return plot.view.camera.project(points, *_sizes[ax])
+    return PageLayout.lay_out(plot, PageSize.checked(*_sizes[ax])).project(plot.view.camera, points)
 
 
 def _decorate(ax: Any, plot: Plot, size: tuple[int, int]) -> None:
@@ -74,7 +88,7 @@ def _decorate(ax: Any, plot: Plot, size: tuple[int, int]) -> None:
     picture = Picture(size, size[0] / _points(ax), Theme.on(paper))
     names = picture.names(plot, plot.panels[0]) if page.legend == "on data" else None
     listed = [key for key in keys if not (names and isinstance(key, CategoryKey))]
-    _legend(ax, listed, page.legend == "bottom", picture.magnification(plot.view.camera))
+    _legend(ax, listed, page.legend == "bottom", picture.magnification(plot))
     bar = picture.scale_bar(plot).moved(0, -1.6 * picture.theme.body_size)
     axes = replace(picture.axes(plot, panel_guides(plot.panels[0]), clipped=False), clip=None)
     for zorder, groups in ((-1, [axes]), (1, [bar, names or MarkGroup()])):

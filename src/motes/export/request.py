@@ -1,5 +1,6 @@
 """What is to be saved, and how. All of it is checked before any long work."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,6 +58,6 @@ class ExportRequest:
 
 def _writable(path: PathLike, inputs: Sequence[Path]) -> Path:
     file = check_numbered(path) if is_numbered(file_name(path)) else check_writable(path)
-    if file.exists() and any(each.exists() and file.samefile(each) for each in inputs):
+    if file.exists() and any(os.path.exists(each) and file.samefile(each) for each in inputs):  # noqa: PTH110
         raise MotesError(f"Cannot write {path}: it is the input. Choose another name.")
     return Path(path)

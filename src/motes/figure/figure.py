@@ -1,6 +1,6 @@
 """The handle that users hold on a `Plot`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from motes import checks
 from motes.checks import Array
-from motes.errors import notice
+from motes.errors import each_notice_once, notice
 from motes.executor import LOCAL, Executor
 from motes.export.files import export, preview
 from motes.export.frames import render_pictures
-from motes.export.matplotlib_axes import draw_into
+from motes.export.matplotlib_axes import draw_into, project_into
 from motes.export.request import ExportRequest
 from motes.images import encode_png
 from motes.layout.page import PageLayout
@@ -34,6 +34,7 @@ class Figure:
 
     _plot: Plot  # all that is drawn; whatever changes the figure replaces it
     _executor: Executor | None = None
+    _noticed: frozenset[str] = frozenset()  # the topics of the notices that making it gave
     _link: "FigureLink | None" = None  # to its viewers, once it is shown
 
     def __init__(self, scene: Scene, shadows: str = "hard") -> None:
@@ -89,10 +90,11 @@ class Figure:
 
         if time is not None:
             link_of(self).play(time)
-        if hosts.in_notebook():
-            hosts.show_in_notebook(link_of(self), lambda: preview(self._plot))
-        else:
-            hosts.show_in_browser(link_of(self), port, browser, block)
+        with each_notice_once(self._noticed):
+            if hosts.in_notebook():
+                hosts.show_in_notebook(link_of(self), lambda: preview(self._plot))
+            else:
+                hosts.show_in_browser(link_of(self), port, browser, block)
 
     def render(
         self,
@@ -105,7 +107,8 @@ class Figure:
     ) -> Frame:
         """The points alone, with no legend, title or axes. `backend` is "cpu" or "gl"."""
         options = RenderOptions(samples, seed, threads, backend)
-        return render_pictures(self._plot, checks.picture_size(width, height), options)
+        with each_notice_once(self._noticed):
+            return render_pictures(self._plot, checks.picture_size(width, height), options)
 
     def save(
         self,
@@ -152,10 +155,11 @@ class Figure:
             motion=motion,
             time=time,
         )
-        if lent := executor_of(client):
-            export_on(lent, self._plot, request)
-        else:
-            export(self._plot, request, self._executor or LOCAL)
+        with each_notice_once(self._noticed):
+            if lent := executor_of(client):
+                export_on(lent, self._plot, request)
+            else:
+                export(self._plot, request, self._executor or LOCAL)
 
     def project(
         self,
@@ -165,11 +169,15 @@ class Figure:
         *,
         dpi: float | None = None,
         font_size: float | None = None,
+        ax: "Axes | None" = None,
     ) -> Array:
         """Where points in the data's own coordinates fall in what `save` draws: (N, 2) pixels.
 
-        With several panels, that is in the first.
+        With `ax`, they are the coordinates of the axes that `to_matplotlib` has filled. With
+        several panels, that is in the first.
         """
+        if ax is not None:
+            return project_into(ax, self._plot, self._plot.place("points", points))
         layout = PageLayout.lay_out(self._plot, PageSize.checked(width, height, dpi, font_size))
         return layout.project(self.camera, self._plot.place("points", points))
 
@@ -184,15 +192,17 @@ class Figure:
         threads: int | None = None,
         backend: str = "cpu",
     ) -> "Axes":
-        """Draw into 2D axes, whose coordinates become those of `camera.project(points, w, h)`."""
+        """Draw into 2D axes, whose coordinates become those of `project(points, ax=ax)`."""
         if getattr(ax, "name", None) != "rectilinear":
             raise checks.refuse("ax", "ordinary 2D matplotlib axes", ax)
         size = checks.picture_size(width, height)
-        draw_into(ax, self._plot, size, RenderOptions(samples, seed, threads, backend))
+        with each_notice_once(self._noticed):
+            draw_into(ax, self._plot, size, RenderOptions(samples, seed, threads, backend))
         return ax
 
     def _repr_png_(self) -> bytes:
-        return encode_png(preview(self._plot))
+        with each_notice_once(self._noticed):
+            return encode_png(preview(self._plot))
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_link": None}
@@ -205,9 +215,9 @@ class Figure:
         return f"<Figure of {self._plot.count:,} spheres{others}>"
 
 
-def figure_of(plot: Plot, executor: Executor | None = None) -> Figure:
+def figure_of(plot: Plot, executor: Executor | None = None, noticed: Iterable[str] = ()) -> Figure:
     figure = object.__new__(Figure)
-    figure._plot, figure._executor = plot, executor
+    figure._plot, figure._executor, figure._noticed = plot, executor, frozenset(noticed)
     return figure
 
 
@@ -215,8 +225,11 @@ def plot_of(figure: Figure) -> Plot:
     return figure._plot
 
 
-def shared_executor(figures: Iterable[Figure]) -> Executor | None:
-    return next(filter(None, (figure._executor for figure in figures)), None)
+def combined(figures: list[Figure], combine: Callable[[list[Plot]], Plot]) -> Figure:
+    """One figure of several, which takes over their workers and repeats none of their notices."""
+    executor = next(filter(None, (figure._executor for figure in figures)), None)
+    with each_notice_once(topic for figure in figures for topic in figure._noticed) as noticed:
+        return figure_of(combine(list(map(plot_of, figures))), executor, noticed)
 
 
 def link_of(figure: Figure) -> "FigureLink":

@@ -7,9 +7,9 @@ from typing import Any
 from motes import checks, limits
 from motes.data.sources import MemorySource, PartitionedSource, Source
 from motes.data.tiles import as_one_source, find_tiles, is_tiled
-from motes.errors import MotesError, notice
+from motes.errors import MotesError, each_notice_once, notice
 from motes.executor import LOCAL, Executor
-from motes.figure.figure import Figure, executor_of, figure_of, plot_of, shared_executor
+from motes.figure.figure import Figure, combined, executor_of, figure_of
 from motes.figure.signature import taking
 from motes.plot.combining import overlaid, side_by_side
 from motes.plot.fitting import fit_plot
@@ -47,21 +47,22 @@ def overlay(*figures: Figure) -> Figure:
     """
     is_list = len(figures) == 1 and isinstance(figures[0], list | tuple)
     several = _figures("overlay", figures[0] if is_list else figures)
-    return figure_of(overlaid(list(map(plot_of, several))), shared_executor(several))
+    return combined(several, overlaid)
 
 
 def grid(figures: Iterable[Figure], ncols: int | None = None) -> Figure:
     """Figures as panels in one view, each under its own title. A shared scale has one key."""
     several = _figures("grid", figures)
     ncols = None if ncols is None else checks.whole("ncols", ncols, 1, limits.MAX_PANELS)
-    return figure_of(side_by_side(list(map(plot_of, several)), ncols), shared_executor(several))
+    return combined(several, lambda plots: side_by_side(plots, ncols))
 
 
 def _figure(data: Any, options: Options) -> Figure:
     executor = executor_of(options.client)
-    plot = fit_plot(source_of(data, executor), replace(options, client=None))
-    _mention_coordinates(plot.data_layers[0].cloud.axes, options)
-    return figure_of(plot, executor)
+    with each_notice_once() as noticed:
+        plot = fit_plot(source_of(data, executor), replace(options, client=None))
+        _mention_coordinates(plot.data_layers[0].cloud.axes, options)
+    return figure_of(plot, executor, noticed)
 
 
 def _figures(function: str, figures: Any) -> list[Figure]:

@@ -34,7 +34,7 @@ Listed = Sequence[tuple[str, Vector | None]]
 class KeyRoom:
     """The `width` and `height` that keys share with the pictures, and whether they go `below`.
 
-    A world unit is `magnification` layout units long at the point that is looked at.
+    A world unit is `magnification` layout units long at the points that are seen.
     """
 
     theme: Theme

@@ -12,7 +12,6 @@ from motes.images import lay_over
 from motes.layout.arrange import Arrangement, Arranger
 from motes.layout.feather import feathered
 from motes.layout.marks import Canvas, MarkGroup, Rect, draw_groups, draw_image
-from motes.layout.picture import Picture
 from motes.layout.sheet import Sheet
 from motes.layout.size import PageSize
 from motes.layout.theme import Theme
@@ -150,12 +149,11 @@ def _arranged(plot: Plot, size: PageSize, has_names: bool) -> Arrangement:
         ]
 
     theme, (shared, own) = Theme.on(_paper(plot), size), keys_for(plot)
-    magnification = Picture(size.pixels, size.scale, theme).magnification(plot.view.camera)
-    arranger = Arranger(plot, size, theme, listed(shared), list(map(listed, own)), magnification)
+    arranger = Arranger(plot, size, theme, listed(shared), list(map(listed, own)), 1.0)
     # A key to sizes is to the picture's scale, which depends on the room that the key takes.
-    for _ in range(2 * any(isinstance(key, SizeKey) for keys in (shared, *own) for key in keys)):
+    for _ in range(3 * any(isinstance(key, SizeKey) for keys in (shared, *own) for key in keys)):
         with without_notices():
-            magnification = arranger.arrange().picture.magnification(plot.view.camera)
+            magnification = arranger.arrange().picture.magnification(plot)
         arranger = replace(arranger, magnification=magnification)
     return arranger.arrange()
 

@@ -8,14 +8,14 @@ import numpy as np
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.layout.axes import lay_out_axes
-from motes.layout.marks import Mark, MarkGroup, Plate, Rect, Silhouette, Strokes, Text
+from motes.layout.marks import MarkGroup, Plate, Rect, Silhouette, Strokes, Text
 from motes.layout.names import lay_out_names
 from motes.layout.theme import Theme
 from motes.plot.anchors import cluster_anchors
 from motes.plot.guides import AxisGuide, axis_guides
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
-from motes.scene import Camera
+from motes.plot.sight import seen_depth
 
 # In text sizes.
 SCALE_BAR_HEIGHT = 2.2
@@ -42,10 +42,12 @@ class Picture:
     def rect(self) -> Rect:
         return Rect(0, 0, self.pixels[0] / self.scale, self.pixels[1] / self.scale)
 
-    def magnification(self, camera: Camera) -> float:
-        """Layout units to a world unit, at the point that is looked at."""
-        half = camera.half_height(self.pixels[0] / self.pixels[1]) * camera.distance
-        return self.rect.bottom / (2 * half)
+    def magnification(self, plot: Plot) -> float:
+        """Layout units to a world unit, at the depth of the points that are seen."""
+        aspect = self.pixels[0] / self.pixels[1]
+        return self.rect.bottom / (
+            2 * plot.view.camera._half_height(aspect) * seen_depth(plot, aspect)
+        )
 
     def backdrops(self, plot: Plot) -> list[tuple[MarkGroup, MarkGroup]]:
         """What lies under each panel. Most have the same, which is laid out once."""
@@ -81,8 +83,7 @@ class Picture:
             min(size, self.theme.body_size) for size, _ in self.theme.legend_sizes
         ):
             marks = lay_out_names(anchors, project, self.rect.grown(-1), self.theme, size)
-            # Names that hide most of the picture are no better than none.
-            if marks is not None and _covered(marks) < 0.4 * np.prod(self.rect.size):
+            if marks is not None:
                 return MarkGroup(tuple(marks))
         return None
 
@@ -91,7 +92,7 @@ class Picture:
         bar, theme, size = plot.page.scale_bar, self.theme, self.theme.body_size
         if bar is None:
             return MarkGroup()
-        magnification = self.magnification(plot.view.camera)
+        magnification = self.magnification(plot)
         length, label = bar.fitting(0.3 * self.rect.right / magnification)
         left, y = theme.margin + size / 2, self.rect.bottom + self.margins[3] + 0.8 * size
         right = left + length * magnification
@@ -127,7 +128,3 @@ def panel_guides(panel: Panel) -> tuple[AxisGuide, ...]:
 def _faceted(panel: Panel) -> Cloud | None:
     clouds = (layer.cloud for layer in panel.data_layers if layer.fitted.is_facet)
     return next(filter(len, clouds), None)
-
-
-def _covered(marks: list[Mark]) -> float:
-    return sum(float(np.prod(mark.rect.size)) for mark in marks if isinstance(mark, Plate))

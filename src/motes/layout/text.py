@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from motes.plot.mathtext import FORMULA, MathText
+from motes.plot.mathtext import FORMULA, MathText, text_engine
 from motes.text import printable
 
 LINE_HEIGHT = 1.25
@@ -59,10 +59,9 @@ def _wrapped_formulas(line: str, size: float, width: float, bold: bool) -> list[
     return pieces or [""]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def _width_at_one_point(text: str, is_math: bool, bold: bool, family: tuple[str, ...]) -> float:
     from matplotlib.font_manager import FontProperties
-    from matplotlib.textpath import text_to_path
 
     font = FontProperties(family=list(family), size=1, weight="bold" if bold else "normal")
-    return float(text_to_path.get_text_width_height_descent(text, font, ismath=is_math)[0])
+    return float(text_engine().get_text_width_height_descent(text, font, ismath=is_math)[0])

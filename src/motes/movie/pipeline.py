@@ -86,7 +86,7 @@ class _FramePipeline:
 def _write_sequence(pipeline: _FramePipeline, plan: MoviePlan) -> None:
     layout, count = pipeline.layout, pipeline.timeline.count
     blanks = [_blank(*layout.picture_size)] * len(pipeline.timeline.plot.panels)
-    sequence = PngSequence.open(plan.path, layout.compose(blanks, pipeline.threads))
+    sequence = PngSequence.open(plan.path, count, layout.compose(blanks, pipeline.threads))
     due: deque[tuple[int, str]] = deque()
 
     def missing() -> Iterator[Moment]:
@@ -106,7 +106,6 @@ def _write_sequence(pipeline: _FramePipeline, plan: MoviePlan) -> None:
             kept -= 1
     if kept:
         notice(f"Kept {kept:,} of {count:,} frames from a run with the same settings.")
-    sequence.mention_leftovers(count)
 
 
 def _blank(width: int, height: int) -> Frame:

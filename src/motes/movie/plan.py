@@ -1,5 +1,6 @@
 """What kind of movie is asked for, and where it goes. All is checked before any long work."""
 
+import os
 import re
 from dataclasses import dataclass
 from numbers import Integral
@@ -8,7 +9,7 @@ from typing import Any
 
 from motes import checks, limits
 from motes.errors import MotesError, import_extra, notice
-from motes.output import PathLike, check_writable
+from motes.output import PathLike, check_writable, expanded
 
 VIDEO_SUFFIXES = (".mp4", ".gif", ".webp")
 MOTIONS = ("turntable", "light", "trajectory")
@@ -35,7 +36,7 @@ class MoviePlan:
         """None if it is a still that is asked for."""
         given = {"frames": frames, "motion": motion, "time": time, "fps": fps}
         asked = [name for name, value in given.items() if value is not None]
-        file = Path(path).expanduser()
+        file = expanded(path)
         suffix = file.suffix.lower()
         if suffix in VIDEO_SUFFIXES:
             import_extra("imageio_ffmpeg", "movie", f"Writing {suffix}")
@@ -71,10 +72,19 @@ def numbered(pattern: Path, number: int) -> Path:
     return pattern.with_name(_NUMBER.sub(lambda match: match[0] % number, pattern.name))
 
 
+def numbers_taken(pattern: Path) -> list[int]:
+    """The numbers of the files that are there under that pattern, in order."""
+    before, *_, after = _NUMBER.split(pattern.name)
+    found = re.compile(rf"{re.escape(before)}(\d+).*", re.DOTALL).fullmatch
+    names = [each.name for each in pattern.parent.iterdir() if each.name.endswith(after)]
+    pairs = ((int(match[1]), match[0]) for match in map(found, names) if match)
+    return sorted(number for number, name in pairs if numbered(pattern, number).name == name)
+
+
 def check_numbered(pattern: PathLike) -> Path:
     """Their folder need not exist yet, but the one above it must."""
-    file = Path(pattern).expanduser()
-    return check_writable(file if file.parent.exists() else file.parent)
+    file = numbered(expanded(pattern), 0)
+    return check_writable(file if os.path.lexists(file.parent) else file.parent)
 
 
 def _frames(frames: Any) -> int | slice | None:

@@ -3,16 +3,15 @@
 import hashlib
 from dataclasses import dataclass
 from importlib.metadata import version
-from itertools import count, takewhile
 from pathlib import Path
 
 from PIL import Image
 
 from motes.checks import Array
-from motes.errors import MotesError, notice
+from motes.errors import MotesError
 from motes.images import encode_png
-from motes.movie.plan import numbered
-from motes.output import replacing
+from motes.movie.plan import numbered, numbers_taken
+from motes.output import check_writable, refusing_bad_path, replacing
 
 _KEY, _FORMAT = "motes frame", 1
 
@@ -25,12 +24,11 @@ class PngSequence:
     shared: bytes
 
     @classmethod
-    def open(cls, pattern: Path, page: Array) -> "PngSequence":
-        """`page` is a frame with no points in it."""
-        try:
+    def open(cls, pattern: Path, count: int, page: Array) -> "PngSequence":
+        """A sequence of `count` frames. `page` is a frame with no points in it."""
+        _check_room(pattern, count)
+        with refusing_bad_path(pattern):
             pattern.parent.mkdir(exist_ok=True)
-        except OSError as error:
-            raise MotesError(f"Cannot make {pattern.parent}: {error.strerror}.") from error
         facts = f"{version('motes')} {page.shape}".encode()
         return cls(pattern, hashlib.sha256(facts + page.tobytes()).digest())
 
@@ -51,9 +49,19 @@ class PngSequence:
         with replacing(numbered(self.pattern, number)) as draft:
             draft.write_bytes(encode_png(rgba, {_KEY: stamp}, threads=threads))
 
-    def mention_leftovers(self, frames: int) -> None:
-        """A player would run on into them, but they are not ours to delete."""
-        later = list(takewhile(Path.exists, (numbered(self.pattern, n) for n in count(frames))))
-        if later:
-            names = " to ".join(dict.fromkeys([later[0].name, later[-1].name]))
-            notice(f"Left from an earlier movie, and no part of this one: {names}.")
+
+def _check_room(pattern: Path, count: int) -> None:
+    """Refuse files in the way of `count` frames: protected ones, and any past the last.
+
+    An encoder would run on into those, and they are not ours to delete.
+    """
+    with refusing_bad_path(pattern):
+        taken = numbers_taken(pattern) if pattern.parent.is_dir() else []
+    if later := [numbered(pattern, number).name for number in taken if number >= count]:
+        names = " to ".join(dict.fromkeys([later[0], later[-1]]))
+        raise MotesError(
+            f"This movie ends at {numbered(pattern, count - 1).name}, and would run on into "
+            f"{names} of an earlier one.\nRemove those, or choose another name."
+        )
+    for number in taken:
+        check_writable(numbered(pattern, number))

@@ -11,14 +11,12 @@ from motes.plot.categories import Categories
 from motes.plot.layer import DataLayer
 from motes.plot.legend import CategoryKey, Entry, keys_of
 from motes.plot.panels import Panel
+from motes.plot.sight import Sight
 from motes.scene import Camera
 from motes.scene.geometry import even_sample
 
 _SAMPLE, _PER_CLUSTER = 20_000, 300
-# As shares of the picture's height: the least cell of the depth buffer, and how near points must
-# be to count as one clump.
-_CELL, _BANDWIDTH = 1 / 70, 1 / 16
-_HEIGHT = 1000
+_BANDWIDTH = 1 / 16  # how near points are in one clump, as a share of the picture's height
 
 
 class Anchor(NamedTuple):
@@ -42,24 +40,14 @@ def cluster_anchors(panel: Panel, camera: Camera, aspect: float) -> list[Anchor]
     if not clusters:
         return []
     groups = [np.vstack(parts) for _, parts in clusters.values()]
-    points, owners = np.vstack(groups), np.repeat(np.arange(len(groups)), list(map(len, groups)))
-    width = int(np.clip(round(_HEIGHT * aspect), 1, 30 * _HEIGHT))
-    spots = camera.project(points, width, _HEIGHT) / _HEIGHT
-    inside = ((spots >= 0) & (spots <= (width / _HEIGHT, 1))).all(axis=1)
-    points, owners, spots = points[inside], owners[inside], spots[inside]
-    nearest_first = np.argsort(points @ camera.axes[2], kind="stable")
-    cells = np.floor(spots[nearest_first] / _CELL) @ (1, 4096)
-    in_front = np.zeros(len(points), bool)
-    in_front[nearest_first[~pd.Series(cells).duplicated().to_numpy()]] = True
-
-    anchors = []
-    for number, (entry, _) in enumerate(clusters.values()):
-        if (own := owners == number).any():
-            seen = own & in_front
-            places = even_sample(np.flatnonzero(seen if seen.sum() > 2 else own), _PER_CLUSTER)
-            point = points[places[_densest(spots[places])]]
-            sample = even_sample(points[own], _PER_CLUSTER)
-            anchors.append(Anchor(entry, point, int(own.sum()), sample))
+    sight, anchors = Sight.of(points := np.vstack(groups), camera, aspect), []
+    members = np.split(np.arange(len(points)), np.cumsum(list(map(len, groups)))[:-1])
+    for (entry, _), group in zip(clusters.values(), members, strict=True):
+        if len(own := group[sight.inside[group]]):
+            seen = own[sight.in_front[own]]
+            places = even_sample(seen if len(seen) > 2 else own, _PER_CLUSTER)
+            point = points[places[_densest(sight.spots[places])]]
+            anchors.append(Anchor(entry, point, len(own), points[even_sample(own, _PER_CLUSTER)]))
     return anchors
 
 
@@ -73,11 +61,12 @@ def _clusters(layer: DataLayer) -> Iterator[tuple[Entry, Array]]:
         return
     key, codes = keys_of(style)[0], scale.codes(style.coloring.read(cloud))
     assert isinstance(key, CategoryKey)
-    share = min(1, _SAMPLE / len(cloud))
+    share, by_code = min(1, _SAMPLE / len(cloud)), pd.Series(codes).groupby(codes).indices
+    members = {label: by_code.get(code, np.arange(0)) for code, label in enumerate(scale.labels)}
     for entry in key.entries:
         (label, *others), chosen = entry.categories, style.highlight and style.highlight.labels
         if label is not None and not others and (not chosen or label in chosen):
-            places = np.flatnonzero(codes == scale.labels.index(label))
+            places = np.asarray(members[label])
             yield entry, cloud.centers[even_sample(places, max(round(share * len(places)), 20))]
 
 

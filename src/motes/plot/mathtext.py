@@ -1,11 +1,15 @@
 """Mathtext in what the caller writes. Text from the data is never read as mathtext."""
 
 import re
+import threading
+from typing import Any
 
 from motes.errors import notice
 
 # Pandoc's rule, by which "$5 to $10" is money: no space just inside, and no digit just after.
 FORMULA = re.compile(r"(?<!\\)\$(?!\s)(?:\\.|[^$\\\n])+(?<!\s)\$(?!\d)")
+
+_per_thread = threading.local()
 
 
 class MathText(str):
@@ -16,15 +20,28 @@ class MathText(str):
         return re.sub(rf"{FORMULA.pattern}|\\?\$", lambda m: m[0] if len(m[0]) > 2 else r"\$", self)
 
 
+def text_engine() -> Any:
+    """This thread's `TextToPath`, which parses and measures text.
+
+    matplotlib keeps one parser on a class for all threads, and guards it only while it draws.
+    """
+    if not hasattr(_per_thread, "engine"):
+        from matplotlib.mathtext import MathTextParser
+        from matplotlib.textpath import TextToPath
+
+        engine: Any = TextToPath()
+        engine.mathtext_parser = type("OwnParser", (MathTextParser,), {"_parser": None})("path")
+        _per_thread.engine = engine
+    return _per_thread.engine
+
+
 def callers_text(text: str) -> str:
     """`MathText` if it holds formulas, and else the text as it is."""
     if isinstance(text, MathText) or not (formulas := FORMULA.findall(text)):
         return text
-    from matplotlib.mathtext import MathTextParser
-
     for formula in formulas:
         try:
-            MathTextParser("path").parse(formula)
+            text_engine().mathtext_parser.parse(formula)
         except (ValueError, RecursionError):
             notice(f"{formula[:60]} is not mathtext that matplotlib knows, and is drawn as typed.")
             return text

@@ -1,7 +1,6 @@
 """What the formats that chemfiles reads have in common."""
 
 import gc
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from motes.checks import Array
-from motes.errors import import_extra
+from motes.errors import ignoring, import_extra
 from motes.readers.atom_names import elements_of
 from motes.readers.atoms import ANGSTROM, atoms, particles
 from motes.readers.cell import Cell
@@ -23,8 +22,7 @@ from motes.readers.streams import library_errors
 def using_chemfiles(format_name: str) -> Iterator[Any]:
     """chemfiles warns of each error before it raises it, and of each field that it passes over."""
     chemfiles = import_extra("chemfiles", "md", f"Reading {format_name}")
-    with library_errors(format_name), warnings.catch_warnings():
-        warnings.simplefilter("ignore", chemfiles.misc.ChemfilesWarning)
+    with library_errors(format_name), ignoring(chemfiles.misc.ChemfilesWarning):
         # It can warn while it holds the lock that freeing one of its objects needs.
         was_collecting = gc.isenabled()
         gc.disable()

@@ -1,6 +1,5 @@
 """AnnData's .h5ad files. Of the expression matrix, only the genes that are asked for are kept."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -13,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from motes.errors import MotesError, import_extra
+from motes.errors import MotesError, ignoring, import_extra
 from motes.readers.annotated import Genes, Parts, assemble, from_anndata, gene_column
 from motes.readers.dataset import Dataset
 from motes.readers.options import ReadOptions
@@ -56,8 +55,7 @@ def read(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Dataset:
 def _opened(path: Path) -> Iterator[Any]:
     anndata = import_extra("anndata", "h5ad", "Reading .h5ad")
     h5py = import_extra("h5py", "h5ad", "Reading .h5ad")
-    with library_errors("h5ad"), h5py.File(path, "r") as file, warnings.catch_warnings():
-        warnings.simplefilter("ignore", anndata.OldFormatWarning)
+    with library_errors("h5ad"), h5py.File(path, "r") as file, ignoring(anndata.OldFormatWarning):
         yield file
 
 

@@ -11,13 +11,14 @@ from motes.plot.guides import AxisGuide, axis_guides
 from motes.plot.mathtext import FORMULA, MathText
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
+from motes.plot.sight import drawn_sample
 from motes.scene.color import to_hex
 from motes.viewer.wire import Message
 
 # The most ticks along the whole box, for each of the sets that a page chooses among. A flat
 # figure's axes follow the zoom, and so have finer sets too.
 _TICK_COUNTS, _ZOOMED_TICK_COUNTS = (2, 3, 4, 5, 6, 7), (10, 14, 28, 56, 112, 224, 448)
-_MOST_CATEGORIES = 100
+_MOST_CATEGORIES, _DEPTH_SAMPLE = 100, 2000
 _SCRIPTS = {
     "^": str.maketrans("+-0123456789", "⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹"),
     "_": str.maketrans("+-0123456789", "₊₋₀₁₂₃₄₅₆₇₈₉"),
@@ -43,8 +44,14 @@ def axes_message(plot: Plot) -> Message | None:
 
 
 def scale_bar_message(plot: Plot) -> Message | None:
-    bar = plot.page.scale_bar
-    return {"unit": bar.unit, "factor": bar.factor} if bar else None
+    """With a sample of the points, at whose depth the bar is true."""
+    if (bar := plot.page.scale_bar) is None:
+        return None
+    return {
+        "unit": bar.unit,
+        "factor": bar.factor,
+        "sample": drawn_sample(plot, _DEPTH_SAMPLE).tolist(),
+    }
 
 
 def names_message(plot: Plot, panel: Panel, aspect: float = 4 / 3) -> list[Message]:

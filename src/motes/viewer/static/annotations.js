@@ -2,14 +2,28 @@
 // What is drawn behind and in front of a panel's picture: axes, a scale bar and names on clusters.
 
 import { layOutAxes } from "./axes.js";
-import { distance, halfHeight, project, ray } from "./camera.js";
+import { axes as axesOf, distance, halfHeight, isParallel, project, ray } from "./camera.js";
 import { svg } from "./dom.js";
 import { asElement, drawMark, textWidth } from "./drawing.js";
 import { layOutNames } from "./names.js";
 import { toValue } from "./scales.js";
+import { dot, subtract } from "./vectors.js";
 
 const BAR_SHARE = 0.3; // of the picture's width, at the most
+const DEPTH_CELLS = 14; // down the picture
 const BAR_MARGIN = 18, BAR_SIZE = 12; // CSS pixels
+
+/** The median depth of the nearest point in each cell of a coarse grid, as in motes.plot.sight. */
+function seenDepth(sample, camera, page, room) {
+  const forward = axesOf(camera)[2], nearest = new Map();
+  for (const place of isParallel(camera) ? [] : sample) {
+    const spot = page.project(place), depth = dot(subtract(place, camera.position), forward);
+    if (!spot.every((at, side) => at >= 0 && at <= room[side])) continue;
+    const cell = `${spot.map((at) => Math.floor((DEPTH_CELLS * at) / room[1]))}`;
+    nearest.set(cell, Math.min(depth, nearest.get(cell) ?? Infinity));
+  }
+  return [...nearest.values()].sort((a, b) => a - b)[nearest.size >> 1] ?? distance(camera);
+}
 
 export class Annotations {
   behind = svg("svg", { class: "motes-annotations", "aria-hidden": "true" });
@@ -97,11 +111,11 @@ export class Annotations {
     return layOutNames(shown, room, page.measure);
   }
 
-  /** The longest round length that fits, true at the depth of `look_at`. */
+  /** The longest round length that fits, true at the depth of the points that are seen. */
   #scaleBar(page, [width, height]) {
     const { scene: { scaleBar }, view: { camera }, aspect } = this.panel;
     if (!scaleBar) return [];
-    const pixelsPerUnit = (scaleBar.factor * height) / (2 * halfHeight(camera, aspect) * distance(camera));
+    const pixelsPerUnit = (scaleBar.factor * height) / (2 * halfHeight(camera, aspect) * seenDepth(scaleBar.sample, camera, page, [width, height]));
     const most = (BAR_SHARE * width) / pixelsPerUnit, power = 10 ** Math.floor(Math.log10(most));
     const length = power * ([5, 2].find((step) => step * power <= most) ?? 1);
     const text = `${+length.toPrecision(6)} ${scaleBar.unit ?? ""}`.trim();

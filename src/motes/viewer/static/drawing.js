@@ -6,9 +6,8 @@ import { svg } from "./dom.js";
 /**
  * @typedef {{from: number[], to: number[], width: number, faint?: boolean, behind?: boolean}} Line
  * @typedef {{text: string, at: number[], size: number, angle?: number, align?: "left"}} Text Its middle is at that height.
- * @typedef {{rect: number[]}} Plate Left, top, right and bottom. It has the page's colour.
- * @typedef {{at: number[], radius: number, color: string}} Disc
- * @typedef {Line | Text | Plate | Disc} Mark
+ * @typedef {{rect: number[], color?: string}} Plate Left, top, right and bottom. By default it has the page's colour.
+ * @typedef {Line | Text | Plate} Mark
  */
 
 const FAINT = 0.2, PLATE = 0.82; // opacities
@@ -33,9 +32,9 @@ export function asElement(mark) {
   }
   if ("rect" in mark) {
     const [x, y, right, bottom] = mark.rect;
-    return svg("rect", { x, y, width: right - x, height: bottom - y, rx: 3, style: "fill: var(--page)", opacity: PLATE });
+    const look = mark.color ? { fill: mark.color } : { rx: 3, style: "fill: var(--page)", opacity: PLATE };
+    return svg("rect", { x, y, width: right - x, height: bottom - y, ...look });
   }
-  if ("radius" in mark) return svg("circle", { cx: mark.at[0], cy: mark.at[1], r: mark.radius, fill: mark.color });
   const transform = `translate(${mark.at}) rotate(${-(mark.angle ?? 0)})`;
   const look = { fill: "currentColor", "font-size": mark.size, "text-anchor": mark.align ? "start" : "middle" };
   return svg("text", { transform, y: 0.35 * mark.size, ...look }, mark.text);
@@ -56,12 +55,8 @@ export function drawMark(pen, mark, style, page) {
     pen.stroke();
   } else if ("rect" in mark) {
     const [x, y, right, bottom] = mark.rect;
-    Object.assign(pen, { fillStyle: page, globalAlpha: PLATE });
+    Object.assign(pen, { fillStyle: mark.color ?? page, globalAlpha: mark.color ? 1 : PLATE });
     pen.fillRect(x, y, right - x, bottom - y);
-  } else if ("radius" in mark) {
-    pen.fillStyle = mark.color;
-    pen.arc(mark.at[0], mark.at[1], mark.radius, 0, 2 * Math.PI);
-    pen.fill();
   } else {
     Object.assign(pen, { font: `${mark.size}px ${style.fontFamily}`, textAlign: mark.align ?? "center" });
     pen.translate(mark.at[0], mark.at[1]);

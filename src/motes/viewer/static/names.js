@@ -4,7 +4,7 @@
 import { overlap, rectRound } from "./drawing.js";
 import { clamp } from "./vectors.js";
 
-const SIZE = 12, HEIGHT = 17, PAD = 4, INDENT = 12; // CSS pixels
+const SIZE = 12, HEIGHT = 17, PAD = 4, INDENT = 5, STRIPE = 4; // CSS pixels
 const SMALL = 0.03; // a name would hide a cluster with less than this share of the points
 const SPOKES = 16, RINGS = 12;
 
@@ -24,7 +24,7 @@ export function layOutNames(names, room, measure) {
     plates.push(rect);
     const y = rect[1] + HEIGHT / 2;
     lines.push({ from: spot, to: nearestIn(rect, spot), width: 0.9 });
-    marks.push({ rect }, { at: [rect[0] + PAD + 4, y], radius: 4, color }, { text: label, at: [rect[0] + PAD + INDENT, y], size: SIZE, align: /** @type {const} */ ("left") });
+    marks.push({ rect }, { rect: rect.with(2, rect[0] + STRIPE), color }, { text: label, at: [rect[0] + PAD + INDENT, y], size: SIZE, align: /** @type {const} */ ("left") });
   }
   return [...lines, ...marks];
 }
