@@ -54,8 +54,10 @@ def test_a_trajectorys_steps_do_not_repeat_its_figures_notice(tmp_path, capsys):
         return (
             f"ITEM: TIMESTEP\n{count}\nITEM: NUMBER OF ATOMS\n{count}\nITEM: BOX BOUNDS pp pp pp\n"
             + "0 9\n" * 3
-            + "ITEM: ATOMS id mol type x y z\n"
-            + "".join(f"{n + 1} 1 1 {x} {y} {z}\n" for n, (x, y, z) in enumerate(places))
+            + "ITEM: ATOMS id mol type x y z ix iy iz\n"
+            + "".join(
+                f"{n + 1} 1 1 {x} {y} {z} {n % 3} 0 0\n" for n, (x, y, z) in enumerate(places)
+            )
         )
 
     (file := tmp_path / "a.dump").write_text("".join(map(step, (200, 210, 220))))

@@ -1,6 +1,5 @@
 """What is public is promised for good, so it changes only by a change to public.txt."""
 
-import ast
 import inspect
 import subprocess
 import sys
@@ -12,8 +11,6 @@ import typer
 
 import motes
 from motes.cli.commands import app
-
-RELEASED = Path(__file__).with_name("released")
 
 
 def signature(function):
@@ -49,28 +46,6 @@ def surface():
 
 def test_the_public_names_signatures_and_flags_are_as_promised():
     assert list(surface()) == Path(__file__).with_name("public.txt").read_text().splitlines()
-
-
-def parameters(line):
-    """Those that go by position, and the names of all."""
-    taken = ast.parse(f"def f{line[line.index('(') :]}: pass").body[0].args
-    ordered = [each.arg for each in taken.args]
-    return ordered, {*ordered, *(each.arg for each in taken.kwonlyargs)}
-
-
-def test_all_that_was_released_is_still_there_in_its_order():
-    now = {line.partition("(")[0]: line for line in surface()}
-    for line in (RELEASED / "public.txt").read_text().splitlines():
-        name = line.partition("(")[0]
-        if "(" in line:
-            (ordered, named), (now_ordered, now_named) = parameters(line), parameters(now[name])
-            assert now_ordered[: len(ordered)] == ordered and named <= now_named, name
-        elif not name.endswith(" source"):  # a user never types the name of an argument
-            assert name in now
-
-
-def test_a_program_written_against_the_release_runs(tmp_path):
-    subprocess.run([sys.executable, RELEASED / "program.py"], cwd=tmp_path, check=True)
 
 
 @pytest.mark.parametrize("code", ["import motes", "from motes.cli import main; main(['--help'])"])

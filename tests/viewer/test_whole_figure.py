@@ -82,14 +82,16 @@ def test_a_flat_figure_pans_and_zooms_and_keeps_its_ticks_in_sight(view):
         assert spot(fig, tab, [(value, value)])[0, side] == pytest.approx(at[side], abs=0.1)
 
 
-def test_the_scale_bar_is_true_at_the_point_looked_at(view):
+def test_the_scale_bar_is_true_at_the_points_that_are_seen(view):
     fig = clusters.figure(scalebar=True, labels={"x": "x (nm)"}, shadows="off")
     tab, lengths = view(fig), set()
     for _ in range(2):
         ((text, _),), ((start, end),) = tab.words(), tab.lines()
         number, unit = text.split()
-        bar = np.add(fig.camera.look_at, [(0, 0, 0), (float(number), 0, 0)])
-        assert np.ptp(spot(fig, tab, bar)[:, 0]) == pytest.approx(end[0] - start[0], abs=0.01)
+        rows = fig.render(200, 150, samples=1).index
+        seen = fig.scene.spheres.centers[rows[rows >= 0]]
+        across = spot(fig, tab, np.add(seen, (float(number), 0, 0))) - spot(fig, tab, seen)
+        assert np.median(across[:, 0]) == pytest.approx(end[0] - start[0], rel=0.02)
         assert unit == "nm"
         lengths.add(number)
         for _ in range(6):

@@ -44,7 +44,7 @@ def cluster_anchors(panel: Panel, camera: Camera, aspect: float) -> list[Anchor]
     members = np.split(np.arange(len(points)), np.cumsum(list(map(len, groups)))[:-1])
     for (entry, _), group in zip(clusters.values(), members, strict=True):
         if len(own := group[sight.inside[group]]):
-            seen = own[sight.in_front[own]]
+            seen = own[sight.ranks[own] == 0]
             places = even_sample(seen if len(seen) > 2 else own, _PER_CLUSTER)
             point = points[places[_densest(sight.spots[places])]]
             anchors.append(Anchor(entry, point, len(own), points[even_sample(own, _PER_CLUSTER)]))

@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from motes.checks import Array
 from motes.plot.plot import Plot
 from motes.scene import Camera
 from motes.scene.geometry import even_sample
 
-_CELL = 1 / 70  # of the picture's height
+_CELL, _WIDE_CELL = 1 / 70, 1 / 30  # of the picture's height
 _HEIGHT = 1000
 _SAMPLE = 50_000
 
@@ -17,37 +18,41 @@ _SAMPLE = 50_000
 class Sight(NamedTuple):
     """Points as a camera sees them. `spots` (N, 2) are in heights of the picture.
 
-    Of those `inside` it, the nearest in each cell of the buffer are `in_front`.
+    Of those `inside` it, each has a rank: the number of nearer ones in its cell of the buffer.
     """
 
     spots: Array
     depths: Array
     inside: Array
-    in_front: Array
+    ranks: Array
 
     @classmethod
-    def of(cls, points: Array, camera: Camera, aspect: float) -> "Sight":
+    def of(cls, points: Array, camera: Camera, aspect: float, cell: float = _CELL) -> "Sight":
         width = int(np.clip(round(_HEIGHT * aspect), 1, 30 * _HEIGHT))
         spots = camera.project(points, width, _HEIGHT) / _HEIGHT
         depths = (points - np.array(camera.position)) @ camera._axes[2]
         inside = ((spots >= 0) & (spots <= (width / _HEIGHT, 1))).all(axis=1)
         nearest_first = np.flatnonzero(inside)[np.argsort(depths[inside], kind="stable")]
-        cells = np.floor(spots[nearest_first] / _CELL) @ (1, 4096)
-        in_front = np.zeros(len(points), bool)
-        in_front[nearest_first[np.unique(cells, return_index=True)[1]]] = True
-        return cls(spots, depths, np.asarray(inside), in_front)
+        cells = np.floor(spots[nearest_first] / cell) @ (1, 4096)
+        ranks = np.zeros(len(points), int)
+        ranks[nearest_first] = pd.Series(cells).groupby(cells).cumcount()
+        return cls(spots, depths, np.asarray(inside), ranks)
 
 
-def drawn_sample(plot: Plot, most: int = _SAMPLE) -> Array:
-    """Some of the points (N, 3) that the first panel shows, each layer by its share."""
-    shown = (layer.style.shown(layer.cloud) for layer in plot.panels[0].data_layers)
-    clouds = list(filter(len, shown))
-    total = sum(cloud.count for cloud in clouds)
-    samples = (
-        cloud.centers[even_sample(cloud.canonical_sample, 1 + most * cloud.count // total)]
-        for cloud in clouds
-    )
-    return np.vstack([np.empty((0, 3)), *samples])
+def drawn_sample(plot: Plot, most: int = _SAMPLE) -> tuple[Array, float]:
+    """Some of the points (N, 3) that the first panel shows, each layer by its share.
+
+    With them comes the side of the square that one hides, with those that it stands for.
+    """
+    shown = ((layer.style, layer.style.shown(layer.cloud)) for layer in plot.panels[0].data_layers)
+    layers = [(style, cloud) for style, cloud in shown if len(cloud)]
+    total = sum(cloud.count for _, cloud in layers)
+    points, area = [np.empty((0, 3))], 0.0
+    for style, cloud in layers:
+        places = even_sample(cloud.canonical_sample, 1 + most * cloud.count // total)
+        points.append(cloud.centers[places])
+        area += np.pi * float(np.median(style.sizing.radii(cloud)[places])) ** 2 * cloud.count
+    return (sample := np.vstack(points)), float(np.sqrt(area / max(len(sample), 1)))
 
 
 def seen_depth(plot: Plot, aspect: float) -> float:
@@ -58,6 +63,12 @@ def seen_depth(plot: Plot, aspect: float) -> float:
     camera = plot.view.camera
     if camera.projection == "orthographic":
         return camera._distance
-    sight = Sight.of(drawn_sample(plot), camera, aspect)
-    depths = sight.depths[sight.in_front]
-    return float(np.median(depths)) if len(depths) else camera._distance
+    points, side = drawn_sample(plot)
+    _, depths, inside, ranks = Sight.of(points, camera, aspect, _WIDE_CELL)
+    if not (inside.any() and side):
+        return camera._distance
+    # Each counts by its share of its cell, less what those in front let through (Beer's law).
+    depths, ranks = depths[inside], ranks[inside]
+    shares = (side / (2 * camera._half_height(aspect) * depths * _WIDE_CELL)) ** 2
+    weights = -np.expm1(-shares) * np.exp(-shares * ranks)
+    return float(np.quantile(depths, 0.5, weights=weights, method="inverted_cdf"))

@@ -47,11 +47,8 @@ def scale_bar_message(plot: Plot) -> Message | None:
     """With a sample of the points, at whose depth the bar is true."""
     if (bar := plot.page.scale_bar) is None:
         return None
-    return {
-        "unit": bar.unit,
-        "factor": bar.factor,
-        "sample": drawn_sample(plot, _DEPTH_SAMPLE).tolist(),
-    }
+    sample, side = drawn_sample(plot, _DEPTH_SAMPLE)
+    return {"unit": bar.unit, "factor": bar.factor, "sample": sample.tolist(), "side": side}
 
 
 def names_message(plot: Plot, panel: Panel, aspect: float = 4 / 3) -> list[Message]:

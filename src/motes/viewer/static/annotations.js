@@ -10,19 +10,24 @@ import { toValue } from "./scales.js";
 import { dot, subtract } from "./vectors.js";
 
 const BAR_SHARE = 0.3; // of the picture's width, at the most
-const DEPTH_CELLS = 14; // down the picture
+const DEPTH_CELL = 1 / 30; // of its height
 const BAR_MARGIN = 18, BAR_SIZE = 12; // CSS pixels
 
-/** The median depth of the nearest point in each cell of a coarse grid, as in motes.plot.sight. */
-function seenDepth(sample, camera, page, room) {
-  const forward = axesOf(camera)[2], nearest = new Map();
-  for (const place of isParallel(camera) ? [] : sample) {
-    const spot = page.project(place), depth = dot(subtract(place, camera.position), forward);
-    if (!spot.every((at, side) => at >= 0 && at <= room[side])) continue;
-    const cell = `${spot.map((at) => Math.floor((DEPTH_CELLS * at) / room[1]))}`;
-    nearest.set(cell, Math.min(depth, nearest.get(cell) ?? Infinity));
-  }
-  return [...nearest.values()].sort((a, b) => a - b)[nearest.size >> 1] ?? distance(camera);
+/** The median depth of what is seen of a sample of the points, as in motes.plot.sight. */
+function seenDepth({ sample, side }, camera, page, room) {
+  const forward = axesOf(camera)[2], letThrough = new Map();
+  const seen = (isParallel(camera) ? [] : sample)
+    .map((place) => ({ spot: page.project(place), depth: dot(subtract(place, camera.position), forward) }))
+    .filter(({ spot }) => spot.every((at, axis) => at >= 0 && at <= room[axis]))
+    .sort((a, b) => a.depth - b.depth);
+  let total = 0;
+  const totals = seen.map(({ spot, depth }) => {
+    const cell = `${spot.map((at) => Math.floor(at / room[1] / DEPTH_CELL))}`, before = letThrough.get(cell) ?? 1;
+    const share = (side / (2 * halfHeight(camera, room[0] / room[1]) * depth * DEPTH_CELL)) ** 2;
+    letThrough.set(cell, before * Math.exp(-share));
+    return (total -= before * Math.expm1(-share));
+  });
+  return seen[totals.findIndex((sum) => sum >= total / 2)]?.depth ?? distance(camera);
 }
 
 export class Annotations {
@@ -115,7 +120,7 @@ export class Annotations {
   #scaleBar(page, [width, height]) {
     const { scene: { scaleBar }, view: { camera }, aspect } = this.panel;
     if (!scaleBar) return [];
-    const pixelsPerUnit = (scaleBar.factor * height) / (2 * halfHeight(camera, aspect) * seenDepth(scaleBar.sample, camera, page, [width, height]));
+    const pixelsPerUnit = (scaleBar.factor * height) / (2 * halfHeight(camera, aspect) * seenDepth(scaleBar, camera, page, [width, height]));
     const most = (BAR_SHARE * width) / pixelsPerUnit, power = 10 ** Math.floor(Math.log10(most));
     const length = power * ([5, 2].find((step) => step * power <= most) ?? 1);
     const text = `${+length.toPrecision(6)} ${scaleBar.unit ?? ""}`.trim();
