@@ -79,9 +79,9 @@ def test_the_scale_bar_is_true_at_the_points_that_are_seen(projection, ahead, tm
     seen, right = data.to_numpy()[rows[rows >= 0]], np.cross(target - eye, figure.camera.up)
     ends = (seen, seen + float(number) * right / np.linalg.norm(right))
     expected = np.median(np.diff([figure.project(end, 800, 600)[:, 0] for end in ends], axis=0))
-    dark = saved(figure, tmp_path, 800, 600)[570:, :, :3].max(axis=2) < 128
-    longest = max(map(len, "".join(np.where(dark.ravel(), "#", " ")).split()))
-    assert (unit, longest) == ("nm", pytest.approx(expected, rel=0.02))
+    (bar,) = svg_of(figure, tmp_path, 800, 600).iterfind(f".//{SVG}g/{SVG}path[@clip-path]")
+    length = np.ptp(np.array(bar.get("d").split()[1::3], float)) * 800 / 576
+    assert (unit, length) == ("nm", pytest.approx(expected, rel=0.02))
 
 
 def test_a_name_on_the_data_has_a_stripe_of_its_colour_and_no_disc(tmp_path):

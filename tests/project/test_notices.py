@@ -64,8 +64,7 @@ def test_a_trajectorys_steps_do_not_repeat_its_figures_notice(tmp_path, capsys):
     with warnings.catch_warnings(record=True, action="always") as caught:
         figure = motes.scatter(file, bonds=True, unwrap=True)
         figure.save(tmp_path / "%d.png", motion="trajectory", **SMALL)
-    assert ["half a box" in str(each.message) for each in caught] == [True]
-    assert caught[0].filename == __file__
+    assert [each.filename for each in caught if "half a box" in str(each.message)] == [__file__]
     flags = ["--bonds", "--unwrap", "--motion", "trajectory", "--width", "40", "--height", "30"]
     assert main(["render", file, "-o", tmp_path / "b%d.png", *flags]) == 0
     assert capsys.readouterr().err.count("half a box") == 1

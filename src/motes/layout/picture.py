@@ -46,7 +46,7 @@ class Picture:
         """Layout units to a world unit, at the depth of the points that are seen."""
         aspect = self.pixels[0] / self.pixels[1]
         return self.rect.bottom / (
-            2 * plot.view.camera._half_height(aspect) * seen_depth(plot, aspect)
+            2 * plot.view.camera.half_height(aspect) * seen_depth(plot, aspect)
         )
 
     def backdrops(self, plot: Plot) -> list[tuple[MarkGroup, MarkGroup]]:

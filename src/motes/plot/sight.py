@@ -30,7 +30,7 @@ class Sight(NamedTuple):
     def of(cls, points: Array, camera: Camera, aspect: float, cell: float = _CELL) -> "Sight":
         width = int(np.clip(round(_HEIGHT * aspect), 1, 30 * _HEIGHT))
         spots = camera.project(points, width, _HEIGHT) / _HEIGHT
-        depths = (points - np.array(camera.position)) @ camera._axes[2]
+        depths = (points - np.array(camera.position)) @ camera.axes[2]
         inside = ((spots >= 0) & (spots <= (width / _HEIGHT, 1))).all(axis=1)
         nearest_first = np.flatnonzero(inside)[np.argsort(depths[inside], kind="stable")]
         cells = np.floor(spots[nearest_first] / cell) @ (1, 4096)
@@ -62,13 +62,13 @@ def seen_depth(plot: Plot, aspect: float) -> float:
     """
     camera = plot.view.camera
     if camera.projection == "orthographic":
-        return camera._distance
+        return camera.distance
     points, side = drawn_sample(plot)
     _, depths, inside, ranks = Sight.of(points, camera, aspect, _WIDE_CELL)
     if not (inside.any() and side):
-        return camera._distance
+        return camera.distance
     # Each counts by its share of its cell, less what those in front let through (Beer's law).
     depths, ranks = depths[inside], ranks[inside]
-    shares = (side / (2 * camera._half_height(aspect) * depths * _WIDE_CELL)) ** 2
+    shares = (side / (2 * camera.half_height(aspect) * depths * _WIDE_CELL)) ** 2
     weights = -np.expm1(-shares) * np.exp(-shares * ranks)
     return float(np.quantile(depths, 0.5, weights=weights, method="inverted_cdf"))
