@@ -118,6 +118,7 @@ FIELD_WRITERS = {
     "a.obj": mesh,
     "a.off": mesh,
     "a.stl": mesh,
+    "a.glb": mesh,
     "text.stl": lambda path: mesh(path, file_type="stl_ascii"),
     "points3D.txt": _text(
         lambda: (

@@ -133,7 +133,7 @@ def test_layer_use_raw_and_gene_symbols_pick_the_values(via):
         ({"use_raw": True}, "has no .raw"),
         ({"use_raw": True, "layer": "counts"}, "a layer or from raw"),
         ({"gene_symbols": "symbol"}, "var, which has no 'symbol'"),
-        ({"sheet": 1}, "sheet= picks"),
+        ({"sheet": 1}, "sheet= is for a workbook"),
     ],
 )
 def test_an_option_that_does_not_fit_is_named(via, options, cause):

@@ -148,6 +148,7 @@ def test_the_plain_formats_need_no_extra(tmp_path):
     plain = ["a.csv", "a.npz", "little.ply", "binary.pcd", "a.extxyz", "a.lammpstrj"]
     paths = [write(tmp_path, name) for name in plain]
     paths += [
-        write_field_file(tmp_path, n) for n in ("a.obj", "a.json", "points3D.bin", "000001.bin")
+        write_field_file(tmp_path, n)
+        for n in ("a.obj", "a.off", "a.json", "points3D.bin", "000001.bin")
     ]
     subprocess.run([sys.executable, "-c", _ALONE, *paths], check=True, timeout=120)

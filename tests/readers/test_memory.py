@@ -112,5 +112,5 @@ def test_a_refusal_names_the_cause(data, cause):
 
 @pytest.mark.parametrize("option", [{"frame": 1}, {"basis": "umap"}])
 def test_options_of_other_inputs_are_refused(option):
-    with pytest.raises(MotesError, match=f"{next(iter(option))}= picks"):
+    with pytest.raises(MotesError, match=f"{next(iter(option))}= (picks|is for)"):
         load(POINTS, **option)

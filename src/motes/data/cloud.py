@@ -177,6 +177,11 @@ class Cloud:
             return unit.convert(numbers, shown, option)
         return in_unit(source, None, option) if is_one else numbers
 
+    def in_axis_unit(self, lengths: Array) -> Array:
+        """Lengths in the source's own unit, converted to that of the figure's axes."""
+        own, shown = self.dataset.unit_of(self.axes[0]), self.transform.scales[0].unit
+        return np.asarray(own.convert(lengths, shown, "A length")) if own and shown else lengths
+
     def numbers(self, option: str, source: Any) -> Array:
         values = self.column(option, source)
         if values.dtype.kind not in "biuf":

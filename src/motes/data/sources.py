@@ -21,9 +21,9 @@ from motes.data.tiles import declared_rows, read_tile
 from motes.data.values import as_series
 from motes.errors import MotesError
 from motes.executor import LOCAL, Executor, Merge
+from motes.read_arguments import DECLARED, Input
 from motes.readers import Dataset, File, ReadOptions
 from motes.readers.dataset import NO_AXIS
-from motes.readers.options import TEXT_OPTIONS
 from motes.readers.units import split_quantity
 from motes.scene.frozen import frozen_copy
 
@@ -103,8 +103,9 @@ class PartitionedSource(Source):
                 f"{query.per_row[0]} cannot be a value for each row of a cloud in partitions, for "
                 "no process holds all the rows.\nMake the values a column, and give its name."
             )
-        for name in query.reading.keys() - {*TEXT_OPTIONS, "sheet"}:
-            raise MotesError(f"{name} is for a single file, and not a cloud in partitions.")
+        for name in query.reading:
+            if name == "frame" or Input.ANNDATA in DECLARED[name].inputs:
+                raise MotesError(f"{name} is for a single file, and not a cloud in partitions.")
         return PartitionedCloud.gather(self, query)
 
     def fold(

@@ -23,6 +23,7 @@ from motes.plot.palettes import ramp_colors
 from motes.plot.pose import Aim, parse_up
 from motes.plot.studio import light_towards
 from motes.readers import Cell
+from motes.readers.options import ReadValue
 from motes.scene import FINISHES, Camera, Light, Material, model
 from motes.scene.color import parse_background, parse_color
 from motes.scene.file import read_table
@@ -66,10 +67,8 @@ class Argument:
     def number(self, low: float = -math.inf, high: float = math.inf) -> float:
         return checks.number(self.name, self.value, low, high)
 
-    def whole_number(self) -> int:
-        if not isinstance(self.value, int | np.integer):
-            raise checks.refuse(self.name, "a whole number", self.value)
-        return int(self.value)
+    def reading(self) -> Any:
+        return ReadValue(self.name, self.value).checked()
 
     def choice(self, *words: str) -> str:
         return checks.choice(self.name, self.value, words)

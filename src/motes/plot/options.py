@@ -1,4 +1,4 @@
-"""What can be asked of a plot. Each option is declared here, and nowhere else.
+"""What can be asked of a plot. Each option is declared once: here, or in `motes.read_arguments`.
 
 The declaration gives `scatter` its signature and its docstring, and the command line its flag. It
 also holds the option's check, and says whether it may name a column.
@@ -12,6 +12,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from motes.errors import suggestion
+from motes.read_arguments import ReadArguments, ReadDeclaration
 
 if TYPE_CHECKING:
     from motes.plot.arguments import Argument
@@ -108,8 +109,8 @@ def _option(
 
 # fmt: off
 @dataclass(frozen=True, eq=False)
-class Options:
-    """The arguments of `scatter`. `motes.plot.arguments.checked` cleans them."""
+class _DataOptions:
+    """The arguments that pick columns and rows, which come first."""
 
     x: Any = _option(None, "Data", "COLUMN",
         "The x coordinate: numbers, dates or labels. Usual names are found unaided.",
@@ -124,22 +125,12 @@ class Options:
     hover: Any = _option(None, "Data", "LIST", "The columns that the viewer shows for a point.",
         lambda given: given.column_names(), Names.COLUMNS)
 
-    # The fields of `ReadOptions`, which checks them.
-    frame: int = _option(0, READING, "INTEGER", "The step of a trajectory; -1 is the last.",
-        lambda given: given.whole_number())
-    basis: str | None = _option(None, READING, "NAME", "An AnnData's embedding, such as pca.")
-    layer: str | None = _option(None, READING, "NAME", "The AnnData layer that genes come from.")
-    use_raw: bool | None = _option(None, READING, "FLAG", "Take genes from an AnnData's raw.")
-    gene_symbols: str | None = _option(None, READING, "COLUMN",
-        "The column of an AnnData's var that names genes.")
-    sheet: Any = _option(None, READING, "NAME|INTEGER", "The sheet of a workbook.")
-    sep: str | None = _option(None, READING, "MARK", "A text table's separator: ';', tab or space.")
-    decimal: str | None = _option(None, READING, "MARK", "Its decimal mark: '.' or ','.")
-    header: Any = _option(None, READING, "FLAG|INTEGER",
-        "Whether it starts with names, or the number of their line.")
-    encoding: str | None = _option(None, READING, "NAME", "Its encoding, such as cp1252.")
-    dayfirst: bool | None = _option(None, READING, "FLAG", "Whether 03/04/2024 is 3 April.")
 
+@dataclass(frozen=True, eq=False)
+class Options(ReadArguments, _DataOptions):
+    """The arguments of `scatter`. `motes.plot.arguments.checked` cleans them."""
+
+    _: KW_ONLY
     aspect: Any = _option("auto", "Scales", "NAME|X,Y,Z",
         "equal, cube for a scale on each axis, or factors such as 1,1,3.",
         lambda given: given.aspect())
@@ -248,7 +239,15 @@ class LineOptions(Options):
 
 def declarations(kind: type[Options] = Options) -> Iterator[tuple[str, Any, Declaration]]:
     """Each option's name, default and declaration."""
-    return ((each.name, each.default, each.metadata["is"]) for each in fields(kind))
+    return ((each.name, each.default, _declaration(each.metadata["is"])) for each in fields(kind))
+
+
+def _declaration(declared: Declaration | ReadDeclaration) -> Declaration:
+    if isinstance(declared, Declaration):
+        return declared
+    return Declaration(
+        READING, declared.form, declared.about, lambda given: given.reading(), Names.NOTHING
+    )
 
 
 def is_given(value: object) -> bool:

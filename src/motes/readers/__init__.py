@@ -1,5 +1,6 @@
 """Turn files and in-memory data into one shape, the `Dataset`."""
 
+import inspect
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -8,13 +9,14 @@ from typing import Any
 
 import pandas as pd
 
-from motes.errors import MotesError
+from motes.errors import MotesError, suggestion
 from motes.output import file_name
-from motes.readers import files, memory
+from motes.read_arguments import DECLARED, ReadArguments
+from motes.readers import files, objects
 from motes.readers.attrs import with_attrs
 from motes.readers.axes import is_embedding, usual_axes
 from motes.readers.cell import Cell
-from motes.readers.dataset import Dataset
+from motes.readers.dataset import Dataset, Frames
 from motes.readers.dates import with_dates
 from motes.readers.files import File, FileSeries, is_trajectory
 from motes.readers.options import ReadOptions
@@ -32,31 +34,36 @@ __all__ = [
     "frames",
     "is_trajectory",
     "load",
+    "load_mesh",
     "read",
     "unit_rgb",
 ]
 
 
-def read(
-    path: str | os.PathLike[str],
-    frame: int = 0,
-    *,
-    sheet: str | int | None = None,
-    sep: str | None = None,
-    decimal: str | None = None,
-    header: bool | int | None = None,
-    encoding: str | None = None,
-    dayfirst: bool | None = None,
-) -> pd.DataFrame:
-    """Return a file's columns. `frame` picks a step of a trajectory, and -1 is the last.
+def read(path: str | os.PathLike[str], frame: int = 0, **arguments: Any) -> pd.DataFrame:
+    """Return a file's columns.
 
-    `sheet` picks a sheet of a workbook. `sep`, `decimal`, `header`, `encoding` and `dayfirst`
-    settle what a text table leaves open. The table's `attrs` keep what else the file says, such as
-    its elements, bonds and unit, so that `scatter` draws it, or any of its rows, as it would draw
-    the file.
+    The table's `attrs` keep what else the file says, such as its elements, bonds and unit, so that
+    `scatter` draws it, or any of its rows, as it would draw the file.
     """
-    text: Any = {"sep": sep, "decimal": decimal, "header": header, "encoding": encoding}
-    return with_attrs(load(as_file(path), frame=frame, sheet=sheet, dayfirst=dayfirst, **text))
+    for name in arguments.keys() - DECLARED.keys():
+        raise MotesError(f"read has no argument {name!r}.{suggestion(name, DECLARED)}")
+    return with_attrs(load(as_file(path), frame=frame, **arguments))
+
+
+def _declare_arguments(function: Any) -> None:
+    """Put the declared arguments in the place of `**arguments`, and in the docstring."""
+    own = inspect.signature(function)
+    declared = inspect.signature(ReadArguments).parameters.values()
+    *leading, _ = own.parameters.values()
+    others = [each for each in declared if each.name not in own.parameters]
+    function.__signature__ = own.replace(parameters=leading + others)
+    function.__doc__ = f"{function.__doc__}\n" + "\n".join(
+        f"    {name}: {each.about}" for name, each in DECLARED.items()
+    )
+
+
+_declare_arguments(read)
 
 
 def load(data: object, *, wanted: Iterable[object] = (), **options: Any) -> Dataset:
@@ -70,7 +77,7 @@ def load(data: object, *, wanted: Iterable[object] = (), **options: Any) -> Data
     if isinstance(data, str | os.PathLike):
         dataset = files.load(as_file(data), chosen, names)
     elif chosen.frame == 0:
-        dataset = memory.load(data, chosen, names)
+        dataset = objects.load(data, chosen, names)
     else:
         raise MotesError("frame= picks a step of a trajectory file, and this data is no file.")
     if chosen.dayfirst is not None:
@@ -80,12 +87,23 @@ def load(data: object, *, wanted: Iterable[object] = (), **options: Any) -> Data
     return _classified(dataset)
 
 
+def load_mesh(data: object) -> Dataset:
+    """Read a mesh's file, or wrap its object, as the vertices' `Dataset` with its `faces`."""
+    if isinstance(data, str | os.PathLike):
+        subject, dataset = f"{data}: It", files.load_mesh(as_file(data))
+    else:
+        subject, dataset = "The data", objects.load_mesh(data)
+    if dataset.faces is None:
+        raise MotesError(f"{subject} has no faces. Draw its points with scatter.")
+    return dataset
+
+
 def frames(path: str | os.PathLike[str], **options: Any) -> Iterator[Dataset]:
     """Yield a trajectory's frames in one pass. Some may be empty. Any other file has one frame."""
     return map(_classified, files.frames(as_file(path), ReadOptions(**options)))
 
 
-def frame_parsers(path: str | os.PathLike[str], **options: Any) -> files.Frames:
+def frame_parsers(path: str | os.PathLike[str], **options: Any) -> Frames:
     """As `frames`, but each is parsed only when it is called."""
     for parse in files.parsers(as_file(path), ReadOptions(**options)):
         yield partial(lambda parse: _classified(parse()), parse)

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from motes.errors import notice
 from motes.readers.columns import XYZ
 from motes.readers.dataset import Dataset
 from motes.readers.elements import VIRTUAL, color_of, symbol_of
 from motes.readers.radii import RadiusRule
+from motes.readers.shape_columns import ShapeColumns
 
 ANGSTROM = "Å"
 ANGSTROM_IN = {None: 1.0, ANGSTROM: 1.0, "nm": 0.1, "µm": 1e-4, "cm": 1e-8, "m": 1e-10}
@@ -41,7 +43,11 @@ def atoms(table: pd.DataFrame, column: str = "element", **facts: Any) -> Dataset
 
 def particles(table: pd.DataFrame, color: str | None, **facts: Any) -> Dataset:
     """Particles of no element, with the radii that granular simulations write, if there are any."""
-    rules = RadiusRule("length", ("radius",)), RadiusRule("length", ("diameter",), 0.5)
+    rules = [RadiusRule("length", ("radius",)), RadiusRule("length", ("diameter",), 0.5)]
+    if (shapes := ShapeColumns.of(table)).semiaxes:
+        rules.append(RadiusRule("length", shapes.semiaxes, shapes.scale))
+        if shapes.are_superquadrics:
+            notice("The file's particles are superquadrics, which motes draws as ellipsoids.")
     rule = next((rule for rule in rules if rule.apply(table) is not None), None)
     facts.setdefault("coordinates", XYZ if all(name in table for name in XYZ) else None)
     return Dataset(table, "atoms", color=color, radius_rule=rule, **facts)

@@ -11,10 +11,9 @@ from motes.errors import MotesError
 from motes.readers import records
 from motes.readers.columns import XYZ
 from motes.readers.dataset import Dataset
-from motes.readers.formats import suffix_of
 from motes.readers.records import Field
 from motes.readers.scans import CAMERA_UP, scan
-from motes.readers.streams import check_count, library_errors, open_binary, read_text
+from motes.readers.streams import check_count, library_errors, open_binary, read_text, suffix_of
 
 _FIELDS = [
     Field("id", np.dtype("<i8")),

@@ -46,6 +46,11 @@ def spread(arrays: Mapping[Any, NDArray[Any] | pd.Series]) -> pd.DataFrame:
     return tidy(pd.DataFrame(dict(enumerate(columns)), copy=False), names)
 
 
+def named_columns(names: Sequence[str], rows: Any) -> dict[str, NDArray[Any]]:
+    """The first columns of (N, K) rows, under these names."""
+    return dict(zip(names, np.asarray(rows).T, strict=False))
+
+
 def native(array: NDArray[Any]) -> NDArray[Any]:
     """Return an array in this machine's byte order, the only one that pandas works with."""
     return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))

@@ -1,6 +1,6 @@
 """The one shape that every input takes."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -19,6 +19,7 @@ from motes.readers.dtypes import plain_column
 from motes.readers.numerals import is_float, is_number_or_missing, to_float
 from motes.readers.radii import RadiusRule
 from motes.readers.rgb import find_rgb
+from motes.readers.shape_columns import SPLAT_ROTATION, ShapeColumns, normalized, vectors
 from motes.readers.units import Unit, length_unit
 from motes.readers.unusable import Unusable, find_unusable
 
@@ -26,21 +27,9 @@ Name = str | int
 Kind = Literal["table", "embedding", "scan", "atoms"]
 
 NO_AXIS = "none"
-MOLECULE_COLUMNS = (
-    "mol",
-    "molecule",
-    "ix",
-    "iy",
-    "iz",
-    "xs",
-    "ys",
-    "zs",
-    "xsu",
-    "ysu",
-    "zsu",
-    "altloc",
-    "id",
-)
+_MOLECULE_COLUMNS = (
+    "mol", "molecule", "ix", "iy", "iz", "xs", "ys", "zs", "xsu", "ysu", "zsu", "altloc", "id"
+)  # fmt: skip
 """What finding bonds and unwrapping molecules look at, besides elements."""
 
 
@@ -82,6 +71,8 @@ class Dataset:
     """(M, 2) row numbers, if the source lists all its bonds."""
     partial_bonds: Array | None = None
     """(M, 2) row numbers, if it lists only some, as a PDB file does."""
+    faces: Array | None = None
+    """(M, 3) row numbers of a mesh's triangles, which only `load_mesh` reads."""
     cell: Cell | None = None
     step: int | None = None
     """The simulation's own number for this frame."""
@@ -109,6 +100,47 @@ class Dataset:
         logits = np.nan_to_num(self.table["opacity"].to_numpy(np.float64))
         opacity: Array = 0.5 + 0.5 * np.tanh(logits / 2)
         return opacity
+
+    @cached_property
+    def normals(self) -> Array | None:
+        """(N, 3) unit normals, with NaN where a row has none, or None if no row has one."""
+        stated = None if self.are_splats else vectors(self.table, self._shapes.normal)
+        normals = None if stated is None else normalized(stated)
+        return None if normals is None or np.isnan(normals[:, 0]).all() else normals
+
+    @cached_property
+    def semiaxes(self) -> Array | None:
+        """(N, 3) in data units, along each ellipsoid's own axes, or None if there are no shapes.
+
+        A row that states no shape is a ball of its radius. A disc has one semiaxis of 0.
+        """
+        rule = RadiusRule("length", self._shapes.semiaxes, self._shapes.scale)
+        rule = self.radius_rule if self.radius_rule and self.are_splats else rule
+        if len(rule.columns) < 2 or (lengths := rule.lengths(self.table)) is None:
+            return None
+        lengths = np.pad(lengths, ((0, 0), (0, 3 - lengths.shape[1])))  # Flat splats have two.
+        has_shape = np.isfinite(lengths).all(axis=1) & (lengths >= 0).all(axis=1)
+        has_shape &= np.count_nonzero(lengths, axis=1) >= 2
+        if has_shape.all():
+            return lengths
+        radii = rule.apply(self.table) if self.radii is None else self.radii
+        return None if radii is None else np.where(has_shape[:, None], lengths, radii[:, None])
+
+    @cached_property
+    def orientations(self) -> Array | None:
+        """(N, 4) unit quaternions (w, x, y, z) that turn each row's own axes into the source's.
+
+        A row that states none is not turned.
+        """
+        names = SPLAT_ROTATION if self.are_splats else self._shapes.orientation
+        if (stated := vectors(self.table, names)) is None:
+            return None
+        quaternions = normalized(stated)
+        return np.where(np.isnan(quaternions[:, :1]), (1.0, 0, 0, 0), quaternions)
+
+    @cached_property
+    def _shapes(self) -> ShapeColumns:
+        return ShapeColumns.of(self.table)
 
     def column(self, name: Name) -> pd.Series:
         """Return a column by name or by position, or the index that a data frame came with."""
@@ -195,10 +227,10 @@ class Dataset:
         raise MotesError(f"There is no graph {name!r}.{hint}")
 
     def take(self, rows: Array) -> "Dataset":
-        """The rows with these numbers, and the bonds between them."""
-        bonds, partial_bonds = (
-            None if pairs is None else graphs.among(pairs, rows, len(self.table))
-            for pairs in (self.bonds, self.partial_bonds)
+        """The rows with these numbers, and the bonds and faces that lie wholly among them."""
+        bonds, partial_bonds, faces = (
+            None if ends is None else graphs.among(ends, rows, len(self.table))
+            for ends in (self.bonds, self.partial_bonds, self.faces)
         )
         return replace(
             self,
@@ -206,16 +238,19 @@ class Dataset:
             row_labels=None if self.row_labels is None else self.row_labels.take(rows),
             bonds=bonds,
             partial_bonds=partial_bonds,
+            faces=faces,
             graphs={},
         )
 
     def keep_columns(self, names: Iterable[object]) -> "Dataset":
-        """Only these columns, and those that the source's colours, radii and bonds come from."""
+        """Only these columns, and those that the source's colours, shapes and bonds come from."""
         rgb = find_rgb(self.table)
         needed = [*names, self.color, self.element, *(rgb.names if rgb else ())]
         needed += self.radius_rule.columns if self.radius_rule else ()
-        needed += ["opacity"] if self.are_splats else []
-        needed += MOLECULE_COLUMNS if self.kind == "atoms" else ()
+        needed += (
+            ["opacity", *SPLAT_ROTATION] if self.are_splats else ShapeColumns.needed(self.table)
+        )
+        needed += _MOLECULE_COLUMNS if self.kind == "atoms" else ()
         needed += ["withheld", *self.value_names] if self.kind == "scan" else []
         kept = [name for name in self.table.columns if name in needed]
         return self if len(kept) == self.table.shape[1] else replace(self, table=self.table[kept])
@@ -254,6 +289,10 @@ class Dataset:
         raise MotesError(f"There is no column {name!r}.{hint}")
 
 
+Frames = Iterator[Callable[[], Dataset]]
+"""A file's frames. One is parsed only when it is called, so that passing over it costs little."""
+
+
 def concatenate(datasets: Sequence[Dataset]) -> Dataset:
     """Rows one after another. A categorical stays one, with all the parts' categories."""
     tables = [dataset.table for dataset in datasets]
@@ -287,6 +326,7 @@ def concatenate(datasets: Sequence[Dataset]) -> Dataset:
         row_labels=None,
         bonds=joined("bonds"),
         partial_bonds=joined("partial_bonds"),
+        faces=joined("faces"),
         graphs={},
     )
 

@@ -12,17 +12,19 @@ from motes.errors import MotesError, import_extra
 from motes.readers.columns import XYZ
 from motes.readers.dataset import Dataset
 from motes.readers.scans import scan
+from motes.readers.shape_columns import NORMAL
 from motes.readers.streams import check_count, check_unpacked, library_errors
 
 _CARTESIAN = [f"cartesian{axis}" for axis in "XYZ"]
 _SPHERICAL = ["sphericalRange", "sphericalAzimuth", "sphericalElevation"]
 _CHANNELS = {"red": "colorRed", "green": "colorGreen", "blue": "colorBlue"}
 _FURTHER = {"intensity": "intensity", "row": "rowIndex", "column": "columnIndex"}
+_NORMAL = [f"nor:normal{axis}" for axis in "XYZ"]  # the standard's extension for normals
 _INVALID = ["cartesianInvalidState", "sphericalInvalidState"]
 _NO_COLOR, _NO_INTENSITY = "isColorInvalid", "isIntensityInvalid"
 _KNOWN = (
     *_CARTESIAN, *_SPHERICAL, *_CHANNELS.values(), *_FURTHER.values(), *_INVALID,
-    _NO_COLOR, _NO_INTENSITY,
+    *_NORMAL, _NO_COLOR, _NO_INTENSITY,
 )  # fmt: skip
 # A field that declares no bounds gets those of its type, of which a 32-bit integer's are the least.
 _UNBOUNDED = 2**31 - 1
@@ -55,7 +57,10 @@ def _scan(libe57: Any, file: Any, header: Any) -> pd.DataFrame:
         invalid = fields.get(_INVALID[1])
     if invalid is not None:
         local[:, invalid != 0] = np.nan
-    columns = dict(zip(XYZ, _posed(local, header), strict=True))
+    rotation, translation = _pose(header)
+    columns = dict(zip(XYZ, rotation @ local + translation[:, None], strict=True))
+    if all(name in fields for name in _NORMAL):
+        columns |= zip(NORMAL, rotation @ [fields[name] for name in _NORMAL], strict=True)
     if all(field in fields for field in _CHANNELS.values()):
         columns |= _colors(libe57, header, fields)
     if "intensity" in fields and _NO_INTENSITY in fields:
@@ -80,8 +85,8 @@ def _fields(libe57: Any, file: Any, header: Any) -> dict[str, Array]:
     return fields
 
 
-def _posed(local: Array, header: Any) -> Array:
-    """pye57 takes a pose's numbers in the file's order, which the standard leaves free."""
+def _pose(header: Any) -> tuple[Array, Array]:
+    """A scan's rotation and translation. pye57 takes their numbers in the file's free order."""
     from pyquaternion import Quaternion
 
     def part(name: str, keys: str) -> list[float] | None:
@@ -89,8 +94,7 @@ def _posed(local: Array, header: Any) -> Array:
         return [_number(header["pose"][name][key]) for key in keys] if is_given else None
 
     rotation = Quaternion(part("rotation", "wxyz") or [1, 0, 0, 0]).rotation_matrix
-    posed: Array = rotation @ local + np.array(part("translation", "xyz") or [0, 0, 0])[:, None]
-    return posed
+    return rotation, np.array(part("translation", "xyz") or [0, 0, 0])
 
 
 def _colors(libe57: Any, header: Any, fields: dict[str, Array]) -> dict[str, Array]:

@@ -10,15 +10,19 @@ from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
 
-from motes.errors import MotesError
+from motes.errors import MotesError, notice
+from motes.read_arguments import Input
+from motes.readers import lammps_data, meshes
 from motes.readers.atom_order import in_first_order
-from motes.readers.dataset import Dataset, concatenate
-from motes.readers.formats import format_of
+from motes.readers.dataset import Dataset, Frames, concatenate
+from motes.readers.formats import POSITIONS_ONLY, WITHOUT_POSITIONS, format_of
 from motes.readers.options import ReadOptions
 from motes.readers.pipes import PipeCopy
+from motes.readers.streams import suffix_of
+from motes.readers.topology import Topology
 
-Frames = Iterator[Callable[[], Dataset]]
-"""A frame is parsed only when it is called, so that passing over it costs little."""
+# The suffixes of a topology that lies beside its trajectory. Those with bonds come first.
+_TOPOLOGIES = (".psf", ".gro", ".pdb", ".tpr", ".data", ".lmp")
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,17 @@ def load(path: File, options: ReadOptions, wanted: Sequence[str] = ()) -> Datase
         raise MotesError(f"There is no frame {frame}: it has {held if count else 'no points'}.")
 
 
+def load_mesh(path: File) -> Dataset:
+    """Read a file with its faces, if it has any."""
+    with named_in_errors(path):
+        file = Path(path).expanduser()
+        if format_of(file).name not in ("ply", "meshes"):
+            raise MotesError(
+                "It is no mesh. Faces are read from PLY, OBJ, OFF, STL and glTF files."
+            )
+        return meshes.read(file, with_faces=True)
+
+
 def tile(path: Path, options: ReadOptions | None = None) -> Dataset:
     """Read a file that is one part of a cloud, and so may be empty."""
     with named_in_errors(path):
@@ -104,27 +119,49 @@ def is_trajectory(path: File) -> bool:
 def may_have_ids(path: File) -> bool:
     """Whether an `id` column would be the simulation's own, and no mere count of the rows."""
     with suppress(MotesError, OSError):  # A file that has gone has no other steps to give.
-        return format_of(Path(path).expanduser()).module in ("lammps", "xyz")
+        return format_of(Path(path).expanduser()).has_ids
     return False
 
 
 def _frames(path: File, options: ReadOptions, wanted: Sequence[str]) -> Frames:
-    if not isinstance(path, FileSeries):
-        yield from _file_frames(path, options, wanted)
-    elif path.topology is None:
-        yield from in_first_order(_series_frames(path, options, wanted))
+    if isinstance(path, FileSeries):
+        parsers = _series_frames(path, options)
     else:
-        from motes.readers.topology import Topology
+        parsers = _file_frames(path, options, wanted)
+    # A trajectory's own faults are told before its lack of a topology.
+    parsers = chain(list(islice(parsers, 1)), parsers)
+    if topology := _topology_for(path):
+        pair = partial(topology.paired, format_name=format_of(Path(path).expanduser()).name)
+        yield from (partial(_paired, pair, parse) for parse in parsers)
+    else:
+        yield from in_first_order(parsers) if isinstance(path, FileSeries) else parsers
 
-        topology = Topology.read(path.topology)
-        pair = partial(topology.paired, format=format_of(Path(path)).module)
-        for parse in _series_frames(path, options, wanted):
-            yield partial(_paired, pair, parse)
+
+def _topology_for(path: File) -> Topology | None:
+    """The topology that was given, or for bare positions, one of the same name."""
+    if isinstance(path, FileSeries) and path.topology:
+        return _read_topology(path.topology)
+    if suffix_of(run := Path(path).expanduser()) not in POSITIONS_ONLY:
+        return None
+    if beside := next(filter(Path.is_file, map(run.with_suffix, _TOPOLOGIES)), None):
+        return _read_topology(beside)
+    notice(f"{run.name} does not name its atoms. Give its topology too, in a list of both.")
+    return None
 
 
-def _series_frames(series: FileSeries, options: ReadOptions, wanted: Sequence[str]) -> Frames:
+def _read_topology(path: Path) -> Topology:
+    with named_in_errors(path):
+        if suffix_of(path) in WITHOUT_POSITIONS:
+            return Topology.without_positions(path)
+        if format_of(path).name == "lammps_data":
+            system, types = lammps_data.read_with_types(path)
+            return Topology.of(system, has_ids=True, types=types)
+        return Topology.of(load(path, ReadOptions()), may_have_ids(path))
+
+
+def _series_frames(series: FileSeries, options: ReadOptions) -> Frames:
     for tiles in series.steps:
-        parts = [_file_frames(file, options, wanted, bool(series.topology)) for file in tiles]
+        parts = [_file_frames(file, options) for file in tiles]
         yield from (partial(_joined, parsers) for parsers in zip(*parts, strict=False))
 
 
@@ -139,16 +176,14 @@ def _joined(parsers: Sequence[Callable[[], Dataset]]) -> Dataset:
     return concatenate([part for part in parts if len(part.table)] or parts)
 
 
-def _file_frames(
-    path: Path | PipeCopy, options: ReadOptions, wanted: Sequence[str], has_topology: bool = False
-) -> Frames:
+def _file_frames(path: Path | PipeCopy, options: ReadOptions, wanted: Sequence[str] = ()) -> Frames:
     with named_in_errors(path):
         file = Path(path).expanduser()
         format = format_of(file)
-        options.allow(format.options)
+        options.check_suit(format.input)
         reader = import_module(f"motes.readers.{format.module}")
-        further: dict[str, list[object]] = {"h5ad": [wanted], "dynamics": [has_topology]}
-        arguments = [file, *([options] if format.options else []), *further.get(format.module, [])]
+        arguments: list[object] = [file, options] if format.input else [file]
+        arguments += [wanted] if format.input is Input.ANNDATA else []
         several = hasattr(reader, "frames")
         for parse in reader.frames(*arguments) if several else [partial(reader.read, *arguments)]:
             yield named_in_errors(path)(parse)

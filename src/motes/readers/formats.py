@@ -1,8 +1,8 @@
 """Tell a file's format from its name and its first bytes.
 
 A format is a module with `read(path) -> Dataset`, or with `frames(path) -> Frames` if its files
-can hold several. One that has options takes them as a second argument. Its messages need not name
-the file, for `files` adds that.
+can hold several. One that names an `Input` takes the `ReadOptions` as a second argument. Its
+messages need not name the file, for `files` adds that.
 """
 
 import re
@@ -10,37 +10,46 @@ from pathlib import Path
 from typing import NamedTuple
 
 from motes.errors import MotesError, suggestion
-from motes.readers.options import ANNDATA_OPTIONS, TEXT_OPTIONS
+from motes.read_arguments import Input
 from motes.readers.pipes import is_pipe
-from motes.readers.streams import is_gzipped, open_binary
+from motes.readers.streams import is_gzipped, open_binary, suffix_of
 
 
 class Format(NamedTuple):
+    """A file format: the module of `motes.readers` that reads it, and its suffixes."""
+
     module: str
     suffixes: str
-    options: tuple[str, ...] = ()
+    input: Input | None = None
+    """The kind of input whose reading arguments it takes."""
     seeks: bool = False
     """Whether it jumps about in the file, which therefore cannot be gzipped."""
+    has_ids: bool = False
+    """Whether a column `id` is the simulation's own, and no mere count of the rows."""
+
+    @property
+    def name(self) -> str:
+        return self.module.rpartition(".")[2]
 
 
 _FORMATS = [
-    Format("delimited", ".csv .tsv .tab .txt .dat .data", TEXT_OPTIONS),
-    Format("workbook", ".xlsx .xlsm .xlsb .xls .ods", ("sheet", "decimal", "header"), seeks=True),
+    Format("delimited", ".csv .tsv .tab .txt .dat .data", Input.TEXT),
+    Format("workbook", ".xlsx .xlsm .xlsb .xls .ods", Input.WORKBOOK, seeks=True),
     Format("json_records", ".json .jsonl .ndjson"),
     Format("parquet", ".parquet .pq", seeks=True),
     Format("feather", ".feather .arrow .ipc", seeks=True),
     Format("npy", ".npy .npz", seeks=True),
-    Format("h5ad", ".h5ad", ANNDATA_OPTIONS, seeks=True),
+    Format("h5ad", ".h5ad", Input.ANNDATA, seeks=True),
     Format("ply", ".ply"),
     Format("las", ".las .laz", seeks=True),
     Format("e57", ".e57", seeks=True),
     Format("pcd", ".pcd"),
-    Format("pts", ".pts .asc .xyzrgb .xyzn", TEXT_OPTIONS),
-    Format("meshes", ".obj .off .stl"),
+    Format("pts", ".pts .asc .xyzrgb .xyzn", Input.TEXT),
+    Format("meshes", ".obj .off .stl .gltf .glb"),
     Format("kitti", ".bin"),
     Format("colmap", ""),
-    Format("xyz", ".xyz .extxyz", TEXT_OPTIONS),
-    Format("lammps", ".lammpstrj .dump"),
+    Format("xyz", ".xyz .extxyz", Input.TEXT, has_ids=True),
+    Format("lammps", ".lammpstrj .dump", has_ids=True),
     Format("lammps_data", ".lmp .lammps"),
     Format("pdb", ".pdb .ent .cif .mmcif"),
     Format("gro", ".gro"),
@@ -49,16 +58,14 @@ _FORMATS = [
     Format("gsd", ".gsd", seeks=True),
     Format("dynamics", ".xtc .trr .dcd", seeks=True),
 ]
-_BY_MODULE = {format.module: format for format in _FORMATS}
+_BY_NAME = {format.name: format for format in _FORMATS}
 _BY_SUFFIX = {suffix: format for format in _FORMATS for suffix in format.suffixes.split()}
 _WORKBOOK_STARTS = (b"PK", b"\xd0\xcf\x11\xe0", b"\t\x00", b"\t\x02", b"\t\x04", b"\t\x08")
 _SNIFFED_BYTES = 4096
+POSITIONS_ONLY = (".xtc", ".trr", ".dcd")
+"""The suffixes of trajectories whose atoms only a topology names."""
 WITHOUT_POSITIONS = (".psf", ".tpr")
 """The suffixes of topologies that are read only with a trajectory."""
-
-
-def suffix_of(path: Path) -> str:
-    return (Path(path.stem) if is_gzipped(path) else path).suffix.lower()
 
 
 def format_of(path: Path) -> Format:
@@ -74,7 +81,7 @@ def format_of(path: Path) -> Format:
     if not start:
         raise MotesError("It is empty.")
     suffix = suffix_of(path)
-    found = _BY_MODULE.get(_recognised(path.name, suffix, start)) or _BY_SUFFIX.get(suffix)
+    found = _BY_NAME.get(_recognised(path.name, suffix, start)) or _BY_SUFFIX.get(suffix)
     if found is None and suffix in WITHOUT_POSITIONS:
         raise MotesError("It is a topology. Give its trajectory too, as a list of the two files.")
     if found is None:

@@ -10,8 +10,7 @@ from motes.errors import MotesError
 from motes.readers import records
 from motes.readers.chemistry import cell_of, named_atoms, positions_of, using_chemfiles
 from motes.readers.columns import labels_of
-from motes.readers.dataset import Dataset
-from motes.readers.files import Frames
+from motes.readers.dataset import Dataset, Frames
 from motes.readers.streams import open_text
 
 

@@ -11,9 +11,8 @@ from motes.errors import MotesError
 from motes.readers import cells
 from motes.readers.dataset import Dataset
 from motes.readers.dates import with_dates
-from motes.readers.formats import suffix_of
 from motes.readers.memory import from_array, from_mapping, from_records, to_array
-from motes.readers.streams import library_errors, read_text
+from motes.readers.streams import library_errors, read_text, suffix_of
 
 
 def read(path: Path) -> Dataset:

@@ -17,8 +17,7 @@ from motes.readers.atoms import ANGSTROM, atoms, particles
 from motes.readers.axes import Axes
 from motes.readers.cell import Cell
 from motes.readers.columns import XYZ
-from motes.readers.dataset import Dataset
-from motes.readers.files import Frames
+from motes.readers.dataset import Dataset, Frames
 from motes.readers.records import INTEGER, LABEL, NUMBER, Field, LineRun
 from motes.readers.streams import open_text
 

@@ -18,17 +18,21 @@ from motes.readers.columns import XYZ
 from motes.readers.dataset import Dataset
 from motes.readers.elements import SYMBOLS, UNKNOWN
 from motes.readers.lammps import UNITS
+from motes.readers.shape_columns import DIAMETERS, QUATERNION
 from motes.readers.streams import library_errors, read_text
 
 _SECTION = re.compile(r"\n[ \t]*([A-Z][A-Za-z0-9 ]*?)[ \t]*(?:#[ \t]*(\S*).*)?\n[ \t]*(?=\n)")
 _ROW = re.compile(r"\n[ \t]*[^\s#]")
 _ENTRY = re.compile(r"\n[ \t]*([^\s#]+)[ \t]+([^\s#]+)[ \t]*#?[ \t]*(\S*)")
-_COUNTED = ("Atoms", "Bonds", "Angles", "Dihedrals", "Impropers")
+_COUNTED = ("Atoms", "Bonds", "Angles", "Dihedrals", "Impropers", "Ellipsoids")
 _STYLES = {
     "atomic": "id type x y z",
     "charge": "id type q x y z",
     **dict.fromkeys(("bond", "angle", "molecular"), "id mol type x y z"),
     "full": "id mol type q x y z",
+    "dipole": "id type q x y z mux muy muz",
+    "sphere": "id type diameter density x y z",
+    "ellipsoid": "id type ellipsoidflag density x y z",
 }
 _IMAGE_FLAGS = ["ix", "iy", "iz"]
 _DTYPES = {"type": object, **dict.fromkeys(["id", "mol", *_IMAGE_FLAGS], np.int64)}
@@ -53,6 +57,8 @@ def read_with_types(path: Path) -> tuple[Dataset, AtomTypes]:
         labels = {int(n): label for n, label, _ in _entries(bodies, "Atom Type Labels")}
         hint = hints[parts[::3].index("Atoms")]
         table = _table(bodies["Atoms"], _style(hint, header, bodies, labels))
+        if "Ellipsoids" in bodies:
+            table = table.join(_ellipsoids(bodies["Ellipsoids"]), on="id")
         types = _types(table["type"], bodies, labels, weights[1 : len(SYMBOLS) + 1], units)
         facts: dict[str, Any] = {"cell": _cell(header)}
         if "Bonds" in bodies:
@@ -92,7 +98,11 @@ def _style(hint: str | None, header: str, bodies: dict[str, str], labels: dict[i
     style, rows = (hint or "").partition("/")[0], bodies["Atoms"]
     if style in _STYLES:
         return style
+    if not style.islower() and "Ellipsoids" in bodies and _width(rows) in (7, 10):
+        return "ellipsoid"
     width = _width(rows)
+    if not style.islower() and width in (7, 10) and _has_fractions(rows, 2):
+        return "sphere"  # The full style has its types there.
     fitting = {5: ["atomic"], 6: ["molecular", "charge"], 7: ["full"]}.get(width - 3 * (width > 7))
     if fitting and not style.islower():
         if fitting == ["atomic"] or _count(header, "bond types") or "Bonds" in bodies:
@@ -117,6 +127,19 @@ def _style(hint: str | None, header: str, bodies: dict[str, str], labels: dict[i
         f"Its atom style{f', {style[:20]},' * style.islower()} is none of "
         f"{', '.join(_STYLES)}. Write a dump of it instead."
     )
+
+
+def _has_fractions(rows: str, column: int) -> bool:
+    return any("." in cell for cell in np.loadtxt(io.StringIO(rows), str, usecols=column, ndmin=1))
+
+
+def _ellipsoids(rows: str) -> pd.DataFrame:
+    """Each listed atom's diameters and orientation, by its id."""
+    cells = np.loadtxt(io.StringIO(rows), ndmin=2)
+    shapes = pd.DataFrame(cells[:, 1:], cells[:, 0].astype(np.int64), [*DIAMETERS, *QUATERNION])
+    if not shapes.index.is_unique:
+        raise MotesError("Its Ellipsoids section lists an atom twice.")
+    return shapes
 
 
 def _table(rows: str, style: str) -> pd.DataFrame:

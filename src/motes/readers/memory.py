@@ -1,4 +1,4 @@
-"""Wrap arrays, tensors, data frames and dicts."""
+"""Wrap the containers of columns: arrays, tensors, data frames, records and dicts."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -11,51 +11,15 @@ from numpy.typing import NDArray
 
 from motes import checks
 from motes.errors import MotesError, notice
+from motes.read_arguments import Input
 from motes.readers.attrs import restore
 from motes.readers.axes import usual_axes
 from motes.readers.columns import listing, native, spread, tidy, unique_names
 from motes.readers.dataset import Dataset
 from motes.readers.dtypes import arrow_column, masked_integers, plain_column
-from motes.readers.objects import wrapper_of
-from motes.readers.options import ANNDATA_OPTIONS, ReadOptions
 from motes.readers.pairing import by_index
 from motes.readers.streams import check_width
 from motes.readers.units import split_quantity
-
-
-def load(data: Any, options: ReadOptions, wanted: Sequence[str]) -> Dataset:
-    """Tell the kinds of data apart by what they offer, so that no library has to be imported."""
-    checks.row_count("The data", data)
-    if hasattr(type(data), "obsm"):
-        from motes.readers.annotated import from_anndata
-
-        options.allow(ANNDATA_OPTIONS)
-        return from_anndata(data, options, wanted)
-    options.allow(())
-    numbers, unit = split_quantity(data)
-    if numbers is not data:
-        dataset = from_array(to_array(numbers, "The data"))
-        return replace(dataset, units=dict.fromkeys(dataset.table.columns, unit) if unit else {})
-    if isinstance(data, pd.DataFrame):
-        return restore(_from_frame(data), data.attrs)
-    if hasattr(type(data), "colnames"):  # astropy's table
-        return from_mapping(dict(data.columns))
-    if isinstance(data, Mapping):
-        return from_mapping(data)
-    if hasattr(data, "column_names") and hasattr(data, "schema"):
-        return from_arrow(data)
-    if wrap := wrapper_of(data):
-        return wrap(data)
-    if isinstance(data, list | tuple) and data and all(isinstance(r, Mapping) for r in data):
-        return from_records(data)
-    if not isinstance(data, list | tuple | np.ndarray) and (columns := _frame_columns(data)):
-        return from_mapping(columns)
-    if isinstance(data, list | tuple) or hasattr(data, "__array__"):
-        return from_array(to_array(data, "The data"))
-    raise MotesError(
-        f"Cannot draw a {type(data).__name__}. Pass a path, an (N, 3) array, a data frame, "
-        "a dict of columns or an AnnData."
-    )
 
 
 def from_records(records: Sequence[Mapping[Any, Any]]) -> Dataset:
@@ -124,10 +88,10 @@ def from_arrow(arrow: Any) -> Dataset:
     if any(table.index.names) or not isinstance(table.index, pd.RangeIndex):
         repeats_a_column = all(name in table for name in table.index.names)
         table = table.reset_index(drop=repeats_a_column, allow_duplicates=True)
-    return restore(replace(_from_frame(table), row_labels=None), table.attrs)
+    return restore(replace(from_frame(table), row_labels=None), table.attrs)
 
 
-def _from_frame(frame: pd.DataFrame) -> Dataset:
+def from_frame(frame: pd.DataFrame) -> Dataset:
     """Columns of vectors, of records and of quantities are taken apart."""
     if not any(map(_is_compound, frame.dtypes)):
         return Dataset(tidy(frame), row_labels=frame.index)
@@ -177,7 +141,7 @@ def _unnested(column: pd.Series) -> pd.Series | NDArray[Any]:
     return column
 
 
-def _frame_columns(data: Any) -> dict[str, Any] | None:
+def frame_columns(data: Any) -> dict[str, Any] | None:
     """The columns of any data frame that narwhals knows, without `to_pandas`, which needs Arrow."""
     import narwhals as nw
 

@@ -10,11 +10,9 @@ import numpy as np
 from motes.errors import MotesError
 from motes.readers.atoms import ANGSTROM, atoms
 from motes.readers.chemistry import bonds_of, cell_of, named_atoms, positions_of, using_chemfiles
-from motes.readers.dataset import Dataset
+from motes.readers.dataset import Dataset, Frames
 from motes.readers.elements import RADII
-from motes.readers.files import Frames
-from motes.readers.formats import suffix_of
-from motes.readers.streams import read_text
+from motes.readers.streams import read_text, suffix_of
 
 _MOLECULE = "@<TRIPOS>MOLECULE"
 _OPTIONAL_CELLS = ["1", "UNL", "0"]  # an atom's residue, by number and by name, and its charge

@@ -1,102 +1,92 @@
-"""The objects of each field's own libraries, none of which is imported here."""
+"""Tell the kinds of data in memory apart by what they offer, with none of their libraries."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from motes import checks
 from motes.errors import MotesError
-from motes.readers import graphs
-from motes.readers.atoms import ANGSTROM, atoms, particles
-from motes.readers.cell import Cell
-from motes.readers.chemistry import named_atoms
-from motes.readers.columns import XYZ, spread
+from motes.read_arguments import Input
+from motes.readers.annotated import from_anndata
+from motes.readers.attrs import restore
 from motes.readers.dataset import Dataset
-from motes.readers.elements import symbol_of
 from motes.readers.las_meaning import from_las
-from motes.readers.scans import scan
+from motes.readers.memory import (
+    frame_columns,
+    from_array,
+    from_arrow,
+    from_frame,
+    from_mapping,
+    from_records,
+    to_array,
+)
+from motes.readers.meshes import from_open3d, from_trimesh
+from motes.readers.options import ReadOptions
+from motes.readers.toolkits import from_ase, from_mdanalysis
+from motes.readers.units import split_quantity
 
-_RGB, _NORMAL = ("red", "green", "blue"), ("nx", "ny", "nz")
-# A column, and what MDAnalysis calls it.
-_ATOM_COLUMNS = {
-    "name": "names", "type": "types", "residue": "resnames", "residue_number": "resids",
-    "segment": "segids", "chain": "chainIDs", "mass": "masses", "charge": "charges",
-    "b_factor": "tempfactors",
-}  # fmt: skip
-
-
-def wrapper_of(data: object) -> Callable[[Any], Dataset] | None:
-    """The function that wraps `data`, if its class or a base of that is one that motes knows."""
-    kinds = ((kind.__module__.partition(".")[0], kind.__name__) for kind in type(data).__mro__)
-    return next((_WRAPPERS[kind] for kind in kinds if kind in _WRAPPERS), None)
-
-
-def from_ase(system: Any) -> Dataset:
-    columns = {
-        **_named(XYZ, system.positions),
-        "element": np.array(system.get_chemical_symbols(), object),
-    }
-    results = getattr(system.calc, "results", {})
-    for name, values in {**results, **system.arrays}.items():
-        per_atom = np.ndim(values) in (1, 2) and len(values) == len(system)
-        if per_atom and name not in ("positions", "numbers", "stress", "dipole"):
-            columns.setdefault(name, np.asarray(values))
-    cell = Cell.stored(system.cell[:], system.get_celldisp().ravel(), system.pbc)
-    return atoms(spread(columns), unit=ANGSTROM, cell=cell)
-
-
-def from_mdanalysis(selection: Any) -> Dataset:
-    """The atoms of a universe or a group, at the trajectory's present frame."""
-    group = selection.atoms
-    if not hasattr(group, "positions"):
-        raise MotesError("These atoms have no positions. Load a trajectory into their Universe.")
-    columns = {
-        name: getattr(group, key) for name, key in _ATOM_COLUMNS.items() if hasattr(group, key)
-    }
-    table = spread({**_named(XYZ, group.positions), "id": group.indices, **columns})
-    box = group.ts.triclinic_dimensions
-    facts: dict[str, Any] = {"cell": None if box is None else Cell.stored(box)}
-    if hasattr(group, "bonds") and len(every := group.universe.bonds.indices):
-        pairs = graphs.among(every, group.indices, len(group.universe.atoms))
-        # From a PDB file it has only the CONECT records, which leave most atoms out.
-        is_whole = 2 * len(np.unique(every)) > len(group.universe.atoms)
-        facts["bonds" if is_whole else "partial_bonds"] = pairs
-    if hasattr(group, "elements") and all(map(symbol_of, set(group.elements))):
-        return atoms(table.assign(element=group.elements), unit=ANGSTROM, **facts)
-    if "name" in table:
-        return named_atoms(table if "residue" in table else table.assign(residue=""), **facts)
-    return particles(table, "type" if "type" in table else None, **facts)
-
-
-def from_trimesh(mesh: Any) -> Dataset:
-    columns = _named(XYZ, mesh.vertices)
-    if mesh.visual.kind == "vertex" and len(mesh.visual.vertex_colors) == len(mesh.vertices):
-        columns |= _named(_RGB, mesh.visual.vertex_colors)
-    return scan(spread(columns))
-
-
-def _from_open3d(cloud: Any) -> Dataset:
-    if hasattr(cloud, "to_legacy"):
-        cloud = cloud.to_legacy()
-    is_mesh = hasattr(cloud, "vertices")
-    columns = _named(XYZ, cloud.vertices if is_mesh else cloud.points)
-    for names, key in ((_RGB, "colors"), (_NORMAL, "normals")):
-        if len(values := getattr(cloud, "vertex_" * is_mesh + key, ())):
-            columns |= _named(names, values)
-    return scan(spread(columns))
-
-
-def _named(names: tuple[str, ...], rows: Any) -> dict[str, Any]:
-    return dict(zip(names, np.asarray(rows).T, strict=False))
-
-
-_WRAPPERS: dict[tuple[str, str], Callable[[Any], Dataset]] = {
+# By a library's name and that of its class.
+_MESHES: dict[tuple[str, str], Callable[..., Dataset]] = {
+    ("open3d", "PointCloud"): from_open3d,
+    ("open3d", "TriangleMesh"): from_open3d,
+    ("trimesh", "PointCloud"): from_trimesh,
+    ("trimesh", "Scene"): from_trimesh,
+    ("trimesh", "Trimesh"): from_trimesh,
+}
+_WRAPPERS: dict[tuple[str, str], Callable[..., Dataset]] = {
     ("ase", "Atoms"): from_ase,
     ("MDAnalysis", "Universe"): from_mdanalysis,
     ("MDAnalysis", "GroupBase"): from_mdanalysis,
     ("laspy", "LasData"): lambda data: from_las(data.header, data.points),
-    ("open3d", "PointCloud"): _from_open3d,
-    ("open3d", "TriangleMesh"): _from_open3d,
-    ("trimesh", "PointCloud"): from_trimesh,
-    ("trimesh", "Trimesh"): from_trimesh,
+    **_MESHES,
 }
+
+
+def load(data: Any, options: ReadOptions, wanted: Sequence[str]) -> Dataset:
+    """Wrap any data in memory, which is never written to."""
+    checks.row_count("The data", data)
+    if hasattr(type(data), "obsm"):
+        options.check_suit(Input.ANNDATA)
+        return from_anndata(data, options, wanted)
+    options.check_suit(None)
+    numbers, unit = split_quantity(data)
+    if numbers is not data:
+        dataset = from_array(to_array(numbers, "The data"))
+        return replace(dataset, units=dict.fromkeys(dataset.table.columns, unit) if unit else {})
+    if isinstance(data, pd.DataFrame):
+        return restore(from_frame(data), data.attrs)
+    if hasattr(type(data), "colnames"):  # astropy's table
+        return from_mapping(dict(data.columns))
+    if isinstance(data, Mapping):
+        return from_mapping(data)
+    if hasattr(data, "column_names") and hasattr(data, "schema"):
+        return from_arrow(data)
+    if wrap := _wrapper_of(data, _WRAPPERS):
+        return wrap(data)
+    if isinstance(data, list | tuple) and data and all(isinstance(r, Mapping) for r in data):
+        return from_records(data)
+    if not isinstance(data, list | tuple | np.ndarray) and (columns := frame_columns(data)):
+        return from_mapping(columns)
+    if isinstance(data, list | tuple) or hasattr(data, "__array__"):
+        return from_array(to_array(data, "The data"))
+    raise MotesError(
+        f"Cannot draw a {type(data).__name__}. Pass a path, an (N, 3) array, a data frame, "
+        "a dict of columns or an AnnData."
+    )
+
+
+def load_mesh(data: Any) -> Dataset:
+    """Wrap a mesh of trimesh or Open3D, with its faces."""
+    if (wrap := _wrapper_of(data, _MESHES)) is None:
+        raise MotesError(f"A {type(data).__name__} has no faces. Pass them too, as faces.")
+    return wrap(data, with_faces=True)
+
+
+def _wrapper_of(
+    data: object, wrappers: Mapping[tuple[str, str], Callable[..., Dataset]]
+) -> Callable[..., Dataset] | None:
+    kinds = ((kind.__module__.partition(".")[0], kind.__name__) for kind in type(data).__mro__)
+    return next((wrappers[kind] for kind in kinds if kind in wrappers), None)

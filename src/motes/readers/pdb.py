@@ -17,9 +17,8 @@ from motes.readers.cell import Cell
 from motes.readers.columns import XYZ, labels_of
 from motes.readers.components import component, is_component
 from motes.readers.crystals import crystal
-from motes.readers.dataset import Dataset
+from motes.readers.dataset import Dataset, Frames
 from motes.readers.elements import RADII
-from motes.readers.files import Frames
 from motes.readers.numerals import is_float
 from motes.readers.streams import library_errors, read_text
 

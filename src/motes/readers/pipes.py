@@ -31,6 +31,7 @@ _SEEKING = {
 # The first that matches decides. `formats` knows LAMMPS's and COLMAP's files under any suffix.
 _STARTS = {
     ".ply": rb"ply\s",
+    ".glb": rb"glTF",
     ".pcd": rb"(#.*\n)*(VERSION|FIELDS) ",
     ".toml": rb"(#.*\n|\s)*(\w+ *= *[\d\"\[{]|\[\[?[a-z_.]+\]\]? *\r?\n)",
     ".json": rb"\s*(\{\s*\"|\[\s*[\[{])",

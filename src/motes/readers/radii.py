@@ -8,6 +8,7 @@ import pandas as pd
 
 from motes.checks import Array
 from motes.readers.elements import radius_of
+from motes.readers.shape_columns import vectors
 
 # A point with no size of its own has this share of the least radius that there is.
 _POINT = 0.25
@@ -15,8 +16,10 @@ _POINT = 0.25
 
 @dataclass(frozen=True)
 class RadiusRule:
-    """`scale` times a column of lengths, the radius of a column's elements in ångströms, or the
-    size of a Gaussian splat whose columns are the logarithms of its standard deviations.
+    """How a table's `columns` give each row a radius, which is then multiplied by `scale`.
+
+    They hold a length or an ellipsoid's three, elements whose radii are in ångströms, or the
+    logarithms of a Gaussian splat's standard deviations.
     """
 
     meaning: Literal["length", "element", "splat"]
@@ -32,14 +35,27 @@ class RadiusRule:
             known = [radius_of(str(label)) for label in labels]
             by_element: Array = self.scale * np.array(known)[codes]
             return by_element
-        if any(table[name].dtype.kind not in "iuf" for name in self.columns):
+        if (lengths := self.lengths(table)) is None:
             return None
-        values = table[list(self.columns)].to_numpy(np.float64, na_value=np.nan)
-        # Most splats are discs or needles. The middle axis is the width that one shows.
-        if self.meaning == "splat":
-            values = np.exp(np.median(values, axis=1).clip(-50, 50))
-        radii: Array = self.scale * values.ravel()
+        if self.meaning == "splat":  # Most are discs or needles, and show their middle axis.
+            radii: Array = np.median(lengths, axis=1)
+        else:
+            radii = _geometric_mean(lengths) if lengths.shape[1] > 1 else lengths.ravel()
         has_size = (radii > 0) & np.isfinite(radii)
         if has_size.all():
             return radii
         return np.where(has_size, radii, _POINT * radii[has_size].min()) if has_size.any() else None
+
+    def lengths(self, table: pd.DataFrame) -> Array | None:
+        """(N, K) in data units, with a length for each of the columns."""
+        if (values := vectors(table, self.columns)) is None:
+            return None
+        return self.scale * (np.exp(values.clip(-50, 50)) if self.meaning == "splat" else values)
+
+
+def _geometric_mean(lengths: Array) -> Array:
+    """Of each row's positive lengths: the radius of a ball of an ellipsoid's volume."""
+    is_positive = lengths > 0
+    with np.errstate(all="ignore"):
+        logarithms = np.log(np.where(is_positive, lengths, 1))
+        return np.asarray(np.exp(logarithms.sum(axis=1) / is_positive.sum(axis=1)))

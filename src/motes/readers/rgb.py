@@ -16,7 +16,7 @@ _CHANNEL_NAMES = [
     *([f"{stem}_{i}" for i in range(3)] for stem in ("rgb", "color", "colors", "colours")),
 ]
 SPLAT_CHANNELS = ["f_dc_0", "f_dc_1", "f_dc_2"]
-_CONSTANT_HARMONIC = 0.5 / np.sqrt(np.pi)
+CONSTANT_HARMONIC = 0.5 / np.sqrt(np.pi)
 # Resampled and lit colours in 0..1 stray a little outside it.
 _OVERSHOOT = 0.1
 
@@ -42,7 +42,7 @@ class RgbColumns:
         else:
             channels = _stack(table, self.names)
         if self.full_scale is None:
-            return np.asarray(np.clip(0.5 + _CONSTANT_HARMONIC * channels, 0, 1), np.float32)
+            return np.asarray(np.clip(0.5 + CONSTANT_HARMONIC * channels, 0, 1), np.float32)
         return unit_rgb(channels, self.full_scale)
 
 

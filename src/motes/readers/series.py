@@ -8,11 +8,10 @@ from pathlib import Path
 
 from motes.errors import MotesError
 from motes.readers.files import FileSeries, named_in_errors
-from motes.readers.formats import WITHOUT_POSITIONS, format_of, suffix_of
+from motes.readers.formats import POSITIONS_ONLY, WITHOUT_POSITIONS, format_of
 from motes.readers.pipes import is_pipe
-from motes.readers.streams import open_binary
+from motes.readers.streams import open_binary, suffix_of
 
-_COORDINATES_ONLY = (".xtc", ".trr", ".dcd")
 # Formats of atoms. The first kind has bonds and types, and so is the topology of any other.
 _MODELS = ("topology", "lammps_data")
 _STRUCTURES = ("pdb", "gro", "molecules", "gsd", "xyz", "vasp")
@@ -21,7 +20,7 @@ _STEP = re.compile(rb"(?:ITEM: TIMESTEP|Atoms\. Timestep:)\s+([0-9]{1,18})\s")
 
 def find_series(paths: Sequence[Path]) -> FileSeries | None:
     """A topology with its trajectory, or dumps that state different time steps."""
-    runs = [path for path in paths if suffix_of(path) in _COORDINATES_ONLY]
+    runs = [path for path in paths if suffix_of(path) in POSITIONS_ONLY]
     if runs:
         others = [path for path in paths if path not in runs]
         if len(others) > 1:
@@ -51,7 +50,7 @@ def _kind_of(path: Path) -> str | None:
     if suffix_of(path) in WITHOUT_POSITIONS:
         return "topology"
     with suppress(MotesError), named_in_errors(path):
-        return format_of(path).module
+        return format_of(path).name
     return None
 
 

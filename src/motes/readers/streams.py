@@ -24,6 +24,11 @@ def is_gzipped(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
 
 
+def suffix_of(path: Path) -> str:
+    """The suffix that tells a file's format, in lower case and before any .gz."""
+    return (Path(path.stem) if is_gzipped(path) else path).suffix.lower()
+
+
 def open_binary(path: Path) -> BinaryIO:
     """Open a file's content, unpacking it on the way if it is gzipped."""
     return io.BufferedReader(_BoundedGzip(path)) if is_gzipped(path) else path.open("rb")

@@ -8,51 +8,54 @@ import numpy as np
 import pandas as pd
 
 from motes.checks import Array
-from motes.errors import MotesError
-from motes.readers import files, graphs, lammps_data
+from motes.errors import MotesError, notice
+from motes.readers import graphs
 from motes.readers.atom_order import ID, ids_of, in_order
 from motes.readers.atom_types import AtomTypes
 from motes.readers.chemistry import named_atoms, topology_of, using_chemfiles
 from motes.readers.columns import XYZ
 from motes.readers.dataset import Dataset
-from motes.readers.formats import WITHOUT_POSITIONS, format_of, suffix_of
-from motes.readers.options import ReadOptions
+from motes.readers.radii import RadiusRule
+from motes.readers.shape_columns import DIAMETERS, QUATERNION
+from motes.readers.streams import suffix_of
 
 # What a topology says of the moment at which it was written, and so of no other.
-_OF_ONE_STEP = {
-    form.format(axis) for axis in XYZ for form in ("{}", "{}u", "{}s", "{}su", "i{}", "v{}", "f{}")
-}
+_FORMS = ("{}", "{}u", "{}s", "{}su", "i{}", "v{}", "f{}", "mu{}")
+_OF_ONE_STEP = {*(form.format(axis) for axis in XYZ for form in _FORMS), *QUATERNION}
 
 
 @dataclass(frozen=True, eq=False)
 class Topology:
-    """`ids` are those of the rows of `system`. A file that has none counts its atoms from 1."""
+    """The atoms of a topology file, as a `system` whose rows have the `ids`."""
 
     system: Dataset
     ids: pd.Index
     types: AtomTypes | None = None
 
     @classmethod
-    def read(cls, path: Path) -> "Topology":
-        types, ids = None, None
-        with files.named_in_errors(path):
-            if suffix_of(path) in WITHOUT_POSITIONS:
-                name = suffix_of(path)[1:].upper()
-                with using_chemfiles(name) as chemfiles:
-                    table, bonds = topology_of(chemfiles.Trajectory(str(path), "r", name).read())
-                    system = named_atoms(table, bonds=bonds)
-            elif format_of(path).module == "lammps_data":
-                system, types = lammps_data.read_with_types(path)
-                ids = ids_of(system)
-            else:
-                system = files.load(path, ReadOptions())
-                ids = ids_of(system) if files.may_have_ids(path) else None
+    def of(cls, system: Dataset, has_ids: bool, types: AtomTypes | None = None) -> "Topology":
+        """Unless its file `has_ids`, the atoms count from 1."""
+        ids = ids_of(system) if has_ids else None
         return cls(system, pd.RangeIndex(1, len(system.table) + 1) if ids is None else ids, types)
 
-    def paired(self, frame: Dataset, format: str) -> Dataset:
+    @classmethod
+    def without_positions(cls, path: Path) -> "Topology":
+        """Read a PSF or a TPR file."""
+        name = suffix_of(path)[1:].upper()
+        with using_chemfiles(name) as chemfiles:
+            table, bonds = topology_of(chemfiles.Trajectory(str(path), "r", name).read())
+            return cls.of(named_atoms(table, bonds=bonds), has_ids=False)
+
+    def paired(self, frame: Dataset, format_name: str) -> Dataset:
         """A step of a trajectory, with what the topology knows of its atoms."""
-        has_ids = format == "lammps" or (format == "xyz" and ID in frame.table)
-        return self.by_id(frame) if has_ids else self.by_place(frame)
+        has_ids = format_name == "lammps" or (format_name == "xyz" and ID in frame.table)
+        step = self.by_id(frame) if has_ids else self.by_place(frame)
+        is_turned = self.system.semiaxes is not None and self.system.orientations is not None
+        if not is_turned or step.orientations is not None or step.radii is None:
+            return step
+        notice("The trajectory holds no orientations, so its ellipsoids are drawn as balls.")
+        balls = step.table.drop(columns=list(DIAMETERS), errors="ignore").assign(radius=step.radii)
+        return replace(step, table=balls, radius_rule=RadiusRule("length", ("radius",)))
 
     def by_id(self, frame: Dataset) -> Dataset:
         """A step of a dump, which may hold only some of the atoms, or new ones of known types."""

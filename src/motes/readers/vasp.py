@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from motes.errors import MotesError, import_extra
-from motes.readers.files import Frames
-from motes.readers.objects import from_ase
+from motes.readers.dataset import Frames
 from motes.readers.records import ends_within_a_number
 from motes.readers.streams import library_errors, read_text
+from motes.readers.toolkits import from_ase
 
 
 def frames(path: Path) -> Frames:

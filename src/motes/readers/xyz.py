@@ -15,9 +15,8 @@ from motes.readers.atom_order import in_first_order
 from motes.readers.atoms import ANGSTROM, atoms, particles
 from motes.readers.cell import Cell
 from motes.readers.columns import XYZ, tidy
-from motes.readers.dataset import Dataset
+from motes.readers.dataset import Dataset, Frames
 from motes.readers.elements import SYMBOLS
-from motes.readers.files import Frames
 from motes.readers.numerals import is_float, to_float
 from motes.readers.options import ReadOptions
 from motes.readers.records import INTEGER, LABEL, NUMBER, Field, LineRun
@@ -34,7 +33,7 @@ def frames(path: Path, options: ReadOptions) -> Frames:
     if not _is_chemical(path):
         yield partial(pts.read, path, options)
         return
-    options.allow(())
+    options.check_suit(None)
     yield from in_first_order(_listed_frames(path))
 
 
