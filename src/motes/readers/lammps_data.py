@@ -130,7 +130,7 @@ def _style(hint: str | None, header: str, bodies: dict[str, str], labels: dict[i
 
 
 def _has_fractions(rows: str, column: int) -> bool:
-    return any("." in cell for cell in np.loadtxt(io.StringIO(rows), str, usecols=column, ndmin=1))
+    return any("." in cell for cell in np.loadtxt(io.StringIO(rows), object, usecols=column, ndmin=1))
 
 
 def _ellipsoids(rows: str) -> pd.DataFrame:

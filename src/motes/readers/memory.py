@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from motes import checks
 from motes.errors import MotesError, notice
-from motes.read_arguments import Input
 from motes.readers.attrs import restore
 from motes.readers.axes import usual_axes
 from motes.readers.columns import listing, native, spread, tidy, unique_names

@@ -106,14 +106,23 @@ def _ply_faces(path: Path) -> Any:
     with open_binary(path) as stream, library_errors("PLY"):
         try:
             content = io.BytesIO(stream.read())
-            faces = loader.load_ply(content, fix_texture=False, skip_materials=True)["faces"]
-        except ValueError:  # trimesh needs a binary file's faces to have one number of corners.
+            loaded = loader.load_ply(content, fix_texture=False, skip_materials=True)
+            _check_even(loaded["metadata"]["_ply_raw"]["face"]["data"])
+        except ValueError:
             if (polygons := ply.binary_polygons(path)) is None:
                 raise
             return _triangles(polygons)
+        faces = loaded["faces"]
         if len(faces) < count:
             raise MotesError(f"It is cut short of the {count:,} faces that it counts.")
         return _trimesh("trimesh.geometry").triangulate_quads(faces)
+
+
+def _check_even(rows: Any) -> None:
+    """trimesh takes every list in a binary file to be as long as the first."""
+    lists = (rows[name] for name in getattr(getattr(rows, "dtype", None), "names", None) or ())
+    if any(each.dtype.names and np.ptp(each["f0"]) for each in lists):
+        raise ValueError("the faces differ in their numbers of corners")
 
 
 def _obj(content: bytes, with_faces: bool) -> Dataset:
