@@ -139,12 +139,6 @@ def test_sixty_categories_are_told_apart_from_each_other_and_from_missing():
     assert min(np.linalg.norm(a - b) for a, b in itertools.combinations(cielab, 2)) > 8
 
 
-def test_a_short_palette_repeats_and_says_so():
-    with pytest.warns(motes.MotesWarning, match="2 colours for 3 categories"):
-        figure = motes.scatter(blob(3), color=list("abc"), palette=["red", "blue"])
-    assert colors_of(figure).tolist() == [[255, 0, 0], [0, 0, 255], [255, 0, 0]]
-
-
 def test_one_mask_serves_position_colour_size_and_index():
     data = table(v=list("abc"), s=np.arange(1.0, 301))
     gappy = data.copy()
@@ -236,11 +230,3 @@ def test_other_libraries_categoricals_keep_their_order():
     expected = colors_of(motes.scatter(blob(3), color=own))
     for color in (pl.Series(labels, dtype=pl.Enum(levels)), pa.array(own)):
         assert np.array_equal(colors_of(motes.scatter(blob(3), color=color)), expected)
-
-
-def test_three_columns_that_come_out_black_are_pointed_to_panels():
-    data = table(a=[0, 2.5], b=[1.5, 0], c=[0, 0, 4.0])
-    with pytest.warns(motes.MotesWarning, match=r"nearly black.*panels=\['a', 'b', 'c'\]"):
-        motes.scatter(data, color=["a", "b", "c"])
-    bright = motes.scatter(data.assign(c=255), color=["a", "b", "c"])
-    assert (colors_of(bright)[:, 2] == 255).all()

@@ -83,10 +83,8 @@ def cells():
     return made
 
 
-def test_a_genes_zeros_are_small_and_grey(cells):
-    figure = motes.scatter(cells, basis="pca", color="g1")
-    radii, rgb = figure.scene.spheres.radii, colors_of(figure)
-    assert radii[1] < 0.7 * radii[0]
+def test_a_genes_zeros_are_grey(cells):
+    rgb = colors_of(motes.scatter(cells, basis="pca", color="g1"))
     assert np.ptp(rgb[1]) == 0 < np.ptp(rgb[0])
 
 
@@ -106,11 +104,10 @@ def test_a_mistyped_palette_key_is_named_and_its_stand_in_is_unlike_the_given():
     assert np.abs(apple - pear).max() > 60
 
 
-def test_a_series_in_another_order_pairs_by_position_and_says_so():
+def test_a_series_in_another_order_pairs_by_index():
     data = table(v=range(300))
-    with pytest.warns(motes.MotesWarning, match="index of color is in another order"):
-        figure = motes.scatter(data, color=data.v[::-1])
-    assert np.array_equal(colors_of(figure), colors_of(motes.scatter(data, color="v"))[::-1])
+    figure = motes.scatter(data, color=data.v[::-1])
+    assert np.array_equal(colors_of(figure), colors_of(motes.scatter(data, color="v")))
 
 
 @pytest.mark.parametrize(

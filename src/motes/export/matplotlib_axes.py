@@ -152,9 +152,10 @@ def _color_bar(ax: Any, key: ColorBar, below: bool) -> None:
 
     ramp = key.ramp
     # Any other bar runs from 0 to 1, and takes the ticks that the page would give it.
-    is_plain = not ramp.log and ramp.center is None
+    is_plain = ramp.is_linear
     ends = (ramp.low, ramp.high) if is_plain else (0, 1)
-    colors = ScalarMappable(Normalize(*ends), ListedColormap(ramp.colors))
+    cmap = ListedColormap(ramp.colors).with_extremes(under=ramp.tips[0], over=ramp.tips[1])
+    colors = ScalarMappable(Normalize(*ends), cmap)
     extend = ("neither", "min", "max", "both")[ramp.clipped[0] + 2 * ramp.clipped[1]]
     place = {"location": "bottom", "pad": 0.03} if below else {}
     bar = ax.figure.colorbar(colors, ax=ax, shrink=0.6, extend=extend, **place)

@@ -179,7 +179,7 @@ class KeyRoom:
             bar = Rect(0, heading.height + size, thickness, heading.height + size + length)
         marks: list[Mark] = [
             *heading.marks,
-            Bar(bar, key.ramp.colors, key.ramp.clipped, self.below),
+            Bar(bar, key.ramp.colors, key.ramp.tips, key.ramp.clipped, self.below),
         ]
         marks += self._bar_ticks(key, bar)
         x, y = (

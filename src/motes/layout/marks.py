@@ -166,11 +166,12 @@ class Plate:
 class Bar:
     """`colors` (K, 3) from the bottom up, or if `level`, from the left.
 
-    A pointed end says that values go on past it.
+    A pointed end says that values go on past it, and has their colour, one of the two `tips`.
     """
 
     rect: Rect
     colors: Array
+    tips: Array
     pointed: tuple[bool, bool]
     level: bool = False
 
@@ -187,7 +188,7 @@ class Bar:
             [(right, top), (right, bottom)] if self.level else [(left, top), (right, top)]
         )
         forward = np.array((1, 0) if self.level else (0, -1))
-        ends = (low, -forward, self.colors[0]), (high, forward, self.colors[-1])
+        ends = (low, -forward, self.tips[0]), (high, forward, self.tips[1])
         for base, way, color in compress(ends, self.pointed):
             tip = base.mean(axis=0) + 0.7 * min(self.rect.size) * way
             corners = [base[0] - 0.7 * way, base[0], tip, base[1], base[1] - 0.7 * way]

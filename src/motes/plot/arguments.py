@@ -17,9 +17,9 @@ from motes.data.condition import Condition
 from motes.data.edges import as_edges
 from motes.data.values import label_text
 from motes.errors import MotesError, suggestion
+from motes.plot.colormaps import ColorMap
 from motes.plot.mathtext import callers_text
 from motes.plot.options import Default, Options, declarations
-from motes.plot.palettes import ramp_colors
 from motes.plot.pose import Aim, parse_up
 from motes.plot.studio import light_towards
 from motes.readers import Cell
@@ -123,7 +123,7 @@ class Argument:
         return low, high
 
     def ramp(self) -> Any:
-        ramp_colors(self.value)
+        ColorMap.of(self.value)
         return self.value
 
     def radius(self) -> Any:

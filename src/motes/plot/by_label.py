@@ -21,6 +21,8 @@ _MOST_COLUMNS = 200
 
 @dataclass(frozen=True, eq=False)
 class ByLabel:
+    """A table from the `labels` of a column, which `read` gives, to `numbers`."""
+
     read: Callable[[Cloud], pd.Series]
     labels: tuple[str, ...]
     numbers: Array
@@ -29,7 +31,7 @@ class ByLabel:
     def fit(
         cls, option: str, given: Mapping[Any, float], cloud: Cloud, coloring: Coloring
     ) -> "ByLabel":
-        """The labels are those of the colours, or else of the first column that has them."""
+        """Find the column that has the given labels: that of the colours, or else the first."""
         seen: list[str] = []
         for read, values in _candidates(option, cloud, coloring):
             labels = tuple(label_text(cloud.dataset.code(str(values.name), key)) for key in given)
@@ -45,6 +47,7 @@ class ByLabel:
         raise MotesError(f"{option}: no column has the label {first!r}.{hint}")
 
     def values(self, cloud: Cloud, otherwise: Any) -> Array:
+        """Each point's number, or `otherwise` where its label has none."""
         codes = label_codes(self.read(cloud), self.labels)
         return np.where(codes < 0, otherwise, self.numbers[codes])
 

@@ -1,4 +1,4 @@
-"""Make sense of `color=`: where the values come from, and which scale paints them."""
+"""The `color` option: where the values come from, and which scale paints them."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -17,25 +17,28 @@ from motes.data.values import factorize
 from motes.errors import MotesError, notice
 from motes.plot import color_values
 from motes.plot.categories import Categories
+from motes.plot.colormaps import parse_rgba
 from motes.plot.label_columns import evident_label, is_categorical
 from motes.plot.options import CATEGORY_OPTIONS, RAMP_OPTIONS, Options, is_given
 from motes.plot.ramp import Ramp
 from motes.readers.dates import text_dates
-from motes.readers.rgb import find_rgb, full_scale
+from motes.readers.rgb import find_rgb, full_scale, unit_rgb
 from motes.readers.units import with_unit
 from motes.scene.color import parse_color
 
 HEIGHT = "height"
 _NEARLY_BLACK = 0.15
-_HEX = re.compile(r"#([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
+_HEX = re.compile(r"#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
+_CHANNELS = [rf"{word}|(?<![a-z]){word[0]}f?(?![a-z])" for word in ("red", "green", "blue")]
 _SCALE_OPTIONS = (Categories, "categories", CATEGORY_OPTIONS), (Ramp, "numbers", RAMP_OPTIONS)
 
 
 @dataclass(frozen=True, eq=False)
 class Coloring:
-    """`read` gives a cloud's values for `scale` to paint or, with no scale, its colours.
+    """The fitted rule that gives each point of a layer its colour.
 
-    A `plain` colour is that of every point.
+    `read` gives a cloud's values for `scale` to paint or, with no scale, its colours. A `plain`
+    colour is that of every point. `own_alpha` reads an alpha that does not come from the scale.
     """
 
     about: str
@@ -43,18 +46,36 @@ class Coloring:
     scale: Categories | Ramp | None = None
     photographic: bool = False
     plain: Vector | None = None
+    own_alpha: Callable[[Cloud], Array | float] | None = None
+
+    @property
+    def is_opaque(self) -> bool:
+        return not self.own_alpha and (not self.scale or self.scale.is_opaque)
 
     def paint(self, cloud: Cloud) -> Array:
         """sRGB, (N, 3) or one for all."""
         values = self.read(cloud)
         return self.scale.paint(values) if self.scale else np.asarray(values, dtype=np.float32)
 
+    def alpha(self, cloud: Cloud) -> Array | float:
+        """The colours' alpha, (N,) or one for all."""
+        if self.own_alpha:
+            return self.own_alpha(cloud)
+        return self.scale.alpha(self.read(cloud)) if self.scale and not self.is_opaque else 1.0
+
     def receding(self, cloud: Cloud) -> Array | None:
+        """A mask of the points that give way to the others, or None if none do."""
         return self.scale.receding(self.read(cloud)) if self.scale else None
 
 
 def fit_coloring(cloud: Cloud, up: Vector, options: Options) -> Coloring:
+    """The colouring that the options ask for, or that suits the data if they ask for none."""
     coloring = _choose(cloud, up, options)
+    if not (cloud.in_memory or coloring.is_opaque):
+        raise MotesError(
+            "A cloud in partitions cannot have colours with an alpha below 1, for each part is "
+            "drawn on its own.\nPass opaque colours, or a part that fits in memory."
+        )
     for kind, what, names in _SCALE_OPTIONS:
         idle = [name for name in names if is_given(getattr(options, name))]
         if idle and not isinstance(coloring.scale, kind):
@@ -70,7 +91,7 @@ def _choose(cloud: Cloud, up: Vector, options: Options) -> Coloring:
         if color == HEIGHT:
             return _by_height(cloud, up, options)
         if is_color(color):
-            return plain_coloring(parse_color("color", color))
+            return _one_color(color)
         if "," in color:  # several columns, as a command line gives them
             color = names_in(color)
             for name in color:
@@ -79,16 +100,13 @@ def _choose(cloud: Cloud, up: Vector, options: Options) -> Coloring:
         if len(color) == 3 and all(isinstance(c, str) and cloud.has_column(c) for c in color):
             return _by_three_columns(cloud, tuple(color), options)
         if _are_columns(color, cloud):
-            raise MotesError(
-                "color takes one column, or three as red, green and blue.\n"
-                f"For a picture of each, pass panels={list(color)!r}."
-            )
+            raise _meant_panels(color)
         # Three numbers for three points are values, unless they come as a tuple.
         single = isinstance(color, tuple) or len(color) != row_count(cloud.dataset, color)
         if single and len(color) in (3, 4) and all(isinstance(c, Real) for c in color):
-            return plain_coloring(parse_color("color", color[:3]))
-    if (rgb := _as_rgb(color)) is not None:
-        return _by_channels(cloud, partial(color_values.given_rgb, rgb), options)
+            return _one_color(color)
+    if (channels := _as_channels(color)) is not None:
+        return _by_array(cloud, channels, options)
     return _by_column(cloud, color, options)
 
 
@@ -118,30 +136,57 @@ def plain_coloring(color: Vector) -> Coloring:
     return Coloring("one colour", partial(color_values.constant, color), plain=color)
 
 
+def _one_color(color: Any) -> Coloring:
+    *rgb, alpha = parse_rgba("color", color).tolist()
+    own_alpha = partial(color_values.constant, alpha) if alpha < 1 else None
+    return replace(plain_coloring(tuple(rgb)), own_alpha=own_alpha)
+
+
 def _by_height(cloud: Cloud, up: Vector, options: Options) -> Coloring:
     read = partial(Cloud.heights, up=up)
     heights = read(cloud)
     # A few birds or stray returns would take up most of the map.
     low, high = np.percentile(heights.to_numpy()[cloud.sample(65_536)], [0.2, 99.8])
-    if not any(map(is_given, (options.vmin, options.vmax, options.vcenter, options.norm))):
-        options = replace(options, vmin=low, vmax=high)
-    ramp = Ramp.fit(HEIGHT, cloud, read, options, cloud.transform.scales[2].unit)
+    is_free = not any(map(is_given, (options.vmin, options.vmax, options.vcenter, options.norm)))
+    span = (float(low), float(high)) if is_free else None
+    ramp = Ramp.fit(HEIGHT, cloud, read, options, cloud.transform.scales[2].unit, span)
     if not is_given(options.cmap) and options.vcenter is None:
         # The ground would get the darkest end, on which no shadow shows.
-        ramp = replace(ramp, colors=ramp.colors[len(ramp.colors) // 5 :])
+        ramp = replace(ramp, cmap=ramp.cmap.without_lowest(0.2))
     return Coloring(HEIGHT, read, ramp)
 
 
 def _by_three_columns(cloud: Cloud, names: tuple[str, ...], options: Options) -> Coloring:
-    """Three genes or measurements are easily passed for a picture of each."""
-    read = partial(color_values.channels, names)
-    values = read(cloud)
-    if np.nanmax(values, initial=0) < _NEARLY_BLACK * full_scale(values):
-        notice(
-            "Three columns in color are red, green and blue, and these are nearly black. "
-            f"For a picture of each, pass panels={list(names)!r}."
-        )
-    return _by_channels(cloud, read, options)
+    """Red, green and blue, unless they are genes or measurements that were meant for panels."""
+    read, pairs = partial(color_values.channels, names), zip(_CHANNELS, names, strict=True)
+    if all(re.search(pattern, name.lower()) for pattern, name in pairs):
+        return _by_channels(cloud, read, options)
+    if not cloud.dataset.gene_columns.isdisjoint(names):
+        raise _meant_panels(names)
+    try:
+        coloring = _by_channels(cloud, read, options)
+    except MotesError as error:
+        raise _meant_panels(names, f" {error}") from None
+    brightest = coloring.paint(cloud.take(cloud.sample(16_384))).max(axis=1)
+    if np.quantile(brightest, 0.9) < _NEARLY_BLACK:
+        raise _meant_panels(names, " These would be nearly black: if meant, pass an (N, 3) array.")
+    return coloring
+
+
+def _meant_panels(names: Any, reason: str = "") -> MotesError:
+    return MotesError(
+        f"color takes one column or gene, or three columns of red, green and blue.{reason}\n"
+        f"For a picture of each, pass panels={list(names)!r}."
+    )
+
+
+def _by_array(cloud: Cloud, channels: Array, options: Options) -> Coloring:
+    """A row of red, green, blue and perhaps alpha for each point. Alpha has a scale of its own."""
+    coloring = _by_channels(cloud, partial(color_values.given, channels[:, :3]), options)
+    if channels.shape[1] == 3:
+        return coloring
+    alpha = partial(color_values.given_alpha, unit_rgb(channels[:, 3:]))
+    return replace(coloring, own_alpha=alpha if alpha(cloud).min() < 1 else None)
 
 
 def _by_channels(cloud: Cloud, read: Callable[[Cloud], Array], options: Options) -> Coloring:
@@ -149,7 +194,8 @@ def _by_channels(cloud: Cloud, read: Callable[[Cloud], Array], options: Options)
 
 
 def _by_rgb(read: Callable[[Cloud], Array], options: Options) -> Coloring:
-    return Coloring("the colours given", partial(color_values.filled, read, options.na_color))
+    na_color = parse_color("na_color", options.na_color)
+    return Coloring("the colours given", partial(color_values.filled, read, na_color))
 
 
 def _by_column(cloud: Cloud, source: Any, options: Options) -> Coloring:
@@ -163,7 +209,9 @@ def _by_column(cloud: Cloud, source: Any, options: Options) -> Coloring:
     if options.palette is None and options.order is None and values.dtype != "category":
         text_dates(values)  # It refuses dates that were left as text for being ambiguous.
     if options.palette is None and _all_hex(values):
-        return replace(_by_rgb(partial(color_values.hex_rgb, source), options), about=title)
+        alpha = partial(color_values.hex_alpha, source)
+        coloring = _by_rgb(partial(color_values.hex_rgb, source), options)
+        return replace(coloring, about=title, own_alpha=alpha if alpha(cloud).min() < 1 else None)
     stored = cloud.dataset.palettes.get(title) or _named_colors(values)
     scale = Categories.fit(title, values, _in_codes(cloud, title, options), stored)
     cloud.check_labels(title, len(scale.present))
@@ -171,7 +219,7 @@ def _by_column(cloud: Cloud, source: Any, options: Options) -> Coloring:
 
 
 def _in_codes(cloud: Cloud, column: str, options: Options) -> Options:
-    """With a format's names for its codes, such as "ground", turned into those codes."""
+    """The options, with a format's names for its codes, such as "ground", turned into codes."""
     code, palette = partial(cloud.dataset.code, column), options.palette
     if isinstance(palette, Mapping):
         palette = {code(label): color for label, color in palette.items()}
@@ -190,7 +238,7 @@ def is_color(name: str) -> bool:
     return is_color_like(name) and not name.isdecimal() and name.lower() != "none"
 
 
-def _as_rgb(color: Any) -> Array | None:
+def _as_channels(color: Any) -> Array | None:
     """(N, 3) or (N, 4) numbers as they are. Anything else is None."""
     rows = (
         isinstance(color, list | tuple)
@@ -203,7 +251,7 @@ def _as_rgb(color: Any) -> Array | None:
         array = np.asarray(color)
     except ValueError:
         raise MotesError("The rows of color differ in length.") from None
-    return array[:, :3] if array.shape[1:] in ((3,), (4,)) else None
+    return array if array.shape[1:] in ((3,), (4,)) else None
 
 
 def _all_hex(values: pd.Series) -> bool:
@@ -217,7 +265,7 @@ def _all_hex(values: pd.Series) -> bool:
 
 
 def _named_colors(values: pd.Series) -> dict[Any, str]:
-    """Labels that are all names of colours are drawn in them: a blue "red" would mislead."""
+    """A palette for labels that are all names of colours, for a blue "red" would mislead."""
     from matplotlib.colors import CSS4_COLORS
 
     if values.dtype.kind != "O" or not all(

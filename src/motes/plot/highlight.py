@@ -1,4 +1,4 @@
-"""Let a buried group be seen, by shrinking and fading the other points."""
+"""The `highlight` option: a buried group is shown by shrinking and fading the other points."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -22,7 +22,10 @@ _COLOR_KEPT = 0.22
 
 @dataclass(frozen=True, eq=False)
 class Highlight:
-    """Points with these `labels`, or in this `mask`, stand out. Others scale by `shrink`."""
+    """The points that stand out: those with these `labels`, or in this `mask`.
+
+    The others' radii are multiplied by `shrink`, and their colours fade towards `haze`.
+    """
 
     labels: tuple[str, ...]
     mask: Any
@@ -67,7 +70,7 @@ class Highlight:
 
     @property
     def other_color(self) -> Vector:
-        """What stands for all the other points in a legend."""
+        """The colour of the legend's swatch for all the other points."""
         return tuple(self._faded((0.5, 0.5, 0.5)))
 
     def _faded(self, colors: Any) -> Array:

@@ -8,13 +8,14 @@ from motes.data.cloud import Cloud
 from motes.data.values import distinct
 from motes.plot.categories import Categories
 from motes.plot.filters import Visible
+from motes.plot.opacity import with_alpha
 from motes.plot.style import Style
 
 
 def without_invisible(style: Style, cloud: Cloud) -> Style:
     """A style that leaves those points out, and has no key to a category that has no others."""
-    visible = Visible(style.opacity)
-    if not len(cloud) or np.all(np.asarray(style.opacity(cloud)) > 0):
+    visible = Visible(opacity := with_alpha(style.opacity, style.coloring))
+    if not len(cloud) or np.all(np.asarray(opacity(cloud)) > 0):
         return style
     style = replace(style, filters=tuple(dict.fromkeys((*style.filters, visible))))
     coloring, scale = style.coloring, style.coloring.scale

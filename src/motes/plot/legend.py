@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.checks import Array, Vector
-from motes.plot import ticks
+from motes.plot import studio, ticks
 from motes.plot.categories import Categories
 from motes.plot.labels import MISSING
 from motes.plot.panels import Panel
@@ -22,7 +22,7 @@ LARGEST_DISC = 7.0
 
 
 class Entry(NamedTuple):
-    """It stands for these `categories`, among which None is that of missing values."""
+    """A swatch and its label. Among the `categories` that it stands for, None is the missing."""
 
     label: str
     color: Vector
@@ -31,13 +31,15 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class CategoryKey:
+    """A list of swatches: the key to a scale of categories."""
+
     title: str
     entries: tuple[Entry, ...]
 
 
 @dataclass(frozen=True)
 class ColorBar:
-    """`entries` go beside the bar, for values that are not on it."""
+    """The key to a ramp. `entries` go beside the bar, for values that are not on it."""
 
     title: str
     ramp: Ramp
@@ -62,7 +64,7 @@ class ColorBar:
 
 @dataclass(frozen=True)
 class SizeKey:
-    """Labels, each with a disc's radius in points.
+    """The key to sizes: labels, each with a disc's radius in points.
 
     The largest disc stands for a sphere of the `radius` in world units, if all with its value have
     the same. A page draws the discs as large as it draws such spheres.
@@ -81,9 +83,13 @@ def keys_of(style: Style) -> list[Key]:
     scale, size = style.coloring.scale, style.sizing.size
     keys: list[Key] = []
     if scale:
-        title, entries = style.labels.name(scale.title, "color"), _entries(style)
-        is_list = isinstance(scale, Categories)
-        keys.append(CategoryKey(title, entries) if is_list else ColorBar(title, scale, entries))  # type: ignore[arg-type]
+        title = style.labels.name(scale.title, "color")
+        if isinstance(scale, Categories):
+            keys.append(CategoryKey(title, _entries(style, scale)))
+        else:
+            keys.append(
+                _color_bar(title, scale.on_page(studio.page_color(style.options.background)))
+            )
     if isinstance(size, Areas):
         keys.append(_size_key(style, size))
     return keys
@@ -147,14 +153,14 @@ def _merged(one: Key, other: Key) -> Key | None:
     return None if is_ambiguous else replace(one, entries=entries)
 
 
-def _entries(style: Style) -> tuple[Entry, ...]:
-    """Colours are as the points have them."""
-    scale, highlight = style.coloring.scale, style.highlight
-    assert scale is not None
-    if isinstance(scale, Ramp):
-        names = filter(None, [scale.blank, MISSING * scale.has_missing])
-        label = " or ".join(names)
-        return (Entry(label, scale.na_color, frozenset([None])),) if label else ()
+def _color_bar(title: str, ramp: Ramp) -> ColorBar:
+    label = " or ".join(filter(None, [ramp.blank, MISSING * ramp.has_missing]))
+    return ColorBar(title, ramp, (Entry(label, ramp.na_color, frozenset([None])),) if label else ())
+
+
+def _entries(style: Style, scale: Categories) -> tuple[Entry, ...]:
+    """An entry for each category that is shown. Those that a highlight fades share one."""
+    highlight = style.highlight
     pairs = zip(scale.labels, map(tuple, scale.colors), strict=True)
     colors: dict[str | None, Vector] = {n: color for n, color in pairs if n in scale.present}
     if scale.has_missing:

@@ -1,4 +1,4 @@
-"""How much of what lies behind it each point hides."""
+"""The `opacity` option: how much of what lies behind it each point hides."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.errors import notice
 from motes.plot.by_label import ByLabel
+from motes.plot.color_values import constant
 from motes.plot.coloring import Coloring
 from motes.plot.options import Options, is_given
 
@@ -23,7 +24,7 @@ Opacity = Callable[[Cloud], Array | float]
 
 @dataclass(frozen=True)
 class OpacityScale:
-    """A column whose values from `low` to `high` are not opacities, and are mapped to them."""
+    """A scale that maps a column's values, from `low` to `high`, to opacities."""
 
     column: str
     low: float
@@ -34,11 +35,12 @@ class OpacityScale:
 
 
 def fit_opacity(cloud: Cloud, coloring: Coloring, options: Options) -> Opacity:
+    """The function that gives a cloud's opacities, which its colours' alpha then multiplies."""
     given = options.opacity
     if not is_given(given):
         return _own
     if isinstance(given, float):
-        return partial(_constant, given)
+        return partial(constant, given)
     if isinstance(given, Mapping):
         return partial(ByLabel.fit("opacity", given, cloud, coloring).values, otherwise=1.0)
     values = cloud.numbers("opacity", given)
@@ -54,13 +56,18 @@ def fit_opacity(cloud: Cloud, coloring: Coloring, options: Options) -> Opacity:
     return OpacityScale(given, low, high)
 
 
+def with_alpha(opacity: Opacity, coloring: Coloring) -> Opacity:
+    """The opacity that points are drawn with: the option's, times their colours' alpha."""
+    return opacity if coloring.is_opaque else partial(_product, opacity, coloring.alpha)
+
+
+def _product(one: Opacity, other: Opacity, cloud: Cloud) -> Array | float:
+    return one(cloud) * other(cloud)
+
+
 def _own(cloud: Cloud) -> Array | float:
     own = cloud.dataset.opacity
     return 1.0 if own is None else cloud.kept(own)
-
-
-def _constant(opacity: float, cloud: Cloud) -> float:
-    return opacity
 
 
 def _mapped(source: Any, ends: tuple[float, ...], to: tuple[float, ...], cloud: Cloud) -> Array:

@@ -156,8 +156,8 @@ class Options(ReadArguments, _DataOptions):
     vcenter: Any = _option(None, "Colour", "NUMBER|pNN", "The value at the middle of the map.")
     norm: str | None = _option(None, "Colour", "NAME", "log spreads the map over powers of ten.",
         lambda given: given.choice("linear", "log"))
-    na_color: Any = _option("lightgray", "Colour", "COLOR", "The colour of missing values.",
-        lambda given: given.color())
+    na_color: Any = _option(DefaultText("lightgray"), "Colour", "COLOR",
+        "The colour of missing values.", lambda given: given.color())
 
     radius: Any = _option("auto", "Points", "NUMBER|COLUMN|PAIRS",
         "The radius in data units, or one for each label: 1=0.5,2=0.8.",

@@ -1,9 +1,9 @@
-"""Colouring by number."""
+"""The colour scale for numbers and dates."""
 
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 from functools import partial
 from typing import Any
@@ -17,8 +17,8 @@ from motes.data.cloud import Cloud
 from motes.data.transform import AxisScale
 from motes.data.values import as_numbers, chunks
 from motes.errors import MotesError, notice
+from motes.plot.colormaps import ColorMap, parse_rgba
 from motes.plot.options import Options, is_given
-from motes.plot.palettes import ramp_colors
 from motes.readers.units import Unit, in_unit
 
 _PERCENTILE = re.compile(r"p(100|\d{1,2}(?:\.\d+)?)")
@@ -31,22 +31,25 @@ Reader = Callable[[Cloud], pd.Series]
 
 @dataclass(frozen=True, eq=False)
 class Ramp:
-    """`colors` (K, 3) spread from `low` to `high`. `clipped` says if values lie past each end.
+    """A colour scale that spreads a colour map from `low` to `high`.
 
-    A `center` takes the middle colour. If there is a `blank`, values of 0 or less are off the
-    ramp, and it is their name in the key. With `zeros_recede`, they give way to the others.
+    `clipped` says if values lie past each end. A `center` takes the middle colour, and a ramp that
+    `seeks_zero` has it at 0 whenever its ends lie on both sides. If there is a `blank`, values of 0
+    or less count as missing, and it is their name in the key. With `zeros_recede`, they give way
+    to the others.
     """
 
     title: str
-    colors: Array
+    cmap: ColorMap
     low: float
     high: float
     clipped: tuple[bool, bool]
-    na_color: Vector
+    na_rgba: Array
     has_missing: bool
     dates: bool
     log: bool = False
     center: float | None = None
+    seeks_zero: bool = False
     blank: str | None = None
     zeros_recede: bool = False
     zone: tzinfo | None = None
@@ -54,8 +57,15 @@ class Ramp:
 
     @classmethod
     def fit(
-        cls, title: str, cloud: Cloud, read: Reader, options: Options, unit: Unit | None = None
+        cls,
+        title: str,
+        cloud: Cloud,
+        read: Reader,
+        options: Options,
+        unit: Unit | None = None,
+        span: tuple[float, float] | None = None,
     ) -> "Ramp":
+        """`span` is the range to cover, in place of that of all the values."""
         values, name, log = read(cloud), title or "color", options.norm == "log"
         numbers, dates = as_numbers(values), values.dtype.kind == "M"
         finite = np.isfinite(numbers)
@@ -80,13 +90,69 @@ class Ramp:
         zone = values.dt.tz if dates else None
         kind = AxisScale("dates" if dates else "numbers", zone=zone, unit=unit)
         limit = partial(_limit, options, percentile, kind, least if log else None)
-        center = limit("vcenter")
-        low, high = _ends(limit("vmin"), limit("vmax"), center, least, most, log)
-        diverging = center is not None and not is_given(options.cmap)
-        colors = ramp_colors(_DIVERGING if diverging else options.cmap)
-        scale = title, colors, low, high, (least < low, most > high), options.na_color
-        recedes = silent or blank is not None
-        return cls(*scale, has_missing, dates, log, center, blank, recedes, zone, unit)
+        vmin, vmax, center = limit("vmin"), limit("vmax"), limit("vcenter")
+        cmap = ColorMap.of(options.cmap if center is None or is_given(options.cmap) else _DIVERGING)
+        # A caller who gives both ends as numbers has said where the middle is.
+        is_pinned = not any(
+            end is None or isinstance(end, str) for end in (options.vmin, options.vmax)
+        )
+        seeks_zero = center is None and not (log or dates or is_pinned) and cmap.diverges
+        ends = span or (least, most)
+        low, high = _ends(vmin, vmax, center, *ends, log)
+        if seeks_zero and ends[0] < 0 < ends[1] and low < 0 < high:
+            center, (low, high) = 0.0, _ends(vmin, vmax, 0.0, *ends, log)
+        has_bad = cmap.bad is not None and not is_given(options.na_color)
+        return cls(
+            title,
+            cmap,
+            low,
+            high,
+            clipped=(least < low, most > high),
+            na_rgba=np.asarray(cmap.bad) if has_bad else parse_rgba("na_color", options.na_color),
+            has_missing=has_missing,
+            dates=dates,
+            log=log,
+            center=center,
+            seeks_zero=seeks_zero,
+            blank=blank,
+            zeros_recede=silent or blank is not None,
+            zone=zone,
+            unit=unit,
+        )
+
+    @property
+    def colors(self) -> Array:
+        """(K, 3) sRGB from `low` to `high`."""
+        return self.cmap.steps[:, :3]
+
+    @property
+    def tips(self) -> Array:
+        """(2, 3) sRGB of values below `low` and above `high`."""
+        return np.array([self.cmap.under[:3], self.cmap.over[:3]])
+
+    @property
+    def na_color(self) -> Vector:
+        return tuple(self.na_rgba[:3].tolist())
+
+    @property
+    def is_opaque(self) -> bool:
+        return bool((self._table[:, 3] == 1).all())
+
+    @property
+    def is_linear(self) -> bool:
+        return not self.log and self.center in (None, (self.low + self.high) / 2)
+
+    def covering(self, low: float, high: float) -> "Ramp":
+        """The same ramp over a wider range."""
+        if self.seeks_zero and low < 0 < high:
+            return replace(self, low=min(low, -high), high=max(-low, high), center=0.0)
+        return replace(self, low=low, high=high)
+
+    def on_page(self, page: Vector) -> "Ramp":
+        """The opaque ramp that this one looks like in front of the page's colour."""
+        rgb, alpha = self._table[:, :3], self._table[:, 3:]
+        table = np.column_stack([alpha * rgb + (1 - alpha) * page, np.ones(len(rgb))])
+        return replace(self, cmap=ColorMap(table[:-3], table[-3], table[-2]), na_rgba=table[-1])
 
     def shares(self, numbers: Any) -> Array:
         """How far along the ramp each number is, from 0 to 1."""
@@ -99,28 +165,38 @@ class Ramp:
         return np.asarray(np.interp(clipped, knots, (0, 0.5, 1)))
 
     def paint(self, values: pd.Series) -> Array:
-        numbers, steps = as_numbers(values), len(self.colors)
-        table = np.vstack([self.colors, self.na_color]).astype(np.float32)
-        painted = np.empty((len(numbers), 3), np.float32)
-        for part in chunks(len(numbers)):
-            piece = numbers[part].astype(np.float64)
-            on_ramp = np.isfinite(piece) & (piece > 0) if self.blank else np.isfinite(piece)
-            place = np.where(on_ramp, np.minimum(self.shares(piece) * steps, steps - 1), steps)
-            painted[part] = table.take(place.astype(np.intp), axis=0)
-        return painted
+        return self._looked_up(values, self._table[:, :3])
+
+    def alpha(self, values: pd.Series) -> Array:
+        return self._looked_up(values, self._table[:, 3])
 
     def receding(self, values: pd.Series) -> Array | None:
-        """Which points say nothing, and so should give way to the others."""
+        """A mask of the missing values and the zeros that give way, or None if there are none."""
         if not (self.has_missing or self.zeros_recede):
             return None
         numbers = as_numbers(values)
         return np.asarray(~np.isfinite(numbers) | (self.zeros_recede & (numbers <= 0)))
 
     def paints_like(self, other: "Ramp") -> bool:
-        ours, theirs = (
-            (r.low, r.high, r.center, r.log, r.dates, r.unit, r.na_color) for r in (self, other)
-        )
-        return ours == theirs and np.array_equal(self.colors, other.colors)
+        ours, theirs = ((r.low, r.high, r.center, r.log, r.dates, r.unit) for r in (self, other))
+        return ours == theirs and np.array_equal(self._table, other._table)
+
+    @property
+    def _table(self) -> Array:
+        """(K + 3, 4): the map's steps, and then the colours of under, over and missing."""
+        return np.vstack([self.cmap.steps, self.cmap.under, self.cmap.over, self.na_rgba])
+
+    def _looked_up(self, values: pd.Series, table: Array) -> Array:
+        """Each value's row of some columns of `_table`."""
+        numbers, steps, table = as_numbers(values), len(self.colors), table.astype(np.float32)
+        found = np.empty((len(numbers), *table.shape[1:]), np.float32)
+        for part in chunks(len(numbers)):
+            piece = numbers[part].astype(np.float64)
+            place = np.minimum(self.shares(piece) * steps, steps - 1)
+            place[piece < self.low], place[piece > self.high] = steps, steps + 1
+            is_known = np.isfinite(piece) & (piece > 0) if self.blank else np.isfinite(piece)
+            found[part] = table.take(np.where(is_known, place, steps + 2).astype(np.intp), axis=0)
+        return found
 
 
 def _ends(
@@ -131,13 +207,14 @@ def _ends(
     most: float,
     log: bool,
 ) -> tuple[float, float]:
-    """Round a centre, ends that were not given are as far from it on both sides."""
+    """The ends of a ramp. Round a centre, those that were not given are equally far from it."""
     low, high = least if vmin is None else vmin, most if vmax is None else vmax
     if center is not None:
         forth, back = (math.log, math.exp) if log else (float, float)
         spread = max(abs(forth(end) - forth(center)) for end in (low, high)) or 1.0
-        low = back(forth(center) - spread) if vmin is None else low
-        high = back(forth(center) + spread) if vmax is None else high
+        # Rounding must not leave the extreme value off the map.
+        low = min(back(forth(center) - spread), low) if vmin is None else low
+        high = max(back(forth(center) + spread), high) if vmax is None else high
         if not low < center < high:
             raise MotesError(f"vcenter ({center:g}) must lie between vmin and vmax.")
     if low > high:

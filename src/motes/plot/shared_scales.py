@@ -1,14 +1,17 @@
-"""Scales for layers that are seen together: one thing looks one way, and two things look two.
+"""Scales for layers that are seen together, so that one thing looks one way and two look two.
 
-Only what was left to motes changes.
+Only what was left to motes changes. Labels get their colours layer by layer, so a later layer never
+recolours an earlier one. A column of numbers has one scale, which covers all its layers.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from motes.checks import Array
+from motes.checks import Array, Vector
 from motes.plot import palettes
 from motes.plot.arguments import is_word
 from motes.plot.categories import Categories
@@ -21,23 +24,18 @@ from motes.plot.style import Style
 
 
 def with_shared_scales(layers: Sequence[DataLayer], in_one_picture: bool) -> dict[Layer, Layer]:
-    """Side by side, only the colours of one column's categories have to agree."""
+    """Each layer's replacement. Side by side, only one column's categories have to agree."""
     claims = _Claims(in_one_picture)
-    for layer in layers:
-        claims.add_fixed(layer)
 
     def coloring_of(layer: DataLayer) -> Coloring:
         coloring, scale = layer.fitted.coloring, layer.fitted.coloring.scale
         if isinstance(scale, Categories):
-            colors = scale.colors.copy()
-            for place, label in enumerate(scale.labels):
-                if label in scale.present - scale.fixed:
-                    colors[place] = claims.color(layer, scale.title, label, colors[place])
-            return replace(coloring, scale=replace(scale, colors=colors))
+            return replace(coloring, scale=claims.categories(scale, layer.fitted.options.palette))
         if in_one_picture and isinstance(scale, Ramp):
             return replace(coloring, scale=_widened(layer, layers))
-        if in_one_picture and coloring.plain and layer.fitted.options.color is None:
-            return plain_coloring(tuple(claims.color(layer, None, layer, np.array(coloring.plain))))
+        if in_one_picture and coloring.plain:
+            color = claims.plain(coloring.plain, is_free=layer.fitted.options.color is None)
+            return replace(plain_coloring(color), own_alpha=coloring.own_alpha)
         return coloring
 
     def style_of(layer: DataLayer) -> Style:
@@ -50,36 +48,64 @@ def with_shared_scales(layers: Sequence[DataLayer], in_one_picture: bool) -> dic
     return {layer: replace(layer, fitted=style_of(layer)) for layer in layers}
 
 
+class _Claim(NamedTuple):
+    """The colours that a layer took for the labels of a column, or with no `title`, for itself."""
+
+    title: str | None
+    colors: dict[str, Array]
+    palette: Array | None = None
+
+
 class _Claims:
-    """The colours that are taken, by a column's title and a label."""
+    """The colours that the layers so far have taken."""
 
     def __init__(self, in_one_picture: bool) -> None:
         self._in_one_picture = in_one_picture
-        self._taken: dict[tuple[str | None, object], tuple[DataLayer, Array]] = {}
+        self._claims: list[_Claim] = []
 
-    def add_fixed(self, layer: DataLayer) -> None:
-        coloring = layer.fitted.coloring
-        if isinstance(scale := coloring.scale, Categories):
-            for label, color in zip(scale.labels, scale.colors, strict=True):
-                if label in scale.present & scale.fixed:
-                    self._taken.setdefault((scale.title, label), (layer, color))
-        elif coloring.plain and layer.fitted.options.color is not None:
-            self._taken[None, layer] = layer, np.array(coloring.plain)
+    def plain(self, color: Vector, is_free: bool) -> Vector:
+        """The colour for a layer that has only one."""
+        taken = self._taken(None)
+        if is_free and palettes.confusable(color, taken).any():
+            color = tuple(palettes.unused_colors(taken, 1)[0])
+        self._claims.append(_Claim(None, {"": np.array(color)}))
+        return color
 
-    def color(self, layer: DataLayer, title: str | None, label: object, own: Array) -> Array:
-        """The colour that the label has elsewhere, or else its `own` if no other layer has that."""
-        if (title, label) not in self._taken:
-            rivals = [
-                (owner, color)
-                for (other, _), (owner, color) in self._taken.items()
-                if self._in_one_picture or other == title
-            ]
-            foreign = [color for owner, color in rivals if owner is not layer]
-            is_stand_in = any(np.array_equal(color, own) for _, color in rivals)
-            if is_stand_in or palettes.confusable(own, foreign).any():
-                own = palettes.unused_colors([color for _, color in rivals], 1)[0]
-            self._taken[title, label] = layer, own
-        return self._taken[title, label][1]
+    def categories(self, scale: Categories, palette: Any) -> Categories:
+        """The scale, with the colours that its labels have elsewhere, and none that others have."""
+        same_column = [claim for claim in self._claims if claim.title == scale.title]
+        earlier = {n: color for claim in same_column[::-1] for n, color in claim.colors.items()}
+        # A list or a colour map names no label's colour, so its next layer carries it on.
+        is_list = palette is not None and not isinstance(palette, Mapping | pd.Series)
+        first = palettes.palette_colors(palette, 2) if is_list else None
+        carries_on = is_list and any(np.array_equal(first, each.palette) for each in same_column)  # type: ignore[arg-type]
+        free = scale.present if carries_on else scale.present - scale.fixed
+        colors, taken = scale.colors.copy(), self._taken(scale.title)
+        for place, label in enumerate(scale.labels):
+            if label in free and label in earlier:
+                colors[place] = earlier[label]
+        is_new = np.array([n in free and n not in earlier for n in scale.labels], bool)
+        is_present = np.array([label in scale.present for label in scale.labels], bool)
+        clashes = palettes.is_among if carries_on else palettes.confusable
+        moved = is_new & (clashes(colors, taken) | palettes.is_among(colors, taken))
+        used, count = np.vstack([taken, colors[is_present & ~moved]]), int(moved.sum())
+        if carries_on:
+            spare = palettes.palette_colors(palette, len(used) + count)[:, :3]
+            spare = spare[~(palettes.is_among(spare, used) | palettes.is_repeat(spare))]
+            more = palettes.unused_colors(np.vstack([used, spare]), count - len(spare))
+            colors[moved] = np.vstack([spare, more])[:count]
+        else:
+            colors[moved] = palettes.unused_colors(used, count)
+        own = {
+            n: color for n, color in zip(scale.labels, colors, strict=True) if n in scale.present
+        }
+        self._claims.append(_Claim(scale.title, own, first))
+        return replace(scale, colors=colors)
+
+    def _taken(self, title: str | None) -> Array:
+        """(N, 3): the colours that a new label of this column must keep clear of."""
+        rivals = (each for each in self._claims if self._in_one_picture or each.title == title)
+        return np.reshape([color for each in rivals for color in each.colors.values()], (-1, 3))
 
 
 def _widened(layer: DataLayer, layers: Sequence[DataLayer]) -> Ramp:
@@ -88,7 +114,7 @@ def _widened(layer: DataLayer, layers: Sequence[DataLayer]) -> Ramp:
     def free_ramp(each: DataLayer) -> Ramp | None:
         ramp, options = each.fitted.coloring.scale, each.fitted.options
         is_free = options.vmin is None and options.vmax is None
-        return ramp if isinstance(ramp, Ramp) and is_free else None
+        return ramp if isinstance(ramp, Ramp) and ramp.title and is_free else None
 
     own = layer.fitted.coloring.scale
     assert isinstance(own, Ramp)
@@ -97,15 +123,13 @@ def _widened(layer: DataLayer, layers: Sequence[DataLayer]) -> Ramp:
         for ramp in map(free_ramp, layers if free_ramp(layer) else ())
         if ramp
         and ramp.title == own.title
-        and own.paints_like(replace(ramp, low=own.low, high=own.high))
+        and own.covering(-1, 1).paints_like(ramp.covering(-1, 1))
     ]
-    return replace(
-        own, low=min(r.low for r in [own, *alike]), high=max(r.high for r in [own, *alike])
-    )
+    return own.covering(min(r.low for r in alike), max(r.high for r in alike)) if alike else own
 
 
 def _sizing(style: Style, styles: Sequence[Style]) -> Sizing:
-    """Where the same column sets sizes in several layers, a value has one size."""
+    """A layer's sizing, over the ranges of all whose sizes come from the same column."""
     own = style.sizing
     if not (isinstance(own.size, Areas) and own.size.title):
         return own
@@ -125,6 +149,7 @@ def _sizing(style: Style, styles: Sequence[Style]) -> Sizing:
 
 
 def _opacity(style: Style, styles: Sequence[Style]) -> Opacity:
+    """A layer's opacity, over the ranges of all whose opacities come from the same column."""
     own = style.opacity
     if not isinstance(own, OpacityScale):
         return own

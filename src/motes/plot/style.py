@@ -19,9 +19,10 @@ from motes.plot.filters import Filter, HasLabel
 from motes.plot.highlight import Highlight
 from motes.plot.labels import Labels
 from motes.plot.links import Bonds, Edges, Link, Polylines, StyledPoints
-from motes.plot.opacity import Opacity, fit_opacity
+from motes.plot.opacity import Opacity, fit_opacity, with_alpha
 from motes.plot.options import CATEGORY_OPTIONS, RAMP_OPTIONS, LineOptions, Options, is_given
 from motes.plot.overplotting import Turns, fit_turns
+from motes.plot.ramp import Ramp
 from motes.plot.receding import blank_shrink
 from motes.plot.sizing import Areas, Sizing, automatic_radius, facet_growth, mention_overlap
 from motes.scene import Material, Shapes, Spheres
@@ -61,11 +62,11 @@ class Style:
     @classmethod
     def fit(cls, cloud: Cloud, options: Options, up: Vector) -> "Style":
         """`options` have been checked."""
-        finish = options.finish
-        if is_word(finish, "auto"):
-            finish = "glossy" if cloud.dataset.kind == "atoms" else "matte"
-        coloring = fit_coloring(cloud, up, options)
-        is_opaque = not is_given(options.opacity)
+        finish, coloring = options.finish, fit_coloring(cloud, up, options)
+        if is_word(finish, "auto"):  # a gloss would move colours along their map
+            shows_numbers = isinstance(coloring.scale, Ramp) or options.panels
+            finish = "glossy" if cloud.dataset.kind == "atoms" and not shows_numbers else "matte"
+        is_opaque = coloring.is_opaque and not is_given(options.opacity)
         return cls(
             options,
             up,
@@ -127,9 +128,11 @@ class Style:
         labels = replace(
             self.labels, names={**self.labels.names, "color": self.labels.name(column)}
         )
-        return replace(self, labels=labels).colored(
-            cloud, replace(self.options, color=column, **reset)
-        )
+        options = replace(self.options, color=column, **reset)
+        style = replace(self, labels=labels).colored(cloud, options)
+        # Only the colours change: what their alpha hid stays hidden.
+        alpha = None if self.coloring.is_opaque else self.coloring.alpha
+        return replace(style, coloring=replace(style.coloring, own_alpha=alpha))
 
     def rescaled_for(self, whole: Cloud) -> "Style":
         """With scales that take in all the steps of a trajectory, and the sizes that it has."""
@@ -162,8 +165,8 @@ class Style:
         radii = self.sizing.radii(cloud)
         if (factors != 1).any():
             radii = checks.compact(radii) * factors
-        each = (np.broadcast_to(values, count) for values in (radii, factors, self.opacity(cloud)))
-        radii, factors, opacity = each
+        opacity = with_alpha(self.opacity, self.coloring)(cloud)
+        radii, factors, opacity = (np.broadcast_to(v, count) for v in (radii, factors, opacity))
         colors = np.broadcast_to(freeze(colors), (count, 3))
         return StyledPoints(cloud, radii, factors, colors, opacity, self.material, self._splits)
 

@@ -50,7 +50,8 @@ def color_arguments(plot: Plot) -> Message:
         pairs = zip(scale.labels, scale.colors, strict=True)
         return {"palette": {n: to_hex(color) for n, color in pairs if n in scale.present}}
     if isinstance(scale, Ramp) and not scale.dates and not scale.blank:
-        return {"vmin": float(scale.low), "vmax": float(scale.high)}
+        ends = {"vmin": float(scale.low), "vmax": float(scale.high)}
+        return ends | {"vcenter": 0} if scale.seeks_zero and not scale.is_linear else ends
     return {}
 
 

@@ -57,5 +57,16 @@ def _color_bar(key: ColorBar) -> Message:
         "kind": "ramp",
         "stops": [to_hex(color) for color in colors[stops]],
         "ticks": list(zip(shares.tolist(), labels, strict=True)),
-        "entries": [_entry(entry) for entry in key.entries],
+        "entries": [_entry(entry) for entry in (*_off_the_bar(key), *key.entries)],
     }
+
+
+def _off_the_bar(key: ColorBar) -> list[Entry]:
+    """Entries for values past the bar's ends, where the map has colours of their own for them."""
+    ramp = key.ramp
+    ends = zip(("below", "above"), ramp.clipped, ramp.tips, ramp.colors[[0, -1]], strict=True)
+    return [
+        Entry(label, tuple(tip), frozenset())
+        for label, is_clipped, tip, end in ends
+        if is_clipped and to_hex(tip) != to_hex(end)
+    ]
