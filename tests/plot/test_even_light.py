@@ -93,6 +93,7 @@ def test_real_files_read_true(real_data, name, cmap):
     values, heights = wave(points), points[:, 2]
     frame = quietly(drawn, real_data / name, values, cmap).render(1200, 900, samples=4)
     assert worst_error(frame, values, cmap, heights > np.median(heights)) < 0.03
+    assert worst_error(frame, values, cmap, np.digitize(values, [0.3, 0.7])) < 0.03
 
 
 @pytest.mark.parametrize("way", ["partitions", "gl", "overlay", "light"])

@@ -107,12 +107,12 @@ def test_even_light_comes_and_goes_with_colour_by(view):
     table = dict(zip("xyz", points.T, strict=True), mass=points[:, 0] ** 2)
     light = motes.Light(direction=(-1, -1, 2))
     options = {"light": light, "floor": False, "radius": 0.15}
-    figure, size = motes.scatter(table, color="mass", **options), (64, 48)
+    figure, size = motes.scatter(table, color="mass", hover=["z"], **options), (64, 48)
     tab = view(figure, "file", size=size)
-    for color in ("mass", "height"):
+    for color in ("mass", "z"):
         if color != "mass":
             tab.root.get_by_label("Colour by").select_option(color)
         scene = motes.scatter(table, color=color, **options).scene
-        assert (scene.shadow_depth is None) == (color == "height")
+        assert (scene.shadow_depth is None) == (color == "z")
         expected = motes.Figure(scene, "volume").render(*size, samples=4, backend="gl").rgba
         assert np.abs(tab.picture() - expected[..., :3].astype(int)).mean() < 0.3

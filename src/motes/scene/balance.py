@@ -29,7 +29,7 @@ class Shading(NamedTuple):
 # Even light lies between these, by its `shadow_depth`. They come from reading colours back in
 # sheets, whose spheres show only their bright caps, and in the depths of blobs. Pale colours take
 # less shade, for the same share of light moves them the furthest.
-SHALLOWEST = Shading(0.24, 0.32, 0.7, 0.0, 0.6, 0.8)
+SHALLOWEST = Shading(0.17, 0.34, 0.62, 0.0, 0.6, 0.8)
 DEEPEST = Shading(0.6, 0.42, 1.0, 1.0, 1.6, 0.3)
 # The exposure suits a point that is this far shadowed, between an exposed one and a buried one.
 USUAL_SHADOW = 0.25
