@@ -76,7 +76,7 @@ def _by_flags(dataset: Dataset, positions: Array, cell: Cell) -> Array:
 
 
 def _is_unwrapped(axis: str, dataset: Dataset) -> bool:
-    """LAMMPS calls a position xu, or xsu if it is scaled, once it has applied the flags itself."""
+    """Whether LAMMPS has applied an axis's image flags, and so calls it xu or xsu."""
     only_scaled = f"{axis}su" in dataset.table and f"{axis}s" not in dataset.table
     return only_scaled or f"{axis}u" in (dataset.coordinates or ())
 
@@ -107,8 +107,10 @@ def _covalent_bonds(dataset: Dataset, positions: Array, cell: Cell | None) -> Ar
 
 
 def _bead_bonds(dataset: Dataset, positions: Array, cell: Cell | None) -> Array:
-    """Beads bond to those that they touch. In a numbered molecule each bonds to one earlier bead:
-    to the one before it if that is near, which gives a chain, and else to the nearest.
+    """Bonds between beads that touch.
+
+    In a numbered molecule each bead bonds to one earlier one: to the one before it if that is near,
+    which gives a chain, and else to the nearest.
     """
     molecules = _molecules(dataset)
     spacing = _typical_spacing(positions, molecules, cell)

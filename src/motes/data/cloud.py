@@ -29,10 +29,10 @@ Rows = TypeVar("Rows", Array, pd.Series, pd.DataFrame)
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    """Finite `positions` (N, 3) in data space, from two or three columns, the `axes`.
+    """The points to draw: finite `positions` (N, 3) in data space, from the columns `axes`.
 
-    Where rows were left out, `rows` numbers the ones that are left, in order, and `omitted`
-    counts the others by reason. In a partition, `first_row` and `first_point` count those of the
+    Where rows were left out, `rows` numbers the ones that are left, in order, and `omitted` counts
+    the others by reason. In a partition, `first_row` and `first_point` count those of the
     partitions before it. `groupings` are the columns whose categories must all be in the frame.
     """
 
@@ -50,7 +50,7 @@ class Cloud:
 
     @classmethod
     def of(cls, dataset: Dataset, axes: Axes) -> "Cloud":
-        """All the rows, which are known to have positions."""
+        """A cloud of all of a data set's rows, which are known to have positions."""
         transform = Transform.of(dataset, axes)
         return cls(dataset, axes, frozen_copy(transform.positions(dataset, axes)), None, transform)
 
@@ -84,7 +84,7 @@ class Cloud:
         return None
 
     def fold(self, label: str, work: "Callable[[Cloud], R]", merge: Merge[R]) -> R:
-        """`merge` of what `work` makes of each partition that has points."""
+        """Run `work` on each partition that has points, and `merge` the results."""
         return work(self)
 
     def fold_beyond(
@@ -95,7 +95,7 @@ class Cloud:
         work: "Callable[[Cloud], R]",
         merge: Merge[R],
     ) -> R:
-        """As `fold`, for work that ignores points no higher than `heights` in all `directions`."""
+        """Fold work that ignores the points no higher than `heights` in all `directions`."""
         return self.fold(label, work, merge)
 
     def on(self, executor: Executor) -> Self:
@@ -112,7 +112,7 @@ class Cloud:
         return canonical_places(self.positions, self.count)
 
     def percentile(self, measure: "Callable[[Cloud], Array]", percent: float) -> float:
-        """Of the finite values that `measure` gives, or 0 if there are none."""
+        """A percentile of the finite values that `measure` gives, or 0 if there are none."""
         values = measure(self)
         known = values[np.isfinite(values)]
         return float(np.percentile(known, percent)) if len(known) else 0.0
@@ -136,7 +136,7 @@ class Cloud:
         return replace(self, positions=freeze(self.positions[places]), rows=rows)
 
     def kept(self, array: Rows) -> Rows:
-        """What is left of an array or a table with one entry for each of the table's rows."""
+        """Select the drawn points' entries from an array or a table with one for each row."""
         return array if self.rows is None else array.take(self.rows, axis=0)
 
     def row_numbers(self) -> Array | None:

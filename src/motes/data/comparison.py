@@ -57,7 +57,7 @@ def is_whole(value: Operand) -> bool:
 
 
 def as_floats(value: Operand) -> Any:
-    """Floats, so that no power of a whole number can run away with the memory."""
+    """An operand as floats, so that no power of a whole number can exhaust memory."""
     if isinstance(value, pd.Series):
         if (scale := AxisScale.of(value)).kind != "numbers":
             raise MotesError(f"where: {value.name!r} holds {scale.kind}, and not numbers.")
@@ -81,7 +81,7 @@ def _flags(column: pd.Series) -> bool:
 
 
 def _encoding(columns: list[pd.Series], only_equality: bool) -> Callable[[Operand], Any]:
-    """What turns both sides of a comparison into numbers."""
+    """The function that turns both sides of a comparison into numbers."""
     if not columns:
         return as_floats
     first, scale = columns[0], AxisScale.of(columns[0])

@@ -49,7 +49,7 @@ _EXAMPLE = "\"residue != 'HOH' and z < 40\""
 
 @dataclass(frozen=True, eq=False)
 class Condition:
-    """`names` gives the column that each name in the `tree` stands for."""
+    """A parsed `where`. `names` gives the column that each name in its `tree` means."""
 
     text: str
     tree: ast.expr
@@ -97,6 +97,8 @@ class Condition:
 
 @dataclass(frozen=True, eq=False)
 class _Evaluation:
+    """The walk of a condition's tree over one data set's columns."""
+
     dataset: Dataset
     columns: Mapping[str, pd.Series]
 
@@ -144,7 +146,7 @@ class _Evaluation:
 
 
 def _calculated(op: ast.operator, left: Operand, right: Operand) -> Operand:
-    """Whole numbers stay exact where that is cheap, for floats would merge long IDs."""
+    """Do arithmetic, keeping whole numbers exact where cheap: floats merge long IDs."""
     calculate = _ARITHMETIC[type(op)]
     if is_whole(left) and is_whole(right):
         with suppress(ZeroDivisionError):

@@ -67,7 +67,7 @@ def _checked_rows(edges: Any, rows: int) -> Array:
 def consecutive_rows(
     rows: int, groups: pd.Series | None, splits: Sequence[pd.Series] = ()
 ) -> Array:
-    """(M, 2): each row with the next of its group that has the same values in the `splits`.
+    """Pair each row with the next of its group that has the same values in `splits`.
 
     Rows with no group are on no line.
     """

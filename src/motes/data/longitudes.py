@@ -35,7 +35,7 @@ def find_seam(degrees: Array) -> float | None:
 
 
 def joined(degrees: Array, seam: float) -> Array:
-    """With no jump but at the `seam`: those below it go once more round the globe."""
+    """Longitudes with no jump but at the `seam`. Those below it gain a whole turn."""
     return np.where(degrees < seam, degrees + TURN, degrees)
 
 

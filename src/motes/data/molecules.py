@@ -15,7 +15,7 @@ from motes.readers.periodic import bond_vectors
 
 
 class BondList(NamedTuple):
-    """`rows` (M, 2), and `vectors` (M, 3) from each first atom to the second's nearest image."""
+    """Bonds as `rows` (M, 2), and `vectors` (M, 3) to each second atom's nearest image."""
 
     rows: Array
     vectors: Array
@@ -31,7 +31,7 @@ def has_own_axes(dataset: Dataset, axes: Axes) -> bool:
 
 
 def bonds_of(dataset: Dataset, axes: Axes) -> BondList:
-    """The source's own full list, or else those that are found from distances."""
+    """A data set's bonds: the source's own full list, or else those found from distances."""
     own = _space(dataset, axes)
     positions, cell = dataset.positions(own), dataset.cell if has_own_axes(dataset, axes) else None
     if (rows := dataset.bonds) is None:
@@ -44,7 +44,7 @@ def bonds_of(dataset: Dataset, axes: Axes) -> BondList:
 
 
 def cell_edges(dataset: Dataset, axes: Axes) -> Array:
-    """(12, 2, 3) starts and ends in data space, or none for a frame that has no cell."""
+    """The box's edges as (12, 2, 3) starts and ends in data space, or none if no box."""
     if dataset.cell is None:
         return np.empty((0, 2, 3))
     return _along(dataset.cell.edges(), _space(dataset, axes), axes)

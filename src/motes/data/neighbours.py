@@ -17,6 +17,8 @@ _CROWDED = "The atoms are too crowded to find bonds. Are their positions in ång
 
 
 class Pairs(NamedTuple):
+    """Pairs of points by their places, with the distances between them."""
+
     first: Array
     second: Array
     distance: Array
@@ -89,7 +91,7 @@ def _in_adjacent_bins(points: Array, size: float) -> Iterator[tuple[Array, Array
 
 
 def _bin_numbers(values: Array, size: float) -> Array:
-    """Numbers from 1. Empty stretches are closed up, so that a far outlier overflows nothing."""
+    """Each value's bin, from 1. Gaps are closed, so that an outlier overflows nothing."""
     bins = np.floor((values - values.min()) / size)
     if bins.max() < 2**20:
         return np.asarray(bins + 1, np.int64)

@@ -27,6 +27,8 @@ R = TypeVar("R")
 
 
 class Partitions(Protocol):
+    """The parts of a cloud, which are read anew for each piece of work on them."""
+
     @property
     def executor(self) -> Executor: ...
 
@@ -58,7 +60,7 @@ class PartitionReader:
     points: Array
 
     def cloud(self, number: int, dataset: Dataset) -> Cloud | None:
-        """None if it has no points."""
+        """A partition's cloud, or None if it has no points."""
         expected = np.diff(self.points[number : number + 2]).sum()
         if expected == 0:
             return None
@@ -80,7 +82,7 @@ class PartitionReader:
     def each(
         self, partitions: Partitions, label: str, work: Callable[[Cloud], R], only: list[int]
     ) -> dict[int, R]:
-        """What `work` makes of the partitions with these numbers, which have points."""
+        """Run `work` on the partitions with these numbers, which have points."""
         visit = partial(_numbered, partial(self._visit, work))
         return dict(partitions.fold(label, self.query, visit, chained, only)) if only else {}
 
@@ -91,7 +93,9 @@ class PartitionReader:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PartitionedCloud(Cloud):
-    """The whole's largest even sample, which lies at `places` in it. Then come its extreme rows,
+    """A small cloud that stands in for one in partitions.
+
+    It holds the whole's largest even sample, which lies at `places` in it, then its extreme rows,
     and those that its canonical sample is made from. `rims` go by the partitions' numbers.
     """
 
@@ -103,7 +107,7 @@ class PartitionedCloud(Cloud):
 
     @classmethod
     def gather(cls, partitions: Partitions, query: Query) -> "PartitionedCloud":
-        """One pass is enough if the partitions have as many points as was forecast."""
+        """Survey the partitions, in one pass if they have as many points as was forecast."""
         forecast = partitions.forecast(query)
         survey = _Survey(query, None if forecast is None else np.cumsum([0, *forecast]))
         found, picks, rims = partitions.fold("Surveying", query, survey.of_partition, survey.merge)
@@ -145,7 +149,7 @@ class PartitionedCloud(Cloud):
         work: Callable[[Cloud], R],
         merge: Merge[R],
     ) -> R:
-        """Only partitions whose rims fall short are read."""
+        """Fold over the partitions' rims, and read only those whose rims fall short."""
         results = {
             number: work(Cloud.of(rim.rows, self.axes).transformed(self.transform))
             for number, rim in self.rims.items()
@@ -170,7 +174,7 @@ class PartitionedCloud(Cloud):
             )
 
     def percentile(self, measure: Callable[[Cloud], Array], percent: float) -> float:
-        """Exact, in two passes: rank the sample's values, then fetch those between two of them."""
+        """An exact percentile, in two passes: rank the sample, then fetch what lies between."""
         marks = np.concatenate([[-np.inf], np.unique(_finite(measure, self)), [np.inf]])
         below, up_to = self.fold("Ranking", partial(_rank, measure, marks), add)
         if up_to[-1] == 0:
@@ -187,7 +191,7 @@ class PartitionedCloud(Cloud):
 
 
 class _Findings(NamedTuple):
-    """`picks` are the rows of the two samples, if the forecast held."""
+    """The first pass's results. `picks` are the two samples' rows, if the forecast held."""
 
     statistics: ColumnStatistics
     picks: list[Dataset] | None

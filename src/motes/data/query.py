@@ -19,12 +19,12 @@ from motes.readers.pairing import by_index
 
 @dataclass(frozen=True, eq=False)
 class Query:
-    """The `axes` as they were given, and the other columns that matter.
+    """What a plot asks of a source: the `axes` as given, other columns, and which rows.
 
     `required` columns must exist, and `optional` names may stand for something else, such as a
-    colour. With `any_column`, those that are not named may matter too. `per_row` names the
-    options that hold the caller's own value for each row. `reading` holds the fields of
-    `ReadOptions` that were given, and `cell` takes the place of the source's own.
+    colour. With `any_column`, those that are not named may matter too. `per_row` names the options
+    that hold the caller's own value for each row. `reading` holds the fields of `ReadOptions` that
+    were given, and `cell` takes the place of the source's own.
     """
 
     axes: tuple[Any, Any, Any] = None, None, None
@@ -66,7 +66,7 @@ class Query:
     def among(
         self, present: Collection[Any], axes: Sequence[str] | None = None
     ) -> list[Any] | None:
-        """Those of `present` that are needed, or None if all may be."""
+        """The columns among `present` that are needed, or None if all may be."""
         if self.any_column or not all(isinstance(name, str) for name in present):
             return None
         if axes is None:
@@ -80,7 +80,7 @@ class Query:
         return wanted if all(name in present for name in wanted) else None
 
     def narrow(self, dataset: Dataset, axes: Sequence[str]) -> Dataset:
-        """An index that was named becomes a column, since joining tables loses it."""
+        """Drop unneeded columns. A named index becomes one, since joining tables loses it."""
         table = dataset.table
         if wanted := self.among(table.columns, axes):
             table = dataset.keep_columns(wanted).table

@@ -16,7 +16,7 @@ _SHARE, _SAMPLE = 1 / 2048, 65_536
 
 
 class Rim(NamedTuple):
-    """Only these `rows` stand higher than `heights` in any of the `directions`.
+    """A partition's outermost `rows`: all that pass `heights` in any of the `directions`.
 
     All is in encoded positions. `bounds` (2, 3) hold the whole partition.
     """

@@ -19,7 +19,7 @@ Values = TypeVar("Values", Array, pd.Series)
 
 @dataclass(frozen=True, eq=False)
 class Roster:
-    """The atoms that a caller's rows stand for.
+    """The atoms of a trajectory that a caller's values for each row stand for.
 
     They are those of the file's first step, unless what is given suits only the step that the
     figure was made from. That one is `drawn`, and its atoms have the ids `own`.
@@ -46,7 +46,7 @@ class Roster:
         return self.own if ids is None else ids
 
     def step(self, dataset: Dataset) -> "Step":
-        """Any step of the file. Where that has no ids, an atom is its place."""
+        """Tie any step of the file to this roster. Where it has no ids, an atom is its place."""
         if len(dataset.table) and not (self.has_ids and ids_of(dataset) is not None):
             if self.has_ids or len(dataset.table) != len(self.own):
                 raise MotesError(
@@ -59,7 +59,7 @@ class Roster:
         return Step(**held, roster=self)
 
     def for_values(self, values: Any) -> pd.Index:
-        """Their number tells whose they are, and a column that `read` gave knows its step."""
+        """The ids that `values` are for, by their number or by the step in their attrs."""
         if len(values) != len(self.first) or self.first.equals(self.own):
             return self.own
         if len(self.first) != len(self.own):
@@ -85,7 +85,7 @@ class Step(Dataset):
 
 
 def as_step(dataset: Dataset, file: File | None, reading: Mapping[str, Any]) -> Dataset:
-    """The frame that a figure is made from, which may have other atoms than the first."""
+    """Tie a figure's frame to its roster, as it may have other atoms than the first."""
     if file is None or not reading.get("frame"):
         return dataset
     roster = Roster(file, reading, dataset)

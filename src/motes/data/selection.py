@@ -34,7 +34,9 @@ _NOT_POSITIVE = "that are 0 or less on a log axis"
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """`where` is a `Condition`, or a boolean for each row. `log` holds the names of axes.
+    """Which of a table's rows to draw.
+
+    `where` is a `Condition`, or a boolean for each row. `log` holds the names of axes.
 
     A scan's noise and withheld points are left out, unless the column that marks them is `asked`
     about.
@@ -46,7 +48,10 @@ class Selection:
     asked: tuple[Any, ...] = ()
 
     def cloud(self, dataset: Dataset, axes: Axes, transform: Transform | None = None) -> Cloud:
-        """There may be no rows left. With no `transform`, the columns decide their encoding."""
+        """Select the rows, of which none may be left.
+
+        With no `transform`, columns set their own.
+        """
         columns = [dataset.column(name) for name in axes]
         encoding = transform or Transform.of(dataset, axes)
         self._check_axes(axes, encoding)
@@ -67,7 +72,7 @@ class Selection:
         )
 
     def mention_unknown_labels(self, dataset: Dataset, axes: Axes) -> None:
-        """A mistyped label would keep every row, or none, without a word."""
+        """Give a notice for a label in `where` that no row has, as if mistyped."""
         for name, label in self.where.literals() if isinstance(self.where, Condition) else ():
             column = _column(dataset, axes, name)
             if AxisScale.of(column).kind == "categories" and label not in (
@@ -135,7 +140,7 @@ def account_for(rows: int, omitted: Counter[str]) -> None:
 
 
 def _column(dataset: Dataset, axes: Axes, name: str) -> pd.Series:
-    """x, y and z stand for the axes, where the table has no columns of those names."""
+    """A column for `where`. x, y and z stand for the axes, unless columns have those names."""
     if name in AXIS_NAMES[: len(axes)] and name not in dataset.table:
         name = axes[AXIS_NAMES.index(name)]
     try:

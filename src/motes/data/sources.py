@@ -33,6 +33,8 @@ _FEWEST_TO_GUESS = 8  # partitions, for reading two of them in advance to be wor
 
 
 class Source(ABC):
+    """Anything that a cloud can be gathered from."""
+
     in_memory: ClassVar[bool]
 
     @abstractmethod
@@ -52,7 +54,7 @@ class Source(ABC):
 
 @dataclass(frozen=True, eq=False)
 class MemorySource(Source):
-    """A file, or a copy of the caller's data, which later changes to that data do not reach.
+    """A source that one process holds whole: a file, or a copy of the caller's data.
 
     With no `data`, the axes are given as values.
     """
@@ -91,7 +93,7 @@ class MemorySource(Source):
 
 @dataclass(frozen=True, eq=False)
 class PartitionedSource(Source):
-    """`partitions` are tiles' paths, or what `executor` turns into tables. Each fold reads anew."""
+    """A source in parts: tiles' paths, or what `executor` turns into tables."""
 
     partitions: Iterable[Any]
     executor: Executor = LOCAL
@@ -116,7 +118,7 @@ class PartitionedSource(Source):
         merge: Merge[R],
         only: list[int] | None = None,
     ) -> R:
-        """Over all the partitions, or `only` over those with these numbers, in order."""
+        """Run `work` on all the partitions, or `only` on those with these numbers, and merge."""
         task = partial(_read_and, work, query.names, query.reading)
         if only is None:
             return self.executor.fold(label, task, self.partitions, merge)
@@ -148,7 +150,7 @@ class PartitionedSource(Source):
 
 
 def _with_given_axes(dataset: Dataset | None, query: Query) -> tuple[Dataset, list[Any]]:
-    """Axes that the caller gave as values become columns. Returns the axes as names."""
+    """Make columns of the axes that the caller gave as values, and name all axes."""
     names = dict(zip(AXIS_NAMES, query.axes, strict=True))
     given = {axis: as_series(axis, names[axis]) for axis in AXIS_NAMES if axis in query.per_row}
     if dataset is None:

@@ -21,7 +21,7 @@ class StatedShapes(NamedTuple):
 
     @classmethod
     def of(cls, cloud: Cloud) -> "StatedShapes":
-        """There are none along other columns than the source's own coordinates."""
+        """The shapes of a cloud's points. There are none along other columns than its position."""
         dataset = cloud.dataset
         normals, semiaxes, turns = (
             None if stated is None else cloud.kept(stated)

@@ -23,7 +23,7 @@ _EARLY = 16_384  # rows, among which each label has usually occurred
 
 
 class ColumnStatistics(NamedTuple):
-    """Each partition's `rows`, and its `points`: the rows that are not `omitted`.
+    """A summary of partitions: each one's `rows`, and its `points` not `omitted`.
 
     Among the `extreme_rows` are each column's least and greatest value, each of its labels, and a
     missing value if it has one. So a fit finds in them what it would in the whole.
@@ -37,7 +37,7 @@ class ColumnStatistics(NamedTuple):
 
 
 def statistics_of(query: Query, cloud: Cloud | None) -> ColumnStatistics:
-    """None stands for a partition with no rows."""
+    """Summarise one partition's cloud. None stands for a partition with no rows."""
     if cloud is None:
         return ColumnStatistics([0], [0], Counter())
     rows = len(cloud.dataset.table)

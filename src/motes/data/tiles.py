@@ -38,7 +38,7 @@ def is_tiled(data: object) -> bool:
 
 
 def find_tiles(data: object) -> list[Path]:
-    """Absolute paths, for a worker has another working folder. part.2 comes before part.10."""
+    """The files that `data` names, in natural order, and absolute for the workers' sake."""
     if isinstance(data, list | tuple):
         return [Path(item).expanduser().absolute() for item in data]
     assert isinstance(data, str | os.PathLike)
@@ -56,7 +56,7 @@ def find_tiles(data: object) -> list[Path]:
 
 
 def read_tile(path: Path, named: Collection[Any], options: ReadOptions | None = None) -> Dataset:
-    """Dask and Spark may keep a column in folders' names, as in year=2024. It comes if `named`."""
+    """Read one tile, with any `named` column that a folder such as year=2024 holds."""
     dataset = files.tile(path, options)
     for folder in path.parents:
         name, is_pair, label = map(unquote, folder.name.partition("="))
@@ -67,7 +67,7 @@ def read_tile(path: Path, named: Collection[Any], options: ReadOptions | None = 
 
 
 def declared_rows(tiles: Sequence[Path]) -> list[int] | None:
-    """What their headers say, if they all have one. Reading a tile will tell if it is damaged."""
+    """Each tile's number of rows by its header, or None unless they all have one."""
     if any(tile.suffix.lower() not in _READERS for tile in tiles):
         return None
     with suppress(MotesError, OSError):
@@ -80,6 +80,6 @@ def _is_glob(path: Path) -> bool:
 
 
 def _is_tile(path: Path) -> bool:
-    """Names that start with a dot or an underscore are a writer's notes and drafts."""
+    """Whether a file is a tile. Names that start with . or _ are a writer's notes."""
     hidden = any(part.startswith((".", "_")) for part in path.parts)
     return path.suffix.lower() in _READERS and not hidden

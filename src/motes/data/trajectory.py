@@ -34,7 +34,7 @@ class TrajectorySource(Source):
 
     @classmethod
     def following(cls, file: File, cloud: Cloud, query: Query) -> "TrajectorySource":
-        """With a roster. `cloud` is the step that the figure shows."""
+        """A source whose steps are tied to a roster. `cloud` is the step that is shown."""
         drawn = cloud.dataset
         roster = drawn.roster if isinstance(drawn, Step) else Roster(file, query.reading, drawn)
         axes = zip(AXIS_NAMES, cloud.axes, query.axes, strict=False)

@@ -29,7 +29,7 @@ from motes.readers.units import Unit, in_unit, split_quantity
 
 @dataclass(frozen=True)
 class AxisScale:
-    """From a column to one world coordinate.
+    """The map from a column's values to one world coordinate.
 
     A column is first encoded as numbers: dates in days, on the clocks of a `zone` if there is one,
     durations in seconds, categories by their place among `labels`, quantities in a `unit`, and
@@ -48,7 +48,7 @@ class AxisScale:
 
     @classmethod
     def of(cls, column: pd.Series) -> "AxisScale":
-        """Text that is mostly numbers is numbers, so that a stray word is named as a mistake."""
+        """The scale for a column. Text that is mostly numbers is numbers, with stray words."""
         kind = column.dtype.kind
         if kind not in "OM":
             return cls("durations" if kind == "m" else "numbers")
@@ -61,7 +61,7 @@ class AxisScale:
 
     @property
     def encoding(self) -> "AxisScale":
-        """The first step alone."""
+        """This scale's encoding as numbers alone, with no logarithm, factor or offset."""
         return replace(self, log=False, factor=1.0, offset=0.0)
 
     @property
@@ -75,7 +75,7 @@ class AxisScale:
         return replace(self, labels=tuple(n for n in ordered_labels(column) if n in present))
 
     def encode(self, values: pd.Series, unit: Unit | None = None) -> Array:
-        """Float64, with NaN for what is missing. `unit` is that of the values, if they have one."""
+        """Values in `unit`, if they have one, as float64 with NaN for what is missing."""
         if self.kind == "categories":
             codes = label_codes(values, self.labels)
             return np.where(codes < 0, np.nan, codes.astype(np.float64))
@@ -90,7 +90,7 @@ class AxisScale:
         return numbers if self.seam is None else longitudes.joined(numbers, self.seam)
 
     def encode_one(self, value: Any, subject: str) -> float:
-        """One value that the caller wrote, or NaN if it is none of this kind."""
+        """Encode one value that the caller wrote, as NaN if it is none of this kind."""
         if self.kind == "dates":
             return day_number(value, self.zone)
         return float(self.encode(pd.Series([in_unit(value, self.unit, subject)]))[0])
@@ -108,10 +108,10 @@ class AxisScale:
 
 @dataclass(frozen=True)
 class Transform:
-    """Three scales, of which a figure in two dimensions leaves the last alone.
+    """The map from data space to world space: three scales, the last idle in a flat figure.
 
-    `aspect` is the value of the option that gives this transform, with "auto" resolved. If
-    motes stretched one `odd_axis` to suit the two others, that is three factors.
+    `aspect` is the value of the option that gives this transform, with "auto" resolved. If motes
+    stretched one `odd_axis` to suit the two others, that is three factors.
     """
 
     scales: tuple[AxisScale, ...] = (AxisScale(),) * 3
@@ -120,7 +120,7 @@ class Transform:
 
     @classmethod
     def of(cls, dataset: Dataset, axes: Sequence[str]) -> "Transform":
-        """It encodes these columns, and scales nothing."""
+        """A transform that encodes these columns, and scales nothing."""
         columns = [dataset.column(name) for name in axes]
         units = common_units([dataset.unit_of(name) for name in axes])
         scales = (replace(AxisScale.of(c), unit=u) for c, u in zip(columns, units, strict=True))
@@ -132,7 +132,7 @@ class Transform:
         return all((s.log, s.factor, s.offset) == (False, 1, 0) for s in self.scales)
 
     def relabelled(self, columns: Iterable[pd.Series]) -> "Transform":
-        """With the categories that occur in these columns."""
+        """This transform with only the categories that occur in these columns."""
         scales = tuple(map(AxisScale.relabelled, self.scales, columns))
         return replace(self, scales=scales + self.scales[len(scales) :])
 
@@ -180,6 +180,6 @@ class Transform:
 
 
 def common_units(units: Sequence[Unit | None]) -> list[Unit | None]:
-    """Each becomes the first that measures the same thing."""
+    """Replace each unit by the first among them that measures the same thing."""
     first = {unit.dimension: unit for unit in reversed(units) if unit}
     return [unit and first[unit.dimension] for unit in units]

@@ -27,7 +27,7 @@ _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
 def chunks(count: int) -> Iterator[slice]:
-    """Pieces small enough that float64 temporaries stay in the cache, whatever the count."""
+    """Slices of `count` items, so small that float64 temporaries stay in the cache."""
     return (slice(start, start + _CHUNK) for start in range(0, count, _CHUNK))
 
 
@@ -67,7 +67,7 @@ def as_days(dates: pd.Series, zone: tzinfo | None) -> Array:
 
 
 def day_number(date: Any, zone: tzinfo | None) -> float:
-    """The same for one date, or its ISO 8601 text. Anything else is NaN."""
+    """Days since 1970 for one date, or its ISO 8601 text. Anything else is NaN."""
     if isinstance(date, float | int) and not isinstance(date, bool):
         date = label_text(date)  # a year, as a command line gives it
     if isinstance(date, str) and not re.match(r"\d{4}(-\d|$)", date):
@@ -119,7 +119,7 @@ def label_text(label: Any) -> str:
 
 
 def natural_key(label: str) -> tuple[Any, ...]:
-    """Numbers by value, then text with its numbers by value: -1, 2, 10, a2, a10."""
+    """A key that sorts numbers by value, and then text: -1, 2, 10, a2, a10."""
     if _NUMBER.fullmatch(label):
         return 0, float(label), label
     parts = re.split(r"(\d+)", label.casefold())

@@ -104,13 +104,13 @@ def frames(path: str | os.PathLike[str], **options: Any) -> Iterator[Dataset]:
 
 
 def frame_parsers(path: str | os.PathLike[str], **options: Any) -> Frames:
-    """As `frames`, but each is parsed only when it is called."""
+    """Yield a function for each of a file's frames, which parses it when it is called."""
     for parse in files.parsers(as_file(path), ReadOptions(**options)):
         yield partial(lambda parse: _classified(parse()), parse)
 
 
 def as_file(path: str | os.PathLike[str]) -> File:
-    """What can be read again and again. A pipe, or "-" for standard input, is read now."""
+    """A path as a file that can be read many times. A pipe, or "-", is copied now."""
     if isinstance(path, FileSeries | PipeCopy):
         return path
     file = file_name(path)
@@ -118,7 +118,7 @@ def as_file(path: str | os.PathLike[str]) -> File:
 
 
 def _classified(dataset: Dataset) -> Dataset:
-    """A table whose coordinates are named like PC1 or UMAP_1 is an embedding."""
+    """Mark a table as an embedding if its coordinates are named like PC1 or UMAP_1."""
     runs = usual_axes(dataset.table.columns) if dataset.kind == "table" else []
     runs = [run for run in runs if len(run) == 3] or runs
     return replace(dataset, kind="embedding") if runs and all(map(is_embedding, runs)) else dataset

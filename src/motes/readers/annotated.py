@@ -25,6 +25,8 @@ _PREFERRED = (*_MAPS[:3], "spatial", "draw_graph", "pca", "diffmap")
 
 
 class Genes(NamedTuple):
+    """An expression matrix, with the table `var` that describes its genes."""
+
     var: pd.DataFrame
     expression: Callable[[int], NDArray[Any]]
     """Reads one gene's value in every cell."""
@@ -116,7 +118,7 @@ def _is_lazy(array: Any) -> bool:
 
 
 def _in_memory(part: Any) -> Any:
-    """A part that Dask or a file holds, read now."""
+    """Read a part of an AnnData that Dask or a file still holds."""
     return part.compute() if _is_lazy(part) else getattr(part, "to_memory", lambda: part)()
 
 
@@ -147,7 +149,7 @@ def _components(
 
 
 def _gene_sources(parts: Parts, options: ReadOptions) -> list[Genes]:
-    """A gene comes from the first of these that has it."""
+    """The matrices to look for a gene in, in order."""
     if (layer := options.layer) is not None and layer in parts.layers:
         return [parts.layers[layer]]
     if layer not in (None, "X"):
@@ -183,7 +185,7 @@ def _slide(embeddings: Mapping[str, Axes]) -> str | None:
 
 
 def _default_basis(embeddings: Mapping[str, Axes]) -> str | None:
-    """One in three dimensions is preferred, but a slide is never left for its PCA."""
+    """The embedding to draw: one of three components if any, but never a slide's PCA."""
     if slide := _slide(embeddings):
         maps = {k: v for k, v in embeddings.items() if any(w in k.lower() for w in _MAPS)}
         return _default_basis(maps) or slide

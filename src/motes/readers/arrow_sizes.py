@@ -20,7 +20,7 @@ def check_table(path: Path, schema: Any, rows: int) -> int:
 
 
 def bytes_per_value(kind: Any) -> Iterator[int]:
-    """For each of a type's leaves. One of no fixed width becomes a pointer to an object."""
+    """The width of each leaf of an Arrow type. One of no fixed width becomes a pointer."""
     kind = getattr(kind, "storage_type", kind)
     if kind.num_fields:
         for number in range(kind.num_fields):
@@ -33,7 +33,7 @@ def bytes_per_value(kind: Any) -> Iterator[int]:
 
 
 def text_bytes(values: Any) -> int:
-    """What the dictionaries within an array hold once each label is written out in every row."""
+    """The size of an array's dictionary-encoded labels, once written out in every row."""
     import pyarrow as pa
     import pyarrow.compute as compute
 

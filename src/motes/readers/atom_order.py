@@ -35,7 +35,7 @@ def ordered_rows(ids: Array, known: pd.Index | None) -> Array | None:
 
 
 def in_order(dataset: Dataset, order: Callable[[], pd.Index | None]) -> Dataset:
-    """`order` gives the known ids of `ordered_rows`, and is called only for atoms with ids."""
+    """Sort a step's atoms as `ordered_rows` does. `order` is called only if they have ids."""
     if dataset.kind != "atoms" or ID not in dataset.table:
         return dataset
     rows = ordered_rows(dataset.table[ID].to_numpy(), order())

@@ -20,7 +20,7 @@ _LIGHTEST = 0.93  # What is lighter vanishes on a white page.
 
 @dataclass(frozen=True)
 class AtomTypes:
-    """The `elements` and the `labels` that are known, by a type's number.
+    """A simulation's atom types: their known `elements` and `labels`, by a type's number.
 
     With `by_label`, a table's `type` column holds the labels.
     """
@@ -30,14 +30,14 @@ class AtomTypes:
     by_label: bool = False
 
     def numbers(self, types: pd.Series) -> Array:
-        """Of types that are given by number or by label. An unknown label gets 0."""
+        """Each atom's type as a number, from numbers or labels. An unknown label gets 0."""
         known = {label: number for number, label in self.labels.items()}
         codes, found = pd.factorize(types)
         numbers = [int(kind) if str(kind).isdecimal() else known.get(kind, 0) for kind in found]
         return np.asarray(np.array(numbers, np.int64)[codes])
 
     def dataset(self, table: pd.DataFrame, **facts: Any) -> Dataset:
-        """Atoms are coloured by element where that tells all the types apart, and else by type."""
+        """A table as atoms, coloured by element if that tells all types apart, else by type."""
         numbers, codes = np.unique(self.numbers(table["type"]), return_inverse=True)
         kinds = {n: self.labels.get(n, n) if self.by_label else n for n in numbers.tolist()}
         table = table.assign(type=pd.Categorical.from_codes(codes, pd.Index(kinds.values())))

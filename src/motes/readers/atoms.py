@@ -1,4 +1,4 @@
-"""What the formats of atoms and simulated particles have in common."""
+"""Make a table atoms or simulated particles, with their colours and radii."""
 
 from dataclasses import replace
 from typing import Any
@@ -20,7 +20,7 @@ ANGSTROM_IN["bohr"] = 1.889726
 
 
 def atoms(table: pd.DataFrame, column: str = "element", **facts: Any) -> Dataset:
-    """Colour and size atoms by element. Labels that name none stay plain categories.
+    """A table as atoms, coloured and sized by element. Labels that name none stay categories.
 
     `facts` are further fields of the `Dataset`.
     """

@@ -110,7 +110,7 @@ def _plain(label: object) -> object:
 
 
 def _packed(ids: Array) -> str:
-    """pandas copies attrs deeply at every step, which takes no time for one string."""
+    """Ids as one compressed string, for pandas copies attrs deeply at every step."""
     return base64.b64encode(zlib.compress(ids.astype("<i8").tobytes(), 1)).decode()
 
 

@@ -124,7 +124,7 @@ def _words(name: str) -> str:
 
 
 def _map_axes(names: Iterable[str]) -> list[str]:
-    """Longitude, latitude and any depth or height. Without the first two there is no map."""
+    """The names of longitude, latitude and any depth or height, or none without the first two."""
     spelt = {_words(name): name for name in names}
     found = (next((spelt[w] for w in spelt if kind.fullmatch(w)), "") for kind in _MAP_NAMES)
     run = list(takewhile(bool, found))
@@ -165,7 +165,7 @@ def _guess(table: pd.DataFrame, solid: bool) -> Axes:
 
 
 def _unnamed_axes(table: pd.DataFrame, names: list[str]) -> Axes | None:
-    """The first columns that are no count of the rows, and no types before three fractions.
+    """The position in a table with no header: its first columns, past any count or type.
 
     Where other columns could serve, flags or serial numbers among the first leave it open.
     """
@@ -210,7 +210,7 @@ def _holds_types(column: pd.Series) -> bool:
 
 
 def _holds_numbers(column: pd.Series) -> bool:
-    """A stray word must not turn the search to the next column, so mostly numbers will do."""
+    """Whether a column is mostly numbers. A stray word must not make the search pass it."""
     if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
         return column.dtype.kind in "iuf"
     cells = [str(cell) for cell in column.head(100).dropna()]

@@ -15,7 +15,7 @@ from motes.errors import MotesError
 
 @dataclass(frozen=True, eq=False)
 class Cell:
-    """Three edges as the rows of `vectors` (3, 3), which start at `origin` (3,).
+    """A periodic box, whose edges are the rows of `vectors` (3, 3) and start at `origin` (3,).
 
     The edges span a volume. Space repeats along those that are `periodic`.
     """

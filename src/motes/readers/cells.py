@@ -31,6 +31,8 @@ _SECOND_MARK = re.compile(r",|\.[0-9]+\.")
 
 
 class Marks(NamedTuple):
+    """The marks that part a text table's cells, and its numbers' decimals."""
+
     separator: str
     decimal: str | None
     """None leaves it to the cells."""
@@ -96,7 +98,7 @@ def typed(cells: pd.DataFrame, given: Marks, names: Sequence[str]) -> pd.DataFra
 
 
 class _Measurements(NamedTuple):
-    """A column's `bare` numerals, and its cells that were `words`, or `bounds` such as <0.01."""
+    """A column of measurements, split into `bare` numerals, stray `words` and `bounds`."""
 
     bare: pd.Series
     words: pd.Series
@@ -104,7 +106,7 @@ class _Measurements(NamedTuple):
 
     @classmethod
     def of(cls, column: pd.Series) -> "_Measurements":
-        """Labels such as 1, 2 and X, or <18 and 19, stay whole."""
+        """Split a column, unless it is labels, such as 1, 2 and X, or <18 and 19."""
         whole, cells = cls(column, column[:0], column[:0]), _values(column)
         odd = [cell for cell in cells if not is_number(cell)] if could_be_numbers(column) else []
         words = {cell for cell in odd if not is_number(_bare(cell))}
@@ -146,7 +148,7 @@ def _with_own_numbers(parsed: pd.Series, column: pd.Series, is_number: pd.Series
 
 
 def _bare(cell: str) -> str:
-    """Without the sign of a bound, of percent or of money."""
+    """A cell without the sign of a bound, of percent or of money."""
     return _LIMIT.sub("", cell, 1).strip("%$€£¥ ").replace("-$", "-")
 
 
@@ -167,7 +169,7 @@ def _values(column: pd.Series) -> list[str]:
 
 
 def _marks_that_fit(cells: list[str]) -> set[str]:
-    """Codes such as 007 are labels: as numbers they would lose their zeros, and could merge."""
+    """The decimal marks under which every cell is a number. Codes such as 007 are not."""
     if any(map(ZERO_PADDED.fullmatch, cells)):
         return set()
     return {mark for mark, numeral in NUMERAL.items() if all(map(numeral.fullmatch, cells))}

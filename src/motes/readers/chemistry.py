@@ -1,4 +1,4 @@
-"""What the formats that chemfiles reads have in common."""
+"""Call chemfiles safely, and turn its frames into tables."""
 
 import gc
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ from motes.readers.streams import library_errors
 
 @contextmanager
 def using_chemfiles(format_name: str) -> Iterator[Any]:
-    """chemfiles warns of each error before it raises it, and of each field that it passes over."""
+    """Import chemfiles for a block, silence its warnings, and translate its errors."""
     chemfiles = import_extra("chemfiles", "md", f"Reading {format_name}")
     with library_errors(format_name), ignoring(chemfiles.misc.ChemfilesWarning):
         # It can warn while it holds the lock that freeing one of its objects needs.
@@ -42,7 +42,7 @@ def cell_of(frame: Any) -> Cell | None:
 
 
 def named_atoms(table: pd.DataFrame, **facts: Any) -> Dataset:
-    """Atoms in ångströms, whose `name` and `residue` have to tell their elements."""
+    """A table as atoms in ångströms, whose elements are told from `name` and `residue`."""
     symbols = elements_of(table["name"], table["residue"])
     if symbols is None:
         color = "residue" if table["residue"].nunique() > 1 else "name"

@@ -45,7 +45,7 @@ def _text(path: Path) -> pd.DataFrame:
 
 
 def _binary(path: Path) -> pd.DataFrame:
-    """Each row is followed by its track: a count, and that many observations."""
+    """Read points3D.bin. Each row is followed by a count, and that many observations."""
     rows, place = bytearray(), 0
     with open_binary(path) as stream, library_errors("COLMAP"):
         (count,) = _COUNT.unpack(stream.read(_COUNT.size))

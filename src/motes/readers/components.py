@@ -21,7 +21,7 @@ def is_component(block: Any) -> bool:
 
 
 def component(gemmi: Any, block: Any) -> Dataset:
-    """It has the first set of positions that places the most atoms."""
+    """A ligand's atoms and bonds, at the first set of positions that places the most."""
 
     def texts(tag: str) -> list[str]:
         return [gemmi.cif.as_string(cell) for cell in block.find_values(tag)]

@@ -25,7 +25,7 @@ _CLEAR = 0.9
 
 
 def crystal(gemmi: Any, block: Any) -> Dataset:
-    """Atoms lie inside the cell, unless the file lists bonds that show them to be molecules."""
+    """A crystal's unit cell. Atoms lie inside it, unless listed bonds make them molecules."""
     with library_errors("CIF"):
         unit = gemmi.make_small_structure_from_block(block)
         _settle_symmetry(gemmi, block, unit)

@@ -1,4 +1,4 @@
-"""The one shape that every input takes."""
+"""The `Dataset`, which every file and every object in memory is turned into."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -89,12 +89,12 @@ class Dataset:
 
     @cached_property
     def radii(self) -> Array | None:
-        """One for each row, in data units."""
+        """Each row's radius in data units, or None if the source states none."""
         return self.radius_rule.apply(self.table) if self.radius_rule else None
 
     @cached_property
     def opacity(self) -> Array | None:
-        """One for each row, from 0 to 1. A Gaussian splat stores its logit."""
+        """Each Gaussian splat's opacity from 0 to 1, of which its file stores the logit."""
         if not self.are_splats or "opacity" not in self.table:
             return None
         logits = np.nan_to_num(self.table["opacity"].to_numpy(np.float64))
@@ -160,7 +160,10 @@ class Dataset:
         return find_axes(self.table, given, self.coordinates, self.guessed_axes)
 
     def along(self, axes: Axes) -> "Dataset":
-        """With what holds of the source when it is drawn along these axes."""
+        """The data set as drawn along `axes`.
+
+        A slide's way up and radii hold only in its pixels.
+        """
         if self.image_axes is None:
             return self
         is_image = axes[:2] == self.image_axes
@@ -227,7 +230,7 @@ class Dataset:
         raise MotesError(f"There is no graph {name!r}.{hint}")
 
     def take(self, rows: Array) -> "Dataset":
-        """The rows with these numbers, and the bonds and faces that lie wholly among them."""
+        """Select the rows with these numbers, and the bonds and faces wholly among them."""
         bonds, partial_bonds, faces = (
             None if ends is None else graphs.among(ends, rows, len(self.table))
             for ends in (self.bonds, self.partial_bonds, self.faces)
@@ -243,7 +246,7 @@ class Dataset:
         )
 
     def keep_columns(self, names: Iterable[object]) -> "Dataset":
-        """Only these columns, and those that the source's colours, shapes and bonds come from."""
+        """Drop all columns but these, and those that colours, shapes and bonds come from."""
         rgb = find_rgb(self.table)
         needed = [*names, self.color, self.element, *(rgb.names if rgb else ())]
         needed += self.radius_rule.columns if self.radius_rule else ()
@@ -294,7 +297,7 @@ Frames = Iterator[Callable[[], Dataset]]
 
 
 def concatenate(datasets: Sequence[Dataset]) -> Dataset:
-    """Rows one after another. A categorical stays one, with all the parts' categories."""
+    """Join data sets row after row. A categorical keeps all the parts' categories."""
     tables = [dataset.table for dataset in datasets]
     for name in tables[0]:
         kinds: Any = [table[name].dtype for table in tables if name in table]

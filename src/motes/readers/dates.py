@@ -35,7 +35,7 @@ _SPELLINGS = {
 
 
 class AmbiguousDatesError(MotesError):
-    """Text that is dates, but could be more than one set of them."""
+    """Raised for text that could be read as more than one set of dates."""
 
 
 class _Spelling(NamedTuple):
@@ -49,7 +49,7 @@ class _Spelling(NamedTuple):
 
 
 class _DateText(NamedTuple):
-    """A column's distinct `cells`, their `codes` in each row, and the `readings` that fit them.
+    """A column of dates as text: its distinct `cells`, their `codes`, and possible `readings`.
 
     A reading is in UTC if the cells have zones, and goes by its `dayfirst`.
     """
@@ -62,7 +62,7 @@ class _DateText(NamedTuple):
 
     @classmethod
     def of(cls, column: pd.Series) -> "_DateText | None":
-        """None unless every value is a date."""
+        """Parse a column in every way that fits it, or return None unless every value is a date."""
         first = next(filter(_is_filled, column), None)
         if not (isinstance(first, str) and (spellings := list(_spellings(first)))):
             return None
@@ -79,7 +79,7 @@ class _DateText(NamedTuple):
         return next(iter(self.readings)) if len(self.readings) == 1 else None
 
     def dates(self, dayfirst: bool | None) -> pd.Series:
-        """`dayfirst` settles the order, where the column itself leaves it open."""
+        """The column as dates. `dayfirst` settles an order that the column leaves open."""
         dates, *others = self.readings.values()
         example = str(self.cells.dropna()[0])
         if others and not dates.equals(others[0]):
@@ -100,7 +100,7 @@ class _DateText(NamedTuple):
         )
 
     def _zoned(self, dates: pd.DatetimeIndex) -> pd.DatetimeIndex:
-        """Where the clocks change, the offset of the earliest date serves for all."""
+        """Give dates their zone. Where the clocks change, the earliest date's offset serves."""
         zoned = {bool(_ZONED.fullmatch(cell)) for cell in _forms(self.cells)}
         if zoned == {False}:
             return dates
@@ -181,7 +181,7 @@ def _spellings(cell: str) -> Iterator[_Spelling]:
 
 
 def _parsed(cells: pd.Index, formats: list[str]) -> pd.DatetimeIndex | None:
-    """None unless every cell fits one of the formats. Times with a zone become UTC."""
+    """Parse cells that each fit one of the formats, or return None. Zoned times become UTC."""
     dates, left = np.full(len(cells), "NaT", "datetime64[us]"), np.flatnonzero(cells.notna())
     for format in formats:
         with suppress(ValueError, OverflowError):

@@ -135,7 +135,7 @@ def _check_widths(body: str, layout: Layout) -> None:
 
 
 def _check_quotes(body: str, layout: Layout) -> None:
-    """Two stray quotes make one cell of all the rows between them."""
+    """Refuse two stray quotes, which make one cell of all the rows between them."""
     for row in split_rows(io.StringIO(body), layout.separator):
         for cell in row.cells:
             if "\n" in cell and cell.count(layout.separator) >= layout.width - 1:
@@ -163,7 +163,7 @@ def _without_comments(body: str, layout: Layout) -> str:
 
 
 def _without_missing_of_r(body: str, layout: Layout) -> str:
-    """R quotes every label, so that a bare NA is a missing value and "NA" is a label."""
+    """Empty R's missing cells. It quotes every label, so a bare NA is no label."""
     if '"' not in body:
         return body
     inside = f"[^{layout.separator}\n]"

@@ -84,7 +84,7 @@ def _unmasked(column: Any) -> pd.Series:
 
 
 def _unboxed(column: pd.Series) -> pd.Series:
-    """A database's decimals and dates, and floats beside None, are no labels."""
+    """Convert a column of Python's decimals, dates, or floats beside None, to its own type."""
     if isinstance(next(iter(column), ""), str):
         return column
     kind = pd.api.types.infer_dtype(column)

@@ -74,7 +74,7 @@ def _names(header: Any) -> list[str]:
 
 
 def _fields(libe57: Any, file: Any, header: Any) -> dict[str, Array]:
-    """pye57's own buffers hold a colour in a byte, whatever the file stores. These lose nothing."""
+    """Read a scan's fields as float64. pye57's own buffers would cut a colour to a byte."""
     count, buffers = header.point_count, libe57.VectorSourceDestBuffer()
     fields = {name: np.empty(count) for name in _names(header)}
     for name, values in fields.items():

@@ -27,7 +27,7 @@ _TOPOLOGIES = (".psf", ".gro", ".pdb", ".tpr", ".data", ".lmp")
 
 @dataclass(frozen=True)
 class FileSeries:
-    """One trajectory in several files. Those of one of the `steps` are tiles of the same frames.
+    """One trajectory in several files. The files of one of its `steps` are tiles.
 
     As a path it stands for its first file.
     """
@@ -117,7 +117,7 @@ def is_trajectory(path: File) -> bool:
 
 
 def may_have_ids(path: File) -> bool:
-    """Whether an `id` column would be the simulation's own, and no mere count of the rows."""
+    """Whether the file's format has ids of its own, which are no mere count of the rows."""
     with suppress(MotesError, OSError):  # A file that has gone has no other steps to give.
         return format_of(Path(path).expanduser()).has_ids
     return False

@@ -21,13 +21,15 @@ _DCD_HEADER_BYTES, _DCD_CELL_BYTES, _TITLE_BYTES = 84, 48, 80
 
 
 class FrameHeader(NamedTuple):
+    """What a frame's header claims of its positions."""
+
     has_positions: bool = True
     bounds: Array | None = None
     """The least and the greatest position (2, 3) in ångströms, which a compressed frame states."""
     rounding: float = 0.0
 
     def fits(self, positions: Array) -> bool:
-        """A frame that is decompressed wrongly seldom has the bounds that it should."""
+        """Whether positions have the claimed bounds, as those of a damaged frame seldom do."""
         if self.bounds is None:
             return True
         found = [[column.min(), column.max()] for column in positions.T]
@@ -35,13 +37,15 @@ class FrameHeader(NamedTuple):
 
 
 class FrameIndex(NamedTuple):
+    """The headers of a file's frames, and whether its last frame is cut short."""
+
     headers: dict[int, FrameHeader]
     """By number, for the whole frames that have positions."""
     is_cut: bool
 
 
 def index_frames(path: Path, format: str) -> FrameIndex:
-    """`format` is "XTC", "TRR" or "DCD"."""
+    """Walk the headers of a file whose `format` is "XTC", "TRR" or "DCD"."""
     size, headers = path.stat().st_size, dict[int, FrameHeader]()
     with path.open("rb") as file:
         try:
@@ -101,7 +105,7 @@ def _trr(file: BinaryIO, size: int) -> Iterator[FrameHeader]:
 
 
 def _dcd(file: BinaryIO, size: int) -> Iterator[FrameHeader]:
-    """Fortran puts a record between two copies of its length: 4 or 8 bytes, in either order."""
+    """Walk a DCD, whose Fortran records each lie between two copies of their length."""
     start = file.read(12)
     openings = {m: struct.pack(m, _DCD_HEADER_BYTES) + b"CORD" for m in ("<i", ">i", "<q", ">q")}
     marker = next((m for m, opening in openings.items() if start.startswith(opening)), "")

@@ -49,7 +49,7 @@ def _frame(rows: list[str], box: str) -> Dataset:
 
 
 def _narrowed(rows: list[str], width: np.ndarray) -> list[str]:
-    """chemfiles knows only columns of eight characters. Wider ones keep their first eight."""
+    """Cut coordinates to eight characters, the only width that chemfiles knows."""
     if width.size == 0 or (step := int(width[0])) <= 8:
         return rows
     starts = range(20, 20 + 3 * step, step)

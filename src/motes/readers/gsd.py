@@ -102,7 +102,7 @@ def _diameters(shape: dict[str, Any]) -> list[float]:
 
 
 def _check_counts(path: Path, file: Any, number: int) -> None:
-    """gsd fills in defaults for as many particles and bonds as are claimed."""
+    """Refuse counts past the limit, for gsd fills in defaults for as many as are claimed."""
     for name in file.find_matching_chunk_names(""):
         for frame in {0, number} if name.endswith("/N") else ():
             if file.chunk_exists(frame, name):
@@ -110,7 +110,7 @@ def _check_counts(path: Path, file: Any, number: int) -> None:
 
 
 def _cell(configuration: Any) -> Cell | None:
-    """The box is centred on the origin, and its tilts are shares of its lengths."""
+    """HOOMD's box, which is centred on the origin and has tilts as shares of its lengths."""
     a, b, c, xy, xz, yz = configuration.box.tolist()
     c = c if configuration.dimensions == 3 else 0
     vectors = np.array([[a, 0, 0], [xy * b, b, 0], [xz * c, yz * c, c]])

@@ -79,7 +79,7 @@ def _graph(path: Path, name: str) -> Any:
 
 
 def _check_contents(path: Path, file: Any) -> None:
-    """HDF5 can point into other files, claim arrays that it does not store, and need plugins."""
+    """Refuse HDF5 that points into other files, claims too much, or needs a plugin."""
     h5py, sizes = import_module("h5py"), []
     filters: set[int] = set()
 
@@ -124,6 +124,7 @@ def _members(file: Any, key: str) -> dict[str, Any]:
 
 
 def _frame(node: Any) -> pd.DataFrame:
+    """Read a stored data frame."""
     if "columns" not in node or "column-order" in node.attrs:
         return pd.DataFrame(_element(node))
     # Version 0.3 does the same, and is too new for the anndata that Python 3.11 can have.
@@ -143,7 +144,7 @@ def _embeddings(file: Any) -> dict[str, Any]:
 
 
 def _expression(matrix: Any, cells: int, gene: int) -> NDArray[Any]:
-    """anndata would load a whole matrix of sparse rows to take one column. This takes blocks."""
+    """One gene's values, read in blocks. anndata would load all sparse rows to get them."""
     if not _is_group(matrix):
         return gene_column(matrix, gene)
     data, indices, starts = matrix["data"], matrix["indices"], matrix["indptr"]

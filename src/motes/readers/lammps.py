@@ -44,7 +44,7 @@ Order = Callable[[], pd.Index | None]
 
 
 def frames(path: Path) -> Frames:
-    """Every step has its atoms in the order that the first one lists them in."""
+    """A dump's steps, each with its atoms in the order that the first one lists them in."""
     order: Order | None = None
     with open_text(path) as stream:
         lines = records.Lines(stream)
@@ -110,7 +110,7 @@ def _frame(
 
 
 def _coordinates(table: pd.DataFrame, cell: Cell | None) -> Axes | None:
-    """Each axis has its own style. Those that are scaled to the box get a column of lengths."""
+    """The position's columns. An axis that is scaled to the box gains one of lengths."""
     shared = [style for style in _STYLES if all(axis + style in table for axis in XYZ)]
     found = [next((a + s for s in [*shared, *_STYLES] if a + s in table), "") for a in XYZ]
     if not all(found[:2]):

@@ -46,7 +46,7 @@ def read(path: Path) -> Dataset:
 
 
 def read_with_types(path: Path) -> tuple[Dataset, AtomTypes]:
-    """The types include those that no atom has yet."""
+    """Read a data file, and its atom types, even those that no atom has yet."""
     weights = import_extra("ase.data", "ase", "Reading a LAMMPS data file").atomic_masses
     header, *parts = _SECTION.split(read_text(path))
     bodies, hints = dict(zip(parts[::3], parts[2::3], strict=True)), parts[1::3]
@@ -94,7 +94,7 @@ def _width(rows: str) -> int:
 
 
 def _style(hint: str | None, header: str, bodies: dict[str, str], labels: dict[int, str]) -> str:
-    """With no comment to name the style, the number of columns and which holds the types do."""
+    """The atom style: as a comment names it, or by the columns' number and contents."""
     style, rows = (hint or "").partition("/")[0], bodies["Atoms"]
     if style in _STYLES:
         return style
@@ -130,7 +130,9 @@ def _style(hint: str | None, header: str, bodies: dict[str, str], labels: dict[i
 
 
 def _has_fractions(rows: str, column: int) -> bool:
-    return any("." in cell for cell in np.loadtxt(io.StringIO(rows), object, usecols=column, ndmin=1))
+    return any(
+        "." in cell for cell in np.loadtxt(io.StringIO(rows), object, usecols=column, ndmin=1)
+    )
 
 
 def _ellipsoids(rows: str) -> pd.DataFrame:
@@ -185,7 +187,7 @@ def _types(
     weights: Array,
     units: str | None,
 ) -> AtomTypes:
-    """Wherever a type's number may stand, so may its label."""
+    """The file's atom types. Wherever a type's number may stand, so may its label."""
     written = [kind for kind in column.unique() if not kind.isdecimal()]
     for label in written:
         if label not in labels.values():

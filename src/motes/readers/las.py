@@ -52,7 +52,7 @@ def declared_rows(path: Path) -> int:
 
 
 def _read_projection(stream: BinaryIO, header: Any, size: int) -> None:
-    """It may be among the extended records, beside others that hold gigabytes of waveforms."""
+    """Read only the extended records of the projection. Others may hold gigabytes."""
     from laspy.vlrs.vlrlist import VLRList
 
     header.evlrs, place = VLRList(), header.start_of_first_evlr
@@ -66,7 +66,7 @@ def _read_projection(stream: BinaryIO, header: Any, size: int) -> None:
 
 
 def _check_records(stream: BinaryIO, size: int) -> None:
-    """laspy reads as many records as the header claims, even past the end of the file."""
+    """Refuse a header that claims more records than fit, which laspy would try to read."""
     signature, points_start, records = struct.unpack("<4s92xII", stream.read(104))
     if signature != b"LASF":
         raise MotesError('It is no LAS file: those start with "LASF".')
@@ -76,7 +76,7 @@ def _check_records(stream: BinaryIO, size: int) -> None:
 
 
 def _check_items(header: Any, lazrs: Any) -> None:
-    """lazrs panics if the parts that a point was packed in are not those of its format."""
+    """Refuse compression that does not suit the point format, on which lazrs would panic."""
     layout = header.point_format
     due = lazrs.LazVlr.new_for_compression(layout.id, layout.num_extra_bytes).record_data()
     found, expected = (list(_ITEM.iter_unpack(r[_ITEMS_START:])) for r in (_packing(header), due))
@@ -89,7 +89,7 @@ def _packing(header: Any) -> bytes:
 
 
 def _check_chunks(stream: BinaryIO, header: Any, size: int) -> None:
-    """lazrs makes room for as many chunks as are claimed, and aborts the process if it cannot."""
+    """Refuse false counts of chunks. lazrs aborts the process if it cannot make room."""
     start = header.offset_to_point_data
     stream.seek(start)
     (table,) = struct.unpack("<q", stream.read(8))
@@ -109,7 +109,7 @@ def _check_chunks(stream: BinaryIO, header: Any, size: int) -> None:
 
 
 def _check_layers(stream: BinaryIO, header: Any, size: int) -> None:
-    """So it does for a chunk's layers, whose sizes follow the chunk's first point and count."""
+    """Refuse false sizes of a chunk's layers, which follow its first point and count."""
     layout = header.point_format
     opening = struct.Struct(f"<{layout.size}xI{_LAYERS[layout.id] + layout.num_extra_bytes}I")
     (each,) = _CHUNK_SIZE.unpack_from(_packing(header))

@@ -71,8 +71,8 @@ def _missing_values(records: Iterable[Any], points: Any) -> Iterator[tuple[str, 
                 yield from [(name, missing)] if missing.any() else []
 
 
-def _units(records: list[Any]) -> crs.Units:
-    """What the records state. WKT comes first, and GeoTIFF's keys fill in what it leaves out."""
+def _units(records: list[Any]) -> crs.SurveyUnits:
+    """The units that the records state. GeoTIFF's keys fill in what WKT leaves out."""
     systems = [r for r in records if r.record_id == _WKT_RECORD and hasattr(r, "string")]
     texts = [text for record in systems if (text := record.string.strip("\0 \r\n'\""))]
     stated = list(map(crs.wkt_units, texts))
@@ -80,13 +80,13 @@ def _units(records: list[Any]) -> crs.Units:
         # A key with a location holds no code, but a place in another record.
         keys = [key for key in getattr(record, "geo_keys", ()) if not key.tiff_tag_location]
         stated += [crs.key_units({key.id: key.value_offset for key in keys})] if keys else []
-    units = crs.Units(*(next(filter(None, each), None) for each in zip(*stated, strict=True)))
+    units = crs.SurveyUnits(*(next(filter(None, each), None) for each in zip(*stated, strict=True)))
     if texts and not any(units):
         notice("The file's coordinate system is no valid WKT, so its units are not known.")
     return units
 
 
-def _lengths(units: crs.Units, header: Any, columns: dict[str, Array]) -> dict[str, Any]:
+def _lengths(units: crs.SurveyUnits, header: Any, columns: dict[str, Array]) -> dict[str, Any]:
     """The unit of heights, and the length in it of a step along each axis if those differ."""
     across, vertical = units
     if across is None and _looks_like_degrees(header, columns):
@@ -107,7 +107,7 @@ def _lengths(units: crs.Units, header: Any, columns: dict[str, Array]) -> dict[s
 
 
 def _looks_like_degrees(header: Any, columns: dict[str, Array]) -> bool:
-    """With no record to say so: x and y are stored far finer than z, and span far less."""
+    """Whether x and y are stored far finer than z, and span far less, as degrees do."""
     x, y, z = (columns[name] for name in XYZ)
     if header.scales[0] > 1e-6 or not len(x):
         return False

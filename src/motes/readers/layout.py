@@ -25,6 +25,8 @@ _INTEGER = re.compile(r"[0-9]+")
 
 
 class Row(NamedTuple):
+    """A row of a text table, split into cells."""
+
     line: int
     """Where the row starts, counting from 1."""
     cells: list[str]
@@ -35,7 +37,7 @@ class Row(NamedTuple):
 
     @property
     def is_worded(self) -> bool:
-        """Whether it could be names. A few may look like missing values, as Na and Nd do."""
+        """Whether the row could be a header. A few names may look missing, as Na and Nd do."""
         return 2 * self.numbers <= len(self.filled) - (self.numbers > 1) and not any(
             map(is_number, self.filled[:_SAMPLED_CELLS])
         )
@@ -50,7 +52,7 @@ class Row(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        """A row of data can start with a label such as #1 or #ff0000, too."""
+        """Whether the row is a comment. Data can start with a label such as #ff0000, too."""
         return self.cells[0].startswith(COMMENT_MARKS) and (
             self.numbers < 3 or self.cells[0].partition(" ")[0] in COMMENT_MARKS
         )
@@ -58,6 +60,8 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
+    """How a text table is separated, what its columns are called, and where its rows start."""
+
     separator: str
     names: list[str] | None
     """One for each cell of a row, or None without a header."""
@@ -155,7 +159,7 @@ def _sample(lines: list[str], separator: str) -> list[Row]:
 
 
 def _fitness(rows: list[Row], separator: str) -> tuple[int, bool]:
-    """The right separator sets three numbers free. More prove nothing: spaces split "Digit 2"."""
+    """Score a separator by the numbers that it sets free, up to three: spaces split "Digit 2"."""
     if not rows:
         return -1, False
     last = rows[len(rows) // 2 :][-9:]
@@ -170,7 +174,7 @@ def _is_data(row: Row, width: int) -> bool:
 
 
 def _is_units(row: Row, below: list[Row]) -> bool:
-    """A row with units or dashes above the numbers, and no label like those below it."""
+    """Whether a row has units or dashes above the numbers, and no label like those below."""
     above_numbers = []
     for cell, *under in zip(row.cells, *(other.cells for other in below), strict=False):
         if any(map(is_number, under)):
@@ -185,7 +189,7 @@ def _is_units(row: Row, below: list[Row]) -> bool:
 
 
 def _form(label: str) -> str:
-    """What labels such as A1 and B27 have in common."""
+    """A label's pattern of letters and digits, which A1 and B27 have in common."""
     return re.sub("[A-Z]", "A", re.sub("[a-z]+", "a", re.sub("[0-9]+", "0", label)))
 
 
@@ -210,7 +214,7 @@ def _is_numbered_header(row: Row, below: list[Row]) -> bool:
 
 
 def _header_among(rows: list[Row], width: int, separator: str) -> Row | None:
-    """Choose among the rows above the data. The others are titles, or data with gaps."""
+    """The header among the rows above the data. The rest are titles, or data with gaps."""
     if named := [row for row in rows if usual_axes(row.cells)]:
         fitting = [row for row in named if abs(len(row.cells) - width) <= 1]
         return (fitting or named)[-1]
@@ -231,7 +235,7 @@ def _is_subordinate(row: Row, above: Row) -> bool:
 
 
 def _unquoted(row: Row, width: int, separator: str) -> Row:
-    """A spreadsheet that took a header for one cell saves it again within quotes."""
+    """Split a header that a spreadsheet took for one cell, and saved within quotes."""
     inner = next(split_rows(row.filled, separator), row) if len(row.filled) == 1 else row
     is_whole = len(inner.cells) == width > 1 and separator != WHITESPACE
     return Row(row.line, inner.cells) if is_whole else row

@@ -91,7 +91,7 @@ def from_arrow(arrow: Any) -> Dataset:
 
 
 def from_frame(frame: pd.DataFrame) -> Dataset:
-    """Columns of vectors, of records and of quantities are taken apart."""
+    """Wrap a pandas frame, taking apart its columns of vectors, records and quantities."""
     if not any(map(_is_compound, frame.dtypes)):
         return Dataset(tidy(frame), row_labels=frame.index)
     columns: dict[str, Any] = {}
@@ -109,7 +109,7 @@ def _is_nested(dtype: Any) -> bool:
 
 
 def _arrow_parts(name: str, column: pd.Series) -> dict[str, Any]:
-    """A struct's fields become columns such as position_x."""
+    """Take a nested Arrow column apart. A struct's fields become such as position_x."""
     if not _is_nested(column.dtype):
         return {name: column}
     if not str(column.dtype).startswith("struct"):

@@ -41,7 +41,7 @@ def read(path: Path, with_faces: bool = False) -> Dataset:
 
 
 def from_trimesh(mesh: Any, with_faces: bool = False) -> Dataset:
-    """A mesh, a point cloud or a scene of them. A texture gives each vertex a colour."""
+    """Wrap trimesh's mesh, point cloud or scene. A texture gives each vertex a colour."""
     if hasattr(mesh, "geometry"):
         parts = [from_trimesh(p, with_faces) for p in mesh.dump() if hasattr(p, "visual")]
         return concatenate(parts) if parts else scan(pd.DataFrame(columns=list(XYZ), dtype=float))
@@ -119,14 +119,14 @@ def _ply_faces(path: Path) -> Any:
 
 
 def _check_even(rows: Any) -> None:
-    """trimesh takes every list in a binary file to be as long as the first."""
+    """Refuse binary lists of unequal length, which trimesh takes to be like the first."""
     lists = (rows[name] for name in getattr(getattr(rows, "dtype", None), "names", None) or ())
     if any(each.dtype.names and np.ptp(each["f0"]) for each in lists):
         raise ValueError("the faces differ in their numbers of corners")
 
 
 def _obj(content: bytes, with_faces: bool) -> Dataset:
-    """Mesh libraries split and drop vertices to suit the faces, so NumPy gets their rows alone."""
+    """Read an OBJ. Mesh libraries split and drop vertices, so NumPy reads those rows."""
 
     def rows(keyword: bytes) -> list[bytes]:
         return re.findall(rb"[\n\r][ \t]*%b[ \t]([^\r\n#]*)" % keyword, b"\n" + content)
@@ -147,7 +147,7 @@ def _obj(content: bytes, with_faces: bool) -> Dataset:
 
 
 def _obj_faces(content: bytes) -> Any:
-    """A corner counts from 1, or back from the last vertex so far, which trimesh gets wrong."""
+    """An OBJ's triangles. A negative corner counts back from the last vertex so far."""
     content = re.sub(rb"/\S*|\\\r?\n", b" ", b"\n" + content)
     polygons, count = [], 0
     for keyword, row in re.findall(rb"[\n\r][ \t]*([vf])[ \t]([^\r\n#]*)", content):
@@ -161,7 +161,7 @@ def _obj_faces(content: bytes) -> Any:
 
 
 def _off(content: bytes, with_faces: bool) -> Dataset:
-    """trimesh drops a COFF's colours, and refuses a face of five corners."""
+    """Read an OFF. trimesh's reader drops colours, and refuses a face of five corners."""
     letters, _, body = content.replace(b"\r", b"\n").partition(b"OFF")
     head, *rows = re.findall(rb"(?m)^[ \t]*[^\s#].*", body)
     count, faces = map(int, head.split()[:2])

@@ -44,7 +44,7 @@ def declared_rows(path: Path) -> int:
 
 
 def _in_batches(path: Path, parquet: Any) -> Any:
-    """Delta-encoded labels cannot be read as a dictionary, so they are measured as they come."""
+    """Read and measure a file in batches, for delta-encoded labels have no dictionary."""
     import pyarrow
 
     batches, size = [], 0

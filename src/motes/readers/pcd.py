@@ -31,6 +31,8 @@ Header = dict[str, list[str]]
 
 
 class _FieldGroup(NamedTuple):
+    """One of a header's FIELDS, which has `length` values for each point."""
+
     name: str
     dtype: np.dtype[Any]
     length: int
@@ -79,7 +81,7 @@ def _vectors(header: Header) -> list[_FieldGroup]:
 
 
 def _unpadded(vectors: list[_FieldGroup]) -> list[_FieldGroup]:
-    """Writers that name padding in the header may yet leave it out of text and compressed data."""
+    """The fields less their padding, which some writers name and yet leave out of the data."""
     return [vector for vector in vectors if not vector.name.startswith(_HIDDEN)]
 
 
@@ -113,7 +115,7 @@ def _binary(stream: BinaryIO, vectors: list[_FieldGroup], count: int) -> pd.Data
 def _compressed(
     stream: BinaryIO, vectors: list[_FieldGroup], count: int, path: Path
 ) -> pd.DataFrame:
-    """Unpacked, the data holds one field for all points, then the next field."""
+    """Read LZF data, which holds one field for all points and then the next field."""
     lzf = import_extra("lzf", "pcd", "Reading a compressed PCD file")
     packed_size, size = struct.unpack("<II", read_exactly(stream, 8))
     if size < count * _row_size(vectors):

@@ -79,7 +79,7 @@ def _mmcif(gemmi: Any, block: Any) -> Frames:
 
 
 def _shorten_names(structure: Any) -> dict[str, str]:
-    """gemmi's flat tables have no room for long names. Returns what each stand-in stands for."""
+    """Replace names too long for gemmi's flat tables. Returns each stand-in's own name."""
     short: dict[str, str] = {}
     chains = [chain for model in structure for chain in model]
     residues = [residue for chain in chains for residue in chain]
@@ -139,7 +139,7 @@ def _whole_models(
 
 
 def _check_positions(records: list[str], places: list[int]) -> None:
-    """gemmi reads what it can of a number, so shifted columns would move atoms unnoticed."""
+    """Refuse shifted columns, of which gemmi would read what it can and move atoms."""
     for record, place in zip(records, places, strict=True):
         if len(record) < 54 or not all(
             map(is_float, (record[30:38], record[38:46], record[46:54]))
@@ -148,7 +148,7 @@ def _check_positions(records: list[str], places: list[int]) -> None:
 
 
 def _check_end(text: str, records: list[str]) -> None:
-    """The format ends with END. Files that people cut down by hand have lost their header too."""
+    """Refuse a cut record, and mention a missing END in a file that has its header."""
     last = text.rpartition("\n")[2]
     is_within_a_record = last.startswith(_ATOM) and len(last) < min(
         map(len, records[-9:-1]), default=0
@@ -225,7 +225,7 @@ def _connected(links: list[str], records: list[str]) -> Array:
 
 
 def _cell(box: Any, structure: Any) -> Cell | None:
-    """A deposited macromolecule is one copy from a crystal or a map, and fills no periodic box."""
+    """The file's box. It is not periodic round a deposited macromolecule, which is one copy."""
     if not box.is_crystal() or min(box.a, box.b, box.c) <= 1:
         return None
     is_deposited = structure.spacegroup_hm.replace(" ", "") not in ("", "P1")

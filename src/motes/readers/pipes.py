@@ -49,7 +49,7 @@ _STARTS = {
 
 
 class PipeCopy:
-    """All that came through a pipe, in a temporary file that lasts as long as this does.
+    """A temporary copy of all that came through a pipe, which lasts as long as this object.
 
     As a path it stands for that file, whose suffix suits what it holds.
     """
@@ -85,7 +85,7 @@ class PipeCopy:
 
 
 def is_pipe(path: Path) -> bool:
-    """Standard input counts even when the shell has pointed it at a file, for it has no suffix."""
+    """Whether a path is a pipe. Standard input always counts, for it has no suffix."""
     is_stream = str(path) in (_STDIN, "/dev/stdin") or path.parent == Path("/dev/fd")
     try:
         return is_stream or path.is_fifo()

@@ -37,7 +37,7 @@ def read(path: Path, options: ReadOptions) -> Dataset:
 
 
 def _names(table: pd.DataFrame, file_name: str) -> list[str]:
-    """Programs differ in the order of the further columns, so their values have to tell."""
+    """Name a scan's bare columns by their values, for programs differ in their order."""
     names = [*XYZ, *table.columns[3:]]
     unit_colors = ".xyzrgb" in file_name
     if len(names) == 7 and (fourth := _after_colors(table.iloc[:, 3:], ".pts" in file_name)):

@@ -22,6 +22,8 @@ INTEGER = np.dtype(np.int64)
 
 
 class Field(NamedTuple):
+    """A column of fixed rows, with its type."""
+
     name: str
     dtype: np.dtype[Any]
 

@@ -23,8 +23,10 @@ _OVERSHOOT = 0.1
 
 @dataclass(frozen=True)
 class RgbColumns:
-    """Where a table keeps its colours: three channels that run to `full_scale`, the constant
-    harmonics of Gaussian splats if that is None, or one column of packed colours.
+    """The columns that hold a table's colours.
+
+    They are three channels that run to `full_scale`, a Gaussian splat's constant harmonics if that
+    is None, or one column of packed colours.
     """
 
     names: tuple[str, ...]

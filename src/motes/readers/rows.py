@@ -56,7 +56,7 @@ def _ends_in_label_of_totals(table: pd.DataFrame) -> bool:
 
 
 def _ends_in_sums(table: pd.DataFrame) -> bool:
-    """Most of its numbers must be sums, or beside a sum, means. A column of zeros shows nothing."""
+    """Whether the last row is mostly sums, or means beside a sum. Zeros show nothing."""
     columns = (table[i].to_numpy(float) for i in table if table[i].dtype.kind in "iuf")
     split = [(c[:-1][np.isfinite(c[:-1])], c[-1:]) for c in columns if np.isfinite(c[-1])]
     split = [(values, last) for values, last in split if values.any() or last.any()]
@@ -66,7 +66,7 @@ def _ends_in_sums(table: pd.DataFrame) -> bool:
 
 
 def _is_rounded_sum(values: Array, last: Array, divisor: int) -> bool:
-    """A spreadsheet adds the values up before it rounds them, and the sum, for the file."""
+    """Whether `last` is the sum over `divisor`, within the rounding of all that is written."""
     rounding = (_last_digit(values) * len(values) ** 0.5 + 1e-6 * abs(values).sum()) / divisor
     total = values.sum() / divisor
     return bool(abs(last[0] - total) <= rounding + max(_last_digit(last), 0.005 * abs(total)))

@@ -1,4 +1,4 @@
-"""What the formats of scanned points have in common."""
+"""Make a table a scan, with the way up and the sizes that its sensor or its splats imply."""
 
 import math
 from typing import Any

@@ -14,7 +14,7 @@ _STEEPEST = 8
 
 
 def has_backdrop(points: Array) -> bool:
-    """A scene's sky and surroundings are fitted too, by a few splats that lie far off."""
+    """Whether a few splats lie far off, as those fitted to a scene's sky do."""
     if len(points) < _FEWEST:
         return False
     usual, far = np.percentile(np.linalg.norm(points - np.median(points, axis=0), axis=1), [50, 99])
@@ -22,7 +22,7 @@ def has_backdrop(points: Array) -> bool:
 
 
 def is_sweep(points: Array) -> bool:
-    """A spinning LiDAR at the origin sees all round, near and far, and nothing along its axis."""
+    """Whether a spinning LiDAR at the origin took these: all round, and none on its axis."""
     if len(points) < _FEWEST:
         return False
     x, y, z = points.T

@@ -20,7 +20,7 @@ _BARCODE = re.compile(r"[ACGT]{16}-\d+")
 
 
 def of_spots(table: pd.DataFrame) -> Dataset | None:
-    """Space Ranger's table of tissue positions, which had no header before version 2."""
+    """Recognise Space Ranger's tissue positions, which had no header before version 2."""
     if list(table) == list("012345") and _BARCODE.fullmatch(str(table.iat[0, 0])):
         table = table.set_axis(_SPOT_COLUMNS, axis="columns")
     row, column = _SPOT_COLUMNS[-2:]
@@ -30,7 +30,7 @@ def of_spots(table: pd.DataFrame) -> Dataset | None:
 
 
 def as_slide(dataset: Dataset, axes: Axes, libraries: Any) -> Dataset:
-    """An AnnData whose `axes` are pixels. `libraries` is its `uns["spatial"]`."""
+    """Mark an AnnData's `axes` as pixels, and size its spots by its `uns["spatial"]`."""
     dataset, diameters = replace(dataset, image_axes=axes[:2]), _diameters(libraries)
     table = dataset.table
     if not diameters or _DIAMETER in table:

@@ -39,7 +39,7 @@ def open_text(path: Path) -> TextIO:
 
 
 def as_text(stream: BinaryIO) -> TextIO:
-    """For the formats that are ASCII but for their comments, which may be in any encoding."""
+    """Decode a format that is ASCII but for its comments, which may be in any encoding."""
     return io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
 
 
@@ -93,14 +93,14 @@ def check_unpacked(path: Path, size: int) -> None:
 
 
 def check_archive(path: Path) -> None:
-    """The same for the members of a zip archive. Any other file passes."""
+    """Refuse a zip archive that would unpack to far too much. Any other file passes."""
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             check_unpacked(path, sum(member.file_size for member in archive.infolist()))
 
 
 def read_exactly(stream: BinaryIO, size: int) -> bytearray:
-    """Read in pieces, so that a false size takes no more memory than the file holds."""
+    """Read `size` bytes in pieces, so that a false size takes no more than the file holds."""
     content = bytearray()
     while len(content) < size and (piece := stream.read(min(size - len(content), 2**24))):
         content += piece
@@ -126,6 +126,8 @@ def library_errors(format_name: str) -> Iterator[None]:
 
 
 class _BoundedGzip(io.RawIOBase):
+    """A gzip stream that stops at the limit on unpacked size."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._file = gzip.GzipFile(path)

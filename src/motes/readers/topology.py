@@ -34,7 +34,7 @@ class Topology:
 
     @classmethod
     def of(cls, system: Dataset, has_ids: bool, types: AtomTypes | None = None) -> "Topology":
-        """Unless its file `has_ids`, the atoms count from 1."""
+        """Wrap a file's atoms. Unless it `has_ids`, they count from 1."""
         ids = ids_of(system) if has_ids else None
         return cls(system, pd.RangeIndex(1, len(system.table) + 1) if ids is None else ids, types)
 
@@ -58,7 +58,7 @@ class Topology:
         return replace(step, table=balls, radius_rule=RadiusRule("length", ("radius",)))
 
     def by_id(self, frame: Dataset) -> Dataset:
-        """A step of a dump, which may hold only some of the atoms, or new ones of known types."""
+        """Pair a dump's step by id. It may lack some atoms, or have new ones of known types."""
         if frame.table.empty:
             return frame
         if ID not in frame.table:
@@ -73,7 +73,7 @@ class Topology:
         return self._joined(frame, rows)
 
     def by_place(self, frame: Dataset) -> Dataset:
-        """A step that lists all the atoms, in the order of their ids, as DCD, XTC and TRR do."""
+        """Pair a step that lists all atoms in the order of their ids, as DCD and XTC do."""
         if len(frame.table) != len(self.ids):
             raise MotesError(
                 f"It has {len(frame.table):,} atoms, and its topology has {len(self.ids):,}."
@@ -102,7 +102,7 @@ class Topology:
         return {name: table[name] for name in table.columns if name not in _OF_ONE_STEP}
 
     def _without_ids(self, frame: Dataset) -> Dataset:
-        """A dump is in no order unless it was sorted, which its types can bear out."""
+        """Pair a dump with no ids, if its types show that it was sorted."""
         own, usual = frame.table.get("type"), self.system.table.get("type")
         if self.types and own is not None and usual is not None and len(own) == len(usual):
             numbers = self.types.numbers(usual)
@@ -114,7 +114,7 @@ class Topology:
         )
 
     def _joined(self, frame: Dataset, rows: Array) -> Dataset:
-        """`rows` are the topology's for each of the frame's, or -1 for the new atoms at its end."""
+        """Add the topology's columns and bonds. `rows` are its own for each atom, or -1 if new."""
         system, table = self.system, frame.table
         # A dump's elements are all C until it is told them. Only LAMMPS's own types are its types.
         stale = ["element"] * (frame.element is None or system.element is not None)

@@ -31,7 +31,7 @@ _ZERO_CELSIUS = 273.15
 
 
 class Unit(NamedTuple):
-    """A value in this unit, times `scale` plus `offset`, is in the base units of `dimension`."""
+    """A unit of measure. A value times `scale`, plus `offset`, is in `dimension`'s base units."""
 
     name: str
     dimension: tuple[tuple[str, float], ...]

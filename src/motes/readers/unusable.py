@@ -15,6 +15,8 @@ _FEWEST_MISSES, _LEAST_SHARE = 16, 0.005
 
 
 class Unusable(NamedTuple):
+    """Rows of a scan that are no measurements, with the reason."""
+
     mask: Array
     """True for each row that is unusable."""
     reason: str
@@ -26,7 +28,7 @@ class Unusable(NamedTuple):
 def find_unusable(
     table: pd.DataFrame, coordinates: Sequence[str] | None, has_las_classes: bool
 ) -> Iterator[Unusable]:
-    """No row is found twice. A table of nothing but such rows was filtered to them on purpose."""
+    """Find each kind of unusable row, none twice. A table of only such rows keeps them."""
     taken = np.zeros(len(table), bool)
     for mask, reason, column in _candidates(table, coordinates, has_las_classes):
         if (new := mask & ~taken).any() and not (mask | taken).all():

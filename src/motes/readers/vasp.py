@@ -30,7 +30,7 @@ def frames(path: Path) -> Frames:
 
 
 def _check_count(lines: list[str]) -> None:
-    """ASE makes room for as many atoms as are claimed."""
+    """Refuse a count of atoms that the file cannot hold, which ASE would make room for."""
     counts = [int(word) for line in lines[5:7] for word in line.split() if word.isdecimal()]
     if sum(counts) > len(lines):
         raise MotesError(f"It is cut short of the {sum(counts):,} atoms that it counts.")

@@ -42,14 +42,14 @@ def read(path: Path, options: ReadOptions) -> Dataset:
 
 
 def _value(cell: Any) -> Any:
-    """A workbook holds whole numbers as floats, and an empty cell as empty text."""
+    """A cell as it is meant: a workbook has floats for whole numbers, and text for gaps."""
     if type(cell) is float:
         return int(cell) if cell % 1 == 0 and abs(cell) < 1e15 else cell
     return None if type(cell) is str and not cell.strip() else cell
 
 
 def _layout(grid: list[list[Any]], header: bool | int | None) -> Layout:
-    """Sheets have titles, headers and units just as their CSV files do. A line is a row here."""
+    """Find a sheet's titles, header and units as those of its CSV file would be found."""
 
     def line(row: list[Any]) -> str:
         text = io.StringIO()
@@ -74,7 +74,7 @@ def _of_one_type(column: pd.Series) -> pd.Series | None:
 
 
 def _loose(table: pd.DataFrame) -> pd.DataFrame:
-    """With nothing in it but numbers, text and gaps."""
+    """A table in which every cell is a number, text or a gap."""
 
     def loose(cell: Any) -> Any:
         return np.nan if cell is None else cell if type(cell) in (int, float) else str(cell)
@@ -105,6 +105,6 @@ def _is_visible(metadata: Any) -> bool:
 
 
 def _has_numbers(sheet: Any) -> bool:
-    """A cover or a page of notes has no row with two of them."""
+    """Whether a row has two numbers, as none on a cover or a page of notes does."""
     rows = sheet.to_python(nrows=_SAMPLED_ROWS) if sheet.height else []
     return any(sum(is_number(str(cell)) for cell in row) > 1 for row in rows)

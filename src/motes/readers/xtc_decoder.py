@@ -19,7 +19,7 @@ _HEAD = np.dtype([("atoms", "i8"), ("step", "i8"), ("cell", "f8", (3, 3))])
 
 
 class Snapshot(NamedTuple):
-    """`positions` (N, 3), and the cell's edges as the rows of `cell` (3, 3), in ångströms."""
+    """A frame's `positions` (N, 3) and the rows of its `cell` (3, 3), in ångströms."""
 
     positions: NDArray[np.float32]
     cell: NDArray[np.float64]
@@ -27,13 +27,13 @@ class Snapshot(NamedTuple):
 
 
 def snapshot(frame: Any) -> Snapshot:
-    """What a frame of chemfiles holds. The three formats all store single precision."""
+    """Copy a frame of chemfiles. XTC, TRR and DCD all store single precision."""
     positions = np.asarray(frame.positions, np.float32).reshape(-1, 3)
     return Snapshot(positions, np.array(frame.cell.matrix).T, int(frame.step))
 
 
 class XtcDecoder:
-    """The process starts when the first frame is asked for, and ends with this object."""
+    """A process that decompresses one file's frames. It starts on first use."""
 
     def __init__(self, path: Path) -> None:
         self._path, self._lock = path.absolute(), threading.Lock()

@@ -49,7 +49,7 @@ def _listed_frames(path: Path) -> Frames:
 
 
 def _is_chemical(path: Path) -> bool:
-    """A count, then a comment. A scan has no count, or goes straight on to its first row."""
+    """Whether a count and a comment start the file. A scan goes straight to its rows."""
     with open_text(path) as stream:
         count = records.Lines(stream).next_filled()
         if not count.isdecimal():
@@ -118,7 +118,7 @@ def _colored(table: pd.DataFrame, of_lammps: bool) -> Dataset:
 
 
 def _plain(block: LineRun) -> pd.DataFrame:
-    """Further columns, such as velocities, are kept if every row has them."""
+    """Read plain XYZ rows. Further columns, such as velocities, stay if every row has them."""
     first = block.lines[0]
     width = min(map(len, map(str.split, block.lines))) if len(first.split()) > 4 else 4
     further = records.fields_like(map(str, range(width)), first)[4:]
