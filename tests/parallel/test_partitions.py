@@ -169,7 +169,7 @@ def test_a_label_that_first_occurs_late_in_a_partition_is_found(tmp_path):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_percentiles_are_exact(seed, monkeypatch):
-    monkeypatch.setattr("motes.data.partitioned.LARGEST_SAMPLE", 16)
+    monkeypatch.setattr("motes.data.sources.stand_in.LARGEST_SAMPLE", 16)
     rng = np.random.default_rng(seed)
     table = clusters(300).assign(heat=rng.exponential(size=300).round(seed))
     table.loc[::9, "heat"] = np.nan

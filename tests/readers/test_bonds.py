@@ -10,11 +10,11 @@ from ase.neighborlist import neighbor_list
 from point_files import dump, rows
 
 from motes import MotesError
-from motes.data.bonds import find_bonds, unwrap
+from motes.data.chemistry.bonds import find_bonds, unwrap
 from motes.readers import Cell, load
-from motes.readers.atoms import atoms, particles
+from motes.readers.atoms.particles import atoms, particles
+from motes.readers.atoms.periodic import bond_vectors
 from motes.readers.elements import COVALENT_RADII, SYMBOLS
-from motes.readers.periodic import bond_vectors
 
 TILTED = np.array([[9.0, 0, 0], [13, 8, 0], [-3, 5, 7]])
 

@@ -24,7 +24,7 @@ from laspy.vlrs.vlrlist import VLRList
 from point_files import ELEMENTS, POINTS, RGB, dump, pdb_atoms, rows
 
 from motes import MotesError, MotesWarning, read
-from motes.data.tiles import as_one_source
+from motes.data.sources.tiles import as_one_source
 from motes.readers import frames, is_trajectory, load
 
 pytestmark = pytest.mark.filterwarnings("ignore:run.* does not name its atoms")

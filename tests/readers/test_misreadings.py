@@ -23,7 +23,7 @@ import motes
 from motes import MotesError, MotesWarning, read
 from motes.cli import main
 from motes.readers import load
-from motes.readers.delimited import parse
+from motes.readers.tables.delimited import parse
 
 
 @pytest.mark.parametrize("rows", [2, 3000])

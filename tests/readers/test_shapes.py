@@ -15,8 +15,8 @@ from scipy.spatial.transform import Rotation
 from motes import MotesError, MotesWarning, read
 from motes.data.query import Query
 from motes.data.selection import Selection
+from motes.data.sources.tiles import as_one_source
 from motes.data.stated_shapes import StatedShapes, stated_faces
-from motes.data.tiles import as_one_source
 from motes.readers import load, load_mesh
 from motes.readers.dataset import concatenate
 

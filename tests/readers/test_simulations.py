@@ -10,8 +10,8 @@ from field_files import BONDS, BOX, by_chemfiles
 from point_files import ELEMENTS, POINTS, rows
 
 from motes import MotesError, read
-from motes.data.molecules import bonds_of
-from motes.data.tiles import as_one_source
+from motes.data.chemistry.molecules import bonds_of
+from motes.data.sources.tiles import as_one_source
 from motes.readers import frames, load
 
 TYPES = np.array([1, 2, 2] * 4)

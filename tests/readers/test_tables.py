@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from motes import MotesError, MotesWarning, read
-from motes.readers.delimited import parse
 from motes.readers.streams import read_text
+from motes.readers.tables.delimited import parse
 
 CLEAN = "x,y,z,kind,n\n1234.5,-2.25,0.5,Müller cell,7\n-4.0,5.5,6.125,T,12000\n0.25,8.0,9.5,T,9\n"
 EXPECTED = pd.DataFrame(

@@ -14,8 +14,8 @@ import numpy as np
 
 import motes
 from motes.data.cloud import Cloud
-from motes.data.rims import Rim
 from motes.data.sampling import hashed_places
+from motes.data.sources.rims import Rim
 from motes.kernels.jit import KERNELS
 from motes.kernels.loader import cache
 from motes.kernels.neighbours import nearest_distances

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from motes.cli.terminal import say
-from motes.data.tiles import as_one_source
+from motes.data.sources.tiles import as_one_source
 from motes.errors import MotesError
 from motes.executor import Executor
 from motes.figure.functions import source_of

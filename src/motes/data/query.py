@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from motes.checks import Array, Vector
+from motes.data.chemistry.molecules import unwrapped
 from motes.data.cloud import Cloud
-from motes.data.molecules import unwrapped
 from motes.data.selection import AXIS_NAMES, Selection
 from motes.data.transform import Transform
 from motes.readers import Cell, Dataset

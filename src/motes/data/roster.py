@@ -12,7 +12,7 @@ from motes import readers
 from motes.checks import Array
 from motes.errors import MotesError
 from motes.readers import Dataset, File, attrs, files
-from motes.readers.atom_order import ID, ids_of
+from motes.readers.atoms.atom_order import ID, ids_of
 
 Values = TypeVar("Values", Array, pd.Series)
 

@@ -11,10 +11,10 @@ import pandas as pd
 
 from motes import checks, limits
 from motes.checks import Array
+from motes.data.chemistry.molecules import has_own_axes
 from motes.data.cloud import Cloud
 from motes.data.condition import Condition
 from motes.data.longitudes import TURN, holds_longitudes
-from motes.data.molecules import has_own_axes
 from motes.data.roster import per_row
 from motes.data.transform import AxisScale, Transform
 from motes.data.values import as_series, distinct

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from motes import checks, limits
-from motes.data.sources import MemorySource, PartitionedSource, Source
-from motes.data.tiles import as_one_source, find_tiles, is_tiled
+from motes.data.sources.source import MemorySource, PartitionedSource, Source
+from motes.data.sources.tiles import as_one_source, find_tiles, is_tiled
 from motes.errors import MotesError, each_notice_once, notice
 from motes.executor import LOCAL, Executor
 from motes.figure.figure import Figure, combined, executor_of, figure_of

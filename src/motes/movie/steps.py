@@ -11,7 +11,7 @@ import pandas as pd
 from motes import limits, readers
 from motes.checks import Array
 from motes.data.cloud import Cloud
-from motes.data.partitioned import PartitionedCloud
+from motes.data.sources.stand_in import PartitionedCloud
 from motes.data.values import factorize, label_text, natural_key
 from motes.errors import MotesError, notice
 from motes.plot import mathtext

@@ -5,7 +5,7 @@ from typing import Any
 
 from motes.data.cloud import Cloud
 from motes.data.query import Query
-from motes.data.sources import PartitionedSource, Source
+from motes.data.sources.source import PartitionedSource, Source
 from motes.errors import MotesError
 from motes.executor import Executor
 from motes.parallel.executor import DaskExecutor, GraphExecutor

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from motes.checks import Array
+from motes.data.chemistry.molecules import has_own_axes
 from motes.data.cloud import Cloud
 from motes.data.longitudes import find_seam, holds_longitudes
-from motes.data.molecules import has_own_axes
 from motes.data.selection import AXIS_NAMES
 from motes.data.transform import AxisScale, Transform, common_units
 from motes.errors import MotesError, notice

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from motes.checks import Array, Vector
+from motes.data.chemistry.molecules import cell_edges, has_own_axes
 from motes.data.cloud import Cloud
-from motes.data.molecules import cell_edges, has_own_axes
 from motes.errors import MotesError
 from motes.plot import studio
 from motes.plot.arguments import is_word

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from motes.data.cloud import Cloud
-from motes.data.sources import Source
+from motes.data.sources.source import Source
 from motes.plot import conflicts, studio
 from motes.plot.arguments import checked
 from motes.plot.aspect import fit_transform, needs_axes

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from motes.checks import Array
+from motes.data.chemistry.molecules import has_own_axes
 from motes.data.longitudes import as_written
-from motes.data.molecules import has_own_axes
 from motes.data.selection import AXIS_NAMES
 from motes.data.transform import AxisScale
 from motes.errors import MotesError

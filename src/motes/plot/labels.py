@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from motes.data.chemistry.molecules import has_own_axes
 from motes.data.cloud import Cloud
-from motes.data.molecules import has_own_axes
 from motes.data.selection import AXIS_NAMES
 from motes.data.values import distinct, label_text
 from motes.errors import MotesError, suggestion

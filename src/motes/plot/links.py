@@ -9,9 +9,9 @@ import pandas as pd
 
 from motes import checks
 from motes.checks import Array
+from motes.data.chemistry.molecules import bonds_of
 from motes.data.cloud import Cloud
 from motes.data.edges import consecutive_rows, edge_rows
-from motes.data.molecules import bonds_of
 from motes.data.roster import rows_of
 from motes.errors import notice
 from motes.plot.extent import Extent

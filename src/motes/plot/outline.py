@@ -10,8 +10,8 @@ import numpy as np
 from motes import checks
 from motes.checks import Array
 from motes.data.cloud import Cloud
-from motes.data.partitioned import add
 from motes.data.sampling import SKEW
+from motes.data.sources.stand_in import add
 from motes.data.values import chunks
 from motes.executor import Merge
 from motes.plot.box import corners

@@ -13,7 +13,7 @@ from motes.data.cloud import Cloud
 from motes.plot import ground
 from motes.plot.extent import Extent
 from motes.plot.options import AZIM, ELEV, Options, is_given
-from motes.readers.scans import CAMERA_UP
+from motes.readers.scans.scan import CAMERA_UP
 from motes.scene import Camera
 from motes.scene.geometry import even_sample, unit
 

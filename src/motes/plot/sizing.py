@@ -9,10 +9,10 @@ import numpy as np
 
 from motes import checks
 from motes.checks import Array
+from motes.data.chemistry.molecules import has_own_axes
 from motes.data.cloud import Cloud
-from motes.data.molecules import has_own_axes
-from motes.data.partitioned import add
 from motes.data.sampling import LARGEST_SAMPLE
+from motes.data.sources.stand_in import add
 from motes.data.values import factorize
 from motes.errors import notice
 from motes.plot.arguments import is_word

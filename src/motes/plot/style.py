@@ -8,8 +8,8 @@ import numpy as np
 
 from motes import checks
 from motes.checks import Vector
+from motes.data.chemistry.molecules import has_own_axes
 from motes.data.cloud import Cloud
-from motes.data.molecules import has_own_axes
 from motes.plot.arguments import is_word
 from motes.plot.box import PeriodicBox
 from motes.plot.categories import Categories

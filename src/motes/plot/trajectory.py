@@ -2,7 +2,7 @@
 
 from motes.data.query import Query
 from motes.data.roster import row_count
-from motes.data.trajectory import TrajectorySource
+from motes.data.sources.trajectory import TrajectorySource
 from motes.plot.arguments import has_rows
 from motes.plot.layer import DataLayer
 

@@ -12,14 +12,15 @@ from pathlib import Path
 
 from motes.errors import MotesError, notice
 from motes.read_arguments import Input
-from motes.readers import lammps_data, meshes
-from motes.readers.atom_order import in_first_order
+from motes.readers.atoms import lammps_data
+from motes.readers.atoms.atom_order import in_first_order
+from motes.readers.atoms.topology import Topology
 from motes.readers.dataset import Dataset, Frames, concatenate
 from motes.readers.formats import POSITIONS_ONLY, WITHOUT_POSITIONS, format_of
 from motes.readers.options import ReadOptions
 from motes.readers.pipes import PipeCopy
+from motes.readers.scans import meshes
 from motes.readers.streams import suffix_of
-from motes.readers.topology import Topology
 
 # The suffixes of a topology that lies beside its trajectory. Those with bonds come first.
 _TOPOLOGIES = (".psf", ".gro", ".pdb", ".tpr", ".data", ".lmp")

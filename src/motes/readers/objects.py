@@ -10,11 +10,14 @@ import pandas as pd
 from motes import checks
 from motes.errors import MotesError
 from motes.read_arguments import Input
-from motes.readers.annotated import from_anndata
+from motes.readers.anndata.annotated import from_anndata
+from motes.readers.atoms.toolkits import from_ase, from_mdanalysis
 from motes.readers.attrs import restore
 from motes.readers.dataset import Dataset
-from motes.readers.las_meaning import from_las
-from motes.readers.memory import (
+from motes.readers.options import ReadOptions
+from motes.readers.scans.las_meaning import from_las
+from motes.readers.scans.meshes import from_open3d, from_trimesh
+from motes.readers.tables.containers import (
     frame_columns,
     from_array,
     from_arrow,
@@ -23,9 +26,6 @@ from motes.readers.memory import (
     from_records,
     to_array,
 )
-from motes.readers.meshes import from_open3d, from_trimesh
-from motes.readers.options import ReadOptions
-from motes.readers.toolkits import from_ase, from_mdanalysis
 from motes.readers.units import split_quantity
 
 # By a library's name and that of its class.

@@ -14,7 +14,7 @@ from motes.readers.streams import open_binary, suffix_of
 
 # Formats of atoms. The first kind has bonds and types, and so is the topology of any other.
 _MODELS = ("topology", "lammps_data")
-_STRUCTURES = ("pdb", "gro", "molecules", "gsd", "xyz", "vasp")
+_STRUCTURES = ("pdb", "gro", "molfiles", "gsd", "xyz", "vasp")
 _STEP = re.compile(rb"(?:ITEM: TIMESTEP|Atoms\. Timestep:)\s+([0-9]{1,18})\s")
 
 

@@ -1,0 +1,1 @@
+"""Where rows come from: memory, partitions, or the steps of a trajectory."""

@@ -1,0 +1,1 @@
+"""AnnData, the annotated matrices of single-cell and spatial biology."""

@@ -1,0 +1,1 @@
+"""Atoms and beads: molecules, crystals, and the trajectories of molecular dynamics."""

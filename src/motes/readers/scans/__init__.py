@@ -1,0 +1,1 @@
+"""Scanned and modelled surfaces: LiDAR, photogrammetry, Gaussian splats and meshes."""
