@@ -7,7 +7,7 @@ from filmed import xyz
 
 import motes
 from motes.figure.figure import link_of
-from motes.movie.steps import Steps
+from motes.plot.time.playback import Playback
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore:Atoms have gone", "ignore:Some points have no value"
@@ -34,7 +34,7 @@ def scenes(way, path, count, **options):
         return [motes.scatter(path, frame=n, **options).scene for n in range(count)]
     link = link_of(motes.scatter(path, frame=count - 1 if "last" in way else 0, **options))
     if "movie" in way:
-        plots = Steps.of(link.read(), None).play(np.arange(count))
+        plots = map(Playback.of(link.read()).at, range(count))
         return [plot.whole_scene() for plot in plots]
     plots = [link.read()]
     for step in range(count):

@@ -3,9 +3,11 @@ import pandas as pd
 import pytest
 from filmed import SMALL, difference, drawn, filmed, xyz
 from PIL import Image
-from plotted import blob, table
+from plotted import blob, panel_scenes, table
 
 import motes
+from motes.figure.figure import plot_of
+from motes.viewer.slider import ColumnSlider
 
 PLAIN = {"floor": False, "shadows": "off", "finish": "flat", "legend": False}
 SIDE_ON = {"elev": 0, "azim": -90, "projection": "orthographic", **PLAIN}
@@ -83,12 +85,22 @@ def test_atoms_that_come_later_are_in_the_legend_from_the_start(tmp_path):
         ["t1", "t2", "t10"],
         pd.Categorical(["dawn", "noon", "dusk"], ["night", "dawn", "noon", "dusk"]),
         pd.to_datetime(["1999-12-31", "2000-01-02", "2000-02-01"]),
+        [1e-05, 0.0001, 0.001],
+        ["1e-05", "0.0001", "1e3"],
+        pd.to_timedelta([-90, 50, 100_000], "s"),
+        pd.date_range("2021-10-31 00:30", periods=3, freq="40min", tz="UTC").tz_convert("CET"),
+        ["2021-05-01T09:00+09:00", "2021-05-01T03:00+00:00", "2021-04-30T23:00-08:00"],
+        ["30 Nov 2020", "2 Feb 2021", "1 Apr 2021"],
     ],
-    ids=["numbers", "text", "categorical", "dates"],
 )
 def test_a_column_of_times_is_played_in_order(times, tmp_path):
     data = pd.DataFrame({"x": [0, 1, 2], "y": 0, "z": 0, "when": times}).iloc[[2, 0, 1]]
-    frames = filmed(motes.scatter(data, radius=0.2, **SIDE_ON), tmp_path, time="when")
+    figure = motes.scatter(data, radius=0.2, **SIDE_ON)
+    plot, slider = plot_of(figure), ColumnSlider(plot_of(figure), "when")
+    slid = [slider.at(plot, step).panels[0].shapes.spheres.centers[0, 0] for step in range(3)]
+    facets = panel_scenes(motes.scatter(data, radius=0.2, facet="when"))
+    assert slid == [scene.spheres.centers[0, 0] for scene in facets] == [0, 1, 2]
+    frames = filmed(figure, tmp_path, time="when")
     assert len(frames) == 3
     assert (np.diff(places(frames)) > 30).all()
 

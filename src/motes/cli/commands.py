@@ -6,7 +6,15 @@ from typing import Annotated, Any
 import typer
 
 from motes.cli.terminal import say
-from motes.cli.words import read_words, with_plot_options, with_read_options
+from motes.cli.words import (
+    read_words,
+    with_plot_options,
+    with_read_options,
+    with_save_and_plot_options,
+    with_size_options,
+)
+from motes.export.save_options import SaveOptions
+from motes.plot.options import declarations
 from motes.signals import unwinding_on_termination
 
 app = typer.Typer(
@@ -31,14 +39,9 @@ Inputs = Annotated[
         help="A data file, a .toml scene, - for standard input, or the files of one cloud or run.",
     ),
 ]
-Width = Annotated[str | None, _output("1600 pixels, or a length such as 89mm.", metavar="SIZE")]
-Height = Annotated[
-    str | None, _output("By default 1200, or for a length, 3/4 of the width.", metavar="SIZE")
-]
 AsLines = Annotated[
     bool, typer.Option("--lines", help="Join the rows in order.", rich_help_panel="Lines")
 ]
-Samples = Annotated[int | None, _output("For each pixel. By default, enough to hide noise.")]
 
 
 @app.callback(invoke_without_command=True)
@@ -57,7 +60,7 @@ def overview(
 
 
 @app.command()
-@with_plot_options
+@with_save_and_plot_options
 def render(
     sources: Inputs,
     output: Annotated[
@@ -68,25 +71,8 @@ def render(
             "-o",
         ),
     ],
-    width: Width = None,
-    height: Height = None,
-    dpi: Annotated[float | None, _output("Pixels to an inch. For a length, 300.")] = None,
-    font_size: Annotated[float | None, _output("In points. For a length, 7.")] = None,
     lines: AsLines = False,
-    samples: Samples = None,
-    seed: Annotated[int, _output("Picks the random samples.")] = 0,
-    threads: Annotated[int | None, _output("By default, one for each core.")] = None,
-    backend: Annotated[str, _output("cpu or gl.", metavar="NAME")] = "cpu",
     stats: Annotated[bool, _output("Print the counts of rays.", "--stats")] = False,
-    block: Annotated[int, _output("The size of a Scratch project's last pass.")] = 3,
-    thumbnail: Annotated[Path | None, _output("A PNG of a Scratch project's stage.")] = None,
-    frames: Annotated[
-        str | None,
-        _movie("By default 120, or all the steps. 10:50:2 picks steps.", metavar="COUNT"),
-    ] = None,
-    fps: Annotated[float | None, _movie("Frames a second. By default, 25.")] = None,
-    motion: Annotated[str | None, _movie("turntable, light or trajectory.", metavar="LIST")] = None,
-    time: Annotated[str | None, _movie("Play a table by this column.", metavar="COLUMN")] = None,
     scheduler: Annotated[str | None, _movie("A running Dask scheduler.", metavar="ADDRESS")] = None,
     workers: Annotated[int | None, _movie("Start this many Dask workers here.")] = None,
     **words: Any,
@@ -97,23 +83,12 @@ def render(
     from motes.export.files import export
     from motes.export.request import ExportRequest
     from motes.figure.figure import export_on
-    from motes.layout.size import PageSize
+    from motes.output import expanded
     from motes.parallel.executor import connect
-    from motes.scene.settings import RenderOptions
 
     given = read_words(words)
-    request = ExportRequest.checked(
-        output,
-        [source.expanduser() for source in sources],
-        PageSize.checked(*_sides(width, height), dpi, font_size),
-        RenderOptions(samples, seed, threads, backend),
-        block=block,
-        thumbnail=thumbnail,
-        frames=frames,
-        fps=fps,
-        motion=motion,
-        time=time,
-    )
+    saving = {name: given.pop(name) for name, _, _ in declarations(SaveOptions) if name in given}
+    request = ExportRequest.checked(output, list(map(expanded, sources)), SaveOptions(**saving))
     with unwinding_on_termination(), connect(scheduler, workers) as executor:
         plot = open_plot(sources, given, executor, lines)
         traced = export_on(executor, plot, request) if executor else export(plot, request)
@@ -161,11 +136,10 @@ def info(sources: Inputs, **words: Any) -> None:
 
 
 @app.command()
+@with_size_options
 def demo(
     output: Annotated[Path, _output("The folder.", "--output", "-o")] = Path("motes-demo"),
-    width: Width = None,
-    height: Height = None,
-    samples: Samples = None,
+    **words: Any,
 ) -> None:
     """Draw the two examples that come with motes."""
     from motes.cli.inputs import open_plot
@@ -180,11 +154,5 @@ def demo(
     for name, given in (("spheres.toml", {}), ("digits.csv", titled)):
         picture = (output / name).with_suffix(".png")
         figure = figure_of(open_plot([examples / name], given))
-        figure.save(picture, *_sides(width, height), samples=samples)
+        figure.save(picture, **read_words(words))
         say(f"Wrote {picture}")
-
-
-def _sides(width: str | None, height: str | None) -> tuple[int | str, int | str]:
-    from motes.layout.size import HEIGHT, WIDTH
-
-    return WIDTH if width is None else width, HEIGHT if height is None else height

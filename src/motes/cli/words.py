@@ -1,17 +1,18 @@
-"""Turn `scatter`'s options into flags, and the words given for them into values."""
+"""Turn the options of `scatter` and `save` into flags, and the words given for them into values."""
 
 import csv
 import inspect
 import json
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, TypeVar
 
 import typer
 
 from motes.errors import MotesError
-from motes.plot.options import LEGEND_PLACES, READING, LineOptions, declarations
+from motes.export.save_options import SaveOptions
+from motes.plot.options import LEGEND_PLACES, READING, Declaration, LineOptions, declarations
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -22,20 +23,39 @@ _FLAG_VALUES = {
     "FLAG|INTEGER": r"\d+",
     "FLAG|MATRIX": r"[-+.,;eE\d\s\[\]]*,[-+.,;eE\d\s\[\]]*",
 }
-_FORMS = {name: declared.form for name, _, declared in declarations(LineOptions)}
+_FORMS = {
+    name: declared.form
+    for kind in (LineOptions, SaveOptions)
+    for name, _, declared in declarations(kind)
+}
 
 
 def with_read_options(command: Command) -> Command:
-    return with_plot_options(command, READING)
+    return _with_flags(
+        command, [each for each in declarations(LineOptions) if each[2].group == READING]
+    )
 
 
-def with_plot_options(command: Command, group: str | None = None) -> Command:
+def with_plot_options(command: Command) -> Command:
+    return _with_flags(command, declarations(LineOptions))
+
+
+def with_save_and_plot_options(command: Command) -> Command:
+    return _with_flags(command, [*declarations(SaveOptions), *declarations(LineOptions)])
+
+
+def with_size_options(command: Command) -> Command:
+    wanted = "width", "height", "samples"
+    return _with_flags(command, [each for each in declarations(SaveOptions) if each[0] in wanted])
+
+
+def _with_flags(command: Command, options: Iterable[tuple[str, Any, Declaration]]) -> Command:
     """Give a command that ends in `**words` one flag for each option. One not given is None."""
     signature = inspect.signature(command)
     *parameters, _ = signature.parameters.values()
-    for name, default, declared in declarations(LineOptions):
+    for name, default, declared in options:
         form, flag = declared.form, _flag(name)
-        if not form or group not in (None, declared.group):
+        if not form:
             continue
         is_flag = form.startswith("FLAG")
         if is_flag and isinstance(default, int):

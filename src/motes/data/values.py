@@ -24,6 +24,7 @@ from motes.readers.units import split_quantity
 FEW_LABELS = 20
 _CHUNK = 16_384
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_ANY_NUMBER = re.compile(r"[-+]?(([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|inf)")
 
 
 def chunks(count: int) -> Iterator[slice]:
@@ -148,11 +149,34 @@ def distinct(values: pd.Series) -> tuple[list[str], bool]:
     return list(filter(None, labels)), bool(seen[-1]) or "" in labels
 
 
-def ordered_labels(values: pd.Series) -> list[str]:
-    """A categorical's labels in its own order, and any other column's in natural order."""
+def ordered_labels(values: pd.Series, as_times: bool = False) -> list[str]:
+    """A column's labels in order: a categorical's own, numbers by value, dates by their instants.
+
+    Other text is in natural order. So are dates that could be read two ways, which `as_times`
+    refuses instead.
+    """
     if isinstance(values.dtype, pd.CategoricalDtype):
-        return list(dict.fromkeys(filter(None, map(label_text, values.cat.categories))))
-    return sorted(set(distinct(values)[0]), key=natural_key)
+        found = values.cat.categories
+    elif values.dtype.kind in "iufmM":
+        found = (found := factorize(values)[1])[found.argsort()]
+    else:
+        labels = sorted(set(distinct(values)[0]), key=natural_key)
+        ranks = _numbers_spelt(labels, as_times)
+        return labels if ranks is None else [labels[n] for n in np.argsort(ranks, kind="stable")]
+    return list(dict.fromkeys(filter(None, map(label_text, found))))
+
+
+def _numbers_spelt(labels: list[str], as_times: bool) -> Array | None:
+    """The numbers or the instants that the labels stand for, if they all do."""
+    if all(map(_ANY_NUMBER.fullmatch, labels)):
+        return np.array(labels, float)
+    try:
+        dates = text_dates(pd.Series(labels, dtype=object))
+    except MotesError:
+        if as_times:
+            raise
+        return None
+    return None if dates is None else as_numbers(dates)
 
 
 def label_codes(values: pd.Series, labels: Sequence[str]) -> Array:

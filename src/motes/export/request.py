@@ -8,6 +8,7 @@ from typing import Any
 
 from motes import checks
 from motes.errors import MotesError
+from motes.export.save_options import SaveOptions
 from motes.images import IMAGE_SUFFIXES
 from motes.layout.size import PageSize
 from motes.movie.plan import VIDEO_SUFFIXES, MoviePlan, check_numbered, is_numbered
@@ -20,36 +21,31 @@ SUFFIXES = (*IMAGE_SUFFIXES, *VECTOR_SUFFIXES, *VIDEO_SUFFIXES, ".html", ".sb3",
 
 @dataclass(frozen=True)
 class ExportRequest:
+    """The arguments of `save`, checked. `time` is the column of an HTML file's slider."""
+
     path: Path
     size: PageSize
     options: RenderOptions
     movie: MoviePlan | None
     block: int
     thumbnail: PathLike | None
-    time: Any = None  # the column that an HTML file's slider goes through
+    time: Any = None
 
     @classmethod
-    def checked(
-        cls,
-        path: PathLike,
-        inputs: Sequence[Path],
-        size: PageSize,
-        options: RenderOptions,
-        *,
-        block: int,
-        thumbnail: PathLike | None,
-        **filming: Any,
-    ) -> "ExportRequest":
-        """`inputs` are the figure's files, and `filming` holds the arguments of `MoviePlan.of`."""
+    def checked(cls, path: PathLike, inputs: Sequence[Path], given: SaveOptions) -> "ExportRequest":
+        """`inputs` are the figure's files, which no output may replace."""
+        size = PageSize.checked(given.width, given.height, given.dpi, given.font_size)
+        options = RenderOptions(given.samples, given.seed, given.threads, given.backend)
         file = _writable(path, inputs)
         suffix = checks.choice("The output's suffix", file.suffix.lower(), SUFFIXES)
-        if thumbnail is not None:
-            _writable(thumbnail, inputs)
+        if given.thumbnail is not None:
+            _writable(given.thumbnail, inputs)
             if suffix != ".sb3":
                 raise MotesError("thumbnail is for an .sb3 project.")
-        time = filming["time"] if suffix == ".html" else None
-        movie = MoviePlan.of(path, **filming | ({} if time is None else {"time": None}))
-        return cls(movie.path if movie else file, size, options, movie, block, thumbnail, time)
+        slid, played = (given.time, None) if suffix == ".html" else (None, given.time)
+        movie = MoviePlan.of(path, given.frames, given.fps, given.motion, played)
+        target = movie.path if movie else file
+        return cls(target, size, options, movie, given.block, given.thumbnail, slid)
 
     @property
     def suffix(self) -> str:

@@ -14,9 +14,11 @@ from motes.export.files import export, preview
 from motes.export.frames import render_pictures
 from motes.export.matplotlib_axes import draw_into, project_into
 from motes.export.request import ExportRequest
+from motes.export.save_options import SaveOptions
+from motes.figure.signature import method_taking
 from motes.images import encode_png
 from motes.layout.page import PageLayout
-from motes.layout.size import HEIGHT, WIDTH, PageSize
+from motes.layout.size import PageSize
 from motes.output import PathLike
 from motes.plot.arguments import as_aim, as_camera, as_light
 from motes.plot.plot import Plot
@@ -110,53 +112,15 @@ class Figure:
         with each_notice_once(self._noticed):
             return render_pictures(self._plot, checks.picture_size(width, height), options)
 
-    def save(
-        self,
-        path: PathLike,
-        width: int | str = WIDTH,
-        height: int | str = HEIGHT,
-        *,
-        dpi: float | None = None,
-        font_size: float | None = None,
-        samples: int | None = None,
-        seed: int = 0,
-        threads: int | None = None,
-        backend: str = "cpu",
-        block: int = 3,
-        thumbnail: PathLike | None = None,
-        frames: int | range | None = None,
-        fps: float | None = None,
-        motion: str | None = None,
-        time: str | int | None = None,
-        client: Any = None,
-    ) -> None:
+    @method_taking(SaveOptions)
+    def save(self, path: PathLike, options: SaveOptions) -> None:
         """Write a picture (.png, .jpg, .tif, .pdf, .svg), an .html viewer, a .toml or an .sb3.
 
-        `width` and `height` are in pixels, or lengths such as "89mm" and "3.5in". A length alone
-        gives a 4:3 page, by default at 300 `dpi` with a `font_size` of 7 points.
-
-        `block` is the size of a Scratch project's last pass, and `thumbnail` a PNG of its stage.
-
-        An .mp4, .gif, .webp or %04d.png is a movie, by default of 120 `frames` at 25 `fps`. Its
-        `motion` is "turntable", "light" or "trajectory", or several with commas. A trajectory's
-        steps are a file's frames, or the values of the column `time`, and a range as `frames`
-        picks some of them. In an .html file, `time` gets a slider. The workers of a Dask `client`
-        share a movie's frames, or a cloud's partitions.
+        An .mp4, .gif, .webp or %04d.png is a movie.
         """
-        request = ExportRequest.checked(
-            path,
-            self._plot.inputs,
-            PageSize.checked(width, height, dpi, font_size),
-            RenderOptions(samples, seed, threads, backend),
-            block=block,
-            thumbnail=thumbnail,
-            frames=frames,
-            fps=fps,
-            motion=motion,
-            time=time,
-        )
+        request = ExportRequest.checked(path, self._plot.inputs, options)
         with each_notice_once(self._noticed):
-            if lent := executor_of(client):
+            if lent := executor_of(options.client):
                 export_on(lent, self._plot, request)
             else:
                 export(self._plot, request, self._executor or LOCAL)
@@ -164,8 +128,8 @@ class Figure:
     def project(
         self,
         points: ArrayLike,
-        width: int | str = WIDTH,
-        height: int | str = HEIGHT,
+        width: int | str | None = None,
+        height: int | str | None = None,
         *,
         dpi: float | None = None,
         font_size: float | None = None,

@@ -1,55 +1,78 @@
-"""Give a plotting function the signature and the docstring that its options declare."""
+"""Give a function the signature and the docstring that its options declare."""
 
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 import numpy as np
 
 from motes.errors import MotesError
-from motes.figure.figure import Figure
+from motes.output import PathLike
 from motes.plot.arguments import has_rows
-from motes.plot.options import Options, declarations, instead_of
+from motes.plot.options import declarations, instead_of
 
 P = ParamSpec("P")
-Kind = TypeVar("Kind", bound=Options)
+Kind = TypeVar("Kind")
+Owner = TypeVar("Owner")
+Made = TypeVar("Made", covariant=True)
 
 
-class UnknownArgumentError(MotesError, TypeError):
-    """Python raises a `TypeError` for one, and callers may count on that."""
-
-
-class PlottingFunction(Protocol[P]):
-    def __call__(self, data: Any = None, *args: P.args, **kwargs: P.kwargs) -> Figure: ...
+class PlottingFunction(Protocol[P, Made]):
+    def __call__(self, data: Any = None, *args: P.args, **kwargs: P.kwargs) -> Made: ...
 
 
 def taking(
     kind: Callable[P, Kind],
-) -> Callable[[Callable[[Any, Kind], Figure]], PlottingFunction[P]]:
+) -> Callable[[Callable[[Any, Kind], Made]], PlottingFunction[P, Made]]:
     """Turn `function(data, options)` into one that takes each option as an argument."""
-    declared = {name: option for name, _, option in declarations(kind)}  # type: ignore[arg-type]
 
-    def decorate(function: Callable[[Any, Kind], Figure]) -> PlottingFunction[P]:
+    def decorate(function: Callable[[Any, Kind], Made]) -> PlottingFunction[P, Made]:
         @wraps(function)
-        def plotting(data: Any = None, *args: P.args, **kwargs: P.kwargs) -> Figure:
-            if unknown := next((name for name in kwargs if name not in declared), None):
-                hint = instead_of(unknown, declared)
-                raise UnknownArgumentError(
-                    f"{function.__name__} has no argument {unknown!r}.{hint}"
-                )
+        def plotting(data: Any = None, *args: P.args, **kwargs: P.kwargs) -> Made:
+            _refuse_unknown(function, kind, kwargs)
             if 0 < len(args) < 3 and all(map(_is_axis, (data, *args))):  # as matplotlib is called
                 data, args = None, (data, *args)  # type: ignore[assignment]
             return function(data, kind(*args, **kwargs))
 
         data = inspect.Parameter("data", inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None)
-        parameters = [data, *inspect.signature(kind).parameters.values()]
-        vars(plotting)["__signature__"] = inspect.Signature(parameters, return_annotation=Figure)
-        about = "\n".join(f"    {name}: {option.about}" for name, option in declared.items())
-        plotting.__doc__ = f"{function.__doc__}\n{about}"
+        _describe(plotting, [data], kind)
         return plotting
 
     return decorate
+
+
+def method_taking(
+    kind: Callable[P, Kind],
+) -> Callable[
+    [Callable[[Owner, PathLike, Kind], None]], Callable[Concatenate[Owner, PathLike, P], None]
+]:
+    """The same for `method(self, path, options)`."""
+
+    def decorate(method: Callable[[Owner, PathLike, Kind], None]) -> Any:
+        @wraps(method)
+        def spread(self: Owner, path: PathLike, *args: P.args, **kwargs: P.kwargs) -> None:
+            _refuse_unknown(method, kind, kwargs)
+            method(self, path, kind(*args, **kwargs))
+
+        _describe(spread, list(inspect.signature(method).parameters.values())[:2], kind)
+        return spread
+
+    return decorate
+
+
+def _describe(function: Any, leading: list[inspect.Parameter], kind: Any) -> None:
+    parameters = [*leading, *inspect.signature(kind).parameters.values()]
+    function.__signature__ = inspect.signature(function).replace(parameters=parameters)
+    about = "\n".join(f"    {name}: {option.about}" for name, _, option in declarations(kind))
+    function.__doc__ = f"{inspect.getdoc(function)}\n\n{about}"
+
+
+def _refuse_unknown(function: Any, kind: Any, given: dict[str, Any]) -> None:
+    known = [name for name, _, _ in declarations(kind)]
+    if unknown := next((name for name in given if name not in known), None):
+        hint = instead_of(unknown, known)
+        raise MotesError(f"{function.__name__} has no argument {unknown!r}.{hint}")
 
 
 def _is_axis(value: Any) -> bool:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from motes import checks
 from motes.errors import notice
-from motes.plot.options import DefaultCount, is_given
 
-WIDTH, HEIGHT = DefaultCount(1600), DefaultCount(1200)
+_WIDTH, _HEIGHT = 1600, 1200
 BODY_SIZE = 10.0
 # With no font size, a page is the smallest of its shape that holds this many units.
 LEAST_PAGE = 576.0, 432.0
@@ -33,18 +32,20 @@ class PageSize:
     @classmethod
     def checked(
         cls,
-        width: int | str,
-        height: int | str,
+        width: int | str | None,
+        height: int | str | None,
         dpi: float | None = None,
         font_size: float | None = None,
     ) -> "PageSize":
-        """Each side is in pixels, or is a length such as "89mm"."""
+        """Each side is in pixels, or is a length such as "89mm". None leaves it to motes."""
         dpi = None if dpi is None else checks.number("dpi", dpi, 1, 100_000)
         font = None if font_size is None else checks.number("font_size", font_size, 1, 1000)
         (across, wide), (down, high) = _side("width", width), _side("height", height)
         if wide is high is None:
-            pixels = checks.picture_size(across, down)
-            if is_given(width) and not is_given(height) and pixels[0] < _MOST_MILLIMETRES:
+            pixels = checks.picture_size(
+                _WIDTH if across is None else across, _HEIGHT if down is None else down
+            )
+            if width is not None and height is None and pixels[0] < _MOST_MILLIMETRES:
                 notice(
                     f"width is in pixels, so the picture is {pixels[0]} x {pixels[1]}. "
                     f'For print, pass "{pixels[0]}mm".'
@@ -54,9 +55,9 @@ class PageSize:
             return cls(pixels, inches, dpi, font, font is not None)
         dpi = dpi or _PRINT_DPI
         if wide is None:
-            wide = checks.whole("width", across, 1, 10**9) / dpi if is_given(width) else 0
+            wide = checks.whole("width", across, 1, 10**9) / dpi if width is not None else 0
         if high is None:
-            high = checks.whole("height", down, 1, 10**9) / dpi if is_given(height) else 0
+            high = checks.whole("height", down, 1, 10**9) / dpi if height is not None else 0
         wide, high = wide or high * 4 / 3, high or wide * 3 / 4
         pixels = checks.picture_size(round(wide * dpi), round(high * dpi))
         return cls(pixels, (wide, high), dpi, font or _PRINT_FONT_SIZE, font is not None)

@@ -6,13 +6,33 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motes.movie.timeline import FrameState
+from motes.plot.plot import Plot
 from motes.renderers.renderer import Renderer
-from motes.scene import Frame, Scene
+from motes.scene import Camera, Frame, Light, Scene, Shapes
 from motes.scene.shapes.arrays import ShapeArrays
 
 
+@dataclass(frozen=True, eq=False)
+class FrameState:
+    """What goes to whoever traces a frame. It has each panel's `shapes` only if they move."""
+
+    camera: Camera
+    lights: tuple[Light, ...]
+    shapes: tuple[Shapes, ...] | None
+
+    @classmethod
+    def of(cls, plot: Plot, has_steps: bool) -> "FrameState":
+        shapes = tuple(panel.shapes for panel in plot.panels) if has_steps else None
+        return cls(plot.view.camera, plot.view.lights, shapes)
+
+    def scene(self, panel: int, still: Scene) -> Scene:
+        scene = still if self.shapes is None else still.with_shapes(self.shapes[panel])
+        return replace(scene, camera=self.camera, lights=self.lights)
+
+
 class PanelRenderer(NamedTuple):
+    """A panel's scene as the movie starts, with what draws it and at what size."""
+
     scene: Scene
     renderer: Renderer
     size: tuple[int, int]
@@ -20,7 +40,7 @@ class PanelRenderer(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class FrameRenderer:
-    """All that the frames share. They share the seed too, so noise stays where it is."""
+    """Renders any frame from its state. Frames share the seed too, so noise stays where it is."""
 
     panels: tuple[PanelRenderer, ...]
     shadows: str

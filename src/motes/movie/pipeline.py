@@ -13,10 +13,10 @@ from motes.errors import notice
 from motes.executor import LOCAL, Executor
 from motes.layout.page import PageLayout
 from motes.layout.size import PageSize
-from motes.movie.frames import FrameRenderer, PanelRenderer
+from motes.movie.frames import FrameRenderer, FrameState, PanelRenderer
 from motes.movie.plan import MoviePlan, is_numbered
 from motes.movie.sequence import PngSequence
-from motes.movie.timeline import FrameState, Moment, Timeline
+from motes.movie.timeline import Timeline
 from motes.movie.video import check_size, write_video
 from motes.plot.plot import Plot
 from motes.renderers.choice import choose_renderer
@@ -41,7 +41,7 @@ def save_movie(
         if is_numbered(plan.path):
             _write_sequence(pipeline, plan)
         else:
-            with closing(pipeline.pages(timeline.moments)) as pages:
+            with closing(pipeline.pages(timeline)) as pages:
                 write_video(plan.path, pages, plan.fps, plot.view.background == "transparent")
 
 
@@ -50,7 +50,7 @@ def _frame_renderer(
 ) -> FrameRenderer:
     plot, panels = timeline.plot, []
     for panel in plot.panels:
-        if timeline.has_steps:  # each state brings its own shapes
+        if timeline.playback:  # each state brings its own shapes
             scene, renderer = plot.scene(Shapes(), panel), choose_renderer(options, plot.domain)
         else:
             scene, renderer = plot.scene(panel.shapes, panel), plot.renderer(panel, options)
@@ -68,14 +68,17 @@ class _FramePipeline:
     threads: int | None
     step: Callable[[], None]
 
-    def pages(self, moments: Iterable[Moment]) -> Generator[Array, None, None]:
+    def state(self, plot: Plot) -> FrameState:
+        return FrameState.of(plot, self.timeline.playback is not None)
+
+    def pages(self, plots: Iterable[Plot]) -> Generator[Array, None, None]:
         """Text is drawn here, with this process's fonts, wherever the points are traced."""
         under_way: deque[Plot] = deque()
 
         def states() -> Iterator[FrameState]:
-            for state, plot in moments:
+            for plot in plots:
                 under_way.append(plot)
-                yield state
+                yield self.state(plot)
 
         with closing(self.executor.map(self.renderer.render, states())) as results:
             for frames in results:
@@ -89,15 +92,15 @@ def _write_sequence(pipeline: _FramePipeline, plan: MoviePlan) -> None:
     sequence = PngSequence.open(plan.path, count, layout.compose(blanks, pipeline.threads))
     due: deque[tuple[int, str]] = deque()
 
-    def missing() -> Iterator[Moment]:
-        for number, moment in enumerate(pipeline.timeline.moments):
-            caption = (moment.plot.page.caption or "").encode(errors="replace")
-            stamp = sequence.stamp(pipeline.renderer.fingerprint(moment.state) + caption)
+    def missing() -> Iterator[Plot]:
+        for number, plot in enumerate(pipeline.timeline):
+            caption = (plot.page.caption or "").encode(errors="replace")
+            stamp = sequence.stamp(pipeline.renderer.fingerprint(pipeline.state(plot)) + caption)
             if sequence.has(number, stamp):
                 pipeline.step()
             else:
                 due.append((number, stamp))
-                yield moment
+                yield plot
 
     kept = count
     with closing(pipeline.pages(missing())) as pictures:

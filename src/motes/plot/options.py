@@ -237,7 +237,7 @@ class LineOptions(Options):
 # fmt: on
 
 
-def declarations(kind: type[Options] = Options) -> Iterator[tuple[str, Any, Declaration]]:
+def declarations(kind: type = Options) -> Iterator[tuple[str, Any, Declaration]]:
     """Each option's name, default and declaration."""
     return ((each.name, each.default, _declaration(each.metadata["is"])) for each in fields(kind))
 

@@ -46,6 +46,11 @@ class View:
         return self.framing is not None and self.camera == self.framing.camera
 
     @property
+    def is_centred(self) -> bool:
+        """Whether the camera is fitted, and the caller has not aimed it either."""
+        return self.is_fitted and not (self.pose and self.pose.target)
+
+    @property
     def crops_unasked(self) -> bool:
         """Whether far points are outside a frame that the caller left to motes."""
         pose, framing = self.pose, self.framing

@@ -9,6 +9,7 @@ from motes.checks import Array, Vector
 from motes.plot.framing import Framing, outward
 from motes.plot.outline import Outline, join
 from motes.plot.plot import Plot
+from motes.plot.view import View
 from motes.scene import Camera, Light
 from motes.scene.geometry import even_sample, unit
 
@@ -24,6 +25,13 @@ class Pivot:
 
     point: Array
     direction: Vector
+
+    @classmethod
+    def of(cls, view: View) -> "Pivot":
+        """Upright through the middle of the data, or through what a placed camera looks at."""
+        middle = view.framing.box.mean(axis=0) if view.framing and view.is_centred else None
+        point = np.array(view.camera.look_at) if middle is None else middle
+        return cls(point, view.pose.up if view.pose else view.camera.up)
 
     def rotation(self, turns: float) -> Array:
         """For row vectors, by Rodrigues' formula. Anticlockwise from above, as azimuth goes."""
