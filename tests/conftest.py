@@ -54,7 +54,7 @@ def bvh_builds(monkeypatch):
 @pytest.fixture
 def traced(monkeypatch):
     """The frames' states that are rendered. Set `stop` to press Ctrl-C after so many."""
-    from motes.movie.frames import FrameRenderer
+    from motes.movie.frame_renderer import FrameRenderer
 
     class Log(list):
         stop = None

@@ -12,9 +12,9 @@ from PIL import Image
 
 from motes import MotesWarning
 from motes.figure.figure import plot_of
-from motes.layout.marks import Canvas, draw_groups
-from motes.layout.page import PageLayout
-from motes.layout.size import PageSize
+from motes.page.ink import Canvas, draw_groups
+from motes.page.page_layout import PageLayout
+from motes.page.size import PageSize
 
 SVG = "{http://www.w3.org/2000/svg}"
 

@@ -89,7 +89,7 @@ def test_a_worker_is_killed_in_mid_render(client, tmp_path):
 def test_frames_are_spread_and_the_scene_is_sent_once(client, tmp_path, monkeypatch):
     def spy():
         from motes.kernels.bvh import build
-        from motes.movie.frames import FrameRenderer
+        from motes.movie.frame_renderer import FrameRenderer
 
         sort, render, build.calls = build.sort_into_leaves, FrameRenderer.render, []
         build.sort_into_leaves = lambda *given: build.calls.append("tree") or sort(*given)

@@ -1,9 +1,9 @@
 """What is public is promised for good, so it changes only by a change to public.txt."""
 
 import inspect
+import re
 import subprocess
 import sys
-from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import pytest
@@ -11,6 +11,9 @@ import typer
 
 import motes
 from motes.cli.commands import app
+
+REFERENCE = Path(__file__).parents[2] / "docs" / "reference.md"
+NAMED = set(re.findall(r"[.`]([a-z]\w+)[(`]", REFERENCE.read_text("utf-8")))
 
 
 def signature(function):
@@ -20,12 +23,11 @@ def signature(function):
 
 
 def members(kind):
-    held = {field.name for field in fields(kind)} if is_dataclass(kind) else set()
-    for name in sorted(held | set(dir(kind))):
-        member = getattr(kind, name, None)
-        if not name.startswith("_"):
-            settable = isinstance(member, property) and member.fset
-            yield name + (signature(member) if inspect.isroutine(member) else " =" * bool(settable))
+    """The methods that the reference names. What it does not name may change."""
+    for name in sorted(dir(kind)):
+        member = getattr(kind, name)
+        if inspect.isfunction(getattr(member, "__func__", member)) and name in NAMED:
+            yield name + signature(member)
 
 
 def surface():

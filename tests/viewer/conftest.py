@@ -23,7 +23,7 @@ def page():
 @pytest.fixture
 def view(page, tmp_path, monkeypatch):
     """Open a figure from a "server" or a "file". The test fails if the console has an error."""
-    monkeypatch.setattr("motes.export.files.NOTEBOOK_SIZE", (160, 120))
+    monkeypatch.setattr("motes.export.outputs.NOTEBOOK_SIZE", (160, 120))
     page.emulate_media(reduced_motion="reduce")  # a fade is many slow frames
     errors, devtools = complaints(page), page.context.new_cdp_session(page)
     devtools.send("Page.enable")

@@ -82,8 +82,8 @@ def test_the_served_page_and_the_file(view, name):
 
 
 def test_the_notebook(lab, page):
-    start = f"""import runpy, motes.export.files
-motes.export.files.NOTEBOOK_SIZE = 64, 48
+    start = f"""import runpy, motes.export.outputs
+motes.export.outputs.NOTEBOOK_SIZE = 64, 48
 figures = dict(runpy.run_path({str(SCRIPT)!r})["figures"](*{[*map(str, DATA)]}))
 names = iter({[*MAKERS]})"""
     lab([start, "figures[next(names)].show()"])

@@ -12,13 +12,13 @@ from viewer.jupyter import NOTEBOOK, run_cell
 CELLS = [
     # A slow still would show a progress bar. Here every one does.
     f"import sys; sys.path.append({str(Path(__file__).parents[1])!r})\n"
-    "import motes.export.files, motes.progress\n"
+    "import motes.export.outputs, motes.progress\n"
     "from viewer import clusters\n"
-    "motes.export.files.NOTEBOOK_SIZE, motes.progress.PATIENCE = (320, 240), 0\n"
+    "motes.export.outputs.NOTEBOOK_SIZE, motes.progress.PATIENCE = (320, 240), 0\n"
     "fig = clusters.figure()\n"
     "fig.show()",
     "print(fig.selection, fig.camera, sep='\\n')",
-    "motes.export.files.NOTEBOOK_SIZE, motes.progress.PATIENCE = (64, 48), 1e9\n"
+    "motes.export.outputs.NOTEBOOK_SIZE, motes.progress.PATIENCE = (64, 48), 1e9\n"
     "small = clusters.figure(clusters.table(5), radius=1, shadows='off', legend=False)\n"
     "for _ in range(19): small.show()",
     "clusters.figure().show()",

@@ -33,7 +33,7 @@ pytestmark = pytest.mark.filterwarnings(
 
 @pytest.fixture(autouse=True)
 def small_stills(monkeypatch):
-    monkeypatch.setattr("motes.export.files.NOTEBOOK_SIZE", (240, 180))
+    monkeypatch.setattr("motes.export.outputs.NOTEBOOK_SIZE", (240, 180))
 
 
 def table():

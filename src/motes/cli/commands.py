@@ -80,11 +80,11 @@ def render(
     """Draw a data file or a scene."""
     from motes.cli.inputs import open_plot
     from motes.errors import notice
-    from motes.export.files import export
+    from motes.export.outputs import export
     from motes.export.request import ExportRequest
     from motes.figure.figure import export_on
     from motes.output import expanded
-    from motes.parallel.executor import connect
+    from motes.parallel.dask_executor import connect
 
     given = read_words(words)
     saving = {name: given.pop(name) for name, _, _ in declarations(SaveOptions) if name in given}

@@ -7,13 +7,13 @@ from weakref import WeakKeyDictionary
 
 from motes.checks import Array
 from motes.errors import MotesError, notice
-from motes.layout.feather import feathered
-from motes.layout.marks import Canvas, MarkGroup, draw_groups
-from motes.layout.page import PageLayout, keys_for
-from motes.layout.picture import Picture, panel_guides
-from motes.layout.size import PageSize
-from motes.layout.text import for_matplotlib
-from motes.layout.theme import Theme
+from motes.page.ink import Canvas, InkGroup, draw_groups
+from motes.page.page_layout import PageLayout, keys_for
+from motes.page.panel_picture import Picture, panel_guides
+from motes.page.size import PageSize
+from motes.page.theme import Theme
+from motes.page.typesetting import for_matplotlib
+from motes.page.vignette import feathered
 from motes.plot import mathtext
 from motes.plot.legend import (
     LARGEST_DISC,
@@ -91,8 +91,8 @@ def _decorate(ax: Any, plot: Plot, size: tuple[int, int]) -> None:
     _legend(ax, listed, page.legend == "bottom", picture.magnification(plot))
     bar = picture.scale_bar(plot).moved(0, -1.6 * picture.theme.body_size)
     axes = replace(picture.axes(plot, panel_guides(plot.panels[0]), clipped=False), clip=None)
-    for zorder, groups in ((-1, [axes]), (1, [bar, names or MarkGroup()])):
-        if any(group.marks for group in groups):
+    for zorder, groups in ((-1, [axes]), (1, [bar, names or InkGroup()])):
+        if any(group.inks for group in groups):
             inset = ax.inset_axes((0, 0, 1, 1), zorder=zorder)
             draw_groups(Canvas.on(inset, picture.rect.size, 1), groups)
 

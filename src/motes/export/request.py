@@ -10,9 +10,9 @@ from motes import checks
 from motes.errors import MotesError
 from motes.export.save_options import SaveOptions
 from motes.images import IMAGE_SUFFIXES
-from motes.layout.size import PageSize
 from motes.movie.plan import VIDEO_SUFFIXES, MoviePlan, check_numbered, is_numbered
 from motes.output import PathLike, check_writable, file_name
+from motes.page.size import PageSize
 from motes.scene.settings import RenderOptions
 
 VECTOR_SUFFIXES = (".pdf", ".svg")

@@ -10,16 +10,16 @@ from motes import checks
 from motes.checks import Array
 from motes.errors import each_notice_once, notice
 from motes.executor import LOCAL, Executor
-from motes.export.files import export, preview
-from motes.export.frames import render_pictures
 from motes.export.matplotlib_axes import draw_into, project_into
+from motes.export.outputs import export, preview
 from motes.export.request import ExportRequest
 from motes.export.save_options import SaveOptions
+from motes.export.tiling import render_pictures
 from motes.figure.signature import method_taking
 from motes.images import encode_png
-from motes.layout.page import PageLayout
-from motes.layout.size import PageSize
 from motes.output import PathLike
+from motes.page.page_layout import PageLayout
+from motes.page.size import PageSize
 from motes.plot.arguments import as_aim, as_camera, as_light
 from motes.plot.plot import Plot
 from motes.scene import Camera, Frame, Light, Scene, model
@@ -208,7 +208,7 @@ def link_of(figure: Figure) -> "FigureLink":
 def executor_of(client: Any) -> Executor | None:
     if client is None:
         return None
-    from motes.parallel.executor import DaskExecutor
+    from motes.parallel.dask_executor import DaskExecutor
     from motes.parallel.workers import check_is_client
 
     check_is_client(client)

@@ -76,7 +76,7 @@ def _figures(function: str, figures: Any) -> list[Figure]:
 
 def source_of(data: object, executor: Executor | None = None) -> Source:
     if hasattr(type(data), "to_delayed"):
-        from motes.parallel.frames import DaskSource
+        from motes.parallel.dask_source import DaskSource
 
         return DaskSource(data, executor)
     data = as_one_source(data)

@@ -11,13 +11,13 @@ from motes import progress
 from motes.checks import Array
 from motes.errors import notice
 from motes.executor import LOCAL, Executor
-from motes.layout.page import PageLayout
-from motes.layout.size import PageSize
-from motes.movie.frames import FrameRenderer, FrameState, PanelRenderer
+from motes.movie.frame_renderer import FrameRenderer, FrameState, PanelRenderer
 from motes.movie.plan import MoviePlan, is_numbered
 from motes.movie.sequence import PngSequence
 from motes.movie.timeline import Timeline
 from motes.movie.video import check_size, write_video
+from motes.page.page_layout import PageLayout
+from motes.page.size import PageSize
 from motes.plot.plot import Plot
 from motes.renderers.choice import choose_renderer
 from motes.scene import Frame, Shapes, Stats

@@ -86,10 +86,6 @@ class DataLayer(_Adjustable):
         settled = replace(self.adjustments, color=None, filters=())
         return replace(self, cloud=cloud, fitted=style, adjustments=settled)
 
-    def colored_by(self, column: str | None) -> "DataLayer":
-        """With that one adjustment, and no other."""
-        return self.adjusted(Adjustments(color=column))
-
     def partitions(self, number: int) -> "LayerPartitions | None":
         """`number` is the layer's place in its panel."""
         return None if self.cloud.in_memory else LayerPartitions(self.cloud, self.style, number)

@@ -12,7 +12,7 @@ from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.query import Query
 from motes.data.roster import row_count
-from motes.data.trajectory import TrajectorySource
+from motes.data.sources.trajectory import TrajectorySource
 from motes.data.values import distinct, label_codes, ordered_labels
 from motes.errors import MotesError, without_notices
 from motes.plot import mathtext

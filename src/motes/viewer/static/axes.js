@@ -1,5 +1,5 @@
 // @ts-check
-// A grid on the far walls of the data's box, with ticks along its outline, as in motes.layout.axes.
+// A grid on the far walls of the data's box, with ticks along its outline, as in motes.page.box_axes.
 
 import { axes, isParallel } from "./camera.js";
 import { overlap, rectRound } from "./drawing.js";

@@ -6,7 +6,7 @@ import numpy as np
 
 from motes.checks import Array
 from motes.errors import MotesError
-from motes.layout.arrange import grid_shape
+from motes.page.arrange import grid_shape
 from motes.plot.plot import Plot
 from motes.scene import Frame, Stats
 from motes.scene.memory import FRAME_BYTES, memory_for

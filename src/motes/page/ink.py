@@ -1,4 +1,4 @@
-"""Text, lines and patches, and how matplotlib draws them."""
+"""TextLine, lines and patches, and how matplotlib draws them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from motes.checks import Array, Vector
-from motes.layout.text import for_matplotlib, text_width
+from motes.page.typesetting import for_matplotlib, text_width
 
 _SILHOUETTE_CELLS = 220
 
@@ -67,7 +67,7 @@ class Canvas:
 
 
 @dataclass(frozen=True)
-class Text:
+class TextLine:
     """One line, whose middle is at the height `y`."""
 
     x: float
@@ -221,28 +221,28 @@ class Silhouette:
         canvas.ax.contourf(self.density, [0.5, 1e9], extent=(left, right, top, bottom), **look)
 
 
-Mark = Text | Strokes | Swatch | Plate | Bar | Silhouette
+Ink = TextLine | Strokes | Swatch | Plate | Bar | Silhouette
 
 
 @dataclass(frozen=True)
-class MarkGroup:
+class InkGroup:
     """Marks that belong together, with their top left at `origin`. Lines stop at `clip`."""
 
-    marks: tuple[Mark, ...] = ()
+    inks: tuple[Ink, ...] = ()
     width: float = 0.0
     height: float = 0.0
     origin: tuple[float, float] = (0.0, 0.0)
     clip: Rect | None = None
 
-    def moved(self, x: float, y: float) -> "MarkGroup":
+    def moved(self, x: float, y: float) -> "InkGroup":
         return replace(self, origin=(self.origin[0] + x, self.origin[1] + y))
 
 
-def draw_groups(canvas: Canvas, groups: Iterable[MarkGroup], zorder: int = 0) -> None:
+def draw_groups(canvas: Canvas, groups: Iterable[InkGroup], zorder: int = 0) -> None:
     for group in groups:
         placed = replace(canvas, origin=group.origin, zorder=zorder, clip=group.clip)
-        for mark in group.marks:
-            mark.draw(placed)
+        for ink in group.inks:
+            ink.draw(placed)
 
 
 def draw_image(canvas: Canvas, image: Array, rect: Rect) -> None:

@@ -1,4 +1,4 @@
-"""Groups of marks as pixels, or as a PDF or an SVG."""
+"""Groups of inks as pixels, or as a PDF or an SVG."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from motes.checks import Array, Vector
-from motes.layout.marks import Canvas, MarkGroup, draw_groups
-from motes.layout.size import PageSize
-from motes.layout.vector import vector_file
+from motes.page.ink import Canvas, InkGroup, draw_groups
+from motes.page.size import PageSize
+from motes.page.vector_files import vector_file
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,12 +18,12 @@ class Sheet:
     """With no `background` it is clear."""
 
     size: PageSize
-    groups: tuple[MarkGroup, ...] = ()
+    groups: tuple[InkGroup, ...] = ()
     background: Vector | None = None
 
     @property
     def is_empty(self) -> bool:
-        return not any(group.marks for group in self.groups)
+        return not any(group.inks for group in self.groups)
 
     @cached_property
     def pixels(self) -> Array:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from motes.checks import Array
-from motes.layout.marks import Rect
+from motes.page.ink import Rect
 
 # In text sizes: a cell of the grids, and the gap between two labels.
 _CELL, GAP = 0.25, 0.15

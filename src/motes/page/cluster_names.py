@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from motes.checks import Array
-from motes.layout.marks import Mark, Plate, Rect, Strokes, Text
-from motes.layout.placing import Placer, Wish
-from motes.layout.text import LINE_HEIGHT, widest, wrapped
-from motes.layout.theme import Theme
+from motes.page.ink import Ink, Plate, Rect, Strokes, TextLine
+from motes.page.placing import Placer, Wish
+from motes.page.theme import Theme
+from motes.page.typesetting import LINE_HEIGHT, widest, wrapped
 from motes.plot.anchors import Anchor
 from motes.plot.legend import Entry
 from motes.scene.geometry import even_sample
@@ -27,7 +27,7 @@ def lay_out_names(
     room: Rect,
     theme: Theme,
     size: float,
-) -> list[Mark] | None:
+) -> list[Ink] | None:
     """`project` takes world points to layout units. None if there is no room for all the names.
 
     Each name in turn takes the free place that is near its cluster and hides little.
@@ -47,24 +47,24 @@ def lay_out_names(
     placer = Placer(room, size)
     placer.spare(project(np.vstack(samples)), costs)
     spots = project(np.array([anchor.point for anchor in anchors]))
-    leaders, marks = [], []
+    leaders, inks = [], []
     for anchor, spot, rows, extent in zip(anchors, spots, lines, extents, strict=True):
         if (offset := placer.place(Wish(spot[None], extent, None, max(room.size)))) is None:
             return None
         plate = Rect.round(*spot + offset, *extent)
         if np.hypot(*((nearest := spot.clip(plate[:2], plate[2:])) - spot)) > 0.1:
             leaders.append([spot, nearest])
-        marks += _name(anchor.entry, rows, plate, theme, size)
-    return [Strokes(np.reshape(leaders, (-1, 2, 2)), theme.text, 0.5), *marks]
+        inks += _name(anchor.entry, rows, plate, theme, size)
+    return [Strokes(np.reshape(leaders, (-1, 2, 2)), theme.text, 0.5), *inks]
 
 
-def _name(entry: Entry, rows: list[str], plate: Rect, theme: Theme, size: float) -> list[Mark]:
+def _name(entry: Entry, rows: list[str], plate: Rect, theme: Theme, size: float) -> list[Ink]:
     """Its colour is a stripe down its left edge, for a disc would pass for a point."""
     left, middle = plate.left + _PAD * size, plate.top + (LINE_HEIGHT + 0.1) * size / 2
     x = plate.left + _STRIPE * size / 2
     ends = np.array([[(x, plate.top), (x, plate.bottom)]])
     lines = (
-        Text(left + _INDENT * size, middle + row * LINE_HEIGHT * size, text, size, theme.text)
+        TextLine(left + _INDENT * size, middle + row * LINE_HEIGHT * size, text, size, theme.text)
         for row, text in enumerate(rows)
     )
     return [Plate(plate, theme.paper), Strokes(ends, entry.color, _STRIPE * size, "butt"), *lines]

@@ -8,7 +8,7 @@ from motes.data.query import Query
 from motes.data.sources.source import PartitionedSource, Source
 from motes.errors import MotesError
 from motes.executor import Executor
-from motes.parallel.executor import DaskExecutor, GraphExecutor
+from motes.parallel.dask_executor import DaskExecutor, GraphExecutor
 from motes.parallel.workers import default_client
 
 

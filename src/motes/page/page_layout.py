@@ -9,12 +9,12 @@ import numpy as np
 from motes.checks import Array
 from motes.errors import notice, without_notices
 from motes.images import lay_over
-from motes.layout.arrange import Arrangement, Arranger
-from motes.layout.feather import feathered
-from motes.layout.marks import Canvas, MarkGroup, Rect, draw_groups, draw_image
-from motes.layout.sheet import Sheet
-from motes.layout.size import PageSize
-from motes.layout.theme import Theme
+from motes.page.arrange import Arrangement, Arranger
+from motes.page.ink import Canvas, InkGroup, Rect, draw_groups, draw_image
+from motes.page.sheet import Sheet
+from motes.page.size import PageSize
+from motes.page.theme import Theme
+from motes.page.vignette import feathered
 from motes.plot.legend import CategoryKey, Key, SizeKey, shared_keys
 from motes.plot.plot import Plot
 from motes.scene import Camera, Frame
@@ -74,7 +74,7 @@ class PageLayout:
         last_row = next(place for place in places if place[1] == places[-1][1])
         over = [picture.scale_bar(plot).moved(*last_row), picture.caption(plot).moved(*places[0])]
         for panel, place in zip(plot.panels, places, strict=True) if self.has_names else ():
-            over.append((picture.names(plot, panel) or MarkGroup()).moved(*place))
+            over.append((picture.names(plot, panel) or InkGroup()).moved(*place))
         return replace(
             self, under=under, over=Sheet(under.size, tuple(over)), camera=plot.view.camera
         )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from motes.checks import Vector
-from motes.layout.size import BODY_SIZE, PageSize
+from motes.page.size import BODY_SIZE, PageSize
 from motes.plot import studio
 
 # Text sizes for a legend to try, each with the share of the page's width that it may then take.

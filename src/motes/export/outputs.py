@@ -5,9 +5,9 @@ from motes.errors import notice
 from motes.executor import LOCAL, Executor
 from motes.export.request import VECTOR_SUFFIXES, ExportRequest
 from motes.images import save_image
-from motes.layout.page import PageLayout, decorations
-from motes.layout.size import PageSize
 from motes.output import replacing
+from motes.page.page_layout import PageLayout, decorations
+from motes.page.size import PageSize
 from motes.plot.plot import Plot
 from motes.scene import Frame
 from motes.scene.file import save_scene

@@ -11,12 +11,12 @@ import numpy as np
 
 from motes.checks import Array
 from motes.errors import notice
-from motes.layout.keys import KeyRoom
-from motes.layout.marks import MarkGroup, Rect, Text
-from motes.layout.picture import SCALE_BAR_HEIGHT, Picture
-from motes.layout.size import LEAST_PAGE, PageSize
-from motes.layout.text import LINE_HEIGHT, wrapped
-from motes.layout.theme import Theme
+from motes.page.ink import InkGroup, Rect, TextLine
+from motes.page.key_layout import KeyRoom
+from motes.page.panel_picture import SCALE_BAR_HEIGHT, Picture
+from motes.page.size import LEAST_PAGE, PageSize
+from motes.page.theme import Theme
+from motes.page.typesetting import LINE_HEIGHT, wrapped
 from motes.plot.legend import Key
 from motes.plot.plot import Plot
 
@@ -29,7 +29,7 @@ class Arrangement(NamedTuple):
 
     picture: Picture
     corners: tuple[tuple[int, int], ...]
-    groups: tuple[MarkGroup, ...]
+    groups: tuple[InkGroup, ...]
 
 
 def panel_aspect(plot: Plot) -> float:
@@ -75,7 +75,7 @@ class Arranger:
     def _below(self) -> bool:
         return self.plot.page.legend == "bottom"
 
-    def _shared_keys(self, area: Rect) -> tuple[list[MarkGroup], Rect]:
+    def _shared_keys(self, area: Rect) -> tuple[list[InkGroup], Rect]:
         """The keys, and the area that they leave."""
         margin, (width, height) = self.theme.margin, area.size
         if not (self._below or self.theme.print):
@@ -177,15 +177,16 @@ def _shrunk_to_fit(plot: Plot, slot: Array, at_share: Callable[[float], Picture]
     return with_margins(shares[max(bisect(shares, False, key=overflows) - 1, 0)])
 
 
-def _title(title: str, theme: Theme, size: float, width: float, height: float) -> MarkGroup:
+def _title(title: str, theme: Theme, size: float, width: float, height: float) -> InkGroup:
     """Its lines are centred on x = 0. A long one shrinks to fit the `height`."""
     if not title:
-        return MarkGroup()
+        return InkGroup()
     width = max(width - 2 * theme.margin, size)
     while len(lines := wrapped(title, size, width)) * LINE_HEIGHT * size > height and size > 1:
         size *= 0.85
     step = LINE_HEIGHT * size
-    marks = (
-        Text(0, (row + 0.5) * step, n, size, theme.text, "center") for row, n in enumerate(lines)
+    inks = (
+        TextLine(0, (row + 0.5) * step, n, size, theme.text, "center")
+        for row, n in enumerate(lines)
     )
-    return MarkGroup(tuple(marks), width, len(lines) * step)
+    return InkGroup(tuple(inks), width, len(lines) * step)

@@ -9,9 +9,9 @@ import numpy as np
 
 from motes.checks import Vector
 from motes.errors import notice
-from motes.layout.marks import Bar, Mark, MarkGroup, Rect, Strokes, Swatch, Text
-from motes.layout.text import LINE_HEIGHT, widest, wrapped
-from motes.layout.theme import Theme
+from motes.page.ink import Bar, Ink, InkGroup, Rect, Strokes, Swatch, TextLine
+from motes.page.theme import Theme
+from motes.page.typesetting import LINE_HEIGHT, widest, wrapped
 from motes.plot.legend import (
     LARGEST_DISC,
     MOST_ENTRIES,
@@ -43,7 +43,7 @@ class KeyRoom:
     below: bool
     magnification: float
 
-    def lay_out(self, keys: Sequence[Key]) -> tuple[list[MarkGroup], float, float]:
+    def lay_out(self, keys: Sequence[Key]) -> tuple[list[InkGroup], float, float]:
         """The groups, with the width and the height of them all."""
         fixed = {n: self._size_key(key) for n, key in enumerate(keys) if isinstance(key, SizeKey)}
         room = self.height * _MOST_BELOW if self.below else self.height
@@ -55,14 +55,14 @@ class KeyRoom:
             is_bar = isinstance(key, ColorBar)
             fixed[number] = self._color_bar(key, share) if is_bar else self._legend(key, share)  # type: ignore[arg-type]
             room -= fixed[number].height + self._gap
-        return self._arranged([group for _, group in sorted(fixed.items()) if group.marks])
+        return self._arranged([group for _, group in sorted(fixed.items()) if group.inks])
 
     @property
     def _gap(self) -> float:
         return 1.2 * self.theme.body_size
 
-    def _arranged(self, groups: list[MarkGroup]) -> tuple[list[MarkGroup], float, float]:
-        placed, x, y, right, bottom = list[MarkGroup](), 0.0, 0.0, 0.0, 0.0
+    def _arranged(self, groups: list[InkGroup]) -> tuple[list[InkGroup], float, float]:
+        placed, x, y, right, bottom = list[InkGroup](), 0.0, 0.0, 0.0, 0.0
         for group in groups:
             if placed and (not self.below or x + group.width > self.width):
                 x, y = 0.0, bottom + self._gap / (1 + self.below)
@@ -71,34 +71,36 @@ class KeyRoom:
             x += group.width + 2 * self._gap
         return placed, right, bottom
 
-    def _heading(self, title: str, size: float, width: float) -> MarkGroup:
+    def _heading(self, title: str, size: float, width: float) -> InkGroup:
         width = self.width if self.below else max(width, 9.5 * size)
         lines, step = wrapped(title, size, width, bold=True) if title else [], LINE_HEIGHT * size
-        marks = tuple(
-            Text(0, (row + 0.5) * step, line, size, self.theme.text, bold=True)
+        inks = tuple(
+            TextLine(0, (row + 0.5) * step, line, size, self.theme.text, bold=True)
             for row, line in enumerate(lines)
         )
-        return MarkGroup(
-            marks, widest(lines, size, True), len(lines) * step + 0.45 * size * bool(lines)
+        return InkGroup(
+            inks, widest(lines, size, True), len(lines) * step + 0.45 * size * bool(lines)
         )
 
-    def _size_key(self, key: SizeKey) -> MarkGroup:
+    def _size_key(self, key: SizeKey) -> InkGroup:
         theme, size = self.theme, self.theme.body_size
         largest = LARGEST_DISC if key.radius is None else key.radius * self.magnification
         largest = min(largest, 0.06 * min(self.width, self.height))
         heading = self._heading(key.title, theme.heading_size, 0.2 * self.width)
-        marks, x, y, right = list(heading.marks), 0.0, heading.height, heading.width
+        inks, x, y, right = list(heading.inks), 0.0, heading.height, heading.width
         for label, disc in key.discs:
             radius = disc / LARGEST_DISC * largest
             column = radius if self.below else largest
             half = max((largest if self.below else radius) + 1.5, LINE_HEIGHT * size / 2)
-            marks.append(Swatch(x + column, y + half, radius, SIZE_COLOR, SIZE_COLOR))
-            marks.append(text := Text(x + 2 * column + size / 2, y + half, label, size, theme.text))
+            inks.append(Swatch(x + column, y + half, radius, SIZE_COLOR, SIZE_COLOR))
+            inks.append(
+                text := TextLine(x + 2 * column + size / 2, y + half, label, size, theme.text)
+            )
             right, bottom = max(right, text.bounds.right), y + 2 * half
             x, y = (text.bounds.right + size, y) if self.below else (x, bottom)
-        return MarkGroup(tuple(marks), right, bottom)
+        return InkGroup(tuple(inks), right, bottom)
 
-    def _legend(self, key: CategoryKey, height: float) -> MarkGroup:
+    def _legend(self, key: CategoryKey, height: float) -> InkGroup:
         """With the largest text that fits. If none does, the last entries are left out."""
         listed: Listed = [(entry.label, entry.color) for entry in key.entries]
         shown = listed[:MOST_ENTRIES]
@@ -114,12 +116,12 @@ class KeyRoom:
                     return group
             if not shown:
                 notice("The legend does not fit in a picture of this shape.")
-                return MarkGroup()
+                return InkGroup()
             shown = shown[: len(shown) * 4 // 5]
 
     def _columns(
         self, title: str, listed: Listed, size: float, width: float, height: float
-    ) -> MarkGroup | None:
+    ) -> InkGroup | None:
         """In the fewest columns, or below a picture, the fewest rows. None if there is no room."""
         heading, row = self._heading(title, size, width), (LINE_HEIGHT + _LEADING) * size
         room = height - heading.height
@@ -128,11 +130,11 @@ class KeyRoom:
         return next(filter(None, found), None)
 
     def _entries(
-        self, heading: MarkGroup, listed: Listed, size: float, width: float, room: float
-    ) -> MarkGroup | None:
+        self, heading: InkGroup, listed: Listed, size: float, width: float, room: float
+    ) -> InkGroup | None:
         step, theme = LINE_HEIGHT * size, self.theme
         if room < step or not listed:
-            return None if listed else MarkGroup()
+            return None if listed else InkGroup()
         fewest = math.ceil(len(listed) * (step + _LEADING * size) / room)
         if fewest * (_INDENT + _GUTTER) * size > width:
             return None
@@ -147,25 +149,27 @@ class KeyRoom:
         heights = [len(lines) * step + _LEADING * size for lines in labels]
         level = room - 1e-3 if self.below else sum(heights) / math.ceil(sum(heights) / room)
 
-        marks, x, y, right, bottom = list(heading.marks), 0.0, 0.0, 0.0, 0.0
+        inks, x, y, right, bottom = list(heading.inks), 0.0, 0.0, 0.0, 0.0
         for lines, tall, (_, color) in zip(labels, heights, listed, strict=True):
             if y > 0 and (y >= level - 1e-6 or y + tall > room):
                 x, y = right + _GUTTER * size, 0.0
             middle = heading.height + y + step / 2
             if color is not None:
-                marks.append(Swatch(x + _SWATCH * size, middle, _SWATCH * size, color, theme.faint))
+                inks.append(Swatch(x + _SWATCH * size, middle, _SWATCH * size, color, theme.faint))
             for row, line in enumerate(lines):
-                marks.append(Text(x + _INDENT * size, middle + row * step, line, size, theme.text))
+                inks.append(
+                    TextLine(x + _INDENT * size, middle + row * step, line, size, theme.text)
+                )
             y += tall
             right, bottom = max(right, x + _INDENT * size + widest(lines, size)), max(bottom, y)
         fits = right <= width + 1e-6 and bottom <= room
         return (
-            MarkGroup(tuple(marks), max(right, heading.width), heading.height + bottom)
+            InkGroup(tuple(inks), max(right, heading.width), heading.height + bottom)
             if fits
             else None
         )
 
-    def _color_bar(self, key: ColorBar, height: float) -> MarkGroup:
+    def _color_bar(self, key: ColorBar, height: float) -> InkGroup:
         theme, size = self.theme, self.theme.body_size
         heading, thickness = (
             self._heading(key.title, theme.heading_size, 0.2 * self.width),
@@ -177,24 +181,24 @@ class KeyRoom:
         else:
             length = max(min(0.5 * self.height, height - heading.height - 4 * size, 200), size)
             bar = Rect(0, heading.height + size, thickness, heading.height + size + length)
-        marks: list[Mark] = [
-            *heading.marks,
+        inks: list[Ink] = [
+            *heading.inks,
             Bar(bar, key.ramp.colors, key.ramp.tips, key.ramp.clipped, self.below),
         ]
-        marks += self._bar_ticks(key, bar)
+        inks += self._bar_ticks(key, bar)
         x, y = (
             (bar.right + 2.2 * size, bar.top + thickness / 2)
             if self.below
             else (thickness / 2, bar.bottom + 2 * size)
         )
         for entry in key.entries:
-            marks.append(Swatch(x, y, _SWATCH * size, entry.color, theme.faint))
-            marks.append(Text(x + thickness / 2 + 0.55 * size, y, entry.label, size, theme.text))
-        boxes = [bar.grown(0.7 * thickness), *(m.bounds for m in marks if isinstance(m, Text))]
+            inks.append(Swatch(x, y, _SWATCH * size, entry.color, theme.faint))
+            inks.append(TextLine(x + thickness / 2 + 0.55 * size, y, entry.label, size, theme.text))
+        boxes = [bar.grown(0.7 * thickness), *(m.bounds for m in inks if isinstance(m, TextLine))]
         right, bottom = np.max(boxes, axis=0)[2:]
-        return MarkGroup(tuple(marks), right, bottom)
+        return InkGroup(tuple(inks), right, bottom)
 
-    def _bar_ticks(self, key: ColorBar, bar: Rect) -> list[Mark]:
+    def _bar_ticks(self, key: ColorBar, bar: Rect) -> list[Ink]:
         size, ink = self.theme.body_size, self.theme.text
         for most in range(6, 0, -1):
             shares, names = key.ticks(most)
@@ -205,7 +209,7 @@ class KeyRoom:
                 spots = [(bar.right, bar.bottom - share * bar.size[1]) for share in shares]
                 offsets, align = np.array([(0.3, 0), (0.55, 0)]) * size, "left"
             places = zip(np.reshape(spots, (-1, 2)) + offsets[1], names, strict=True)
-            labels = [Text(x, y, name, size, ink, align) for (x, y), name in places]
+            labels = [TextLine(x, y, name, size, ink, align) for (x, y), name in places]
             if not any(a.bounds.grown(0.3 * size).overlaps(b.bounds) for a, b in pairwise(labels)):
                 break
         else:

@@ -7,9 +7,9 @@ from itertools import pairwise, product
 import numpy as np
 
 from motes.checks import Array
-from motes.layout.marks import Mark, Rect, Strokes, Text
-from motes.layout.text import LINE_HEIGHT, text_width, wrapped
-from motes.layout.theme import Theme
+from motes.page.ink import Ink, Rect, Strokes, TextLine
+from motes.page.theme import Theme
+from motes.page.typesetting import LINE_HEIGHT, text_width, wrapped
 from motes.plot.guides import AxisGuide
 from motes.scene import Camera
 from motes.text import printable
@@ -24,24 +24,24 @@ Projection = Callable[[Array], Array]
 
 def lay_out_axes(
     box: Array, guides: Sequence[AxisGuide], camera: Camera, project: Projection, theme: Theme
-) -> list[Mark]:
+) -> list[Ink]:
     """`project` takes world points to layout units. Edges behind the camera are left out."""
     eye = camera.position - box.mean(axis=0)
     facing = -camera.axes[2] if camera.projection == "orthographic" else eye
     far = np.where(facing > 0, box[0], box[1])
-    marks: list[Mark] = []
+    inks: list[Ink] = []
     walls, taken = [], list[Rect]()
     for axis, guide in reversed(list(enumerate(guides))):  # at a corner, the upright one wins
         values = np.empty(0)
         if edge := _outer_edge(box, axis, camera, project, theme):
             values, labels = edge.ticks(guide)
-            marks += edge.marks(values, labels, guide.name, taken)
+            inks += edge.inks(values, labels, guide.name, taken)
         for value, across in product([*values, *box[:, axis]], set(range(len(guides))) - {axis}):
             ends = np.array([far, far])
             ends[:, axis], ends[:, across] = value, box[:, across]
             walls.append(project(ends))
     segments = np.array(walls)
-    return [Strokes(segments[np.isfinite(segments).all(axis=(1, 2))], theme.faint, 0.5), *marks]
+    return [Strokes(segments[np.isfinite(segments).all(axis=(1, 2))], theme.faint, 0.5), *inks]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,7 @@ class _Edge:
     project: Projection
     theme: Theme
 
-    def ticks(self, guide: AxisGuide) -> tuple[Array, list[Text]]:
+    def ticks(self, guide: AxisGuide) -> tuple[Array, list[TextLine]]:
         """As many as have room. Categories would rather stand on end than be left out."""
         length, size = float(np.hypot(*self._along)), self.theme.tick_size
         is_level = abs(self.outward[1]) > 0.9
@@ -71,14 +71,16 @@ class _Edge:
                 break
         return values, labels
 
-    def marks(self, values: Array, labels: list[Text], name: str, taken: list[Rect]) -> list[Mark]:
+    def inks(
+        self, values: Array, labels: list[TextLine], name: str, taken: list[Rect]
+    ) -> list[Ink]:
         """Labels that would touch what is `taken` are left out, and the others are added to it."""
         spots, seen, theme = self._spots(values), self.project(self.ends), self.theme
         ticks = np.stack([spots, spots + _TICK * self.outward], axis=1)
-        marks: list[Mark] = [Strokes(np.vstack([[seen], ticks]), theme.text, 0.6)]
+        inks: list[Ink] = [Strokes(np.vstack([[seen], ticks]), theme.text, 0.6)]
         for label in labels:
             if not any(_crowd(label.bounds, other, theme.tick_size) for other in taken):
-                marks.append(label)
+                inks.append(label)
                 taken.append(label.bounds)
         depth = max((np.abs(self.outward) @ label.bounds.size for label in labels), default=0)
         size = theme.heading_size
@@ -88,10 +90,10 @@ class _Edge:
         for row, line in enumerate(lines if self.outward @ down > 0 else lines[::-1]):
             offset = _TICK + 2 + depth + (0.9 + row * LINE_HEIGHT) * size
             x, y = seen.mean(axis=0) + offset * self.outward
-            marks.append(
-                Text(x, y, line, size, theme.text, "center", angle=slope * (len(name) > 2))
+            inks.append(
+                TextLine(x, y, line, size, theme.text, "center", angle=slope * (len(name) > 2))
             )
-        return marks
+        return inks
 
     @property
     def _along(self) -> Array:
@@ -102,14 +104,14 @@ class _Edge:
         points[:, self.axis] = values
         return self.project(points)
 
-    def _label(self, spot: Array, name: str, angle: float) -> Text:
+    def _label(self, spot: Array, name: str, angle: float) -> TextLine:
         """The nearer its edge is to upright, the more a label hangs from its end."""
         size = self.theme.tick_size
         text, *rest = wrapped(name, size, _LONGEST_LABEL * size)
         text = f"{printable(name)[: len(text) + 3]}\N{HORIZONTAL ELLIPSIS}" if rest else text
         half = np.array([text_width(text, size), size])[:: -1 if angle else 1] / 2
         x, y = spot + (_TICK + 2) * self.outward + half * (1.6 * self.outward).clip(-1, 1)
-        return Text(x, y, text, size, self.theme.text, "center", angle=angle)
+        return TextLine(x, y, text, size, self.theme.text, "center", angle=angle)
 
 
 def _crowd(one: Rect, other: Rect, size: float) -> bool:
