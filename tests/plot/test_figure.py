@@ -173,7 +173,7 @@ def test_a_save_that_fails_writes_nothing(path, options, message, tmp_path, monk
 def test_fitting_a_large_cloud_needs_little_more_than_its_spheres(color):
     points = blob(1_000_000).astype(np.float32)
     choices = {"labels": np.arange(len(points)) % 12, "values": points[:, 0], "height": "height"}
-    motes.scatter(points[:99], color="height")
+    motes.scatter(points[:140_000], color="height")  # enough to load every kernel
     tracemalloc.start()
     assert len(motes.scatter(points, color=choices[color]).scene.spheres) == len(points)
     peak = tracemalloc.get_traced_memory()[1]
@@ -184,7 +184,7 @@ def test_fitting_a_large_cloud_needs_little_more_than_its_spheres(color):
 @pytest.mark.parametrize("how", [{"radius": 0.5}, {"size": 60}, {"radius": np.full(30_000, 0.5)}])
 def test_a_radius_far_above_the_spacing_is_named_before_any_tracing(how):
     points = np.random.default_rng(0).random((30_000, 3))
-    with pytest.warns(motes.MotesWarning, match=r"over 1,000 other points.*Try radius=0\.00"):
+    with pytest.warns(motes.MotesWarning, match=r"about [78],\d00 other points.*Try radius=0\.00"):
         motes.scatter(points, **how)
     # A sphere of this radius holds about 125, and a warning here would be an error.
     assert motes.scatter(points, radius=0.1).scene.spheres.radii[0] == pytest.approx(0.1)

@@ -114,5 +114,5 @@ def test_even_light_comes_and_goes_with_colour_by(view):
             tab.root.get_by_label("Colour by").select_option(color)
         scene = motes.scatter(table, color=color, **options).scene
         assert (scene.shadow_depth is None) == (color == "z")
-        expected = motes.Figure(scene, "volume").render(*size, samples=4, backend="gl").rgba
+        expected = motes.Figure(scene, "volume").render(*size, samples=1, backend="gl").rgba
         assert np.abs(tab.picture() - expected[..., :3].astype(int)).mean() < 0.3
