@@ -7,6 +7,7 @@ has_library() { PATH="$PATH:/sbin" ldconfig -p 2>/dev/null | grep -q "$1"; }
 
 missing=""
 has_program chromium || missing="$missing chromium"
+has_program firefox-esr || has_program firefox || missing="$missing firefox-esr"
 has_program pdftotext || missing="$missing poppler-utils"
 has_program npm || missing="$missing nodejs npm"
 for library in libEGL.so.1 libEGL_mesa libGL.so.1 libOpenGL.so.0; do

@@ -22,9 +22,9 @@ def until(condition):
     return result
 
 
-def complaints(page):
+def complaints(page, found=None):
     """A list that fills with the page's errors. WebGL reports its own as warnings."""
-    found = []
+    found = [] if found is None else found
 
     def note(message):
         if message.type == "error" or "INVALID_" in message.text:
@@ -108,6 +108,35 @@ class Tab:
         if release:
             self.page.mouse.up(button=button)
             self.leave()
+
+    def outline(self, corners, shift=False):
+        """Drag through these places."""
+        if shift:
+            self.page.keyboard.down("Shift")
+        self.point(*corners[0])
+        self.page.mouse.down()
+        for corner in corners[1:]:
+            self.point(*corner)
+        self.page.mouse.up()
+        if shift:
+            self.page.keyboard.up("Shift")
+
+    def slider(self, name):
+        return self.root.get_by_role("slider", name=name, exact=True)
+
+    def download(self, button):
+        with self.page.expect_download() as download:
+            self.press(button)
+        return download.value
+
+    def notice(self):
+        return self.root.get_by_role("status").last.text_content()
+
+    def counts(self):
+        """The count in the heading, and that of each entry of the legend."""
+        total = self.root.locator(".motes-header span").text_content()
+        parts = (self.root.locator(f".motes-{name}") for name in ("label", "count"))
+        return total, dict(zip(*(part.all_text_contents() for part in parts), strict=False))
 
     def leave(self):
         self.point(self.size[0] + 5, 5)

@@ -1,7 +1,8 @@
 from contextlib import ExitStack, closing
 
+import chromium
+import firefox
 import pytest
-from chromium import launch
 from playwright.sync_api import sync_playwright
 from viewer.browsing import PANEL, PATIENCE, Tab, complaints
 from viewer.jupyter import open_notebook
@@ -10,43 +11,64 @@ from motes.figure.figure import link_of
 from motes.viewer.server import Server
 
 
+@pytest.fixture(scope="module")
+def browser_name():
+    """A module of tests on the offline file overrides this, to run in "firefox" too."""
+    return "chromium"
+
+
 # Not for the session: a thread can run one Playwright at a time, and other tests start their own.
 @pytest.fixture(scope="module")
-def page():
+def page(browser_name):
     """Shared, since a new tab costs more than most tests do."""
-    with sync_playwright() as playwright, closing(launch(playwright)) as chromium:
-        page = chromium.new_page(has_touch=True, permissions=["clipboard-read", "clipboard-write"])
-        page.set_default_timeout(1000 * PATIENCE)
-        yield page
+    launch, features = {
+        "chromium": (
+            chromium.launch,
+            {"has_touch": True, "permissions": ["clipboard-read", "clipboard-write"]},
+        ),
+        "firefox": (firefox.launch, {}),
+    }[browser_name]
+    with sync_playwright() as playwright, closing(launch(playwright)) as browser:
+        context = browser.new_context(**features)
+        context.set_default_timeout(1000 * PATIENCE)
+        yield context.new_page()
 
 
 @pytest.fixture
-def view(page, tmp_path, monkeypatch):
-    """Open a figure from a "server" or a "file". The test fails if the console has an error."""
-    monkeypatch.setattr("motes.export.outputs.NOTEBOOK_SIZE", (160, 120))
-    page.emulate_media(reduced_motion="reduce")  # a fade is many slow frames
-    errors, devtools = complaints(page), page.context.new_cdp_session(page)
-    devtools.send("Page.enable")
+def view(page, browser_name, tmp_path, monkeypatch):
+    """Open a figure from a "server" or a "file". The test fails if the console has an error.
 
-    def open_tab(figure, host="server", script="", size=(200, 160), wait=True):
-        tab = Tab(page, traced=host == "server")
+    With `beside`, it opens in a second tab.
+    """
+    monkeypatch.setattr("motes.export.outputs.NOTEBOOK_SIZE", (160, 120))
+    errors = complaints(page)
+
+    def open_tab(
+        figure, host="server", script="", size=(200, 160), wait=True, beside=False, **saving
+    ):
+        own = stack.enter_context(closing(page.context.new_page())) if beside else page
+        tab = Tab(own, traced=host == "server")
+        if beside:
+            complaints(own, errors)
         if host == "server":
             tab.servers = stack.enter_context(ExitStack())
             address = tab.servers.enter_context(closing(Server(link_of(figure)))).url
         else:
-            figure.save(tmp_path / "a.html")
+            figure.save(tmp_path / "a.html", **saving)
             address = (tmp_path / "a.html").as_uri()
-        page.set_viewport_size({"width": size[0] + PANEL, "height": size[1]})
-        page.mouse.move(size[0] + 5, 5)
-        devtools.send("Page.addScriptToEvaluateOnNewDocument", {"source": script})
-        page.goto(address)
+        own.set_viewport_size({"width": size[0] + PANEL, "height": size[1]})
+        own.mouse.move(size[0] + 5, 5)
+        if script:
+            stack.enter_context(own.add_init_script(script))
+        own.goto(address)
         if wait:
             tab.settle()
         return tab
 
+    if browser_name == "chromium":  # Firefox has a preference for it
+        page.emulate_media(reduced_motion="reduce")  # a fade is many slow frames
     with ExitStack() as stack:
         yield open_tab
-        devtools.detach()  # and its scripts go with it
         page.goto("about:blank")
     assert not errors
 

@@ -105,6 +105,7 @@ def test_a_notebook_from_first_cell_to_reopening(lab, page, tmp_path):
 
     page.evaluate(f"{NOTEBOOK}.close()")
     page.evaluate("void jupyterapp.commands.execute('docmanager:open', { path: 'a.ipynb' })")
-    page.get_by_text("model not found").first.wait_for()
+    page.get_by_text("model not found").first.wait_for(state="attached")
+    assert page.get_by_text("model not found").first.is_hidden()
     assert still.evaluate("image => getComputedStyle(image).display") != "none"
     page.goto("about:blank")

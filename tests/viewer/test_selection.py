@@ -2,25 +2,18 @@
 
 import csv
 
+import anndata
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.path import Path
 from viewer import clusters
-from viewer.browsing import until
+from viewer.browsing import pixels, targets, until
 
 import motes
 
 # It crosses itself, and has a notch.
 OUTLINE = [(20, 60), (180, 20), (185, 130), (150, 70), (100, 150), (30, 110), (60, 40)]
-
-
-def draw(tab, corners):
-    tab.point(*corners[0])
-    tab.page.mouse.down()
-    for corner in corners[1:]:
-        tab.point(*corner)
-    tab.page.mouse.up()
 
 
 def rows_within(fig, data, corners, size):
@@ -37,7 +30,7 @@ def test_a_lasso_selects_the_rows_that_matplotlib_finds_in_it(view, each):
         fig = clusters.figure(data, shadows="off", radius=0.05)
     tab = view(fig)
     tab.press("Lasso")
-    draw(tab, OUTLINE)
+    tab.outline(OUTLINE)
     expected = rows_within(fig, data, OUTLINE, tab.size)
     assert each < len(expected) < 3.8 * each
     assert until(lambda: fig.selection) == expected
@@ -51,11 +44,9 @@ def test_a_box_adds_with_shift_and_passes_hidden_points_by(view):
     tab = view(fig)
     tab.toggle("behind")
     tab.stage.press("b")
-    draw(tab, [(2, 2), (100, 158)])
+    tab.outline([(2, 2), (100, 158)])
     assert set(names[until(lambda: fig.selection)]) == {"left"}
-    tab.page.keyboard.down("Shift")
-    draw(tab, [(198, 2), (100, 158)])
-    tab.page.keyboard.up("Shift")
+    tab.outline([(198, 2), (100, 158)], shift=True)
     until(lambda: fig.selection == np.flatnonzero(names != "behind").tolist())
     tab.press("Clear")
     until(lambda: fig.selection == [])
@@ -93,12 +84,73 @@ def test_the_rows_are_saved_as_csv_and_text_stays_text(view, host):
     assert notes[7:15] == [*(f"'{text}" for text in TEXTS[:4]), *TEXTS[4:7], ""]
 
 
-def test_shortcuts_work_on_a_fresh_page_and_after_a_control_was_used(view):
-    fig = clusters.figure(shadows="off")
+def test_a_selection_holds_only_what_is_shown_and_outlasts_a_double_click(view):
+    data, fig = clusters.table(), clusters.figure(shadows="off")
     tab = view(fig)
+    tab.page.keyboard.press("a")
+    until(lambda: len(fig.selection) == 600)
+    tab.toggle("left")
+    tab.slider("z to").fill("100")
+    cut = float(tab.slider("z to").get_attribute("aria-valuetext"))
+    expected = data.query(f"name != 'left' and z <= {cut}").index.tolist()
+    tab.root.get_by_text(f"{len(expected)} selected").wait_for()
+    tab.toggle("left")
+    tab.slider("z to").fill("200")
+    tab.settle()
+    assert fig.selection == expected
+
+    x, y, row = targets(fig.render(*tab.size, samples=1).index)[0].tolist()
+    tab.page.mouse.dblclick(*tab.on_page(x, y))
+    tab.settle()
+    assert fig.camera.look_at == pytest.approx(data.loc[row, list("xyz")].tolist(), abs=1e-5)
+    assert fig.selection == expected
+
+
+def test_shift_adds_across_facets_and_the_csv_has_every_column(view):
+    data = clusters.table(10).assign(**{f"c{n}": np.arange(40) / 7 + n for n in range(15)})
+    data = data.assign(row=np.arange(40)[::-1], big=2**60 + np.arange(40))
+    data = data.set_axis(pd.Index([f"cell {n}" for n in range(40)], name="cell"))
+    fig = clusters.figure(data, facet="name", order=list(clusters.MIDDLES), shadows="off")
+    tab = view(fig, size=(320, 260))
     tab.page.keyboard.press("b")
-    draw(tab, [(2, 2), (198, 158)])
-    assert until(lambda: fig.selection)
-    tab.press("Turn")
-    tab.page.keyboard.press("Escape")
-    until(lambda: not fig.selection)
+    for panel in map(tab.panel, (0, 3)):
+        panel.outline([(1, 1), np.subtract(panel.size, 1).tolist()], shift=True)
+    expected = np.flatnonzero(data["name"].isin(["above", "right"]))
+    until(lambda: fig.selection == expected.tolist())
+    saved = pd.read_csv(tab.download("CSV").path(), float_precision="round_trip")
+    assert saved.pop("row_number").tolist() == expected.tolist()
+    pd.testing.assert_frame_equal(saved, data.iloc[expected].reset_index(), check_exact=True)
+
+    tab.servers.close()
+    tab.root.get_by_text("Python has stopped").wait_for()
+    saved = pd.read_csv(tab.download("CSV").path()).sort_values("row")
+    assert tab.notice().endswith("row numbers, name, x, y, z.")
+    assert saved["name"].tolist() == data["name"].iloc[expected].tolist()
+    np.testing.assert_allclose(saved[list("xyz")], data[list("xyz")].iloc[expected], atol=1e-4)
+
+
+def test_the_csv_has_the_genes_of_every_panel(view):
+    data, genes = clusters.table(5), ["CD3", "CD4"]
+    cells = anndata.AnnData(np.arange(40.0).reshape(20, 2), var=pd.DataFrame(index=genes))
+    cells.obsm["X_umap"] = data[list("xyz")].to_numpy()
+    tab = view(motes.scatter(cells, basis="umap", panels=genes, shadows="off"), size=(320, 160))
+    tab.page.keyboard.press("a")
+    np.testing.assert_array_equal(pd.read_csv(tab.download("CSV").path())[genes], cells.X)
+
+
+def test_what_a_lasso_goes_round_stays_lit_and_the_axes_do_not_fade(view):
+    tab = view(clusters.figure(axes=True, camera=None), "file", size=(420, 300))
+    before, width = pixels(tab.stage.screenshot()), tab.size[0]
+    tab.point(width * 0.75, 130)
+    tab.page.keyboard.press("b")
+    tab.outline([(width * 0.5, 1), (1, tab.size[1] - 1)])
+    tab.settle()
+    after, empty = pixels(tab.stage.screenshot()), tab.canvas("live").min(axis=2) == 255
+    left, right = np.s_[:, : int(width * 0.45)], np.s_[:, int(width * 0.55) :]
+    assert after[left][~empty[left]].mean() == pytest.approx(
+        before[left][~empty[left]].mean(), abs=12
+    )
+    assert (255 - after)[right][~empty[right]].mean() < 0.4 * (255 - before)[right][
+        ~empty[right]
+    ].mean()
+    assert (255 - after)[empty].sum() > 0.85 * (255 - before)[empty].sum() > 0

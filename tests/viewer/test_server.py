@@ -123,7 +123,7 @@ def test_bad_messages_are_refused_and_the_conversation_goes_on(url):
         {"type": "draft", "view": scene["view"], "width": 10**6, "height": 10**6},
         *({"type": "view", "view": scene["view"] | view} for view in views),
         {"type": "inspect", "point": 600},
-        {"type": "select", "points": [-1]},
+        {"type": "select", "rows": [0.5]},
         {"type": "recolor", "color": "absent"},
         {"type": "close"},
         [],
@@ -195,7 +195,7 @@ def test_a_script_opens_a_browser_and_goes_on_when_the_tab_closes():
                     aiohttp.ClientSession() as client,
                     client.ws_connect(url.replace("/?", "/socket?")) as channel,
                 ):
-                    await channel.send_json({"type": "select", "points": [5]})
+                    await channel.send_json({"type": "select", "rows": [5]})
 
             asyncio.run(select())
             assert process.wait(PATIENCE) == 0

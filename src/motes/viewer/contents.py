@@ -25,6 +25,7 @@ from motes.viewer.annotations import axes_message, is_flat, plain, scale_bar_mes
 from motes.viewer.arguments import call_message, scale_messages
 from motes.viewer.controls import FINISH_CHOICES, PAGE_COLORS, SIZE_RANGE, Controls
 from motes.viewer.points import ViewerPoints
+from motes.viewer.selection import SelectedRows, sources_message
 from motes.viewer.shapes import shapes_message
 from motes.viewer.slider import ColumnSlider, Slider
 from motes.viewer.wire import Message, listed
@@ -58,11 +59,10 @@ def scene_message(
     palette = {*scene.spheres.palette} if len(scene.spheres) else {*scene.segments.palette}
     own, axes = style.coloring.about if style else "", axes_message(plot)
     first_step = None if isinstance(slider, ColumnSlider) else controls.step
-    is_faceted = style is not None and style.options.facet is not None
     return shapes_message(points, world, controls.color, slider) | {
         "type": "scene",
         "title": plot.page.title and plain(plot.page.title),
-        "count": len(layer.cloud) if layer and is_faceted else len(points.panels[0].order),
+        "sources": sources_message(plot),
         "tiling": {"columns": plot.page.ncols, "aspect": panel_aspect(plot)},
         "flat": is_flat(plot),
         "axes": axes,
@@ -86,8 +86,7 @@ def scene_message(
         "shadows": plot.view.shadow_mode,
         "firstView": Controls(controls.camera, controls.shadows, step=first_step).write(),
         "view": controls.write(),
-        "selected": [],
-        "selectedPanel": 0,
+        "selected": SelectedRows().message(),
         "shaders": sources(),
         "constants": {name: getattr(light_model, name) for name in _CONSTANTS}
         | {name: getattr(limits, name) for name in _LIMITS},

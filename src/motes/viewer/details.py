@@ -16,9 +16,18 @@ from motes.viewer.wire import Message, narrowed
 _MOST_COLUMNS = 12
 _LONGEST_TEXT = 200
 _COLOR = "colour"  # stands for the name of values that have none
+_SHOWN_ERROR = 1e-4  # less than this changes no digit of a card
 _EXACT = 2**53  # JavaScript has every whole number below this
 
 Columns = dict[str, pd.Series]
+
+
+def colors_of(layer: DataLayer, cloud: Cloud) -> Columns:
+    """The values that a scale turns into the points' colours, unless they are only heights."""
+    coloring = layer.style.coloring
+    if coloring.scale and (coloring.about != HEIGHT or HEIGHT in cloud.dataset.table):
+        return {coloring.about or _COLOR: coloring.read(cloud)}
+    return {}
 
 
 def asked_for(layer: Layer, cloud: Cloud | None) -> Columns:
@@ -28,10 +37,7 @@ def asked_for(layer: Layer, cloud: Cloud | None) -> Columns:
     """
     if cloud is None or not isinstance(layer, DataLayer):
         return {}
-    style = layer.style
-    coloring, columns = style.coloring, {}
-    if coloring.scale and (coloring.about != HEIGHT or HEIGHT in cloud.dataset.table):
-        columns[coloring.about or _COLOR] = coloring.read(cloud)
+    style, columns = layer.style, colors_of(layer, cloud)
     scales = zip(cloud.axes, cloud.transform.scales, strict=False)
     for name in [*(style.options.hover or ()), *(n for n, s in scales if s.kind != "numbers")]:
         values = cloud.column("hover", name)
@@ -49,7 +55,7 @@ def shown(layer: Layer, cloud: Cloud | None) -> Columns:
     labels = ["index"] * (index is not None and not index.equals(pd.RangeIndex(len(index))))
     for name in (labels + others)[: _MOST_COLUMNS - len(cloud.axes)]:
         columns.setdefault(name, cloud.column("hover", name))
-    return columns | coordinates(cloud)
+    return columns | {name: cloud.column("hover", name) for name in cloud.axes}
 
 
 def as_labelled(layer: Layer, columns: Columns) -> list[tuple[str, pd.Series]]:
@@ -78,10 +84,6 @@ def as_labelled(layer: Layer, columns: Columns) -> list[tuple[str, pd.Series]]:
     return [labelled(*column) for column in columns.items()]
 
 
-def coordinates(cloud: Cloud | None) -> Columns:
-    return {} if cloud is None else {name: cloud.column("hover", name) for name in cloud.axes}
-
-
 def cell(value: Any, longest: int | None = _LONGEST_TEXT) -> float | str | None:
     """A number for the browser to format, text, or None where the value is missing."""
     if pd.api.types.is_scalar(value) and pd.isna(value):
@@ -103,9 +105,7 @@ def stored(name: str, values: pd.Series, exact: bool = False) -> Message:
             if numbers.dtype == np.float32:
                 return {"name": name, "values": numbers}
             single = numbers.astype(np.float32)
-            enough = (
-                not exact and not (np.abs(single - numbers) > 1e-4).any()
-            )  # for the digits that are shown
+            enough = not exact and not (np.abs(single - numbers) > _SHOWN_ERROR).any()
             return {"name": name, "values": single if enough else numbers.astype(np.float64)}
     codes, labels = pd.factorize(values.astype(object).map(lambda value: cell(value, None)))
     return {"name": name, "values": narrowed(codes + 1), "labels": [None, *labels.tolist()]}

@@ -2,42 +2,46 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, replace
-from typing import NamedTuple
+from typing import Protocol
 
-import numpy as np
-
-from motes.checks import Array
 from motes.plot.plot import Plot
 from motes.viewer.contents import lighting_message
 from motes.viewer.controls import Controls
 from motes.viewer.points import ViewerPoints
+from motes.viewer.selection import SelectedRows, table_numbers
 from motes.viewer.slider import ColumnSlider, FileSlider, slider_of
 from motes.viewer.wire import Message
 
 
-class SelectedPoints(NamedTuple):
-    """`points` are a browser's names for the `rows` of a panel's first layer."""
-
-    panel: int
-    points: Array
-    rows: Array
+class Follower(Protocol):
+    def follow(self, message: Message) -> None:
+        """Pass on a change that code or another viewer has made."""
 
 
 class FigureLink:
-    """The figure keeps the one plot, which this `read`s and `write`s."""
+    """A figure's plot and its selection, which all its viewers share.
+
+    The figure keeps the one plot, which this `read`s and `write`s.
+    """
 
     def __init__(self, read: Callable[[], Plot], write: Callable[[Plot], None]) -> None:
         self.read, self._write = read, write
         self.points = ViewerPoints.of(read())
         self.space = self.points.space
         self.slider = slider_of(read())
-        self.first_controls = Controls.of(read(), self.slider)
-        self.selected = SelectedPoints(0, np.empty(0, int), np.empty(0, int))
-        self.listeners: set[Callable[[Message], None]] = set()
+        self.first_controls = self.controls
+        self.tables = table_numbers(read())
+        self.selected = SelectedRows()
+        self.followers: set[Follower] = set()
+
+    @property
+    def controls(self) -> Controls:
+        return Controls.of(self.read(), self.slider)
 
     @property
     def selection(self) -> list[int]:
-        return list(self.selected.rows.tolist())
+        """The row numbers of the selected points that are shown."""
+        return list(self.selected.shown_in(self.read()).tolist())
 
     def play(self, time: str | int) -> None:
         """Viewers that open from now on have a slider for this column, at its first step."""
@@ -47,26 +51,37 @@ class FigureLink:
         self.first_controls = replace(self.first_controls, step=step)
 
     def points_at(self, step: int | None) -> ViewerPoints:
-        """A column's steps all have the same points, which the page chooses among."""
+        """The points of a step. A column's steps all have the same, which a page chooses among."""
         if not isinstance(self.slider, FileSlider):
             return self.points
         plot = self.slider.at(self.points.plot, step)
         return self.points if plot is self.points.plot else ViewerPoints.of(plot)
 
-    def adopt(self, controls: Controls) -> None:
-        """A viewer has moved, and the figure follows."""
-        self._write(controls.apply(self.read(), self.slider))
+    def adjusted(self, changes: Message) -> Plot:
+        """The plot with the controls that a browser names changed, and the others as they are."""
+        controls = Controls.read(self.controls.write() | changes, self.points.color_choices)
+        return controls.apply(self.read(), self.slider)
+
+    def adopt(self, changes: Message, light_mode: str | None, source: Follower) -> None:
+        """Make the figure and its other viewers follow one that has moved."""
+        self._write(self.adjusted(changes))
+        self._tell({"type": "pose", "changes": changes, "lightMode": light_mode}, source)
+
+    def select(self, selected: SelectedRows, source: Follower) -> None:
+        self.selected = selected
+        self._tell({"type": "selection"} | selected.message(), source)
 
     def camera_changed(self) -> None:
-        """Code has moved the figure, and the viewers follow."""
-        self._tell({"changes": {"camera": asdict(self.read().view.camera)}})
+        """Make the viewers follow a camera that code has set."""
+        self._tell({"type": "pose", "changes": {"camera": asdict(self.read().view.camera)}})
 
     def light_changed(self) -> None:
-        """It is the figure's own light now. A viewer also keeps it on, wherever the pointer is."""
+        """Make the viewers follow a light that code has set, wherever their pointers are."""
         plot = self.read()
-        light = asdict(plot.view.lights[0])
-        self._tell({"changes": {"light": light}, "lighting": lighting_message(plot)})
+        changes = {"light": asdict(plot.view.lights[0])}
+        lit = {"changes": changes, "lightMode": "frozen", "lighting": lighting_message(plot)}
+        self._tell({"type": "pose"} | lit)
 
-    def _tell(self, message: Message) -> None:
-        for send in list(self.listeners):
-            send({"type": "pose"} | message)
+    def _tell(self, message: Message, source: Follower | None = None) -> None:
+        for follower in self.followers - {source}:
+            follower.follow(message)

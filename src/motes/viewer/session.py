@@ -6,49 +6,58 @@ The viewer sends JSON, and is answered in the bytes of `motes.viewer.wire`:
     recolor {color}                     -> paint
     step    {step, color}               -> step, a trajectory's shapes at that frame
     inspect {point}                     -> details {point, cells}
-    select  {points} or {first, bits}      the figure's selection follows
+    select  {rows} or {first, bits}        the selection is these, once no `more` is to come
     table                               -> table {columns}, the selected rows
-    view    {view}                         the figure follows
+    view    {view, lightMode}              the figure follows the controls that are named
     trace   {id, width, height, blocks} -> pass, several times
     draft   {view, width, height}       -> draft, one quick picture for a viewer with no WebGL2
     cancel                                 stops the trace
 
-A message about one picture of several names its `panel`, and so does the answer.
-Python may also send `pose` when code moves the figure, and `error` for what it refuses.
+A message about one picture of several names its `panel`, and so does the answer. Python also sends
+`pose` and `selection` when code or another viewer changes the figure, and `error` for what it
+refuses.
 """
 
 import base64
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from motes import checks, limits
+from motes.checks import Array
 from motes.errors import MotesError, MotesWarning
+from motes.plot.plot import Plot
 from motes.scene.settings import RenderOptions
 from motes.viewer import details
 from motes.viewer.background_render import BackgroundRender, TraceRequest
 from motes.viewer.contents import scene_message, step_message, step_refusal
 from motes.viewer.controls import Controls
-from motes.viewer.link import FigureLink, SelectedPoints
+from motes.viewer.link import FigureLink
 from motes.viewer.points import PanelPoints
+from motes.viewer.selection import SelectedRows
 from motes.viewer.shapes import paint_messages
 from motes.viewer.slider import FileSlider
-from motes.viewer.wire import Message, narrowed, pack
+from motes.viewer.wire import Message, pack
+
+_CONTROLS = [each.name for each in fields(Controls)]
+_EXACT = 2**53  # JavaScript has every whole number below this
+_LIGHT_MODES = (None, "pointer", "frozen", "selected", "studio")
 
 
 class Session:
-    """`transmit` may be called from any thread."""
+    """Answers one viewer's messages through `transmit`, which it may call from any thread."""
 
     def __init__(self, link: FigureLink, transmit: Callable[[bytes], None]) -> None:
-        self._link, self._points, self._transmit = link, link.points, transmit
-        self._controls = Controls.of(link.read(), link.slider)  # another viewer may move since
+        self._link, self._transmit = link, transmit
+        self._points = link.points  # those of the step that the viewer shows
+        self._pieces: list[Array] = []  # of a selection that is on its way
         self._render = BackgroundRender(self._send)
         self._reader = ThreadPoolExecutor(1, "motes-steps")
         self._shown = lru_cache(4)(details.shown)
-        link.listeners.add(self._send)
 
     def receive(self, message: Any) -> None:
         try:
@@ -58,8 +67,22 @@ class Session:
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             self._send({"type": "error", "text": f"Python cannot read a message: {error!r}"})
 
+    def follow(self, message: Message) -> None:
+        """Send a change, along with the shapes or the colours that the viewer needs to show it."""
+        changes, link = message.get("changes", {}), self._link
+        if "step" in changes and isinstance(link.slider, FileSlider):
+            step = changes["step"]
+            self._points = link.points_at(step)
+            message = message | {
+                "shapes": step_message(self._points, link.space, step, link.controls.color)
+            }
+        elif "color" in changes:
+            paint = paint_messages(self._points, link.space, changes["color"])[0]
+            message = message | {"paint": paint}
+        self._send(message)
+
     def close(self) -> None:
-        self._link.listeners.discard(self._send)
+        self._link.followers.discard(self)
         self._render.close()
         self._reader.shutdown(wait=False, cancel_futures=True)
 
@@ -68,13 +91,11 @@ class Session:
 
     def _on_hello(self, _: Message) -> None:
         link, plot, slider = self._link, self._link.read(), self._link.slider
-        self._controls = Controls.of(plot, slider)
-        self._points = link.points_at(self._controls.step)
+        self._points = link.points_at(link.controls.step)
         message = scene_message(self._points, link.space, plot, self._color_choices, slider)
-        panel, points, _rows = link.selected
-        points = points[points < self._points.panels[panel].starts[1]]
-        selection = {"selected": points.astype(np.uint32), "selectedPanel": panel}
-        self._send(message | selection | {"firstView": link.first_controls.write()})
+        shared = {"selected": link.selected.message(), "firstView": link.first_controls.write()}
+        self._send(message | shared)
+        link.followers.add(self)
         if isinstance(slider, FileSlider):
             self._reader.submit(lambda: self._send({"type": "steps", "count": slider.count}))
 
@@ -105,60 +126,52 @@ class Session:
         self._send({"type": "details", "panel": number, "point": point, "cells": cells})
 
     def _on_select(self, message: Message) -> None:
-        """Many points come as a bit each, in pieces. The piece whose `first` is 0 starts anew."""
-        number = self._panel(message)
-        panel = self._points.panels[number]
-        last = panel.starts[1] - 1
+        """Many rows come in pieces, and where they lie close together, as a bit for each."""
+        pieces, self._pieces, link = self._pieces, [], self._link
         if "bits" in message:
-            first = checks.whole("first", message["first"], 0, len(panel.order))
+            first = checks.whole("first", message["first"], -_EXACT, _EXACT)
             mask = np.frombuffer(base64.b64decode(message["bits"]), np.uint8)
-            points = first + np.flatnonzero(np.unpackbits(mask, bitorder="little"))
-            points = np.append(self._link.selected.points, points) if first else points
-            if len(points):
-                checks.whole("point", int(points.max()), 0, last)
+            pieces.append(first + np.flatnonzero(np.unpackbits(mask, bitorder="little")))
         else:
-            points = np.array([checks.whole("point", n, 0, last) for n in message["points"]], int)
-        self._link.selected = SelectedPoints(number, points, panel.rows[points])
+            rows = [checks.whole("row", row, -_EXACT, _EXACT) for row in message["rows"]]
+            pieces.append(np.array(rows, np.int64))
+        checks.whole("The number of rows", sum(map(len, pieces)), 0, limits.MAX_POINTS)
+        if message.get("more"):
+            self._pieces = pieces
+            return
+        table = link.tables[self._panel(message)]
+        panels = tuple(number for number, each in enumerate(link.tables) if each == table)
+        link.select(SelectedRows(panels, np.concatenate(pieces)), self)
 
     def _on_table(self, _: Message) -> None:
-        number, points, rows = self._link.selected
-        panel = self._points.panels[number]
-        columns = [{"name": "row", "values": narrowed(rows)}]
-        for name, values in (
-            self._columns(panel, 0) | details.coordinates(panel.clouds[0])
-        ).items():
-            columns.append(details.stored(name, values.iloc[panel.order[points]], exact=True))
-        self._send({"type": "table", "columns": columns})
+        self._send({"type": "table", "columns": self._link.selected.columns(self._link.read())})
 
     def _on_view(self, message: Message) -> None:
-        controls = Controls.read(message["view"], self._color_choices)
-        self._link.adopt(controls)
-        self._controls = controls
+        changes = {name: message["view"][name] for name in _CONTROLS if name in message["view"]}
+        if (mode := message.get("lightMode")) not in _LIGHT_MODES:
+            raise checks.refuse("lightMode", "one of the viewer's", mode)
+        self._link.adopt(changes, mode, self)
 
     def _on_trace(self, message: Message) -> None:
-        header = {"type": "pass", "id": checks.whole("id", message["id"], 0, 2**53)}
-        self._start(header, self._controls, message, None, checks.flag("blocks", message["blocks"]))
+        header = {"type": "pass", "id": checks.whole("id", message["id"], 0, _EXACT)}
+        blocks = checks.flag("blocks", message["blocks"])
+        self._start(header, self._link.read(), message, None, blocks)
 
     def _on_draft(self, message: Message) -> None:
-        controls = Controls.read(message["view"], self._color_choices)
-        self._start({"type": "draft"}, controls, message, 1, False)
+        self._start({"type": "draft"}, self._link.adjusted(message["view"]), message, 1, False)
 
     def _on_cancel(self, message: Message) -> None:
         self._render.cancel(self._panel(message))
 
     def _start(
-        self, header: Message, controls: Controls, size: Message, samples: int | None, blocks: bool
+        self, header: Message, plot: Plot, size: Message, samples: int | None, blocks: bool
     ) -> None:
         width, height = (
             checks.whole(side, size[side], 1, limits.MAX_VIEWER_SIDE)
             for side in ("width", "height")
         )
         checks.whole("width times height", width * height, 1, limits.MAX_VIEWER_PIXELS)
-        plot, options = (
-            controls.apply(self._link.read(), self._link.slider),
-            RenderOptions(samples),
-        )
-        panel = self._panel(size)
+        panel, options = self._panel(size), RenderOptions(samples)
         header = header | {"panel": panel}
         self._render.start(TraceRequest(header, plot, panel, (width, height), options, blocks))
 
@@ -175,8 +188,8 @@ class Session:
 
     def _columns(self, panel: PanelPoints, number: int) -> details.Columns:
         """Those of one layer, with the one that the viewer colours by, if that is another."""
-        layer, cloud, name = panel.panel.layers[number], panel.clouds[number], self._controls.color
-        columns = self._shown(layer, cloud)
+        layer, cloud = panel.panel.layers[number], panel.clouds[number]
+        columns, name = self._shown(layer, cloud), self._link.read().layers[0].adjustments.color
         if cloud and layer is self._points.layer and name in cloud.dataset.table:
             return {str(name): cloud.column("color", name)} | columns
         return columns

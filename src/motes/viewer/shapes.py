@@ -27,10 +27,9 @@ def shapes_message(
     points: ViewerPoints, space: ShaderSpace, color: str | None, slider: Slider | None = None
 ) -> Message:
     """The first panel's shapes are at the top, and those of the others in `morePanels`."""
-    domain, messages, row_sets = points.plot.domain, [], list[object]()
+    domain, messages = points.plot.domain, []
     for panel, paint in zip(points.panels, paint_messages(points, space, color), strict=True):
-        row_sets.append(panel.clouds[0] or panel)
-        own = {"paint": paint, "rowSet": row_sets.index(row_sets[-1]), "moments": None}
+        own: Message = {"paint": paint, "moments": None}
         if isinstance(slider, ColumnSlider):
             moments = map(slider.moments, panel.clouds, panel.counts)
             own["moments"] = narrowed(np.concatenate(list(moments)))[panel.order]

@@ -22,8 +22,11 @@ def show(link: FigureLink, still: Array) -> None:
     In the widget's own output, JupyterLab would pass it over even with no kernel behind it.
     """
     widget = Widget(link)
+    own = f".jp-OutputArea-child:has(.{widget.still_class})"
+    # A notebook that is opened again has no widget, and would put an error in its place.
+    style = f"<style>{own} + .jp-OutputArea-child:not(:has(.motes)) {{ display: none }}</style>"
     picture = {
-        "text/html": assets.image(still, widget.still_class),
+        "text/html": style + assets.image(still, widget.still_class),
         "image/png": base64.b64encode(encode_png(still)).decode(),
     }
     display(picture, raw=True)  # type: ignore[no-untyped-call]

@@ -14,6 +14,7 @@ WEBGL, DESKTOP = "300 es", "330 core"
 
 _HEAD = "#version {}\nprecision highp float;\nprecision highp int;\n"
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
+_OUTPUT = re.compile(r"^layout\(.*\) out .*\n", re.MULTILINE)
 
 # Each program's vertex shader, its fragment shader's files, and what transform feedback captures.
 _PROGRAMS = {
@@ -54,6 +55,8 @@ def _assemble(names: str) -> str:
     """A shader with its includes, each once, and a #define for each constant that it names."""
     seen: set[str] = set()
     body = "".join(_expand(name, seen) for name in names.split())
+    # Firefox clears the outputs at the top of main(), so they must be declared before it.
+    body = "".join(_OUTPUT.findall(body)) + _OUTPUT.sub("", body)
     constants = vars(limits) | vars(model) | {"PI": math.pi}
     named = sorted(set(re.findall(r"\b[A-Z][A-Z_]+\b", body)) & set(constants))
     return "".join(f"#define {name} {_literal(constants[name])}\n" for name in named) + body

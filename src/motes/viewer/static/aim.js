@@ -25,7 +25,7 @@ export class Aim {
 
   /** The light to use, or null for the figure's own. */
   light(camera) {
-    if (this.mode === "selected") return this.#onSelection(camera);
+    if (this.mode === "selected") return this.#onSelection(camera) ?? this.source.view.light;
     return { pointer: this.#pointed, frozen: this.#kept, studio: null }[this.mode];
   }
 
@@ -33,6 +33,13 @@ export class Aim {
   follow(ray, reach = null) {
     this.#reach = ray && (reach ?? this.#reach);
     this.#pointed = this.#reach && this.source.lighting.lampOn(ray, this.#reach);
+  }
+
+  /** Take on another viewer's light. */
+  adopt(mode, light) {
+    this.mode = mode;
+    this.#pointed = mode === "pointer" ? light : null;
+    this.#kept = light ?? this.#kept;
   }
 
   rest() {
@@ -49,8 +56,9 @@ export class Aim {
 
   /** Just off the sphere, towards the camera: inside, it would light nothing. */
   #onSelection(camera) {
-    const { cloud, world, lighting, selected } = this.source;
-    const point = selected.at(-1);
+    const { world, lighting, lastSelected } = this.source;
+    if (!lastSelected) return null;
+    const { cloud, point } = lastSelected;
     const center = world.toData(cloud.center(point));
     const towards = subtract(center, camera.position);
     const direction = isParallel(camera) ? axes(camera)[2] : unit(towards);

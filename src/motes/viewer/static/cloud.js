@@ -1,11 +1,9 @@
 // The points, in the world. `radii`, `colors` and `grid` are replaced, never changed, so that
 // whoever keeps a copy can tell when it is out of date.
 
+import { keptPoints } from "./filters.js";
 import { Grid } from "./grid.js";
-import { toScene } from "./scales.js";
 import { Segments } from "./segments.js";
-
-const ROUNDING = 1e-6; // of a place in single precision, so that a point on a cut stays
 
 export class Cloud {
   #scene;
@@ -14,6 +12,7 @@ export class Cloud {
   #grid = null;
   #segmentRadii = null;
   #rows = null;
+  #kept = null;
 
   constructor(scene) {
     this.#scene = scene;
@@ -33,6 +32,11 @@ export class Cloud {
     Object.assign(this, { paint, size, hidden, limits, step, colors: paint.colors });
   }
 
+  /** What the cuts and the step leave, as `keptPoints` gives it. */
+  get kept() {
+    return this.radii && this.#kept;
+  }
+
   /** Zero for a hidden point, which is then not drawn or picked, and casts no shadow. */
   get radii() {
     if (this.#radii) return this.#radii;
@@ -42,20 +46,8 @@ export class Cloud {
     const hidden = new Set(this.hidden);
     if (steps) for (let i = 0; i < this.count; i++) radii[i] *= Math.exp(rate * steps[i]);
     if (hidden.size) for (let i = 0; i < this.count; i++) if (hidden.has(groups[i])) radii[i] = 0;
-    const { moments, scales, world } = this.#scene;
-    if (moments && this.step !== null) {
-      for (let i = 0; i < this.count; i++) if (moments[i] && moments[i] !== this.step + 2) radii[i] = 0;
-    }
-    this.limits.forEach((limit, axis) => {
-      if (!limit) return;
-      const [least, most] = limit.map((value, side) =>
-        value === null ? (side - 0.5) * Infinity : (toScene(scales[axis], value) - world.middle[axis]) / world.size,
-      );
-      for (let i = 0; i < this.count; i++) {
-        const place = this.centers[3 * i + axis];
-        if (place < least - ROUNDING || place > most + ROUNDING) radii[i] = 0;
-      }
-    });
+    const kept = (this.#kept = keptPoints(this.#scene, this.limits, this.step));
+    if (kept) for (let i = 0; i < this.count; i++) radii[i] *= kept[i];
     return (this.#radii = radii);
   }
 

@@ -24,6 +24,9 @@ class Device {
     if (!gl.getExtension("EXT_color_buffer_float") && !gl.getExtension("EXT_color_buffer_half_float")) {
       throw new Unavailable("This graphics driver cannot draw in floating point");
     }
+    // Where a triangle's first vertex is the driver's own choice, ANGLE emulates the last slowly.
+    const provoking = gl.getExtension("WEBGL_provoking_vertex");
+    provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL);
     const info = gl.getExtension("WEBGL_debug_renderer_info");
     this.gl = gl;
     this.drawsFloats = Boolean(gl.getExtension("EXT_color_buffer_float"));

@@ -3,17 +3,20 @@
 import { Aim } from "./aim.js";
 import { asCommand, asPython, leftOut } from "./code.js";
 import { Controls } from "./controls.js";
-import { asCsv } from "./csv.js";
-import { download, element } from "./dom.js";
+import { element } from "./dom.js";
+import { countPoints } from "./filters.js";
 import { Legend } from "./legend.js";
 import { Lighting } from "./lighting.js";
 import { holding } from "./navigation.js";
 import { Panel } from "./panel.js";
 import { Player } from "./player.js";
 import { probe } from "./probe.js";
-import { pointsOf, selectMessages } from "./selection.js";
+import { keepRoom } from "./room.js";
+import { RowSet } from "./selection.js";
+import { Sharing } from "./sharing.js";
 import { listenForShortcuts } from "./shortcuts.js";
 import { joined, savePng } from "./snapshot.js";
+import { saveHeldRows, saveTable } from "./table.js";
 import { keepTiled } from "./tiling.js";
 import { World } from "./world.js";
 
@@ -33,8 +36,8 @@ export class Figure {
   /** The place that was zoomed in on, which turning goes round. */
   pivot = null;
   panels = [];
-  /** The identities of the selected points, which include those that this step lacks. */
-  #followed = null;
+  /** It keeps rows that only this step lacks, for the steps that have them. */
+  selection = new RowSet();
   keys = {
     f: () => this.setLightMode(this.aim.mode === "frozen" ? "pointer" : "frozen"),
     s: () => this.change({ shadows: !this.view.shadows }),
@@ -48,35 +51,40 @@ export class Figure {
     ".": () => this.player?.nudge(1),
     escape: () => this.clearSelection(),
   };
-  #told; // the view that Python has
+  #sharing;
+  #derived = new Map();
   #givenCamera; // the last that came from Python, and goes back as it came
   #pointer = null;
   #litSpot = null;
   #probing = 0;
 
   constructor(root, scene, host, notices) {
-    Object.assign(this, { root, scene, host, notices, view: scene.view, selected: scene.selected });
-    this.#told = JSON.stringify(scene.view);
+    Object.assign(this, { root, scene, host, notices, view: scene.view });
+    this.selection = new RowSet(scene.selected.table, Float64Array.from(scene.selected.rows));
     this.#givenCamera = scene.view.camera;
     this.world = new World(scene.world);
     this.lighting = new Lighting(scene);
     this.aim = new Aim(this);
+    this.#sharing = new Sharing(host, scene.view, this.aim.mode);
     this.legend = new Legend((hidden) => this.change({ hidden }));
     this.controls = new Controls(scene, this);
     this.player = scene.time && new Player(scene.time, scene.view.step, (step) => this.#askForStep(step));
     this.#layOut();
-    this.selectedPanel = this.panels[scene.selectedPanel];
     for (const { cloud, paint } of this.panels) cloud.style(paint, this.view);
     for (const { picture } of this.panels) picture.open();
     this.change({});
     addEventListener("pagehide", this.#tell);
     // In a notebook, the keys outside the viewer are not ours.
-    this.stopShortcuts = listenForShortcuts(host.embedded ? root : document, this.keys);
+    this.stopShortcuts = listenForShortcuts(host.embedded ? root : document, (event) => this.#actionFor(event));
   }
 
-  /** The one that the selection is of. */
-  get cloud() {
-    return this.selectedPanel.cloud;
+  get shownSelection() {
+    return this.#derive("shown", [this.selection], () => this.selection.shownIn(this.panels));
+  }
+
+  get lastSelected() {
+    const last = new RowSet(this.selection.table, this.shownSelection.rows.slice(-1));
+    return this.panels.flatMap((panel) => Array.from(last.pointsIn(panel), (point) => ({ cloud: panel.cloud, point })))[0];
   }
 
   receive(message) {
@@ -86,10 +94,8 @@ export class Figure {
     if (type === "pass" && message.pass === 1) panel.annotations.moveNames(message.names);
     if (type === "steps") this.player.setSteps([...Array(message.count).keys()]);
     if (type === "details") panel.marks.describe(message);
-    if (type === "table") {
-      download(asCsv(message.columns), "motes.csv");
-      this.notices.flash("Saved as motes.csv.");
-    }
+    if (type === "table") this.notices.flash(saveTable(message.columns));
+    if (type === "selection") this.#showSelection(new RowSet(message.table, Float64Array.from(message.rows)));
     if (type === "error" && "step" in message) this.player.failed(message.step);
     else if (type === "error" || type === "gone") {
       for (const { picture } of this.panels) picture.abandon();
@@ -101,21 +107,17 @@ export class Figure {
     if (type === "paint") {
       // Another step's points may have come since it was asked for.
       if (message.colors.length !== panel.cloud.centers.length) return this.recolor(message.color);
-      if (message.segments) panel.replace({ ...panel.scene, paint: message });
-      panel.paint = message;
+      panel.repaint(message);
       this.change({ color: message.color, hidden: [] });
     }
-    if (type === "pose") {
-      if (message.lighting) Object.assign(this.lighting, message.lighting);
-      if (message.changes.light) this.aim.freeze(message.changes.light);
-      if (message.changes.camera) [this.#givenCamera, this.pivot] = [message.changes.camera, null];
-      this.change(message.changes);
-    }
+    if (type === "pose") this.#follow(message);
   }
 
   /** Every change to the view goes through here. */
   change(changes, gently = false) {
     for (const { cloud, paint } of this.panels) cloud.style(paint, { ...this.view, ...changes });
+    const isThinned = ["hidden", "limits"].some((name) => name in changes && changes[name] !== this.view[name]);
+    if (isThinned && this.shownSelection !== this.selection) this.#share(this.shownSelection);
     const light = this.aim.light(changes.camera ?? this.view.camera);
     this.view = { ...this.view, ...changes, light };
     this.lighting.aim(light, performance.now());
@@ -143,11 +145,13 @@ export class Figure {
     this.aim.follow(null);
     this.#litSpot = null;
     this.#relight();
+    this.#tell();
   }
 
   setTool(tool) {
     this.tool = tool;
-    this.#showView();
+    if (tool !== "turn") this.aim.follow(null);
+    this.#relight();
   }
 
   reset() {
@@ -160,39 +164,37 @@ export class Figure {
     this.player?.goTo(firstView.step);
   }
 
-  select(points, panel) {
-    this.#followed = null;
-    this.#setSelection(points, panel);
-  }
-
-  #setSelection(points, panel) {
-    [this.selected, this.selectedPanel] = [points, panel];
-    for (const message of selectMessages(points, panel.cloud.count)) panel.send(message);
-    if (!points.length && this.aim.mode === "selected") this.aim.freeze(this.view.light);
-    this.#relight();
+  select(selection) {
+    if (selection === this.selection) return;
+    this.#tell(); // Python counts only the rows that it knows to be shown
+    this.#share(selection);
+    this.#showSelection(selection);
   }
 
   clearSelection() {
-    this.select([], this.selectedPanel);
+    this.select(new RowSet());
   }
 
   saveRows() {
-    const { host, selected, selectedPanel, cloud } = this;
-    if (host.python) return host.send({ type: "table" });
-    const rows = { name: "row", values: Array.from(selected, (point) => cloud.row(point)) };
-    this.receive({ type: "table", columns: [rows, ...(host.columnsOf?.(selectedPanel.number, selected) ?? [])] });
+    if (!this.host.python) return this.notices.flash(saveHeldRows(this));
+    this.#tell();
+    this.host.send({ type: "table" });
   }
 
+  /** Steps that are playing never rest, so the one that is shown is saved as it is drawn live. */
   async savePicture() {
-    const { scene, root, panels } = this;
+    const { scene, root, panels, player } = this;
     this.#catchUp();
-    if (this.host.python && root.dataset.state !== "resolved") this.notices.flash("Saving once it is traced…");
-    const pictures = await Promise.all(panels.map(({ picture }) => picture.finished()));
+    if (this.host.python && !player?.isPlaying && root.dataset.state !== "resolved") this.notices.flash("Saving once it is traced…");
+    const pictures = player?.isPlaying ? panels.map(({ picture }) => picture.now()) : await Promise.all(panels.map(({ picture }) => picture.finished()));
     const { page } = scene.themes[this.view.theme ?? "own"];
     const style = getComputedStyle(root);
     const { canvas, scale } = joined(panels, pictures, page, style);
-    savePng(canvas, { title: scene.title, keys: panels[0].paint.keys, hidden: this.view.hidden, page, scale, style });
-    this.notices.flash("Saved as motes.png.");
+    const step = player?.caption;
+    const name = `${["motes", ...(step?.toLowerCase().match(/[\p{L}\p{N}]+(?:\.\d+)?/gu) ?? [])].join("-").slice(0, 80)}.png`;
+    const title = [scene.title, step].filter(Boolean).join(" · ");
+    savePng(canvas, name, { title, keys: panels[0].paint.keys, hidden: this.view.hidden, page, scale, style });
+    this.notices.flash(`Saved ${step ? `${step} ` : ""}as ${name}.`);
   }
 
   copyPython() {
@@ -208,6 +210,7 @@ export class Figure {
     removeEventListener("pagehide", this.#tell);
     this.player?.close();
     this.stopTiling();
+    this.stopKeepingRoom();
     this.stopShortcuts();
     for (const panel of this.panels) panel.close();
   }
@@ -239,26 +242,30 @@ export class Figure {
     const { scene } = this;
     const advice = scene.flat ? FLAT_HELP : HELP;
     this.panels = scenesOf(scene, scene).map((own, number) => new Panel(this, number, own, advice));
-    const count = `${scene.count.toLocaleString("en")} ${scene.isPlot ? "point" : "sphere"}${scene.count === 1 ? "" : "s"}`;
+    const count = (this.count = element("span"));
     const header = element("div.motes-header", { title: advice }, element("div.motes-title", {}, scene.title ?? count), scene.title && count);
     const help = element("div.motes-help", {}, element("span", {}, advice));
     const grid = element("div.motes-grid", {}, this.panels.map((panel) => panel.element));
     this.stopTiling = keepTiled(grid, scene.tiling);
-    this.root.prepend(
-      element("div.motes-pictures", {}, grid, this.player?.element),
-      element("div.motes-panel", {}, header, this.legend.element, help, this.controls.element),
-    );
+    const { legend: { element: keys, list }, controls: { element: controls } } = this;
+    const panel = element("div.motes-panel", {}, header, keys, help, controls);
+    this.root.prepend(element("div.motes-pictures", {}, grid, this.player?.element), panel);
+    this.stopKeepingRoom = keepRoom(this.root, { panel, header, keys, list, controls });
   }
 
   #showView() {
     const { page, dark } = this.scene.themes[this.view.theme ?? "own"];
     this.root.dataset.theme = dark ? "dark" : "light";
     this.root.style.setProperty("--page", page);
-    this.legend.update(this.panels[0].paint.keys, this.view.hidden);
-    this.controls.update(this.view, this.aim.mode, this.tool, this.selected.length);
+    const { keys } = this.panels[0].paint;
+    const counts = this.#derive("counts", [keys], () => countPoints(this.panels, this.view.hidden));
+    const unit = !this.scene.isPlot ? "sphere" : this.panels[0].pointLayers.length ? "point" : "row";
+    this.count.textContent = `${counts.total.toLocaleString("en")} ${unit}${counts.total === 1 ? "" : "s"}`;
+    this.legend.update(keys, this.view.hidden, counts.groups);
+    this.controls.update(this.view, this.aim.mode, this.tool, this.shownSelection.rows.length);
     for (const { marks, annotations } of this.panels) {
-      marks.update();
       annotations.update();
+      marks.update();
     }
   }
 
@@ -268,16 +275,58 @@ export class Figure {
     this.player.arrived(step);
   }
 
-  /** The selection stays with its atoms. With no ids, it cannot where their number changes. */
   #showStep(shapes) {
-    const before = this.cloud.count;
-    this.#followed ??= Array.from(this.selected, (point) => this.cloud.identity(point));
-    scenesOf(this.scene, shapes).forEach((own, number) => this.panels[number].replace(own));
-    for (const { cloud, paint } of this.panels) cloud.style(paint, this.view);
-    if (this.selected.length && !shapes.ids && !shapes.rows && this.cloud.count !== before) this.clearSelection();
-    if (this.#followed?.length) this.#setSelection(pointsOf(this.#followed, this.selectedPanel), this.selectedPanel);
+    this.#replaceShapes(shapes);
     this.change({ step: shapes.step, color: shapes.paint.color });
     this.player.arrived(shapes.step);
+  }
+
+  /** The selection stays with its atoms. With no ids, it cannot where their number changes. */
+  #replaceShapes(shapes) {
+    const [{ cloud: { count }, scene: { rows } }] = this.panels;
+    scenesOf(this.scene, shapes).forEach((own, number) => this.panels[number].replace(own));
+    const isOther = !shapes.ids && !shapes.rows && !rows && this.panels[0].cloud.count !== count;
+    if (isOther && this.selection.rows.length) this.#share(new RowSet());
+  }
+
+  /** Code or another viewer has changed the figure. */
+  #follow({ changes, lightMode, lighting, shapes, paint }) {
+    this.#sharing.heard(changes, lightMode);
+    if (lighting) Object.assign(this.lighting, lighting);
+    if (lightMode) this.aim.adopt(lightMode, changes.light);
+    if (changes.camera) [this.#givenCamera, this.pivot] = [changes.camera, null];
+    if (shapes) this.#replaceShapes(shapes);
+    if (paint) this.panels[0].repaint(paint);
+    if ("step" in changes) this.player?.standAt(changes.step);
+    this.change(changes, Object.keys(changes).join() === "light");
+  }
+
+  #share(selection) {
+    this.selection = selection;
+    if (this.host.python) for (const message of selection.messages()) this.host.send(message);
+    this.#keepLight();
+  }
+
+  #showSelection(selection) {
+    this.selection = selection;
+    this.#keepLight();
+    this.#relight();
+  }
+
+  #keepLight() {
+    if (!this.selection.rows.length && this.aim.mode === "selected") this.aim.freeze(this.view.light);
+  }
+
+  /** What `work` makes of the points that are shown, and of its other `inputs`, is kept until they change. */
+  #derive(name, inputs, work) {
+    const all = [...inputs, ...this.panels.map(({ cloud }) => cloud.radii)], last = this.#derived.get(name);
+    if (!last || all.some((input, place) => input !== last.all[place])) this.#derived.set(name, { all, value: work() });
+    return this.#derived.get(name).value;
+  }
+
+  #actionFor(event) {
+    const panel = this.panels.find(({ stage }) => stage === event.target) ?? this.#pointer?.[0] ?? this.panels[0];
+    return this.keys[event.key.toLowerCase()] ?? panel.actionFor(event);
   }
 
   #catchUp() {
@@ -290,7 +339,8 @@ export class Figure {
   #lookUnderPointer(panel, spot) {
     const found = spot && probe(panel, spot);
     for (const each of this.panels) each.marks.hover((each === panel ? found?.point : null) ?? null);
-    if (this.aim.mode !== "pointer") return;
+    // A lamp leaves all else in the dark, and with it most of what a lasso goes round.
+    if (this.aim.mode !== "pointer" || this.tool !== "turn") return;
     const last = this.view.light && this.#litSpot;
     const strayed = spot && last ? Math.hypot(spot[0] - last[0], spot[1] - last[1]) : Infinity;
     if ((strayed * panel.stage.clientHeight) / 2 < (panel.picture.traced.state === "none" ? TREMOR : WANDER)) return;
@@ -313,10 +363,7 @@ export class Figure {
   }
 
   #tell = () => {
-    if (!this.host.python) return;
-    const view = this.view.camera === this.#givenCamera ? this.view : this.#forAnyShape();
-    if (JSON.stringify(view) !== this.#told) this.host.send({ type: "view", view });
-    this.#told = JSON.stringify(view);
+    if (this.host.python) this.#sharing.tell(this.view.camera === this.#givenCamera ? this.view : this.#forAnyShape(), this.aim.mode);
   };
 
   async #copy(write, python) {

@@ -8,7 +8,7 @@ const KEY_STEP = 0.06;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const ZOOM_KEYS = { "+": 1.2, "=": 1.2, "-": 1 / 1.2, _: 1 / 1.2 };
 
-/** In a page that scrolls, the wheel is left alone until the viewer has been clicked. */
+/** In a page that scrolls, the wheel is left alone until the viewer has been clicked. Returns what a key does. */
 export function listen(element, pageScrolls, to) {
   const held = new Map();
   let slipped = 0;
@@ -80,18 +80,12 @@ export function listen(element, pageScrolls, to) {
       const pixels = event.deltaY * (event.deltaMode ? 30 : event.ctrlKey ? 6 : 1);
       to.zoom(Math.exp(-0.0015 * clamp(pixels, -300, 300)), spotOf(event));
     },
-    keydown(event) {
-      const { key } = event;
-      if (event.ctrlKey || event.metaKey || event.altKey) return;
-      if (key in ARROWS) drag(ARROWS[key].map((way) => way * KEY_STEP), event.shiftKey);
-      else if (key in ZOOM_KEYS) to.zoom(ZOOM_KEYS[key], [0, 0]);
-      else if (key.toLowerCase() in to.keys) to.keys[key.toLowerCase()]();
-      else return;
-      event.preventDefault();
-      event.stopPropagation();
-    },
   };
   for (const [type, handler] of Object.entries(handlers)) {
     element.addEventListener(type, handler, { passive: false });
   }
+  return ({ key, shiftKey }) => {
+    if (key in ARROWS) return () => drag(ARROWS[key].map((way) => way * KEY_STEP), shiftKey);
+    return key in ZOOM_KEYS ? () => to.zoom(ZOOM_KEYS[key], [0, 0]) : to.keys[key.toLowerCase()];
+  };
 }

@@ -1,6 +1,6 @@
 // The page that motes.viewer.archive writes. It answers the viewer as Python would.
 
-import { roundedValue } from "./scales.js";
+import { placeColumns } from "./table.js";
 import { Viewer } from "./viewer.js";
 import { unpack } from "./wire.js";
 
@@ -25,12 +25,7 @@ function columnsOf(panel, points) {
     ...column,
     values: values.constructor.from(points, (point) => values[point - starts[layer]]),
   }));
-  const { middle, size } = scene.world;
-  // Places were stored in single precision, and the digits past that would be noise.
-  const place = (scale, axis, point) => roundedValue(scale, middle[axis] + size * centers[3 * point + axis], 1e-6 * size);
-  const axes = scene.scales.flatMap((scale, axis) =>
-    stored.some(({ name }) => name === scale.column) ? [] : { name: scale.column, values: Array.from(points, (point) => place(scale, axis, point)) },
-  );
+  const axes = placeColumns({ ...scene, centers }, points).filter((axis) => !stored.some(({ name }) => name === axis.name));
   return [...stored, ...axes];
 }
 

@@ -2,8 +2,11 @@
 
 import { element } from "./dom.js";
 
+const PLAIN_LETTERS = { ø: "o", ł: "l", đ: "d", ß: "ss", æ: "ae", œ: "oe", ı: "i" }; // which Unicode does not take apart
 const LEAST_SEARCHED = 13; // entries
+const LEAST_IN_COLUMNS = 7;
 
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[øłđßæœı]/g, (letter) => PLAIN_LETTERS[letter]);
 const swatch = ({ color, radius }) =>
   element("i.motes-swatch", { style: { backgroundColor: color, scale: radius ? radius / 5 : "" } });
 const label = (entry) => element("span.motes-label", { title: entry.label }, entry.label);
@@ -12,20 +15,25 @@ const plainEntry = (entry) => element("div.motes-entry", {}, element("div", {}, 
 export class Legend {
   #keys = null;
   #hidden = [];
+  #counts = null;
   #toggles = [];
   #groupsOfKey = [];
 
   constructor(onHide) {
     this.onHide = onHide;
-    this.element = element("div.motes-keys");
+    this.list = element("div.motes-key-list");
+    this.element = element("div.motes-keys", {}, this.list);
   }
 
-  update(keys, hidden) {
+  update(keys, hidden, counts) {
     if (keys !== this.#keys) {
       [this.#keys, this.#toggles, this.#groupsOfKey] = [keys, [], []];
-      this.element.replaceChildren(...keys.map((key) => this.#section(key)));
+      this.list.replaceChildren(...keys.map((key) => this.#section(key)));
     }
-    this.#hidden = hidden;
+    if (counts !== this.#counts) {
+      this.#toggles.forEach((toggle, group) => (toggle.lastChild.textContent = counts.get(group)?.toLocaleString("en") ?? ""));
+    }
+    [this.#hidden, this.#counts] = [hidden, counts];
     this.#toggles.forEach((toggle, group) => toggle.setAttribute("aria-pressed", !hidden.includes(group)));
   }
 
@@ -35,26 +43,30 @@ export class Legend {
     const entries = key.entries.map((entry, place) => (groups.length ? this.#groupEntry(entry, groups[place]) : plainEntry(entry)));
     const search = groups.length >= LEAST_SEARCHED && this.#search(key, groups, entries);
     const heading = key.title && element("div.motes-heading", { title: key.title }, key.title);
-    return element(key.kind === "ramp" ? "div.motes-key.motes-bar" : "div.motes-key", {}, heading, search, key.kind === "ramp" && ramp(key), entries);
+    const list = element("div.motes-entries", {}, entries);
+    if (entries.length >= LEAST_IN_COLUMNS) list.style.setProperty("--label", `${Math.max(...key.entries.map(({ label }) => label.length))}ch`);
+    return element(key.kind === "ramp" ? "div.motes-key.motes-bar" : "div.motes-key", {}, heading, search, key.kind === "ramp" && ramp(key), list);
   }
 
   /** It lists the entries that hold what is typed. Enter, or its button, shows only their groups. */
   #search(key, groups, entries) {
     const isolate = () => this.#isolate(...groups.filter((_, place) => !entries[place].hidden));
     const oninput = ({ target }) => {
-      const sought = target.value.trim().toLowerCase();
-      key.entries.forEach(({ label }, place) => (entries[place].hidden = !label.toLowerCase().includes(sought)));
+      const sought = folded(target.value.trim());
+      key.entries.forEach(({ label }, place) => (entries[place].hidden = !folded(label).includes(sought)));
       const found = entries.filter((entry) => !entry.hidden).length;
       Object.assign(button, { hidden: found === entries.length, disabled: !found, textContent: found ? `only these ${found}` : "none" });
     };
     const button = element("button", { hidden: true, onclick: isolate });
-    const onkeydown = (event) => event.key === "Enter" && button.click();
+    const onkeydown = (event) => {
+      if (event.key === "Enter") button.click();
+    };
     const placeholder = `Search ${groups.length} groups`;
     return element("div.motes-search", {}, element("input", { type: "search", placeholder, "aria-label": placeholder, oninput, onkeydown }), button);
   }
 
   #groupEntry(entry, group) {
-    const count = element("span.motes-count", {}, entry.count.toLocaleString("en"));
+    const count = element("span.motes-count");
     const onclick = (event) => (event.altKey ? this.#isolate(group) : this.#toggle(group));
     const toggle = element("button", { onclick }, swatch(entry), label(entry), count);
     const only = { onclick: () => this.#isolate(group), "aria-label": `Only ${entry.label}` };

@@ -38,6 +38,17 @@ export class Live {
     this.#wake();
   }
 
+  /** Draw a smooth picture at full size before returning. */
+  finish() {
+    const { view, lighting } = this.source, { isSoftware } = device();
+    this.#rough = false;
+    const film = this.#readyFilm();
+    this.#stage.set(view, lighting.at(view.camera, performance.now()), isSoftware);
+    Object.assign(film, { samples: 0, begun: performance.now() });
+    while (film.samples < (isSoftware ? SMOOTH_IN_SOFTWARE : SMOOTH)) film.expose();
+    show(this.canvas, film.develop());
+  }
+
   /** Stop drawing, until the next `redraw`. */
   pause() {
     clearTimeout(this.#timer);

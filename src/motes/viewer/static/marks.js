@@ -2,7 +2,7 @@
 
 import { project } from "./camera.js";
 import { element } from "./dom.js";
-import { veil } from "./selection.js";
+import { veil } from "./veil.js";
 import { clamp } from "./vectors.js";
 
 const PATIENCE = 200; // milliseconds for the values to come, after which the row is shown alone
@@ -22,7 +22,7 @@ export class Marks {
     this.rings = element("div");
     this.veil = element("canvas.motes-veil", { width: 0, height: 0 });
     this.card = element("div.motes-card", { role: "tooltip", hidden: true });
-    this.element = element("div.motes-marks", {}, this.veil, this.rings, this.card);
+    this.element = element("div.motes-marks", {}, this.rings, this.card);
   }
 
   hover(point) {
@@ -84,7 +84,7 @@ export class Marks {
     this.#veiled = inputs;
     const draw = () => {
       this.#frame = 0;
-      veil(this.veil, this.#veiled[0] ?? [], source.projection, source.cloud);
+      veil(this.veil, this.#veiled[0] ?? [], source.projection, source.cloud, (pen) => source.annotations.draw(pen, getComputedStyle(source.stage), null, () => {}));
     };
     // A long message leaves only while the page is idle, so a new selection goes to Python first.
     this.#frame ||= isNew ? setTimeout(draw, SENDING) : requestAnimationFrame(draw);

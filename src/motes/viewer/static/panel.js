@@ -12,7 +12,7 @@ import { orbitAbout, zoomOn } from "./navigation.js";
 import { Picture } from "./picture.js";
 import { probe, surfaceAt } from "./probe.js";
 import { Projection } from "./projection.js";
-import { union } from "./selection.js";
+import { RowSet } from "./selection.js";
 import { watch } from "./watch.js";
 
 const SAME_SPOT = 0.02; // half heights by which the pointer may stray between turns of the wheel
@@ -25,11 +25,17 @@ export class Panel {
   #lasso = new Lasso();
   /** @type {{spot: number[], camera: object, target: any} | null} */
   #lastZoom = null;
+  /** @type {{selection: RowSet | null, radii: Float32Array | null, points: ArrayLike<number>}} */
+  #selected = { selection: null, radii: null, points: [] };
+  /** @type {RowSet[]} The selection before each of the last two clicks, which may be a double one. */
+  #beforeClicks = [];
 
   /** `scene` is the figure's, with this panel's own shapes in it. */
   constructor(figure, number, scene, help) {
     this.figure = figure;
     this.number = number;
+    this.table = scene.sources[number].table;
+    this.pointLayers = scene.sources[number].pointLayers;
     this.world = figure.world;
     this.lighting = figure.lighting;
     this.host = figure.host;
@@ -53,10 +59,10 @@ export class Panel {
     const { canvas, traced } = this.picture;
     const { behind, inFront } = this.annotations;
     const properties = { tabIndex: 0, role: "application", "aria-label": `${scene.heading ?? "A scatter plot"}. ${help}` };
-    const layers = [behind, canvas, traced.canvas, inFront, this.marks.element, this.#lasso.element, traced.hud];
+    const layers = [behind, canvas, traced.canvas, this.marks.veil, inFront, this.marks.element, this.#lasso.element, traced.hud];
     this.stage = element(scene.seeThrough ? "div.motes-stage.motes-see-through" : "div.motes-stage", properties, layers);
     this.element = element(scene.axes ? "div.motes-cell.motes-with-axes" : "div.motes-cell", {}, scene.heading && element("div.motes-caption", {}, scene.heading), this.stage);
-    listen(this.stage, figure.host.embedded, this.#gestures());
+    this.actionFor = listen(this.stage, figure.host.embedded, this.#gestures());
     this.unwatch = watch(this.stage, scene.constants, {
       resized: (size) => {
         this.size = size;
@@ -78,10 +84,11 @@ export class Panel {
     return new Projection(this.world, this.view.camera, this.aspect);
   }
 
-  /** Panels of the same rows show the same selection. */
+  /** The points that it shows of the figure's selection. */
   get selected() {
-    const { selected, selectedPanel } = this.figure;
-    return selectedPanel.scene.rowSet === this.scene.rowSet ? selected : [];
+    const { selection } = this.figure, { radii } = this.cloud, last = this.#selected;
+    if (last.selection !== selection || last.radii !== radii) this.#selected = { selection, radii, points: selection.pointsIn(this) };
+    return this.#selected.points;
   }
 
   /** Take on the shapes of another step. */
@@ -89,6 +96,11 @@ export class Panel {
     this.scene = scene;
     this.cloud = new Cloud(scene);
     this.paint = scene.paint;
+  }
+
+  repaint(paint) {
+    if (paint.segments) this.replace({ ...this.scene, paint });
+    this.paint = paint;
   }
 
   /** How far from the picture's middle what is drawn goes, across and up. */
@@ -118,6 +130,7 @@ export class Panel {
       zoom: (factor, spot) => this.#zoom(factor, spot),
       center: (spot) => {
         const { point } = probe(this, spot);
+        figure.select(this.#beforeClicks.at(-2) ?? figure.selection);
         if (point !== null) figure.move(centeredOn(this.view.camera, this.world.toData(this.cloud.center(point))));
       },
       hold: (held) => figure.panels.forEach(({ picture }) => picture.hold(held)),
@@ -131,7 +144,11 @@ export class Panel {
       enclose: (adding) => this.#enclose(this.#lasso.finish(), adding),
       abandon: () => this.#lasso.finish(),
       keys: {
-        a: () => this.#enclose([[-1, -1], [1, -1], [1, 1], [-1, 1]].map(([x, y]) => [x * this.aspect, y]), false),
+        a: () => {
+          const corners = [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(([x, y]) => [x * this.aspect, y]);
+          const alike = figure.panels.filter(({ table }) => table === this.table);
+          figure.select(alike.map((panel) => panel.#rowsWithin(corners)).reduce((all, more) => all.plus(more)));
+        },
       },
     };
   }
@@ -147,15 +164,19 @@ export class Panel {
   }
 
   #tap(spot, adding) {
-    const { point } = probe(this, spot), { selected } = this;
-    const others = adding ? selected.filter((each) => each !== point) : [];
-    const dropped = point === null || point >= this.scene.selectable || (adding && selected.includes(point));
-    this.figure.select(dropped ? others : [...others, point], this);
+    const { figure } = this, { point } = probe(this, spot);
+    const picked = RowSet.of(this, point === null || point >= this.scene.selectable ? [] : [point]);
+    this.#beforeClicks = [...this.#beforeClicks.slice(-1), figure.selection];
+    if (!adding) figure.select(picked);
+    else if (picked.rows.length) figure.select(figure.shownSelection.toggled(picked));
   }
 
   #enclose(corners, adding) {
-    const { selectable } = this.scene;
-    const points = enclosed(corners, this.projection, this.cloud, selectable);
-    this.figure.select(adding ? union(this.selected, points, selectable) : points, this);
+    const { figure } = this, rows = this.#rowsWithin(corners);
+    figure.select(adding ? figure.shownSelection.plus(rows) : rows);
+  }
+
+  #rowsWithin(corners) {
+    return RowSet.of(this, enclosed(corners, this.projection, this.cloud, this.scene.selectable));
   }
 }

@@ -94,6 +94,13 @@ export class Picture {
     });
   }
 
+  /** The canvas that holds the best picture that can be had without waiting. */
+  now() {
+    if (this.traced.state === "resolved") return this.traced.canvas;
+    if (this.#painter instanceof Live) this.#painter.finish();
+    return this.canvas;
+  }
+
   close() {
     clearTimeout(this.#timer);
     this.#painter?.close();

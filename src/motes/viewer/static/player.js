@@ -54,6 +54,22 @@ export class Player {
     this.#show();
   }
 
+  get isPlaying() {
+    return this.#playing;
+  }
+
+  /** The name of the step that is shown, or null for all of them. */
+  get caption() {
+    return this.#shown === null ? null : this.label.textContent;
+  }
+
+  /** Another viewer has gone to a step, and this one has been given its shapes. */
+  standAt(step) {
+    this.#setPlaying(false);
+    this.#shown = this.#wanted = step;
+    this.#show();
+  }
+
   toggle() {
     this.#setPlaying(!this.#playing);
     if (this.#playing) this.#want(this.#after(1));

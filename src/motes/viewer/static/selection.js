@@ -1,87 +1,113 @@
 // @ts-check
-// The selected points: how Python is told of them, and how they are shown.
+// The selected rows: which of them each panel shows, and how Python is told of them.
 
 import { element } from "./dom.js";
 
-const MOST_LISTED = 1024; // more travel as a bit for each point
+const MOST_LISTED = 8192; // in one message
 const BITS_PER_MESSAGE = 2 ** 20;
-const LARGEST_DOT = 2.5; // pixels of radius; what is larger is worth drawing round
-const MOST_DISCS = 10_000;
+const DENSE = 64; // rows are sent as bits if there is one in so many
+const LONGEST_LOOKUP = 2 ** 26;
 
-/** @typedef {number[] | Uint32Array} Points Places in a cloud. */
+/** @typedef {number[] | Float64Array} Rows Row numbers, or the ids of a trajectory's atoms. */
 
-/**
- * The `select` messages of motes.viewer.session, for `points` of a cloud of `count`.
- * @param {Points} points
- */
-export function* selectMessages(points, count) {
-  if (points.length <= MOST_LISTED) return yield { type: "select", points: [...points] };
-  const mask = new Uint8Array(Math.ceil(count / 8));
-  for (let i = 0; i < points.length; i++) mask[points[i] >> 3] |= 1 << (points[i] & 7);
-  for (let first = 0; first < count; first += BITS_PER_MESSAGE) {
+/** Rows of one table, in the order in which they were picked. Nothing changes one. */
+export class RowSet {
+  /** @param {Rows} rows */
+  constructor(table = 0, rows = []) {
+    this.table = table;
+    this.rows = rows;
+  }
+
+  /** The rows of some of a panel's points. */
+  static of(panel, points) {
+    const { cloud } = panel, rows = new Float64Array(points.length);
+    for (let i = 0; i < points.length; i++) rows[i] = cloud.identity(points[i]);
+    return new RowSet(panel.table, rows);
+  }
+
+  /** Rows of another table cannot be added, and take the place of these. */
+  plus(other) {
+    if (other.table !== this.table || !this.rows.length) return other;
+    const rows = new Float64Array(this.rows.length + other.rows.length);
+    rows.set(this.rows);
+    rows.set(other.rows, this.rows.length);
+    return new RowSet(this.table, rows.sort().filter((row, place) => !place || row !== rows[place - 1]));
+  }
+
+  /** With one row added, or taken out if it is there. */
+  toggled({ table, rows: [row] }) {
+    const rows = table === this.table ? [...this.rows] : [];
+    return new RowSet(table, rows.includes(row) ? rows.filter((each) => each !== row) : [...rows, row]);
+  }
+
+  /** The points that stand for the rows in a panel, and are shown. */
+  pointsIn(panel) {
+    if (panel.table !== this.table || !this.rows.length) return new Uint32Array();
+    const { rows } = this, { radii } = panel.cloud, pointOf = finderFor(panel), points = new Uint32Array(rows.length);
+    let count = 0;
+    for (let i = 0; i < rows.length; i++) {
+      const point = pointOf(rows[i]);
+      if (point >= 0 && radii[point] > 0) points[count++] = point;
+    }
+    return points.subarray(0, count);
+  }
+
+  /** Those that any of the panels shows. It is this set if they all are. */
+  shownIn(panels) {
+    if (!this.rows.length || panels.some((panel) => this.pointsIn(panel).length === this.rows.length)) return this;
+    const tests = panels.filter(({ table }) => table === this.table).map((panel) => {
+      const pointOf = finderFor(panel), { radii } = panel.cloud;
+      return (row) => radii[pointOf(row)] > 0;
+    });
+    const rows = this.rows.filter((row) => tests.some((test) => test(row)));
+    return rows.length === this.rows.length ? this : new RowSet(this.table, rows);
+  }
+
+  /** The `select` messages of motes.viewer.session. */
+  messages() {
+    const { rows } = this;
+    let low = Infinity, high = -Infinity;
+    for (let i = 0; i < rows.length; i++) {
+      low = Math.min(low, rows[i]);
+      high = Math.max(high, rows[i]);
+    }
+    const pieces = [...(rows.length > MOST_LISTED / 8 && high - low < DENSE * rows.length ? asBits(rows, low, high) : asLists(rows))];
+    return pieces.map((piece, place) => ({ type: "select", panel: this.table, more: place < pieces.length - 1, ...piece }));
+  }
+}
+
+function* asLists(rows) {
+  for (let first = 0; first < Math.max(rows.length, 1); first += MOST_LISTED) yield { rows: Array.from(rows.slice(first, first + MOST_LISTED)) };
+}
+
+function* asBits(rows, low, high) {
+  const mask = new Uint8Array(Math.floor((high - low) / 8) + 1);
+  for (let i = 0; i < rows.length; i++) mask[(rows[i] - low) >>> 3] |= 1 << ((rows[i] - low) & 7);
+  for (let first = 0; first <= high - low; first += BITS_PER_MESSAGE) {
     const bytes = mask.subarray(first / 8, (first + BITS_PER_MESSAGE) / 8);
     let text = "";
     for (let at = 0; at < bytes.length; at += 8192) text += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + 8192));
-    yield { type: "select", first, bits: btoa(text) };
+    yield { first: low + first, bits: btoa(text) };
   }
 }
 
-/**
- * @param {Points} some
- * @param {Points} others
- */
-export function union(some, others, count) {
-  const chosen = new Uint8Array(count);
-  for (const points of [some, others]) for (const point of points) chosen[point] = 1;
-  const all = [];
-  for (let point = 0; point < count; point++) if (chosen[point]) all.push(point);
-  return all;
-}
+const finders = new WeakMap();
 
-/**
- * Shows more points than can have a ring each, by veiling all the rest of the picture.
- * @param {HTMLCanvasElement} canvas
- * @param {Points} points
- * @param {import("./projection.js").Projection} projection
- */
-export function veil(canvas, points, projection, { centers, radii }) {
-  const [width, height] = points.length ? [canvas.clientWidth, canvas.clientHeight] : [0, 0];
-  const pen = Object.assign(canvas, { width, height }).getContext("2d");
-  if (!pen || !width || !height) return;
-  const half = height / 2, holes = pen.createImageData(width, height), pixels = new Uint32Array(holes.data.buffer);
-  for (let i = 0, discs = 0; i < points.length; i++) {
-    const point = points[i];
-    if (radii[point] === 0 || !projection.project(centers, point, radii[point])) continue;
-    const x = width / 2 + projection.x * half, y = (1 - projection.y) * half, radius = projection.radius * half;
-    if (x < -radius || x >= width + radius || y < -radius || y >= height + radius) continue;
-    if (radius > LARGEST_DOT && discs++ < MOST_DISCS) {
-      pen.moveTo(x + radius, y);
-      pen.arc(x, y, radius, 0, 2 * Math.PI);
-      continue;
-    }
-    const side = Math.min(radius, LARGEST_DOT), left = Math.max(x - side, 0) | 0, right = Math.min(x + side, width - 1);
-    for (let row = Math.max(y - side, 0) | 0; row <= y + side && row < height; row++) {
-      for (let column = left; column <= right; column++) pixels[row * width + column] = 0xffffffff;
+/** @returns {(row: number) => number} From a row to its point in the panel's first layer, or -1. */
+function finderFor({ cloud, scene: { ids, rows, selectable } }) {
+  if (!ids && !rows) return (row) => (row < selectable ? row : -1);
+  if (!finders.has(cloud)) {
+    const identities = new Float64Array(selectable).map((_, point) => cloud.identity(point));
+    if (identities.every((row) => row >= 0 && row < LONGEST_LOOKUP)) {
+      const points = new Int32Array(identities.reduce((most, row) => Math.max(most, row + 1), 0)).fill(-1);
+      identities.forEach((row, point) => (points[row] = point));
+      finders.set(cloud, (row) => points[row] ?? -1);
+    } else {
+      const points = new Map(Array.from(identities, (row, point) => [row, point]));
+      finders.set(cloud, (row) => points.get(row) ?? -1);
     }
   }
-  pen.putImageData(holes, 0, 0);
-  pen.fill();
-  Object.assign(pen, { globalCompositeOperation: "source-out", fillStyle: getComputedStyle(canvas).color });
-  pen.fillRect(0, 0, width, height);
-}
-
-/**
- * Those of a panel's points that have these identities, in the same order.
- * @param {number[]} identities
- * @param {{cloud: {identity(point: number): number}, scene: {selectable: number}}} panel
- */
-export function pointsOf(identities, { cloud, scene }) {
-  const points = new Map(identities.map((identity) => [identity, -1]));
-  for (let point = 0; point < scene.selectable; point++) {
-    const identity = cloud.identity(point);
-    if (points.has(identity)) points.set(identity, point);
-  }
-  return [...points.values()].filter((point) => point >= 0);
+  return finders.get(cloud);
 }
 
 /** The line that counts the selection, and saves or clears it. */

@@ -5,7 +5,7 @@ import { download, element } from "./dom.js";
 const [MARGIN, LINE, BAR] = [20, 20, 150]; // CSS pixels
 
 /** `style` is the viewer's computed one, and `scale` the picture's pixels to a CSS pixel. */
-export function savePng(picture, { title, keys, hidden, page, style, scale }) {
+export function savePng(picture, name, { title, keys, hidden, page, style, scale }) {
   const [width, height] = [picture.width / scale, picture.height / scale];
   const top = title ? 2 * MARGIN + 4 : 0;
   const ruler = Object.assign(element("canvas").getContext("2d"), { font: `600 13px ${style.fontFamily}` });
@@ -45,7 +45,7 @@ export function savePng(picture, { title, keys, hidden, page, style, scale }) {
     }
   }
 
-  canvas.toBlob((blob) => download(blob, "motes.png"));
+  canvas.toBlob((blob) => download(blob, name));
 }
 
 /** The panels as they lie on the page, with their captions and annotations. `pictures` are their canvases. */
