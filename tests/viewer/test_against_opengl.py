@@ -114,5 +114,7 @@ def test_even_light_comes_and_goes_with_colour_by(view):
             tab.root.get_by_label("Colour by").select_option(color)
         scene = motes.scatter(table, color=color, **options).scene
         assert (scene.shadow_depth is None) == (color == "z")
-        expected = motes.Figure(scene, "volume").render(*size, samples=1, backend="gl").rgba
-        assert np.abs(tab.picture() - expected[..., :3].astype(int)).mean() < 0.3
+        # The page stops smoothing after a second, so a busy machine takes fewer samples.
+        picture, expected = tab.picture().astype(int), motes.Figure(scene, "volume")
+        frames = (expected.render(*size, samples=count, backend="gl") for count in (4, 3, 2, 1))
+        assert any(np.abs(picture - frame.rgba[..., :3]).mean() < 0.3 for frame in frames)
