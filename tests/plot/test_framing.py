@@ -5,7 +5,7 @@ from scipy.spatial import KDTree
 
 import motes
 from motes.kernels.neighbours import nearest_distances
-from motes.plot.pose import standing_axis
+from motes.plot.view.pose import standing_axis
 
 
 def seen(figure, points, width=400, height=300):

@@ -6,7 +6,7 @@ import pytest
 from point_files import dump
 
 import motes
-from motes.plot.pose import standing_axis
+from motes.plot.view.pose import standing_axis
 
 rng = np.random.default_rng(0)
 

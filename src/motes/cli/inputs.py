@@ -12,9 +12,12 @@ from motes.executor import Executor
 from motes.figure.functions import source_of
 from motes.plot.arguments import checked
 from motes.plot.fitting import fit_plot
-from motes.plot.options import AZIM, ELEV, UP, LineOptions, Options
+from motes.plot.marks.lines import Lines
+from motes.plot.marks.points import Points
+from motes.plot.options import LineOptions, Options
 from motes.plot.plot import Plot
-from motes.plot.pose import Pose, axis_name
+from motes.plot.presets import Preset
+from motes.plot.view.pose import AZIM, ELEV, Pose, axis_name
 from motes.scene.file import load_scene
 
 _SCENE_OPTIONS = ("shadows", "camera", "light", "background", "aperture")
@@ -41,7 +44,8 @@ def open_plot(
         return _scene_plot(Path(source), given | ({"lines": True} if as_lines else {}))
     if "group" in given and not as_lines:
         raise MotesError("--group is for --lines. To pick out groups of points, use --highlight.")
-    plot = fit_plot(source_of(source, executor), (LineOptions if as_lines else Options)(**given))
+    mark, kind = (Lines, LineOptions) if as_lines else (Points, Options)
+    plot = fit_plot(source_of(source, executor), mark, kind(**given))
     layer, pose = plot.data_layers[0], plot.view.pose
     count = layer.cloud.count
     say(f"{count:,} point{'s' * (count != 1)}, at {', '.join(layer.cloud.axes)}")
@@ -49,7 +53,7 @@ def open_plot(
         say(f"Coloured by {layer.style.coloring.about}; --color picks a column")
     if (
         pose
-        and layer.cloud.kind == "scan"
+        and Preset.of(layer.cloud).finds_up
         and "camera" not in given
         and (flags := _chosen_pose(pose, given))
     ):
@@ -60,7 +64,7 @@ def open_plot(
 def _chosen_pose(chosen: Pose, given: dict[str, Any]) -> str:
     """The flags for what was not asked for and is not the usual."""
     pose = {"up": axis_name(chosen.up), "elev": f"{chosen.elev:g}", "azim": f"{chosen.azim:g}"}
-    usual = {"up": UP, "elev": f"{ELEV:g}", "azim": f"{AZIM:g}"}
+    usual = {"up": "z", "elev": f"{ELEV:g}", "azim": f"{AZIM:g}"}
     return " ".join(f"--{n} {v}" for n, v in pose.items() if n not in given and v != usual[n])
 
 

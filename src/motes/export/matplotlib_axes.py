@@ -15,7 +15,7 @@ from motes.page.theme import Theme
 from motes.page.typesetting import for_matplotlib
 from motes.page.vignette import feathered
 from motes.plot import mathtext
-from motes.plot.legend import (
+from motes.plot.guides.legend import (
     LARGEST_DISC,
     MOST_ENTRIES,
     SIZE_COLOR,

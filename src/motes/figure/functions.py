@@ -13,7 +13,10 @@ from motes.figure.figure import Figure, combined, executor_of, figure_of
 from motes.figure.signature import taking
 from motes.plot.combining import overlaid, side_by_side
 from motes.plot.fitting import fit_plot
-from motes.plot.options import LineOptions, Options
+from motes.plot.marks.lines import Lines
+from motes.plot.marks.mark import Mark
+from motes.plot.marks.points import Points
+from motes.plot.options import LineOptions, Options, PlotOptions
 
 _PLAIN_AXES = "xyz", "012"
 
@@ -28,7 +31,7 @@ def scatter(data: Any, options: Options) -> Figure:
     A Dask data frame, or a folder, glob or list of tiles, is drawn a partition at a time, with
     volume shadows. A topology with its XTC or DCD, or dumps of several steps, is a trajectory.
     """
-    return _figure(data, options)
+    return _figure(data, Points, options)
 
 
 @taking(LineOptions)
@@ -37,7 +40,7 @@ def lines(data: Any, options: LineOptions) -> Figure:
 
     A row that has no position, or that is cut away, breaks its line.
     """
-    return _figure(data, options)
+    return _figure(data, Lines, options)
 
 
 def overlay(*figures: Figure) -> Figure:
@@ -57,10 +60,10 @@ def grid(figures: Iterable[Figure], ncols: int | None = None) -> Figure:
     return combined(several, lambda plots: side_by_side(plots, ncols))
 
 
-def _figure(data: Any, options: Options) -> Figure:
+def _figure(data: Any, mark: type[Mark], options: PlotOptions) -> Figure:
     executor = executor_of(options.client)
     with each_notice_once() as noticed:
-        plot = fit_plot(source_of(data, executor), replace(options, client=None))
+        plot = fit_plot(source_of(data, executor), mark, replace(options, client=None))
         _mention_coordinates(plot.data_layers[0].cloud.axes, options)
     return figure_of(plot, executor, noticed)
 
@@ -85,7 +88,7 @@ def source_of(data: object, executor: Executor | None = None) -> Source:
     return MemorySource(data)
 
 
-def _mention_coordinates(axes: tuple[str, ...], options: Options) -> None:
+def _mention_coordinates(axes: tuple[str, ...], options: PlotOptions) -> None:
     """Say which columns were taken for the position, unless that goes without saying."""
     given = options.x, options.y, options.z
     guessed = [place for place in range(len(axes)) if given[place] is None]

@@ -9,7 +9,7 @@ import numpy as np
 
 from motes.errors import MotesError
 from motes.output import PathLike
-from motes.plot.arguments import has_rows
+from motes.plot.given import has_rows
 from motes.plot.options import declarations, instead_of
 
 P = ParamSpec("P")

@@ -17,7 +17,7 @@ from motes.page.panel_picture import SCALE_BAR_HEIGHT, Picture
 from motes.page.size import LEAST_PAGE, PageSize
 from motes.page.theme import Theme
 from motes.page.typesetting import LINE_HEIGHT, wrapped
-from motes.plot.legend import Key
+from motes.plot.guides.legend import Key
 from motes.plot.plot import Plot
 
 _LEAST_SHARE = 0.3  # of its slot, that a picture keeps however long its axes' words are

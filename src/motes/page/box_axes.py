@@ -10,7 +10,7 @@ from motes.checks import Array
 from motes.page.ink import Ink, Rect, Strokes, TextLine
 from motes.page.theme import Theme
 from motes.page.typesetting import LINE_HEIGHT, text_width, wrapped
-from motes.plot.guides import AxisGuide
+from motes.plot.guides.axes import AxisGuide
 from motes.scene import Camera
 from motes.text import printable
 

@@ -9,8 +9,8 @@ from motes.page.ink import Ink, Plate, Rect, Strokes, TextLine
 from motes.page.placing import Placer, Wish
 from motes.page.theme import Theme
 from motes.page.typesetting import LINE_HEIGHT, widest, wrapped
-from motes.plot.anchors import Anchor
-from motes.plot.legend import Entry
+from motes.plot.guides.anchors import Anchor
+from motes.plot.guides.legend import Entry
 from motes.scene.geometry import even_sample
 
 # In text sizes: the padding of a name's plate, its stripe of colour, the indent that this takes,

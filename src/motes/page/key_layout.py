@@ -12,7 +12,7 @@ from motes.errors import notice
 from motes.page.ink import Bar, Ink, InkGroup, Rect, Strokes, Swatch, TextLine
 from motes.page.theme import Theme
 from motes.page.typesetting import LINE_HEIGHT, widest, wrapped
-from motes.plot.legend import (
+from motes.plot.guides.legend import (
     LARGEST_DISC,
     MOST_ENTRIES,
     SIZE_COLOR,

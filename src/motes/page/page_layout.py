@@ -15,7 +15,7 @@ from motes.page.sheet import Sheet
 from motes.page.size import PageSize
 from motes.page.theme import Theme
 from motes.page.vignette import feathered
-from motes.plot.legend import CategoryKey, Key, SizeKey, shared_keys
+from motes.plot.guides.legend import CategoryKey, Key, SizeKey, shared_keys
 from motes.plot.plot import Plot
 from motes.scene import Camera, Frame
 

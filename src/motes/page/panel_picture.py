@@ -11,11 +11,11 @@ from motes.page.box_axes import lay_out_axes
 from motes.page.cluster_names import lay_out_names
 from motes.page.ink import InkGroup, Plate, Rect, Silhouette, Strokes, TextLine
 from motes.page.theme import Theme
-from motes.plot.anchors import cluster_anchors
-from motes.plot.guides import AxisGuide, axis_guides
+from motes.plot.guides.anchors import cluster_anchors
+from motes.plot.guides.axes import AxisGuide, axis_guides
+from motes.plot.guides.sight import seen_depth
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
-from motes.plot.sight import seen_depth
 
 # In text sizes.
 SCALE_BAR_HEIGHT = 2.2
@@ -46,7 +46,9 @@ class Picture:
         """Layout units to a world unit, at the depth of the points that are seen."""
         aspect = self.pixels[0] / self.pixels[1]
         return self.rect.bottom / (
-            2 * plot.view.camera.half_height(aspect) * seen_depth(plot, aspect)
+            2
+            * plot.view.camera.half_height(aspect)
+            * seen_depth(plot.panels[0], plot.view.camera, aspect)
         )
 
     def backdrops(self, plot: Plot) -> list[tuple[InkGroup, InkGroup]]:
@@ -128,5 +130,5 @@ def panel_guides(panel: Panel) -> tuple[AxisGuide, ...]:
 
 
 def _faceted(panel: Panel) -> Cloud | None:
-    clouds = (layer.cloud for layer in panel.data_layers if layer.fitted.is_facet)
+    clouds = (layer.cloud for layer in panel.data_layers if layer.encodings.facet is not None)
     return next(filter(len, clouds), None)

@@ -1,7 +1,7 @@
 """The checks of options. They need no data, and so run before a large file is read."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,18 +17,19 @@ from motes.data.condition import Condition
 from motes.data.edges import as_edges
 from motes.data.values import label_text
 from motes.errors import MotesError, suggestion
-from motes.plot.colormaps import ColorMap
+from motes.plot.given import has_rows, listed
 from motes.plot.mathtext import callers_text
-from motes.plot.options import Default, Options, declarations
-from motes.plot.pose import Aim, parse_up
+from motes.plot.options import PlotOptions, declarations
+from motes.plot.scales.colormaps import ColorMap
 from motes.plot.studio import light_towards
+from motes.plot.view.pose import Aim, parse_up
 from motes.readers import Cell
 from motes.readers.options import ReadValue
 from motes.scene import FINISHES, Camera, Light, Material, model
 from motes.scene.color import parse_background, parse_color
 from motes.scene.file import read_table
 
-AnyOptions = TypeVar("AnyOptions", bound=Options)
+AnyOptions = TypeVar("AnyOptions", bound=PlotOptions)
 
 
 def checked(options: AnyOptions) -> AnyOptions:
@@ -36,7 +37,7 @@ def checked(options: AnyOptions) -> AnyOptions:
     cleaned = {}
     for name, default, declared in declarations(type(options)):
         value = getattr(options, name)
-        if not (isinstance(value, Default) or (value is None and default is None)):
+        if value is not None or default is not None:
             checks.row_count(name, value)
             cleaned[name] = _snapshot(declared.check(Argument(name, value)))
     return replace(options, **cleaned)
@@ -186,24 +187,6 @@ class Argument:
 
     def _by_label(self, check: Callable[[str, Any], float]) -> dict[Any, float]:
         return {key: check(f"{self.name}[{key!r}]", value) for key, value in self.value.items()}
-
-
-def has_rows(value: object) -> bool:
-    """Whether it is a sequence or an array of any library's, and not one name or number."""
-    is_column = hasattr(value, "dictionary_encode")  # Arrow's have no shape
-    return isinstance(value, list | tuple | range) or is_column or bool(getattr(value, "shape", ()))
-
-
-def is_word(value: object, word: str) -> bool:
-    """`value == word`, safe for arrays."""
-    return isinstance(value, str) and value == word
-
-
-def listed(value: Any) -> tuple[Any, ...]:
-    """One name or label, or several, as a tuple."""
-    if isinstance(value, np.ndarray):
-        return tuple(value.ravel())
-    return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
 
 
 def as_aim(value: object) -> Aim | None:

@@ -9,19 +9,19 @@ import numpy as np
 from motes import limits
 from motes.data.transform import Transform
 from motes.errors import MotesError, notice, without_notices
-from motes.plot.aspect import is_in_data_units, joint_transform, needs_axes
-from motes.plot.box import PeriodicBox
 from motes.plot.extent import Extent
 from motes.plot.fitting import refit
-from motes.plot.guides import ScaleBar
-from motes.plot.labels import Labels
+from motes.plot.given import is_word
+from motes.plot.guides.axes import ScaleBar
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.mathtext import joined
-from motes.plot.options import is_given
+from motes.plot.options import ViewOptions
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
-from motes.plot.pose import Aim
+from motes.plot.scales.aspect import is_in_data_units, joint_transform, needs_axes
+from motes.plot.scales.labels import Labels
 from motes.plot.shared_scales import with_shared_scales
+from motes.plot.view.pose import Aim
 
 _DWARFED = 0.15  # of the range that the panels share
 
@@ -75,7 +75,11 @@ def _joined(plot: Plot, parts: Sequence[Plot], in_one_picture: bool) -> Plot:
     plot = replace(plot, view=view, inputs=inputs, domain=None)
     if not plot.data_layers:
         return plot
-    transform = joint_transform(plot.data_layers)
+    first, asked = plot.data_layers[0], _first_asked(parts)
+    is_chosen = is_in_data_units(asked, first.encodings.radius) or not is_word(asked.aspect, "auto")
+    transform = joint_transform(
+        [*dict.fromkeys(each.cloud for each in plot.data_layers)], is_chosen
+    )
     _mention_misfits(plot, transform)
     _mention_lost_views(parts)
     with without_notices():  # each was given when its figure was made
@@ -90,13 +94,18 @@ def _joined(plot: Plot, parts: Sequence[Plot], in_one_picture: bool) -> Plot:
     return refit(plot, count if any(part.domain for part in parts) else None)
 
 
+def _first_asked(parts: Sequence[Plot]) -> ViewOptions:
+    """What was asked of the view of the first part that was made from data."""
+    return next(part.view.asked for part in parts if part.view.asked)
+
+
 def _mention_misfits(plot: Plot, transform: Transform) -> None:
     """What one view and one transform make of parts that were not meant for them."""
     layers = plot.data_layers
     if not transform.is_identity and len(layers) < len(plot.layers):
         notice("The axes have scales of their own, which a scene's shapes do not follow.")
     rescaled = (each for each in layers if each.cloud.transform.aspect != transform.aspect)
-    if any(is_in_data_units(layer.fitted.options) for layer in rescaled):
+    if not all(is_word(layer.encodings.radius, "auto") for layer in rescaled):
         notice(
             "The figures share scales that are not the data's own, so a radius in data units no "
             "longer fits. Use size, or give all the figures one aspect."
@@ -106,9 +115,12 @@ def _mention_misfits(plot: Plot, transform: Transform) -> None:
 
 
 def _mention_lost_views(parts: Sequence[Plot]) -> None:
-    first, *others = [part.data_layers[0].fitted.options for part in parts if part.data_layers]
+    first, *others = [part.view.asked for part in parts if part.view.asked]
     for options, name in product(others, ("elev", "azim", "up", "projection")):
-        if is_given(value := getattr(options, name)) and value != getattr(first, name):
+        if getattr(options, name) not in (
+            None,
+            getattr(first, name) or getattr(parts[0].view.pose, name, None),
+        ):
             notice(f"All share the first figure's view, so another's {name} has no effect.")
             return
 
@@ -138,23 +150,22 @@ def _in_one_space(plot: Plot, transform: Transform, in_one_picture: bool) -> Plo
     def placed(layer: Layer) -> Layer:
         if not isinstance(layer, DataLayer):
             return layer
-        cloud, style = moved[layer.cloud], layer.fitted
-        if cloud is not layer.cloud:
-            style = replace(style, box=PeriodicBox.fit(cloud, style.options))
-        if not cloud.transform.encodes_like(layer.cloud.transform):  # heights are in a new unit
-            labels = Labels.fit(cloud, style.options.labels)
-            style = replace(style, labels=labels).colored(cloud, style.options)
-        if cloud is not layer.cloud or (in_one_picture and cloud is not largest):
-            style = style.sized_for(cloud, replace(Extent.of(cloud), span=span))
-        return replace(layer, cloud=cloud, fitted=style)
+        cloud, old = moved[layer.cloud], layer.cloud
+        layer = replace(layer, cloud=cloud)
+        if not cloud.transform.encodes_like(old.transform):  # heights are in a new unit
+            labels = Labels.fit(cloud, layer.encodings.labels)
+            layer = layer.styled(replace(layer.fitted, labels=labels)).colored(layer.encodings)
+        if cloud is not old or (in_one_picture and cloud is not largest):
+            layer = layer.sized_for(cloud, replace(Extent.of(cloud), span=span))
+        return layer
 
     return plot.with_layers(placed)
 
 
 def _with_page_of_all(plot: Plot, parts: Sequence[Plot]) -> Plot:
-    layer, pose, options = plot.data_layers[0], plot.view.pose, plot.data_layers[0].fitted.options
+    layer, pose, options = plot.data_layers[0], plot.view.pose, _first_asked(parts)
     axes = any(part.page.axes for part in parts)
-    axes = bool(pose) and (axes or (needs_axes(plot.transform) and not is_given(options.axes)))
+    axes = bool(pose) and (axes or (needs_axes(plot.transform) and options.axes is None))
     page = replace(
         plot.page,
         legend=next((part.page.legend for part in parts if part.page.legend), False),
@@ -170,6 +181,6 @@ def _with_page_of_all(plot: Plot, parts: Sequence[Plot]) -> Plot:
 def _with_volume_shadows(plot: Plot) -> Plot:
     if plot.view.shadows in ("volume", "off"):
         return plot
-    if not plot.view.pose or is_given(plot.data_layers[0].fitted.options.shadows):
+    if not plot.view.asked or plot.view.asked.shadows:
         notice("One of the figures is in partitions, so all have volume shadows.")
     return plot.with_view(replace(plot.view, shadow_mode="volume"))

@@ -12,14 +12,12 @@ import pandas as pd
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.values import chunks, factorize, label_text
+from motes.plot.presets import Preset
 from motes.scene.geometry import even_sample
 
 _SAMPLE = 16_384
-# In units of the core's radius: the empty space that cuts an island off, and the most that a
-# thinning tail is followed. A scan's tail is stray returns.
-_GAP, _TAIL, _SCAN_TAIL = 0.35, 2.4, 1.25
-# The share of a LiDAR sweep that is its dense part.
-_DENSE = 0.93
+# In units of the core's radius: the empty space that cuts an island off.
+_GAP = 0.35
 # A table's rows are all data. This share of them, or a handful, are strays if they lie this many
 # times as far out as any other. A few more are if they would turn all the rest into a dot.
 _STRAY_SHARE, _HANDFUL, _WRECKING = 0.001, 5, 2.0
@@ -52,12 +50,12 @@ class Extent:
         columns = np.array(cloud.centers.take(sample, axis=0).T, np.float64, order="C")
         middle = np.median(columns, axis=1)
         distances = np.linalg.norm(columns - middle[:, None], axis=0)
-        if cloud.kind in ("table", "embedding"):
-            radius = _radius_without_strays(np.sort(distances))
-        else:
-            radius = _core_radius(np.sort(distances), _SCAN_TAIL if cloud.kind == "scan" else _TAIL)
-        if cloud.dataset.thins_out:
-            radius = min(radius, float(np.quantile(distances, _DENSE)))
+        preset, ranked = Preset.of(cloud), np.sort(distances)
+        radius = (
+            _core_radius(ranked, preset.tail) if preset.tail else _radius_without_strays(ranked)
+        )
+        if preset.dense_share < 1:
+            radius = min(radius, float(np.quantile(distances, preset.dense_share)))
         spared = _far_categories(cloud, middle, radius)
         radius = float(np.linalg.norm(spared - middle, axis=1).max(initial=radius) * (1 + 1e-9))
         inside = distances <= radius

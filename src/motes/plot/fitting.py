@@ -6,26 +6,35 @@ framing to them.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from motes.checks import Vector
 from motes.data.cloud import Cloud
+from motes.data.query import Query
 from motes.data.sources.source import Source
 from motes.plot import conflicts, studio
 from motes.plot.arguments import checked
-from motes.plot.aspect import fit_transform, needs_axes
-from motes.plot.framing import Framing, outward
-from motes.plot.groupings import groupings
-from motes.plot.guides import ScaleBar
+from motes.plot.extent import Extent
+from motes.plot.guides.axes import ScaleBar
 from motes.plot.layer import DataLayer, Layer
-from motes.plot.options import Options, is_given
+from motes.plot.marks import marks_of
+from motes.plot.marks.mark import Mark
+from motes.plot.options import Encodings, PlotOptions, ViewOptions
 from motes.plot.page import Page
 from motes.plot.panels import fit_panels
 from motes.plot.plot import Plot
-from motes.plot.pose import Pose
 from motes.plot.querying import query_of
-from motes.plot.view import View
+from motes.plot.scales.aspect import fit_transform, needs_axes
+from motes.plot.scales.overplotting import fit_turns
+from motes.plot.style import Style
+from motes.plot.view.framing import Framing, outward
+from motes.plot.view.groupings import groupings
+from motes.plot.view.pose import Pose
+from motes.plot.view.view import View
+from motes.readers import File
 from motes.readers.files import paths_of
 from motes.readers.pairing import by_index
 from motes.scene import Camera, Scene, Spheres
@@ -35,12 +44,12 @@ if TYPE_CHECKING:
     from motes.renderers.prepared import Domain
 
 
-def fit_plot(source: Source, options: Options) -> Plot:
+def fit_plot(source: Source, mark: type[Mark], options: PlotOptions) -> Plot:
+    """The plot of a source's rows, each drawn with that `mark`."""
     options = checked(options)
     conflicts.refuse_contradictions(options)
-    chose_shadows = is_given(options.shadows)
     if not source.in_memory:
-        options = conflicts.for_partitions(options)
+        conflicts.refuse_for_partitions(options, marks_of(mark, options))
     query = replace(query_of(options), outward=outward(Pose.likely(options)))
     cloud = source.gather(query)
     index = source.row_labels(cloud.dataset)
@@ -48,21 +57,23 @@ def fit_plot(source: Source, options: Options) -> Plot:
         options, **{n: by_index(n, getattr(options, n), index) for n in query.per_row}
     )
     cloud = cloud.transformed(fit_transform(cloud, options))
-    axes = bool(options.axes) if is_given(options.axes) else needs_axes(cloud.transform)
+    axes = needs_axes(cloud.transform) if options.axes is None else options.axes
     if named := groupings(cloud, options):
         cloud = replace(cloud, groupings=named)
     pose = Pose.fit(cloud, options, axes)
-    panels = tuple(fit_panels(cloud, options, pose.up, source.path))
+    fit = partial(_fit_layer, cloud, query_of(options), marks_of(mark, options), source.path)
+    page_color = studio.page_color(options.background)
+    panels = tuple(fit_panels(partial(fit, pose.up, page_color), cloud, options))
     layer = panels[0].data_layers[0]
     ncols = options.ncols or (len(options.panels or ()) if options.facet is not None else 0)
     scale_bar = ScaleBar.of(layer) if options.scalebar else None
     page = Page(options.title, options.legend, axes, scale_bar, ncols or None)
     framing = frame_layers([layer], pose)
-    view = replace(_view(layer, pose, framing, options), may_even_light=not chose_shadows)
+    view = _view(layer, pose, framing, ViewOptions.of(options))
     if view.crops_unasked:
         framing.mention_far_points()
     conflicts.mention_idle_view(options)
-    if not axes and not is_given(options.axes):
+    if not axes and options.axes is None:
         conflicts.mention_idle_labels(cloud, options)
     # Panels of the same points differ in their radii, and in one domain they still share a BVH.
     is_shared = not source.in_memory or len(panels) > 1
@@ -106,7 +117,23 @@ def domain_of(layers: Sequence[DataLayer], count: int) -> "Domain":
     return Domain(Space(*bulk(*sample(BULK_SAMPLE))), layout)
 
 
-def _view(layer: DataLayer, pose: Pose, framing: Framing, options: Options) -> View:
+def _fit_layer(
+    cloud: Cloud,
+    query: Query,
+    marks: tuple[Mark, ...],
+    path: File | None,
+    up: Vector,
+    page: Vector,
+    encodings: Encodings,
+) -> DataLayer:
+    style = Style.fit(cloud, encodings, up, page)
+    is_opaque = style.coloring.is_opaque and encodings.opacity is None
+    if is_opaque and marks[0].draws_spheres and encodings.facet is None:
+        style = replace(style, turns=fit_turns(cloud, style.coloring))
+    return DataLayer(cloud, query, marks, encodings, style, path).sized_for(cloud, Extent.of(cloud))
+
+
+def _view(layer: DataLayer, pose: Pose, framing: Framing, options: ViewOptions) -> View:
     camera = framing.camera
     if isinstance(options.camera, Camera):
         camera = replace(options.camera, aperture=options.aperture or options.camera.aperture)
@@ -119,7 +146,8 @@ def _view(layer: DataLayer, pose: Pose, framing: Framing, options: Options) -> V
         ambient=studio.ambient(layer.cloud.count, layer.fitted.coloring.photographic),
         interreflection=studio.interreflection(layer.fitted.coloring.photographic),
     )
+    shadows = options.shadows or ("soft" if layer.cloud.in_memory else "volume")
     follows = options.light is None
     return View.of(
-        setting, str(options.shadows), pose=pose, framing=framing, light_follows_camera=follows
+        setting, shadows, pose=pose, framing=framing, light_follows_camera=follows, asked=options
     )

@@ -6,9 +6,9 @@ import numpy as np
 
 from motes.data.cloud import Cloud
 from motes.data.values import distinct
-from motes.plot.categories import Categories
 from motes.plot.filters import Visible
-from motes.plot.opacity import with_alpha
+from motes.plot.scales.categories import Categories
+from motes.plot.scales.opacity import with_alpha
 from motes.plot.style import Style
 
 

@@ -9,41 +9,10 @@ also holds the option's check, and says whether it may name a column.
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import KW_ONLY, dataclass, field, fields
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from motes.errors import suggestion
 from motes.read_arguments import ReadArguments, ReadDeclaration
-
-if TYPE_CHECKING:
-    from motes.plot.arguments import Argument
-
-
-class Default:
-    """Marks a value that the caller did not give, which gives way to what suits the data."""
-
-
-class DefaultNumber(Default, float):
-    pass
-
-
-class DefaultText(Default, str):
-    pass
-
-
-class DefaultCount(Default, int):
-    pass
-
-
-class DefaultFlag(Default, int):
-    def __repr__(self) -> str:
-        return repr(bool(self))
-
-    __str__ = __repr__
-
-
-ELEV, AZIM = DefaultNumber(25), DefaultNumber(-60)
-CMAP, SHADOWS, UP = DefaultText("viridis"), DefaultText("soft"), DefaultText("z")
-
 
 READING = "Reading"
 CATEGORY_OPTIONS = ("palette", "order")
@@ -85,14 +54,14 @@ class Declaration(NamedTuple):
     """`form` is how a command line spells the value; see `motes.cli.words`. With none, the option
     has no flag.
 
-    `check` returns the value in its plainest form. None and a `Default` pass unchecked
-    where they are the option's default.
+    `check` takes an `arguments.Argument`, and returns the value in its plainest form. None passes
+    unchecked where it is the default.
     """
 
     group: str
     form: str
     about: str
-    check: "Callable[[Argument], Any]"
+    check: Callable[[Any], Any]
     names: Names
 
 
@@ -101,16 +70,30 @@ def _option(
     group: str,
     form: str,
     about: str,
-    check: "Callable[[Argument], Any]" = lambda given: given.value,
+    check: Callable[[Any], Any] = lambda given: given.value,
     names: Names = Names.NOTHING,
 ) -> Any:
     return field(default=default, metadata={"is": Declaration(group, form, about, check, names)})
 
 
+class OptionGroup:
+    """Options that go together. One that is None is left to motes."""
+
+    @classmethod
+    def of(cls, options: object) -> Self:
+        """This group's share of all that a call was given."""
+        return cls(**{name: getattr(options, name) for name, _, _ in declarations(cls)})
+
+    def given(self) -> dict[str, Any]:
+        """The arguments that ask for this: those that are not at their defaults."""
+        values = ((name, getattr(self, name), usual) for name, usual, _ in declarations(type(self)))
+        return {name: value for name, value, usual in values if not _is_same(value, usual)}
+
+
 # fmt: off
 @dataclass(frozen=True, eq=False)
-class _DataOptions:
-    """The arguments that pick columns and rows, which come first."""
+class RowOptions(OptionGroup):
+    """Where the rows are placed, and which of them are drawn."""
 
     x: Any = _option(None, "Data", "COLUMN",
         "The x coordinate: numbers, dates or labels. Usual names are found unaided.",
@@ -122,24 +105,17 @@ class _DataOptions:
     where: Any = _option(None, "Data", "CONDITION",
         "The rows to draw: \"residue != 'HOH' and z < 40\".",
         lambda given: given.condition(), Names.CONDITION)
-    hover: Any = _option(None, "Data", "LIST", "The columns that the viewer shows for a point.",
-        lambda given: given.column_names(), Names.COLUMNS)
-
-
-@dataclass(frozen=True, eq=False)
-class Options(ReadArguments, _DataOptions):
-    """The arguments of `scatter`. `motes.plot.arguments.checked` cleans them."""
-
-    _: KW_ONLY
-    aspect: Any = _option("auto", "Scales", "NAME|X,Y,Z",
-        "equal, cube for a scale on each axis, or factors such as 1,1,3.",
-        lambda given: given.aspect())
     log: str | None = _option(None, "Scales", "AXES", "The logarithmic axes, such as y or xz.",
         lambda given: given.axis_names())
     xlim: Any = _option(None, "Scales", "LOW,HIGH", "Cuts away what lies outside along x.",
         lambda given: given.limits())
     ylim: Any = _option(None, "Scales", "LOW,HIGH", "Along y.", lambda given: given.limits())
     zlim: Any = _option(None, "Scales", "LOW,HIGH", "Along z.", lambda given: given.limits())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ColorEncoding(OptionGroup):
+    """What a layer's colours show, and in which scale."""
 
     color: Any = _option(None, "Colour", "COLUMN|COLOR", "A column, a gene, height, or a colour.",
         names=Names.COLUMN_OR_COLOR)
@@ -149,27 +125,107 @@ class Options(ReadArguments, _DataOptions):
         lambda given: given.several())
     highlight: Any = _option(None, "Colour", "LIST", "Categories to show; others shrink and fade.",
         names=Names.LABELS)
-    cmap: Any = _option(CMAP, "Colour", "NAME|COLORS",
-        "For numbers: a matplotlib colour map, or colours to blend.", lambda given: given.ramp())
+    cmap: Any = _option(None, "Colour", "NAME|COLORS",
+        "For numbers: a matplotlib colour map, or colours to blend. By default, viridis.",
+        lambda given: given.ramp())
     vmin: Any = _option(None, "Colour", "NUMBER|pNN", "The map's low end, or a percentile: p1.")
     vmax: Any = _option(None, "Colour", "NUMBER|pNN", "The map's high end, or a percentile: p99.")
     vcenter: Any = _option(None, "Colour", "NUMBER|pNN", "The value at the middle of the map.")
     norm: str | None = _option(None, "Colour", "NAME", "log spreads the map over powers of ten.",
         lambda given: given.choice("linear", "log"))
-    na_color: Any = _option(DefaultText("lightgray"), "Colour", "COLOR",
-        "The colour of missing values.", lambda given: given.color())
+    na_color: Any = _option(None, "Colour", "COLOR",
+        "The colour of missing values. By default, light grey.", lambda given: given.color())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Encodings(ColorEncoding):
+    """What a layer's colour, size, opacity and words show. Its `Style` is fitted to these."""
 
     radius: Any = _option("auto", "Points", "NUMBER|COLUMN|PAIRS",
         "The radius in data units, or one for each label: 1=0.5,2=0.8.",
         lambda given: given.radius(), Names.COLUMN)
     size: Any = _option(None, "Points", "NUMBER|COLUMN", "Scales the radius; a column sets area.",
         lambda given: given.length(), Names.COLUMN)
-    opacity: Any = _option(DefaultCount(1), "Points", "NUMBER|COLUMN|PAIRS",
+    opacity: Any = _option(None, "Points", "NUMBER|COLUMN|PAIRS",
         "From 0 to 1, or one for each label: HOH=0.1.", lambda given: given.opacity(), Names.COLUMN)
     finish: Any = _option("auto", "Points", "NAME", "flat, matte, glossy or metallic.",
         lambda given: given.finish())
-    shadows: str = _option(SHADOWS, "Points", "NAME", "soft, bounce, hard, volume or off.",
+    facet: Any = _option(None, "Figure", "COLUMN", "A column, with a panel for each of its values.",
+        names=Names.COLUMN)
+    labels: Any = _option(None, "Figure", "RENAMES",
+        "Other names for columns, axes and values: 'z=Height (m),type:1=Water'.",
+        lambda given: given.renames())
+    legend: bool | str = _option(True, "Figure", "FLAG|PLACE",
+        "Draw a legend or a colour bar: at the right, 'bottom' or 'on data'.",
+        lambda given: given.flag_or(*LEGEND_PLACES))
+    hover: Any = _option(None, "Data", "LIST", "The columns that the viewer shows for a point.",
+        lambda given: given.column_names(), Names.COLUMNS)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ViewOptions(OptionGroup):
+    """What is asked of the camera, the light and the proportions of the axes."""
+
+    aspect: Any = _option("auto", "Scales", "NAME|X,Y,Z",
+        "equal, cube for a scale on each axis, or factors such as 1,1,3.",
+        lambda given: given.aspect())
+    elev: float | None = _option(None, "View", "NUMBER",
+        "Degrees above the horizon, from -90 to 90. Usually 25.",
+        lambda given: given.number(-90, 90))
+    azim: float | None = _option(None, "View", "NUMBER",
+        "Degrees round the up axis, as in matplotlib. Usually -60.",
+        lambda given: given.number())
+    up: Any = _option(None, "View", "AXIS|X,Y,Z",
+        "An axis such as -y, or a vector. Usually z, but a scan finds its own.",
+        lambda given: given.axis())
+    projection: str | None = _option(None, "View", "NAME",
+        "perspective or orthographic.", lambda given: given.choice("perspective", "orthographic"))
+    zoom: float = _option(1, "View", "NUMBER", "Magnifies the fitted view.",
+        lambda given: given.number(0.1, 10_000))
+    camera: Any = _option(None, "View", "FIELDS",
+        "'look_at=[0,0,0]' aims the fitted view, and with 'position=[4,-6,3]' replaces it.",
+        lambda given: given.camera())
+    aperture: float = _option(0, "View", "NUMBER",
+        "Blurs what is nearer or farther than look_at. Try 0.02.", lambda given: given.number(0, 1))
+    light: Any = _option(None, "View", "X,Y,Z|FIELDS",
+        "The way to the light, or 'position=[0,0,9], size=1'.", lambda given: given.light())
+    shadows: str | None = _option(None, "Points", "NAME",
+        "soft, bounce, hard, volume or off. By default, soft.",
         lambda given: given.shadows())
+    floor: bool = _option(True, "Figure", "FLAG", "Catch the shadows on a floor.",
+        lambda given: given.flag())
+    background: Any = _option("white", "Figure", "COLOR", "A colour, or transparent.",
+        lambda given: given.background())
+    axes: bool | None = _option(None, "Figure", "FLAG",
+        "Draw axes with ticks. By default, if they have scales of their own.",
+        lambda given: given.flag())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PageOptions(OptionGroup):
+    """What is asked of the page round the pictures."""
+
+    title: str | None = _option(None, "Figure", "TEXT", "A title above the picture.",
+        lambda given: given.text())
+    scalebar: bool = _option(False, "Figure", "FLAG", "Draw a scale bar.",
+        lambda given: given.flag())
+    panels: Any = _option(None, "Figure", "LIST", "Columns or genes to colour by, a panel each.",
+        lambda given: given.column_names(), Names.COLUMNS)
+    ncols: int | None = _option(None, "Figure", "INTEGER", "How many panels stand side by side.",
+        lambda given: given.count())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PlotOptions(PageOptions, ViewOptions, Encodings, ReadArguments, RowOptions):
+    """The arguments that every plotting function takes. `arguments.checked` cleans them."""
+
+    client: Any = _option(None, "", "",
+        "A Dask client, whose workers share partitions or a movie's frames.")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Options(PlotOptions):
+    """The arguments of `scatter`."""
 
     edges: Any = _option(None, "Lines", "NAME|FILE",
         "Pairs of row numbers, a sparse matrix, or a graph in an AnnData's obsp.",
@@ -182,51 +238,6 @@ class Options(ReadArguments, _DataOptions):
     unwrap: bool = _option(False, "Lines", "FLAG", "Make molecules whole across the box's walls.",
         lambda given: given.flag())
 
-    elev: float = _option(ELEV, "View", "NUMBER", "Degrees above the horizon, from -90 to 90.",
-        lambda given: given.number(-90, 90))
-    azim: float = _option(AZIM, "View", "NUMBER", "Degrees round the up axis, as in matplotlib.",
-        lambda given: given.number())
-    up: Any = _option(UP, "View", "AXIS|X,Y,Z",
-        "An axis such as -y, or a vector. A scan finds its own.", lambda given: given.axis())
-    projection: str = _option(DefaultText("perspective"), "View", "NAME",
-        "perspective or orthographic.", lambda given: given.choice("perspective", "orthographic"))
-    zoom: float = _option(1, "View", "NUMBER", "Magnifies the fitted view.",
-        lambda given: given.number(0.1, 10_000))
-    camera: Any = _option(None, "View", "FIELDS",
-        "'look_at=[0,0,0]' aims the fitted view, and with 'position=[4,-6,3]' replaces it.",
-        lambda given: given.camera())
-    aperture: float = _option(0, "View", "NUMBER",
-        "Blurs what is nearer or farther than look_at. Try 0.02.", lambda given: given.number(0, 1))
-    light: Any = _option(None, "View", "X,Y,Z|FIELDS",
-        "The way to the light, or 'position=[0,0,9], size=1'.", lambda given: given.light())
-
-    floor: bool = _option(True, "Figure", "FLAG", "Catch the shadows on a floor.",
-        lambda given: given.flag())
-    background: Any = _option("white", "Figure", "COLOR", "A colour, or transparent.",
-        lambda given: given.background())
-    legend: bool | str = _option(True, "Figure", "FLAG|PLACE",
-        "Draw a legend or a colour bar: at the right, 'bottom' or 'on data'.",
-        lambda given: given.flag_or(*LEGEND_PLACES))
-    axes: bool = _option(DefaultFlag(False), "Figure", "FLAG",
-        "Draw axes with ticks. By default, if they have scales of their own.",
-        lambda given: given.flag())
-    scalebar: bool = _option(False, "Figure", "FLAG", "Draw a scale bar.",
-        lambda given: given.flag())
-    title: str | None = _option(None, "Figure", "TEXT", "A title above the picture.",
-        lambda given: given.text())
-    labels: Any = _option(None, "Figure", "RENAMES",
-        "Other names for columns, axes and values: 'z=Height (m),type:1=Water'.",
-        lambda given: given.renames())
-    panels: Any = _option(None, "Figure", "LIST", "Columns or genes to colour by, a panel each.",
-        lambda given: given.column_names(), Names.COLUMNS)
-    facet: Any = _option(None, "Figure", "COLUMN", "A column, with a panel for each of its values.",
-        names=Names.COLUMN)
-    ncols: int | None = _option(None, "Figure", "INTEGER", "How many panels stand side by side.",
-        lambda given: given.count())
-
-    client: Any = _option(None, "", "",
-        "A Dask client, whose workers share partitions or a movie's frames.")
-
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LineOptions(Options):
@@ -237,7 +248,7 @@ class LineOptions(Options):
 # fmt: on
 
 
-def declarations(kind: type = Options) -> Iterator[tuple[str, Any, Declaration]]:
+def declarations(kind: Any = Options) -> Iterator[tuple[str, Any, Declaration]]:
     """Each option's name, default and declaration."""
     return ((each.name, each.default, _declaration(each.metadata["is"])) for each in fields(kind))
 
@@ -250,8 +261,8 @@ def _declaration(declared: Declaration | ReadDeclaration) -> Declaration:
     )
 
 
-def is_given(value: object) -> bool:
-    return not (value is None or isinstance(value, Default))
+def _is_same(value: object, default: object) -> bool:
+    return value is default or (isinstance(value, str | int | float) and value == default)
 
 
 def instead_of(name: str, known: Collection[str]) -> str:

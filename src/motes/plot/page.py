@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from motes.plot.guides import ScaleBar
+from motes.plot.guides.axes import ScaleBar
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,21 @@
 """The panels of a plot: one for each column of `panels`, and for each value of `facet`."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from motes import limits
-from motes.checks import Vector
 from motes.data.cloud import Cloud
 from motes.data.values import distinct, label_text, ordered_labels
 from motes.errors import MotesError
 from motes.plot import mathtext
-from motes.plot.arguments import listed
-from motes.plot.coloring import HEIGHT
 from motes.plot.filters import HasLabel
-from motes.plot.label_columns import is_categorical
+from motes.plot.given import is_word, listed
 from motes.plot.layer import DataLayer, Layer
-from motes.plot.options import CATEGORY_OPTIONS, RAMP_OPTIONS, Options, is_given
-from motes.plot.style import Style
-from motes.readers import File
+from motes.plot.options import CATEGORY_OPTIONS, RAMP_OPTIONS, Encodings, PlotOptions
+from motes.plot.scales.coloring import HEIGHT
+from motes.plot.scales.label_columns import is_categorical
 from motes.scene import Shapes
 
 if TYPE_CHECKING:
@@ -26,10 +24,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """One picture, whose layers shade and hide each other."""
+    """One picture, whose layers shade and hide each other.
+
+    If its title `names_color`, the key to the colours needs no title of its own.
+    """
 
     layers: tuple[Layer, ...]
     title: str = ""
+    names_color: bool = False
 
     @property
     def data_layers(self) -> list[DataLayer]:
@@ -53,28 +55,35 @@ class Panel:
         return PartitionedShapes(sources) if sources else None
 
 
-def fit_panels(cloud: Cloud, options: Options, up: Vector, path: File | None) -> list[Panel]:
-    """All share the cloud and its sizes. With both options, a facet's panels stand in a row."""
-    facets = _facets(cloud, options)
+def fit_panels(
+    layer: Callable[[Encodings], DataLayer], cloud: Cloud, options: PlotOptions
+) -> list[Panel]:
+    """All share the cloud and the sizes of the one `layer` that is fitted.
+
+    With both options, a facet's panels stand in a row.
+    """
+    facets, encodings = _facets(cloud, options), Encodings.of(options)
     if (count := len(facets) * len(options.panels or [None])) > limits.MAX_PANELS:
         raise MotesError(f"That would be {count:,} panels, and the limit is {limits.MAX_PANELS}.")
-    first, *others = _options_by_panel(cloud, options) if options.panels else [options]
-    styles = [Style.fit(cloud, first, up)]
-    styles += [styles[0].colored(cloud, each) for each in others]
+    first, *others = (
+        _encodings_by_panel(cloud, encodings, options.panels) if options.panels else [encodings]
+    )
+    layers = [layer(first)]
+    layers += map(layers[0].colored, others)
 
-    def panel(style: Style, facet: HasLabel | None) -> Panel:
+    def panel(layer: DataLayer, facet: HasLabel | None) -> Panel:
+        style = layer.fitted
         words = [style.labels.name(style.coloring.about)] if options.panels else []
         if facet:
             column = str(cloud.column("facet", facet.source).name)
             words.append(style.labels.value(column, facet.label))
-            style = replace(style, filters=(facet,))
-        layer = DataLayer(cloud, style, path)
-        return Panel((layer,), mathtext.joined(words, ", "))
+            layer = layer.styled(replace(style, filters=(facet,)))
+        return Panel((layer,), mathtext.joined(words, ", "), names_color=bool(options.panels))
 
-    return [panel(style, facet) for facet in facets for style in styles]
+    return [panel(layer, facet) for facet in facets for layer in layers]
 
 
-def _facets(cloud: Cloud, options: Options) -> list[HasLabel | None]:
+def _facets(cloud: Cloud, options: Encodings) -> list[HasLabel | None]:
     if options.facet is None:
         return [None]
     values = cloud.column("facet", options.facet)
@@ -87,20 +96,22 @@ def _facets(cloud: Cloud, options: Options) -> list[HasLabel | None]:
     return [HasLabel(options.facet, label) for label in [*labels, *[None] * has_missing]]
 
 
-def _options_by_panel(cloud: Cloud, options: Options) -> list[Options]:
+def _encodings_by_panel(cloud: Cloud, asked: Encodings, columns: Sequence[Any]) -> list[Encodings]:
     """Each colour option goes to the panels that it suits. One that suits none goes to all."""
     names = (*CATEGORY_OPTIONS, *RAMP_OPTIONS, "highlight")
-    given = {name: value for name in names if is_given(value := getattr(options, name))}
-    unset = replace(options, **{name: getattr(Options, name) for name in given})
-    suited = [{n for n in given if _suits(cloud, c, n, given[n], unset)} for c in options.panels]
+    given = {name: value for name, value in asked.given().items() if name in names}
+    unset = replace(asked, **{name: getattr(Encodings, name) for name in given})
+    if is_word(asked.finish, "auto"):  # any of them may show numbers, which a gloss would move
+        unset = replace(unset, finish="matte")
+    suited = [{n for n in given if _suits(cloud, c, n, given[n], unset)} for c in columns]
     idle = given.keys() - set().union(*suited)
     return [
         replace(unset, color=column, **{name: given[name] for name in own | idle})
-        for column, own in zip(options.panels, suited, strict=True)
+        for column, own in zip(columns, suited, strict=True)
     ]
 
 
-def _suits(cloud: Cloud, column: Any, option: str, value: Any, unset: Options) -> bool:
+def _suits(cloud: Cloud, column: Any, option: str, value: Any, unset: Encodings) -> bool:
     is_height = column == HEIGHT and not cloud.has_column(column)
     if is_height or not is_categorical(values := cloud.column("panels", column), unset):
         return option in RAMP_OPTIONS

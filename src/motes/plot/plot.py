@@ -13,11 +13,11 @@ from motes.data.transform import Transform
 from motes.errors import MotesError
 from motes.executor import Executor
 from motes.plot.layer import DataLayer, Layer, SceneLayer
-from motes.plot.legibility import bearable_shadow
 from motes.plot.page import Page
 from motes.plot.panels import Panel
-from motes.plot.pose import Aim
-from motes.plot.view import View
+from motes.plot.view.legibility import bearable_shadow
+from motes.plot.view.pose import Aim
+from motes.plot.view.view import View
 from motes.scene import Camera, Frame, Scene, Shapes
 from motes.scene.overlap import mention_overlapping
 from motes.scene.settings import RenderOptions

@@ -8,13 +8,13 @@ import numpy as np
 from motes.data.condition import Condition
 from motes.data.query import Query
 from motes.data.selection import AXIS_NAMES, Selection
-from motes.plot.arguments import has_rows, is_word
-from motes.plot.coloring import HEIGHT, is_color, names_in
-from motes.plot.options import READING, Names, Options, declarations
+from motes.plot.given import has_rows, is_word
+from motes.plot.options import READING, Names, PlotOptions, declarations
+from motes.plot.scales.coloring import HEIGHT, is_color, names_in
 from motes.readers import Cell, ReadOptions
 
 
-def query_of(options: Options) -> Query:
+def query_of(options: PlotOptions) -> Query:
     """`options` have been checked."""
     required: list[Any] = []
     optional: list[Any] = list(options.labels or ())
@@ -42,12 +42,12 @@ def query_of(options: Options) -> Query:
         per_row=tuple(per_row),
         reading=reading,
         selection=Selection(options.where, limits, options.log or "", asked),
-        cell=options.cell if isinstance(options.cell, Cell) else None,
-        unwrap=options.unwrap,
+        cell=cell if isinstance(cell := getattr(options, "cell", None), Cell) else None,
+        unwrap=getattr(options, "unwrap", False),
         numbers_are_labels=any(
             v is not None for v in (options.palette, options.order, options.facet)
         ),
-        up=options.up if isinstance(options.up, tuple) else None,
+        up=options.up,
     )
 
 

@@ -12,14 +12,13 @@ import numpy as np
 import pandas as pd
 
 from motes.checks import Array, Vector
-from motes.plot import palettes
-from motes.plot.arguments import is_word
-from motes.plot.categories import Categories
-from motes.plot.coloring import Coloring, plain_coloring
 from motes.plot.layer import DataLayer, Layer
-from motes.plot.opacity import Opacity, OpacityScale
-from motes.plot.ramp import Ramp
-from motes.plot.sizing import Areas, Sizing
+from motes.plot.scales import palettes
+from motes.plot.scales.categories import Categories
+from motes.plot.scales.coloring import Coloring, plain_coloring
+from motes.plot.scales.opacity import Opacity, OpacityScale
+from motes.plot.scales.ramp import Ramp
+from motes.plot.scales.sizing import Sizing
 from motes.plot.style import Style
 
 
@@ -30,11 +29,11 @@ def with_shared_scales(layers: Sequence[DataLayer], in_one_picture: bool) -> dic
     def coloring_of(layer: DataLayer) -> Coloring:
         coloring, scale = layer.fitted.coloring, layer.fitted.coloring.scale
         if isinstance(scale, Categories):
-            return replace(coloring, scale=claims.categories(scale, layer.fitted.options.palette))
+            return replace(coloring, scale=claims.categories(scale, layer.encodings.palette))
         if in_one_picture and isinstance(scale, Ramp):
             return replace(coloring, scale=_widened(layer, layers))
         if in_one_picture and coloring.plain:
-            color = claims.plain(coloring.plain, is_free=layer.fitted.options.color is None)
+            color = claims.plain(coloring.plain, is_free=layer.encodings.color is None)
             return replace(plain_coloring(color), own_alpha=coloring.own_alpha)
         return coloring
 
@@ -112,8 +111,8 @@ def _widened(layer: DataLayer, layers: Sequence[DataLayer]) -> Ramp:
     """A layer's ramp, over the ranges of all that show the same column in the same colours."""
 
     def free_ramp(each: DataLayer) -> Ramp | None:
-        ramp, options = each.fitted.coloring.scale, each.fitted.options
-        is_free = options.vmin is None and options.vmax is None
+        ramp, asked = each.fitted.coloring.scale, each.encodings
+        is_free = asked.vmin is None and asked.vmax is None
         return ramp if isinstance(ramp, Ramp) and ramp.title and is_free else None
 
     own = layer.fitted.coloring.scale
@@ -131,21 +130,23 @@ def _widened(layer: DataLayer, layers: Sequence[DataLayer]) -> Ramp:
 def _sizing(style: Style, styles: Sequence[Style]) -> Sizing:
     """A layer's sizing, over the ranges of all whose sizes come from the same column."""
     own = style.sizing
-    if not (isinstance(own.size, Areas) and own.size.title):
+    if not (own.areas and (title := own.areas.title)):
         return own
-    alike = [each for each in styles if getattr(each.sizing.size, "title", None) == own.size.title]
-    areas = [each.sizing.size for each in alike if isinstance(each.sizing.size, Areas)]
-    size = replace(
-        own.size,
+    alike = [
+        each.sizing for each in styles if each.sizing.areas and each.sizing.areas.title == title
+    ]
+    areas = [each.areas for each in alike if each.areas]
+    joint = replace(
+        own.areas,
         zero=min(each.zero for each in areas),
         mean=float(np.mean([each.mean for each in areas])),
         least=min(each.least for each in areas),
         most=max(each.most for each in areas),
         whole=all(each.whole for each in areas),
     )
-    is_free = all(is_word(each.options.radius, "auto") and each.sizing.radius for each in alike)
-    radius = min(each.sizing.radius for each in alike) if is_free else own.radius
-    return replace(own, radius=radius, size=size)
+    is_free = all(each.is_free for each in alike)
+    radius = min(each.radius for each in alike) if is_free else own.radius
+    return replace(own, radius=radius, areas=joint)
 
 
 def _opacity(style: Style, styles: Sequence[Style]) -> Opacity:

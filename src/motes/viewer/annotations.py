@@ -6,12 +6,12 @@ import re
 import numpy as np
 
 from motes.checks import Array
-from motes.plot.anchors import cluster_anchors
-from motes.plot.guides import AxisGuide, axis_guides
+from motes.plot.guides.anchors import cluster_anchors
+from motes.plot.guides.axes import AxisGuide, axis_guides
+from motes.plot.guides.sight import drawn_sample
 from motes.plot.mathtext import FORMULA, MathText
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
-from motes.plot.sight import drawn_sample
 from motes.scene.color import to_hex
 from motes.viewer.wire import Message
 
@@ -47,7 +47,7 @@ def scale_bar_message(plot: Plot) -> Message | None:
     """With a sample of the points, at whose depth the bar is true."""
     if (bar := plot.page.scale_bar) is None:
         return None
-    sample, side = drawn_sample(plot, _DEPTH_SAMPLE)
+    sample, side = drawn_sample(plot.panels[0], _DEPTH_SAMPLE)
     return {"unit": bar.unit, "factor": bar.factor, "sample": sample.tolist(), "side": side}
 
 

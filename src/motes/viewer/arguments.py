@@ -10,12 +10,11 @@ from numbers import Real
 import numpy as np
 
 from motes.data.condition import Condition
-from motes.data.selection import AXIS_NAMES
-from motes.plot.categories import Categories
+from motes.plot.guides.legend import Entry
 from motes.plot.layer import DataLayer
-from motes.plot.legend import Entry
 from motes.plot.plot import Plot
-from motes.plot.ramp import Ramp
+from motes.plot.scales.categories import Categories
+from motes.plot.scales.ramp import Ramp
 from motes.scene.color import to_hex
 from motes.viewer.annotations import guides_of, plain
 from motes.viewer.wire import Message
@@ -28,10 +27,10 @@ def call_message(plot: Plot) -> Message | None:
     if not is_one_cloud or any(len(panel.layers) > 1 for panel in plot.panels):
         return None
     style, transform = layers[0].fitted, plot.transform
-    where, sizing = style.options.where, style.sizing
+    where, sizing = layers[0].query.selection.where, style.sizing
     # An option that is a plain number, which the code can scale.
     is_plain = isinstance(sizing.radius, float) and not sizing.by_label
-    size = ("size", sizing.size) if isinstance(sizing.size, float) else None
+    size = ("size", sizing.size) if not sizing.areas else None
     return {
         "aspect": transform.aspect,
         "axes": plot.page.axes,
@@ -58,7 +57,9 @@ def color_arguments(plot: Plot) -> Message:
 def group_literals(layer: DataLayer, entry: Entry) -> list[str] | None:
     """How `where` spells an entry's categories. None if they are not those of a named column."""
     coloring, cloud = layer.style.coloring, layer.cloud
-    is_named = layer.style.options.color is None or isinstance(layer.style.options.color, str | int)
+    is_named = layer.edited.encodings.color is None or isinstance(
+        layer.edited.encodings.color, str | int
+    )
     if not is_named or "`" in coloring.about or not cloud.has_column(coloring.about):
         return None
     is_flag = entry.categories <= {"True", "False"} and coloring.read(cloud).dtype.kind == "b"
@@ -72,7 +73,7 @@ def scale_messages(plot: Plot) -> list[Message]:
     def message(axis: int) -> Message:
         guide, first = guides_of(plot)[axis], plot.data_layers[0]
         scale, values = guide.scale, np.concatenate([c.positions[:, axis] for c in clouds])
-        own = getattr(first.fitted.options, f"{AXIS_NAMES[axis]}lim") or (None, None)
+        own = first.query.selection.limits[axis] or (None, None)
         return {
             "name": plain(guide.name),
             "column": (*first.cloud.axes, "z")[axis],

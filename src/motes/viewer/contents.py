@@ -9,8 +9,8 @@ from motes.checks import Vector
 from motes.page.arrange import panel_aspect
 from motes.plot import studio
 from motes.plot.plot import Plot
-from motes.plot.pose import facing
-from motes.plot.view import View
+from motes.plot.view.pose import facing
+from motes.plot.view.view import View
 from motes.renderers.density.lighting import frame_shadows
 from motes.renderers.gl import uniforms
 from motes.renderers.gl.sources import sources

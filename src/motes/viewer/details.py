@@ -7,9 +7,9 @@ import pandas as pd
 
 from motes.data.cloud import Cloud
 from motes.data.values import as_numbers, distinct, label_codes
-from motes.plot.coloring import HEIGHT
+from motes.plot.guides.legend import OTHER
 from motes.plot.layer import DataLayer, Layer
-from motes.plot.legend import OTHER
+from motes.plot.scales.coloring import HEIGHT
 from motes.viewer.annotations import plain
 from motes.viewer.wire import Message, narrowed
 
@@ -37,9 +37,9 @@ def asked_for(layer: Layer, cloud: Cloud | None) -> Columns:
     """
     if cloud is None or not isinstance(layer, DataLayer):
         return {}
-    style, columns = layer.style, colors_of(layer, cloud)
+    columns = colors_of(layer, cloud)
     scales = zip(cloud.axes, cloud.transform.scales, strict=False)
-    for name in [*(style.options.hover or ()), *(n for n, s in scales if s.kind != "numbers")]:
+    for name in [*(layer.encodings.hover or ()), *(n for n, s in scales if s.kind != "numbers")]:
         values = cloud.column("hover", name)
         columns[str(values.name)] = values
     return columns
@@ -48,7 +48,7 @@ def asked_for(layer: Layer, cloud: Cloud | None) -> Columns:
 def shown(layer: Layer, cloud: Cloud | None) -> Columns:
     """With Python at hand and no `hover` given, the table's first columns are shown as well."""
     columns = asked_for(layer, cloud)
-    if cloud is None or not isinstance(layer, DataLayer) or layer.style.options.hover is not None:
+    if cloud is None or not isinstance(layer, DataLayer) or layer.encodings.hover is not None:
         return columns
     others = [name for name in map(str, cloud.dataset.table) if name not in cloud.axes]
     index = cloud.dataset.row_labels
@@ -64,7 +64,7 @@ def as_labelled(layer: Layer, columns: Columns) -> list[tuple[str, pd.Series]]:
         return list(columns.items())
     style, labels = layer.style, layer.style.labels
     roles = {
-        getattr(style.sizing.size, "title", None): "size",
+        style.sizing.areas and style.sizing.areas.title: "size",
         style.coloring.about or _COLOR: "color",
     }
 
@@ -73,7 +73,7 @@ def as_labelled(layer: Layer, columns: Columns) -> list[tuple[str, pd.Series]]:
         name = plain(labels.names.get(role or column, labels.names.get(column, column)))
         # A legend with a highlight calls all the other categories by one name.
         chosen = role == "color" and style.highlight and style.highlight.labels
-        chosen = () if column in (style.options.hover or ()) else chosen
+        chosen = () if column in (layer.encodings.hover or ()) else chosen
         if not (chosen or column in labels.values or role in labels.values):
             return name, values
         found = distinct(values)[0]

@@ -6,10 +6,10 @@ import numpy as np
 
 from motes.checks import Array
 from motes.data.cloud import Cloud
-from motes.plot.categories import Categories
+from motes.plot.guides.legend import MOST_ENTRIES, SIZE_COLOR, CategoryKey, Entry, keys_of
 from motes.plot.layer import DataLayer, Layer
-from motes.plot.legend import MOST_ENTRIES, SIZE_COLOR, CategoryKey, Entry, keys_of
 from motes.plot.plot import Plot
+from motes.plot.scales.categories import Categories
 from motes.plot.style import Style
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from motes.checks import Array
+from motes.plot.guides.legend import SIZE_COLOR, CategoryKey, ColorBar, Entry, Key, keys_of
 from motes.plot.layer import DataLayer
-from motes.plot.legend import SIZE_COLOR, CategoryKey, ColorBar, Entry, Key, keys_of
 from motes.plot.plot import Plot
 from motes.scene.color import to_hex
 from motes.viewer.annotations import plain

@@ -8,11 +8,11 @@ import numpy as np
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.roster import point_ids
-from motes.plot.coloring import HEIGHT
+from motes.plot.guides.legend import MOST_ENTRIES
 from motes.plot.layer import Adjustments, DataLayer, Layer
-from motes.plot.legend import MOST_ENTRIES
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
+from motes.plot.scales.coloring import HEIGHT
 from motes.renderers.gl.uniforms import ShaderSpace
 from motes.scene import Scene, Spheres
 from motes.scene.geometry import even_sample
@@ -146,7 +146,7 @@ def drawing_order(shapes: ShapeArrays) -> Array:
 
 def _points_of(layer: Layer, cloud: Cloud | None) -> Spheres:
     """The rows of a line are spheres that cannot be seen, so that they can be picked and cut."""
-    if not (isinstance(layer, DataLayer) and cloud) or layer.style.draws_points:
+    if not (isinstance(layer, DataLayer) and cloud) or layer.marks[0].draws_spheres:
         return layer.shapes.spheres
     points = layer.style.points(cloud)
     return Spheres(cloud.centers, points.radii, points.colors, rows=cloud.row_numbers(), opacity=0)

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from motes.plot.categories import Categories
 from motes.plot.filters import HasLabel
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.plot import Plot
+from motes.plot.scales.categories import Categories
 
 
 def published(plot: Plot) -> Plot:

@@ -11,7 +11,6 @@ from motes.checks import Array
 from motes.data.roster import point_ids
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.plot import Plot
-from motes.plot.querying import query_of
 from motes.readers import Dataset
 from motes.viewer import details
 from motes.viewer.wire import Message, narrowed
@@ -35,7 +34,7 @@ def sources_message(plot: Plot) -> list[Message]:
             "pointLayers": [
                 number
                 for number, layer in enumerate(panel.layers)
-                if not isinstance(layer, DataLayer) or layer.style.draws_points
+                if not isinstance(layer, DataLayer) or layer.marks[0].draws_spheres
             ],
         }
         for panel, table in zip(plot.panels, table_numbers(plot), strict=True)
@@ -121,7 +120,7 @@ def _source_columns(layer: DataLayer) -> details.Columns:
 
 def _as_read(layer: DataLayer) -> Dataset:
     """Unwrapping moves atoms, so their file is read again."""
-    query = query_of(layer.fitted.options)
+    query = layer.query
     if query.unwrap and layer.path:
         return readers.load(layer.path, **query.reading)
     return layer.cloud.dataset

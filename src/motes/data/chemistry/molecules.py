@@ -43,6 +43,20 @@ def bonds_of(dataset: Dataset, axes: Axes) -> BondList:
     return BondList(rows, _along(bond_vectors(positions, rows, cell), own, axes))
 
 
+def through_walls(dataset: Dataset, axes: Axes, rows: Array) -> tuple[Array, Array]:
+    """Which of the pairs of rows (M, 2) are nearer through a periodic wall, and their vectors."""
+    cell = dataset.cell
+    if not (cell and any(cell.periodic) and has_own_axes(dataset, axes)):
+        return np.empty(0, np.intp), np.empty((0, 3))
+    own = _space(dataset, axes)
+    positions = dataset.positions(own)
+    direct = positions[rows[:, 1]].astype(np.float64) - positions[rows[:, 0]]
+    nearest = bond_vectors(positions, rows, cell)
+    lengths = (np.linalg.norm(each, axis=1) for each in (nearest, direct))
+    wrapped = np.flatnonzero(next(lengths) < (1 - 1e-6) * next(lengths))
+    return wrapped, _along(nearest[wrapped], own, axes)
+
+
 def cell_edges(dataset: Dataset, axes: Axes) -> Array:
     """The box's edges as (12, 2, 3) starts and ends in data space, or none if no box."""
     if dataset.cell is None:

@@ -13,7 +13,6 @@ from motes.plot.extent import Extent
 from motes.plot.fitting import refit
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.plot import Plot
-from motes.plot.querying import query_of
 from motes.plot.shared_scales import with_shared_scales
 from motes.plot.time.steps import ColumnSteps, FileSteps, Steps, trajectory_of
 
@@ -78,10 +77,10 @@ def _fit_to_files(plot: Plot, steps: FileSteps) -> dict[Layer, _Played]:
     """Colours and framing take in every frame. What suits the number of points stays as it is."""
 
     def played(layer: DataLayer) -> _Played:
-        path, own = layer.path, layer.style
-        if path is None or own.options.basis is not None:
+        path, own = layer.path, layer.edited
+        if path is None or "basis" in own.query.reading:
             raise MotesError(f"This figure was not made from a trajectory file.\n{_NAME_TIME}")
-        query = query_of(replace(own.options, up=own.up))
+        query = replace(own.query, up=own.fitted.up)
         whole = trajectory_of(layer, query).gather(query).transformed(layer.cloud.transform)
         sizes = np.diff(whole.reader.points).tolist()
         if len(sizes) < 2:
@@ -90,7 +89,7 @@ def _fit_to_files(plot: Plot, steps: FileSteps) -> dict[Layer, _Played]:
         def cloud(step: int) -> Cloud:
             return steps.cloud(layer, step) if step < len(sizes) else layer.cloud.take(np.arange(0))
 
-        return _Played(replace(layer.showing(whole), fitted=own.rescaled_for(whole)), sizes, cloud)
+        return _Played(layer.rescaled_for(whole), sizes, cloud)
 
     moving = list(filter(steps.moves, plot.data_layers)) or plot.data_layers[:1]
     return {layer: played(layer) for layer in moving}
@@ -108,9 +107,10 @@ def _fit_to_column(plot: Plot, steps: ColumnSteps) -> dict[Layer, _Played]:
         cloud, places = layer.cloud, groups[layer.cloud]
         extent = replace(Extent.of(cloud), span=layer.fitted.span)
         fullest = cloud.take(max(places, key=len))
-        fitted = replace(layer.fitted, time=steps.column).sized_for(fullest, extent)
+        style = replace(layer.fitted, splits=(*layer.fitted.splits, steps.column))
+        fitted = layer.styled(style).sized_for(fullest, extent)
         sizes = list(map(len, places))
-        return _Played(replace(layer, fitted=fitted), sizes, lambda step: cloud.take(places[step]))
+        return _Played(fitted, sizes, lambda step: cloud.take(places[step]))
 
     return {layer: played(layer) for layer in moving}
 

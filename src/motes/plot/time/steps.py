@@ -16,11 +16,10 @@ from motes.data.sources.trajectory import TrajectorySource
 from motes.data.values import distinct, label_codes, ordered_labels
 from motes.errors import MotesError, without_notices
 from motes.plot import mathtext
-from motes.plot.arguments import has_rows
 from motes.plot.filters import HasLabel
+from motes.plot.given import has_rows
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.plot import Plot
-from motes.plot.querying import query_of
 from motes.plot.time.frame_reader import FrameReader
 
 
@@ -114,10 +113,10 @@ class FileSteps(Steps):
     """A step is a frame of each trajectory file that a layer was made from."""
 
     def __init__(self, plot: Plot) -> None:
-        paths = {layer.path: layer.fitted.options for layer in plot.data_layers if layer.path}
+        paths = {layer.path: layer.query for layer in plot.data_layers if layer.path}
         self.files = {
-            path: FrameReader(path, {**query_of(options).reading, "frame": 0})
-            for path, options in paths.items()
+            path: FrameReader(path, {**query.reading, "frame": 0})
+            for path, query in paths.items()
             if readers.is_trajectory(path)
         }
 
@@ -132,7 +131,7 @@ class FileSteps(Steps):
     def step_of(self, plot: Plot) -> int:
         layer = next(filter(self.moves, plot.data_layers))
         assert layer.path
-        frame: int = layer.fitted.options.frame
+        frame: int = layer.query.reading.get("frame", 0)
         return frame if frame >= 0 else frame + self.files[layer.path].count
 
     def at(self, plot: Plot, step: int | None) -> Plot:
@@ -144,15 +143,15 @@ class FileSteps(Steps):
             if not (isinstance(layer, DataLayer) and layer.path and self.moves(layer)):
                 return layer
             frame = step if len(self.files) == 1 else min(step, self.files[layer.path].count - 1)
-            fitted = replace(layer.fitted, options=replace(layer.fitted.options, frame=step))
-            return replace(layer, cloud=self.cloud(layer, frame), fitted=fitted)
+            query = replace(layer.query, reading={**layer.query.reading, "frame": step})
+            return replace(layer, cloud=self.cloud(layer, frame), query=query)
 
         return plot.with_layers(moved)
 
     def cloud(self, layer: DataLayer, frame: int) -> Cloud:
         """The layer's points in a frame of its file, of which there may be none."""
         assert layer.path
-        query, own = query_of(layer.fitted.options), layer.cloud
+        query, own = layer.query, layer.cloud
         with without_notices():  # what holds for one frame is no news about the figure
             dataset = trajectory_of(layer, query).step(self.files[layer.path].read(frame))
             if dataset.table.empty:
@@ -167,10 +166,10 @@ class FileSteps(Steps):
 def trajectory_of(layer: DataLayer, query: Query) -> TrajectorySource:
     """The frames of the file that a layer was made from. `query` is the layer's own."""
     assert layer.path
-    options, dataset = layer.fitted.options, layer.cloud.dataset
+    asked, dataset = layer.encodings, layer.cloud.dataset
     # A few values could be one colour or some labels. Only the number of rows tells.
-    few = (each for each in (options.color, options.highlight) if has_rows(each))
+    few = (each for each in (asked.color, asked.highlight) if has_rows(each))
     counts_rows = bool(query.per_row) or any(len(each) == row_count(dataset, each) for each in few)
-    if counts_rows or options.edges is not None:
+    if counts_rows or any(mark.counts_rows for mark in layer.marks):
         return TrajectorySource.following(layer.path, layer.cloud, query)
     return TrajectorySource(layer.path, query.reading)

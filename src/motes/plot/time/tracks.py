@@ -9,7 +9,7 @@ import numpy as np
 from motes.checks import Array
 from motes.errors import MotesError, notice
 from motes.plot.time.turning import Pivot
-from motes.plot.view import View
+from motes.plot.view.view import View
 
 
 class Moment(NamedTuple):

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from motes.checks import Array, Vector
-from motes.plot.framing import Framing, outward
-from motes.plot.outline import Outline, join
 from motes.plot.plot import Plot
-from motes.plot.view import View
+from motes.plot.view.framing import Framing, outward
+from motes.plot.view.outline import Outline, join
+from motes.plot.view.view import View
 from motes.scene import Camera, Light
 from motes.scene.geometry import even_sample, unit
 

@@ -13,7 +13,7 @@ const BAR_SHARE = 0.3; // of the picture's width, at the most
 const DEPTH_CELL = 1 / 30; // of its height
 const BAR_MARGIN = 18, BAR_SIZE = 12; // CSS pixels
 
-/** The median depth of what is seen of a sample of the points, as in motes.plot.sight. */
+/** The median depth of what is seen of a sample of the points, as in motes.plot.guides.sight. */
 function seenDepth({ sample, side }, camera, page, room) {
   const forward = axesOf(camera)[2], letThrough = new Map();
   const seen = (isParallel(camera) ? [] : sample)

@@ -1,0 +1,73 @@
+"""Lines: rows joined in order, as tubes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from motes.checks import Array
+from motes.data.cloud import Cloud
+from motes.data.edges import consecutive_rows
+from motes.errors import notice
+from motes.plot.marks.mark import Mark, MarkContext, take
+from motes.plot.marks.tubes import THINNEST, inked_radius, tubes
+from motes.plot.options import PlotOptions
+from motes.plot.scales.sizing import Sizing
+from motes.plot.style import StyledPoints
+from motes.scene.shapes import ShapeArrays
+
+_THICKEST = 1 / 130  # as a share of a picture's height
+
+
+@dataclass(frozen=True, eq=False)
+class Lines(Mark):
+    """A line through the rows of each `group`. A piece goes when either of its rows does."""
+
+    group: Any = None
+
+    @classmethod
+    def asked(cls, options: PlotOptions) -> Self:
+        return cls(getattr(options, "group", None))
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {} if self.group is None else {"group": self.group}
+
+    @property
+    def needs_all_rows(self) -> str:
+        return "lines"
+
+    def fit(self, context: MarkContext) -> tuple[Self, Sizing]:
+        """An automatic line is thinner where there is more of it, so that its turns stay apart."""
+        cloud, extent, sizing = context.cloud, context.extent, context.style.sizing
+        if sizing.is_given:
+            return self, sizing
+        places = cloud.places_of(self._rows(cloud, context.style.splits))
+        if not (places >= 0).all(axis=1).any():
+            notice("No two rows that are drawn follow each other, so the lines are dots.")
+        share = np.clip(inked_radius(cloud, places, extent), THINNEST, _THICKEST)
+        return self, replace(sizing, radius=extent.span * float(share))
+
+    def shapes(self, points: StyledPoints) -> list[ShapeArrays]:
+        """A piece changes colour at its middle. A row with no neighbour is a dot."""
+        cloud, centers = points.cloud, points.cloud.centers
+        _, pairs = points.places(self._rows(cloud, points.splits))
+        alone = np.flatnonzero(np.bincount(pairs.ravel(), minlength=len(cloud)) == 0)
+        first, second = np.vstack([pairs, np.column_stack([alone, alone])]).T
+        differs = (points.colors[first] != points.colors[second]).any(axis=1)
+        # Where the halves of a piece that rays can pass meet, there would be a darker bead.
+        halved = np.flatnonzero(differs & (points.opacity[first] == 1))
+        ends = centers[second]
+        ends[halved] = (ends[halved] + centers[first[halved]]) / 2
+        owners, others = np.append(first, second[halved]), np.append(second, first[halved])
+        ends, radii = np.vstack([ends, ends[halved]]), take(points.radii, owners)
+        pieces = tubes(points, centers[owners], ends, radii, owners)
+        return [pieces.anchored(points.rows[np.column_stack([owners, others])])]
+
+    def _rows(self, cloud: Cloud, splits: Sequence[Any]) -> Array:
+        """The pairs of rows (M, 2) to join. Each facet and each step has lines of its own."""
+        table = replace(cloud, rows=None)
+        groups = None if self.group is None else table.column("group", self.group)
+        others = [table.column("facet", source) for source in splits]
+        return consecutive_rows(len(cloud.dataset.table), groups, others)

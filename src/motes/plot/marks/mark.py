@@ -1,0 +1,87 @@
+"""The interface of a mark, and what marks share."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Self
+
+from motes import checks
+from motes.checks import Array
+from motes.data.cloud import Cloud
+from motes.plot.extent import Extent
+from motes.plot.options import Encodings, PlotOptions
+from motes.plot.scales.sizing import Sizing
+from motes.plot.style import Style, StyledPoints
+from motes.scene.shapes import ShapeArrays
+from motes.scene.shapes.arrays import Balls
+
+
+class MarkContext(NamedTuple):
+    """What a mark is fitted to: the points that are drawn at a time, out of the layer's `whole`.
+
+    `extent` is that of their picture, and `main` is the layer's first mark.
+    """
+
+    cloud: Cloud
+    whole: Cloud
+    extent: Extent
+    encodings: Encodings
+    style: Style
+    main: "Mark"
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """A way to draw rows. It holds what was asked of it and, once fitted, its own sizes.
+
+    It holds no table, so it can go to a worker. A layer's first mark stands for the rows: its
+    shapes report them in `Frame.index`, and it chooses the automatic radius.
+    """
+
+    # Whether its shapes are spheres at the points, which then hide each other and can be picked.
+    draws_spheres: ClassVar[bool] = False
+
+    @classmethod
+    def asked(cls, options: PlotOptions) -> Self | None:
+        """The mark, if the options call for it."""
+        return cls()
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """The options that ask for it, less those at their defaults."""
+        return {}
+
+    @property
+    def needs_all_rows(self) -> str | None:
+        """The option to blame if it cannot be drawn one partition at a time."""
+        return None
+
+    @property
+    def counts_rows(self) -> bool:
+        """Whether it refers to rows by number, which must then follow atoms from step to step."""
+        return False
+
+    def fit(self, context: MarkContext) -> tuple[Self, Sizing]:
+        """The fitted mark, and the layer's sizing, which it may change."""
+        return self, context.style.sizing
+
+    def shapes(self, points: StyledPoints) -> list[ShapeArrays]:
+        """Its shapes for these points. Each is anchored to the rows that it comes and goes with."""
+        return []
+
+    def fixtures(self, cloud: Cloud) -> list[ShapeArrays]:
+        """Its shapes that stand whichever points are shown."""
+        return []
+
+    @property
+    def reaches_out(self) -> bool:
+        """Whether it may lie outside the hull of the points, so that framing must ask `reach`."""
+        return False
+
+    def reach(self, cloud: Cloud, sizing: Sizing) -> list[Balls]:
+        """Spheres that the frame must hold, besides the points."""
+        return []
+
+
+def take(values: Array, places: Array) -> Array:
+    """The values at these places. One value for all stays one."""
+    one = checks.compact(values)
+    return one if len(one) == 1 else values.take(places, axis=0)

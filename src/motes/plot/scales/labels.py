@@ -1,0 +1,82 @@
+"""What a figure calls its columns and their values."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from motes.data.chemistry.molecules import has_own_axes
+from motes.data.cloud import Cloud
+from motes.data.selection import AXIS_NAMES
+from motes.data.values import distinct, label_text
+from motes.errors import MotesError, suggestion
+from motes.plot.scales.categories import check_labels
+from motes.plot.scales.coloring import HEIGHT
+from motes.readers.units import with_unit
+
+MISSING = "missing"
+# What `labels` may name besides columns.
+_ROLES = (*AXIS_NAMES, HEIGHT, "color", "size")
+
+
+@dataclass(frozen=True)
+class Labels:
+    """New `names` for columns, and for each column, for its `values`. Both go by text.
+
+    A column that is not renamed is shown with its unit, if it is among `units`.
+    """
+
+    names: Mapping[str, str] = field(default_factory=dict)
+    values: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    units: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def fit(cls, cloud: Cloud, given: Mapping[str, Any] | None) -> "Labels":
+        """The source's names for its codes, and its unit, under what the caller gave."""
+        dataset, names = cloud.dataset, {}
+        units = {name: unit.name for name, unit in dataset.units.items()}
+        if dataset.unit and has_own_axes(dataset, cloud.axes):
+            lengths = [*cloud.axes[2 * bool(dataset.axis_lengths) :], HEIGHT]
+            units |= dict.fromkeys(lengths, dataset.unit)
+        if (upright := cloud.transform.scales[2].unit) and HEIGHT not in dataset.table:
+            units[HEIGHT] = upright.name
+        values = {
+            column: {label_text(code): name for code, name in codes.items()}
+            for column, codes in dataset.value_names.items()
+        }
+        for key, new in (given or {}).items():
+            _check(cloud, key, new)
+            column = cloud.axes[AXIS_NAMES.index(key)] if _is_axis(cloud, key) else key
+            if isinstance(new, Mapping):
+                by_code = {label_text(dataset.code(column, old)): new[old] for old in new}
+                values[column] = {**values.get(column, {}), **by_code}
+            else:
+                names[column] = new
+        return cls(names, values, units)
+
+    def name(self, column: str, role: str | None = None) -> str:
+        """`role` is the option that shows the column, by which it can be renamed too."""
+        own = with_unit(column, self.units.get(column))
+        return self.names.get(role or column, self.names.get(column, own))
+
+    def value(self, column: str, label: str | None, role: str | None = None) -> str:
+        """None is a missing value."""
+        renamed = {**self.values.get(column, {}), **self.values.get(role or column, {})}
+        label = MISSING if label is None else label
+        return renamed.get(label, label.removesuffix(" 00:00:00"))
+
+
+def _is_axis(cloud: Cloud, key: str) -> bool:
+    """An axis goes by its own column's name first, and else by x, y or z."""
+    return key in AXIS_NAMES[: len(cloud.axes)] and key not in cloud.axes
+
+
+def _check(cloud: Cloud, key: str, new: Any) -> None:
+    dataset = cloud.dataset
+    if key in _ROLES or key in dataset.genes:
+        return
+    if not cloud.has_column(key):
+        hint = suggestion(key, [*dataset.table, *_ROLES])
+        raise MotesError(f"labels: there is no column {key!r}.{hint}")
+    if isinstance(new, Mapping):
+        asked = [label_text(dataset.code(key, old)) for old in new]
+        check_labels(f"labels[{key!r}]", asked, distinct(dataset.column(key))[0])

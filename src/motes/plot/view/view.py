@@ -1,0 +1,120 @@
+"""Where a plot is seen from, and under what light."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any
+
+from motes.checks import Vector
+from motes.plot import studio
+from motes.plot.options import ViewOptions
+from motes.plot.view.framing import Framing
+from motes.plot.view.pose import Pose
+from motes.scene import Camera, Light, Material, Scene, Shapes, Sky
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """`setting` is a scene with no shapes, which holds the camera, lights and surroundings.
+
+    A view of data has a `pose` and a `framing`, and until its light is set, a key light that
+    follows the camera. The viewer's `lamp` stands in for the first light, its `theme` for the
+    background, and it switches `shadow_mode` on and off. It keeps what was `asked` of it, which
+    tells what the caller chose from what motes may change.
+    """
+
+    setting: Scene
+    shadow_mode: str
+    shadows_on: bool = True
+    pose: Pose | None = None
+    framing: Framing | None = None
+    light_follows_camera: bool = False
+    asked: ViewOptions | None = None
+    lamp: Light | None = None
+    theme: Vector | None = None
+
+    @classmethod
+    def of(cls, scene: Scene, shadows: str, **fitted: Any) -> "View":
+        setting = scene.with_shapes(Shapes())
+        return cls(setting, "soft" if shadows == "off" else shadows, shadows != "off", **fitted)
+
+    @property
+    def may_even_light(self) -> bool:
+        """Whether the light may be evened for the sake of colours that show numbers."""
+        return self.asked is not None and self.asked.shadows is None
+
+    @property
+    def camera(self) -> Camera:
+        return self.setting.camera
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether the camera is still where motes put it."""
+        return self.framing is not None and self.camera == self.framing.camera
+
+    @property
+    def is_centred(self) -> bool:
+        """Whether the camera is fitted, and the caller has not aimed it either."""
+        return self.is_fitted and not (self.pose and self.pose.target)
+
+    @property
+    def crops_unasked(self) -> bool:
+        """Whether far points are outside a frame that the caller left to motes."""
+        pose, framing = self.pose, self.framing
+        return bool(
+            pose
+            and framing
+            and framing.far
+            and self.is_fitted
+            and pose.zoom <= 1
+            and not pose.target
+        )
+
+    @property
+    def shadows(self) -> str:
+        return self.shadow_mode if self.shadows_on else "off"
+
+    @property
+    def lights(self) -> tuple[Light, ...]:
+        first = self.lamp
+        if first is None and self.pose and self.light_follows_camera:
+            first = studio.key_light(self.camera, self.pose.up)
+        return (first, *self.setting.lights[1:]) if first else tuple(self.setting.lights)
+
+    @property
+    def background(self) -> Any:
+        own = self.setting.background
+        return own if self.theme is None or isinstance(own, Sky) else self.theme
+
+    def with_camera(self, camera: Camera) -> "View":
+        return replace(self, setting=replace(self.setting, camera=camera))
+
+    def with_light(self, light: Light) -> "View":
+        setting = replace(self.setting, lights=[light, *self.setting.lights[1:]])
+        return replace(self, setting=setting, light_follows_camera=False, lamp=None)
+
+    def reframed(self, framing: Framing) -> "View":
+        """A camera that the caller has placed stays where it is."""
+        camera = framing.camera if self.is_fitted else self.camera
+        setting = replace(self.setting, camera=camera, floor=self.setting.floor and framing.floor)
+        return replace(self, setting=setting, framing=framing)
+
+    def scene(
+        self, shapes: Shapes, materials: Collection[Material], shadow_depth: float | None = None
+    ) -> Scene:
+        """`materials` are those of all that is drawn, of which `shapes` may be only a part.
+
+        `shadow_depth` is what its colours need. A lamp that dims is meant to leave some unlit.
+        """
+        lights = self.lights
+        scene = replace(self.setting.with_shapes(shapes), lights=lights, background=self.background)
+        if self.pose is None:
+            return scene
+        shiny = any(material.reflectance for material in materials)
+        is_even = self.shadows_on and lights[0].falloff is None
+        return replace(
+            scene,
+            ambient=studio.ambient_beside(lights[0], scene.ambient),
+            environment=studio.surroundings(self.pose.up) if shiny else None,
+            tone_map="clamp" if all(material.flat for material in materials) else "rolloff",
+            shadow_depth=shadow_depth if is_even else None,
+        )
