@@ -23,12 +23,22 @@ import ase.io
 import chemfiles
 import gemmi
 import gsd.hoomd
+import h5py
 import laspy
 import numpy as np
 import pandas as pd
 import plyfile
+import psutil
 import pye57
 import trimesh
+from astropy.coordinates import SkyCoord
+from astropy.table import QTable, Table
+from astropy.units import parallax
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkPoints
+from vtkmodules.vtkCommonDataModel import vtkPolyData
+from vtkmodules.vtkIOLegacy import vtkPolyDataReader, vtkPolyDataWriter
+from vtkmodules.vtkIOXML import vtkXMLPolyDataReader, vtkXMLPolyDataWriter
 
 import motes
 from motes.readers import frames
@@ -93,10 +103,61 @@ def write_mesh(path: Path, count: int) -> None:
     trimesh.Trimesh(points(count), np.arange(count // 3 * 3).reshape(-1, 3)).export(path)
 
 
-def write_h5ad(path: Path, count: int) -> None:
+def write_cells(path: Path, count: int) -> None:
     cells = table(count)[["label"]].astype("category").rename(index=str)
     genes = np.ones((count, 20), np.float32)
-    anndata.AnnData(genes, cells, obsm={"X_umap": points(count)}).write_h5ad(path)
+    data = anndata.AnnData(genes, cells, obsm={"X_umap": points(count)})
+    (data.write_zarr if path.suffix == ".zarr" else data.write_h5ad)(path)
+
+
+def write_stars(path: Path, count: int) -> None:
+    columns = [*points(count).T, *np.sqrt(points(count)).T]
+    names = ["ra", "dec", "parallax", "pmra", "pmdec", "radial_velocity"]
+    Table(columns, names=names, units=["deg", "deg", "mas", "mas/yr", "mas/yr", "km/s"]).write(path)
+
+
+def write_vtk(path: Path, count: int) -> None:
+    data = vtkPolyData()
+    data.SetPoints(vtkPoints())
+    data.GetPoints().SetData(numpy_to_vtk(points(count), deep=True))
+    (velocity := numpy_to_vtk(-points(count), deep=True)).SetName("velocity")
+    data.GetPointData().AddArray(velocity)
+    writer = vtkXMLPolyDataWriter() if path.suffix == ".vtp" else vtkPolyDataWriter()
+    if path.suffix == ".vtk":
+        writer.SetFileTypeToBinary()
+    writer.SetFileName(str(path))
+    writer.SetInputData(data)
+    writer.Write()
+
+
+def write_snapshot(path: Path, count: int) -> None:
+    with h5py.File(path, "w") as file:
+        file.create_group("Header").attrs["BoxSize"] = 90
+        for kind, part in enumerate(np.array_split(points(count), 2)):
+            arrays = {"Coordinates": part, "Velocities": -part, "ParticleIDs": np.arange(len(part))}
+            for name, values in arrays.items():
+                file[f"PartType{kind}/{name}"] = values
+
+
+def read_stars(path: Path) -> object:
+    """With positions in space, which motes works out too."""
+    stars = QTable.read(path)
+    distance = stars["parallax"].to("pc", equivalencies=parallax())
+    return SkyCoord(stars["ra"], stars["dec"], distance).cartesian.xyz
+
+
+def read_vtk(path: Path) -> object:
+    reader = vtkXMLPolyDataReader() if path.suffix == ".vtp" else vtkPolyDataReader()
+    reader.SetFileName(str(path))
+    reader.Update()
+    data = reader.GetOutput()
+    return vtk_to_numpy(data.GetPoints().GetData()), vtk_to_numpy(data.GetPointData().GetArray(0))
+
+
+def read_snapshot(path: Path) -> object:
+    with h5py.File(path) as file:
+        groups = [file[name] for name in file if name.startswith("PartType")]
+        return [np.concatenate([group[name][()] for group in groups]) for name in groups[0]]
 
 
 def read_molecule(path: Path) -> object:
@@ -145,7 +206,12 @@ CASES = {
     "json": Case("json and pandas", written_by("to_json", orient="records"), read_json, 0.25),
     "parquet": Case("pandas", written_by("to_parquet"), pd.read_parquet),
     "feather": Case("pandas", written_by("to_feather"), pd.read_feather),
-    "h5ad": Case("anndata", write_h5ad, anndata.read_h5ad),
+    "h5ad": Case("anndata", write_cells, anndata.read_h5ad),
+    "zarr": Case("anndata", write_cells, anndata.read_zarr),
+    "fits": Case("astropy", write_stars, read_stars),
+    "ecsv": Case("astropy", write_stars, read_stars, 0.05),
+    **{suffix: Case("VTK", write_vtk, read_vtk) for suffix in ("vtk", "vtp")},
+    "hdf5": Case("h5py", write_snapshot, read_snapshot),
     "las": Case("laspy", write_las, read_las),
     "laz": Case("laspy", write_las, read_las),
     "e57": Case(
@@ -186,7 +252,9 @@ def read_with_motes(path: Path) -> object:
 
 
 def cpu_seconds() -> float:
-    return time.process_time() + os.times().children_user + os.times().children_system
+    """Of this process and its children, of which the one that reads VTK's files lives on."""
+    living = sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+    return time.process_time() + os.times().children_user + os.times().children_system + living
 
 
 def best_times(path: Path, turns: int) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Small files in each field's formats, written by its libraries or from the specification."""
 
 import json
+import shutil
 import struct
 from warnings import catch_warnings
 
@@ -8,10 +9,13 @@ import ase.build
 import ase.io
 import chemfiles
 import gsd.hoomd
+import h5py
 import numpy as np
 import pye57
 import trimesh
-from point_files import ELEMENTS, POINTS, RGB, rows, table
+from astropy.table import Table
+from astropy.units import kpc
+from point_files import ELEMENTS, POINTS, RGB, cells, rows, table
 
 BOX = np.array([[120.0, 0, 0], [15, 110, 0], [-20, 10, 130]])
 BONDS = [[first, first + step] for first in range(0, 12, 3) for step in (1, 2)]
@@ -91,6 +95,55 @@ def mesh(path, **options):
     trimesh.Trimesh(POINTS, [*FACES, [0, 4, 8]], process=False).export(path, **options)
 
 
+def vtk_file(path, points=POINTS, mode=None, **arrays):
+    """`mode` is a method of VTK's writer, such as SetFileTypeToBinary."""
+    from vtkmodules import vtkCommonCore, vtkCommonDataModel, vtkIOLegacy, vtkIOXML
+    from vtkmodules.util.numpy_support import numpy_to_vtk
+
+    is_grid = path.suffix == ".vtu"
+    data = vtkCommonDataModel.vtkUnstructuredGrid() if is_grid else vtkCommonDataModel.vtkPolyData()
+    data.SetPoints(vtkCommonCore.vtkPoints())
+    data.GetPoints().SetData(numpy_to_vtk(points, deep=True))
+    for name, values in arrays.items():
+        (array := numpy_to_vtk(values, deep=True)).SetName(name)
+        data.GetPointData().AddArray(array)
+    writer = {
+        ".vtk": vtkIOLegacy.vtkPolyDataWriter,
+        ".vtp": vtkIOXML.vtkXMLPolyDataWriter,
+        ".vtu": vtkIOXML.vtkXMLUnstructuredGridWriter,
+    }[path.suffix]()
+    writer.SetFileName(str(path))
+    writer.SetInputData(data)
+    if mode:
+        getattr(writer, mode)()
+    assert writer.Write()
+    return path
+
+
+def snapshot(path, points=POINTS, order=slice(None), **header):
+    """Four particles of gas, and eight of dark matter whose mass is in the header."""
+    with h5py.File(path, "w") as file:
+        usual = {"MassTable": [0, 2.5, 0, 0, 0, 0], "Time": 0.5, "NumFilesPerSnapshot": 1}
+        file.create_group("Header").attrs.update(usual | header)
+        for kind, own in enumerate([np.arange(4)[order], np.arange(4, 12)[order]]):
+            file[f"PartType{kind}/Coordinates"] = points[own]
+            file[f"PartType{kind}/Velocities"] = -points[own].astype("f4")
+            file[f"PartType{kind}/ParticleIDs"] = own.astype("u8") + 2**60
+        file["PartType0/Masses"] = file["PartType0/Density"] = np.arange(4.0)[order]
+        file["PartType3/TracerID"] = [1, 2, 3]
+    return path
+
+
+def zipped_zarr(path):
+    cells().write_zarr(folder := path.with_name("zipped.zarr"))
+    shutil.make_archive(path.with_suffix(""), "zip", folder)
+    shutil.rmtree(folder)
+
+
+def by_astropy(path):
+    Table.from_pandas(table(), units=dict.fromkeys("xyz", kpc)).write(path, overwrite=True)
+
+
 def colmap_binary(path):
     points = (
         struct.pack(f"<Q3d3BdQ{2 * i}I", i, *point, *color, 0.5, i, *range(2 * i))
@@ -130,6 +183,13 @@ FIELD_WRITERS = {
     "000001.bin": lambda path: (
         np.column_stack([POINTS, RGB[:, 0] / 255]).astype("<f4").tofile(path)
     ),
+    "a.vtk": lambda path: vtk_file(path, mode="SetFileTypeToBinary"),
+    "text.vtk": vtk_file,
+    "a.vtp": vtk_file,
+    "snapshot.hdf5": snapshot,
+    "a.zarr.zip": zipped_zarr,
+    "a.fits": by_astropy,
+    "a.ecsv": by_astropy,
     "a.xlsx": lambda path: table().to_excel(path, index=False),
     "a.feather": lambda path: table().to_feather(path),
     "a.json": lambda path: table().to_json(path, orient="records"),

@@ -44,6 +44,7 @@ PLATFORMS = {
 DRAW = "motes.scatter('digits.csv', shadows='volume', legend=False)"
 USES = {
     "ase": "assert len(motes.read('POSCAR')) == len(motes.read('data.water')) == 12",
+    "astro": "assert len(motes.read('a.fits')) == len(motes.read('a.ecsv')) == 12",
     "dask": "import dask.dataframe as dd, distributed\n"
     "table = dd.from_pandas(motes.read('digits.csv'), npartitions=2)\n"
     "assert motes.scatter(table).render(32, 24).index.max() > 0",
@@ -51,6 +52,7 @@ USES = {
     "excel": "assert len(motes.read('a.xlsx')) == 12",
     "gl": f"assert {DRAW}.render(32, 24, 1, backend='gl').index.max() > 0",
     "h5ad": "assert len(motes.read('a.h5ad')) == 12",
+    "hdf5": "assert len(motes.read('snapshot.hdf5')) == 12",
     "las": "assert len(motes.read('a.laz')) == 12",
     "md": "assert len(motes.read('a.gro')) == len(motes.read('a.gsd')) == 12",
     "mesh": "assert len(motes.read('a.stl')) == len(motes.read('a.off')) == 12",
@@ -59,6 +61,8 @@ USES = {
     "parquet": "assert len(motes.read('a.parquet')) == 12",
     "pcd": "assert len(motes.read('packed.pcd')) == 12",
     "pdb": "assert len(motes.read('a.pdb')) == 12",
+    "vtk": "assert len(motes.read('a.vtk')) == len(motes.read('a.vtp')) == 12",
+    "zarr": "assert len(motes.read('a.zarr.zip')) == 12",
 }
 
 

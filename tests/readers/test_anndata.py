@@ -1,5 +1,7 @@
 """An AnnData gives the same from memory and from the file that anndata writes."""
 
+import json
+import shutil
 import sys
 
 import anndata
@@ -7,22 +9,26 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
+import zarr
 from point_files import ELEMENTS, POINTS, RGB, cells, write
 from scipy import sparse
 
 from motes import MotesError, MotesWarning
+from motes.data.sources.tiles import as_one_source
 from motes.readers import load
 from motes.readers.dtypes import plain_column
 
 CD4 = np.where(RGB[:, 1] > 100, RGB[:, 1], 0)
 
 
-@pytest.fixture(params=["memory", "file"])
+@pytest.fixture(params=["memory", "a.h5ad", "a.zarr"])
 def via(request, tmp_path):
     def through(data, **options):
-        if request.param == "file":
-            data.write_h5ad(tmp_path / "a.h5ad")
-        return load(tmp_path / "a.h5ad" if request.param == "file" else data, **options)
+        if request.param == "memory":
+            return load(data, **options)
+        path = tmp_path / request.param
+        (data.write_zarr if path.suffix == ".zarr" else data.write_h5ad)(path)
+        return load(path, **options)
 
     return through
 
@@ -203,3 +209,47 @@ def test_a_filter_that_needs_a_plugin_is_named(tmp_path, monkeypatch):
         )
     with pytest.raises(MotesError, match=r"zstd.*pip install hdf5plugin"):
         load(path)
+
+
+def zarr_cells(tmp_path, version=2):
+    path = tmp_path / "cells"
+    anndata.io.write_elem(zarr.open_group(path, mode="w", zarr_format=version), "/", cells())
+    return path
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_zarr_store_is_the_same_as_a_folder_and_in_a_zip(tmp_path, version):
+    folder = zarr_cells(tmp_path, version)
+    from_inside = shutil.make_archive(tmp_path / "a.zarr", "zip", folder)
+    from_outside = shutil.make_archive(tmp_path / "b", "zip", tmp_path, folder.name)
+    expected = load(write(tmp_path, "a.h5ad"), wanted=["CD4"])
+    for path in folder, from_inside, from_outside:
+        dataset = load(as_one_source(path), wanted=["CD4"])
+        pd.testing.assert_frame_equal(dataset.table, expected.table)
+        assert dataset.palettes == expected.palettes
+
+
+def test_the_one_table_of_a_spatialdata_store_is_read(tmp_path):
+    tables = zarr.open_group(tmp_path / "a.zarr", mode="w").create_group("tables")
+    anndata.io.write_elem(tables, "one", cells())
+    np.testing.assert_array_equal(load(tmp_path / "a.zarr", wanted=["CD4"]).column("CD4"), CD4)
+    anndata.io.write_elem(tables, "two", cells())
+    with pytest.raises(MotesError, match="the tables 'one', 'two'"):
+        load(tmp_path / "a.zarr")
+
+
+@pytest.mark.parametrize("chunk", ["obsm/X_pca/0.0", "X/data/0", "X/indices/0", "X/indptr/0"])
+@pytest.mark.parametrize("is_lost", [True, False])
+def test_a_lost_or_cut_chunk_is_refused_only_if_it_is_needed(tmp_path, chunk, is_lost):
+    file = (folder := zarr_cells(tmp_path)) / chunk
+    file.unlink() if is_lost else file.write_bytes(file.read_bytes()[:10])
+    with pytest.raises(MotesError, match=r"cells: It is (cut short or )?damaged"):
+        load(folder, wanted=["CD4"])
+    assert chunk.startswith("obsm") or len(load(folder).table) == 12
+
+
+def test_nothing_in_a_zarr_store_is_unpickled(tmp_path):
+    file = (folder := zarr_cells(tmp_path)) / "obs/note/.zarray"
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"compressor": {"id": "pickle"}}))
+    with pytest.raises(MotesError, match="does not unpickle"):
+        load(folder)

@@ -28,6 +28,10 @@ EXTRAS = {
     "a.xlsx": ("excel", "python_calamine"),
     "a.gro": ("md", "chemfiles"),
     "a.stl": ("mesh", "trimesh"),
+    "a.fits": ("astro", "astropy"),
+    "a.vtp": ("vtk", "vtkmodules"),
+    "snapshot.hdf5": ("hdf5", "h5py"),
+    "a.zarr.zip": ("zarr", "zarr"),
 }
 
 
@@ -128,13 +132,14 @@ def test_a_missing_extra_is_named_with_its_command(tmp_path, monkeypatch, name):
     with pytest.raises(MotesError, match=rf'needs {module}.*pip install "\.\[{extra}\]"'):
         load(path)
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
-    assert module.replace("_", "-") in project["optional-dependencies"][extra][0]
+    package = module.replace("_", "-").removesuffix("modules")
+    assert package in " ".join(project["optional-dependencies"][extra])
 
 
 _ALONE = """
 import sys
 extras = "pyarrow h5py anndata scipy laspy lzf gemmi ase chemfiles gsd "
-extras += "pye57 trimesh python_calamine"
+extras += "pye57 trimesh python_calamine astropy vtkmodules zarr"
 sys.modules.update(dict.fromkeys(extras.split()))
 import motes, polars
 from motes.readers import load

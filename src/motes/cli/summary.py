@@ -55,7 +55,7 @@ def _system(dataset: Dataset, source: File) -> Iterator[str]:
     if dataset.cell:
         lengths = np.linalg.norm(dataset.cell.vectors, axis=1)
         yield f"cell: {' x '.join(f'{length:.6g}' for length in lengths)}"
-    if dataset.kind == "atoms":
+    if dataset.is_simulated:
         count = count_frames(source, _MOST_FRAMES + 1)
         yield f"frames: {'more than ' * (count > _MOST_FRAMES)}{min(count, _MOST_FRAMES):,}"
     for column, names in dataset.value_names.items():

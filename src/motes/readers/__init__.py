@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -22,6 +23,7 @@ from motes.readers.files import File, FileSeries, is_trajectory
 from motes.readers.options import ReadOptions
 from motes.readers.pipes import PipeCopy, is_pipe
 from motes.readers.rgb import unit_rgb
+from motes.readers.tables.sky import placed_in_space
 
 __all__ = [
     "Cell",
@@ -35,6 +37,7 @@ __all__ = [
     "is_trajectory",
     "load",
     "load_mesh",
+    "load_tile",
     "read",
     "unit_rgb",
 ]
@@ -98,6 +101,11 @@ def load_mesh(data: object) -> Dataset:
     return dataset
 
 
+def load_tile(path: Path, options: ReadOptions | None = None) -> Dataset:
+    """Read a file that is one part of a cloud, and so may be empty."""
+    return placed_in_space(files.first_frame(path, options))
+
+
 def frames(path: str | os.PathLike[str], **options: Any) -> Iterator[Dataset]:
     """Yield a trajectory's frames in one pass. Some may be empty. Any other file has one frame."""
     return map(_classified, files.frames(as_file(path), ReadOptions(**options)))
@@ -118,7 +126,8 @@ def as_file(path: str | os.PathLike[str]) -> File:
 
 
 def _classified(dataset: Dataset) -> Dataset:
-    """Mark a table as an embedding if its coordinates are named like PC1 or UMAP_1."""
+    """Recognise a catalogue of the sky, or an embedding with names like PC1 or UMAP_1."""
+    dataset = placed_in_space(dataset)
     runs = usual_axes(dataset.table.columns) if dataset.kind == "table" else []
     runs = [run for run in runs if len(run) == 3] or runs
     return replace(dataset, kind="embedding") if runs and all(map(is_embedding, runs)) else dataset

@@ -20,6 +20,7 @@ from motes.readers.axes import usual_axes
 from motes.readers.cell import Cell
 from motes.readers.dataset import Dataset
 from motes.readers.radii import RadiusRule
+from motes.readers.units import Unit
 
 KEY = "motes"
 ID = "id"
@@ -48,6 +49,10 @@ def with_attrs(dataset: Dataset) -> pd.DataFrame:
     facts["coordinates"] = list(dataset.coordinates or ())
     facts["image_axes"] = list(dataset.image_axes or ())
     facts["axis_lengths"] = list(dataset.axis_lengths or ())
+    facts["units"] = {
+        name: [unit.name, list(map(list, unit.dimension)), unit.scale, unit.offset]
+        for name, unit in dataset.units.items()
+    }
     facts["embeddings"] = {key: list(names) for key, names in dataset.embeddings.items()}
     if not dataset.coordinates and not usual_axes(table.columns):
         with suppress(MotesError):  # A count of the rows is no longer one once they are filtered.
@@ -81,6 +86,11 @@ def _fields(facts: Mapping[str, Any], table: pd.DataFrame) -> dict[str, Any]:
     found["coordinates"] = present(facts.get("coordinates"))
     found["image_axes"] = present(facts.get("image_axes"))
     found["embeddings"] = {k: tuple(v) for k, v in facts.get("embeddings", {}).items()}
+    if "units" in facts:
+        found["units"] = {
+            name: Unit(symbol, tuple(map(tuple, dimension)), scale, offset)
+            for name, (symbol, dimension, scale, offset) in facts["units"].items()
+        }
     found["axis_lengths"] = tuple(map(float, facts.get("axis_lengths", ()))) or None
     if rule := facts.get("radius_rule"):
         found["radius_rule"] = RadiusRule(rule["meaning"], tuple(rule["columns"]), rule["scale"])

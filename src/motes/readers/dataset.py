@@ -24,7 +24,8 @@ from motes.readers.units import Unit, length_unit
 from motes.readers.unusable import Unusable, find_unusable
 
 Name = str | int
-Kind = Literal["table", "embedding", "scan", "atoms"]
+Kind = Literal["table", "embedding", "scan", "atoms", "particles"]
+"""Particles are those of a fluid or a galaxy, which make no molecules."""
 
 NO_AXIS = "none"
 _MOLECULE_COLUMNS = (
@@ -176,7 +177,7 @@ class Dataset:
 
     def kind_along(self, axes: Sequence[str]) -> Kind:
         """What the points are when drawn along `axes`, which need not be the usual ones."""
-        if self.kind in ("scan", "atoms"):
+        if self.kind not in ("table", "embedding"):
             return self.kind
         of_one = any(set(axes) <= set(names) for names in self.embeddings.values())
         return "embedding" if of_one or is_embedding(axes) else "table"
@@ -253,7 +254,7 @@ class Dataset:
         needed += (
             ["opacity", *SPLAT_ROTATION] if self.are_splats else ShapeColumns.needed(self.table)
         )
-        needed += _MOLECULE_COLUMNS if self.kind == "atoms" else ()
+        needed += _MOLECULE_COLUMNS if self.is_simulated else ()
         needed += ["withheld", *self.value_names] if self.kind == "scan" else []
         kept = [name for name in self.table.columns if name in needed]
         return self if len(kept) == self.table.shape[1] else replace(self, table=self.table[kept])
@@ -262,6 +263,11 @@ class Dataset:
     def in_degrees(self) -> bool:
         """Whether its own x and y are longitude and latitude, whose steps differ in length."""
         return self.axis_lengths is not None and self.axis_lengths[0] != self.axis_lengths[1]
+
+    @property
+    def is_simulated(self) -> bool:
+        """Whether its points may have ids, a box and other steps."""
+        return self.kind in ("atoms", "particles")
 
     @property
     def are_splats(self) -> bool:

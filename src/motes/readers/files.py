@@ -86,8 +86,8 @@ def load_mesh(path: File) -> Dataset:
         return meshes.read(file, with_faces=True)
 
 
-def tile(path: Path, options: ReadOptions | None = None) -> Dataset:
-    """Read a file that is one part of a cloud, and so may be empty."""
+def first_frame(path: Path, options: ReadOptions | None = None) -> Dataset:
+    """Read a file's first frame, even if it is empty."""
     with named_in_errors(path):
         for parse in _frames(path, options or ReadOptions(), ()):
             return parse()

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from motes.errors import MotesError, suggestion
 from motes.read_arguments import Input
 from motes.readers.pipes import is_pipe
-from motes.readers.streams import is_gzipped, open_binary, suffix_of
+from motes.readers.streams import is_gzipped, is_zarr_folder, open_binary, suffix_of
 
 
 class Format(NamedTuple):
@@ -39,7 +39,9 @@ _FORMATS = [
     Format("tables.parquet", ".parquet .pq", seeks=True),
     Format("tables.arrow_ipc", ".feather .arrow .ipc", seeks=True),
     Format("tables.npy", ".npy .npz", seeks=True),
-    Format("anndata.stores", ".h5ad", Input.ANNDATA, seeks=True),
+    Format("anndata.stores", ".h5ad .zarr .zip", Input.ANNDATA, seeks=True),
+    Format("tables.astronomy", ".fits .fit .fts", Input.FITS),
+    Format("tables.astronomy", ".ecsv"),
     Format("scans.ply", ".ply"),
     Format("scans.las", ".las .laz", seeks=True),
     Format("scans.e57", ".e57", seeks=True),
@@ -57,6 +59,8 @@ _FORMATS = [
     Format("atoms.vasp", ".vasp .poscar"),
     Format("atoms.gsd", ".gsd", seeks=True),
     Format("atoms.dynamics", ".xtc .trr .dcd", seeks=True),
+    Format("particles.vtk", ".vtk .vtp .vtu .vts .pvtp .pvtu .pvts .pvd", seeks=True, has_ids=True),
+    Format("particles.gadget", ".hdf5 .h5", seeks=True, has_ids=True),
 ]
 _BY_NAME = {format.name: format for format in _FORMATS}
 _BY_SUFFIX = {suffix: format for format in _FORMATS for suffix in format.suffixes.split()}
@@ -70,6 +74,8 @@ WITHOUT_POSITIONS = (".psf", ".tpr")
 
 def format_of(path: Path) -> Format:
     if path.is_dir():
+        if is_zarr_folder(path):
+            return _BY_SUFFIX[".zarr"]
         raise MotesError("It is a folder, not a file.")
     if is_pipe(path):
         raise MotesError("It is a pipe, which can be read only as the one input.")

@@ -17,6 +17,7 @@ from motes.readers.dataset import Dataset
 from motes.readers.options import ReadOptions
 from motes.readers.scans.las_meaning import from_las
 from motes.readers.scans.meshes import from_open3d, from_trimesh
+from motes.readers.tables.astronomy import from_astropy, from_sky_coordinates
 from motes.readers.tables.containers import (
     frame_columns,
     from_array,
@@ -40,6 +41,7 @@ _WRAPPERS: dict[tuple[str, str], Callable[..., Dataset]] = {
     ("ase", "Atoms"): from_ase,
     ("MDAnalysis", "Universe"): from_mdanalysis,
     ("MDAnalysis", "GroupBase"): from_mdanalysis,
+    ("astropy", "SkyCoord"): from_sky_coordinates,
     ("laspy", "LasData"): lambda data: from_las(data.header, data.points),
     **_MESHES,
 }
@@ -59,7 +61,7 @@ def load(data: Any, options: ReadOptions, wanted: Sequence[str]) -> Dataset:
     if isinstance(data, pd.DataFrame):
         return restore(from_frame(data), data.attrs)
     if hasattr(type(data), "colnames"):  # astropy's table
-        return from_mapping(dict(data.columns))
+        return from_astropy(data)
     if isinstance(data, Mapping):
         return from_mapping(data)
     if hasattr(data, "column_names") and hasattr(data, "schema"):

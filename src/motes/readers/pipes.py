@@ -21,6 +21,7 @@ _SEEKING = {
     b"PK\x03\x04": "Excel or NumPy",
     b"\xd0\xcf\x11\xe0": "Excel",
     b"\x89HDF": "HDF5",
+    b"# vtk DataFile": "VTK",
     b"LASF": "LAS",
     b"ASTM-E57": "E57",
     b"\xdf\x65\xdf\x65": "GSD",
@@ -31,6 +32,8 @@ _SEEKING = {
 # The first that matches decides. `formats` knows LAMMPS's and COLMAP's files under any suffix.
 _STARTS = {
     ".ply": rb"ply\s",
+    ".fits": rb"SIMPLE  =",
+    ".ecsv": rb"# %ECSV",
     ".glb": rb"glTF",
     ".pcd": rb"(#.*\n)*(VERSION|FIELDS) ",
     ".toml": rb"(#.*\n|\s)*(\w+ *= *[\d\"\[{]|\[\[?[a-z_.]+\]\]? *\r?\n)",

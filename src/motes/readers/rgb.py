@@ -13,8 +13,9 @@ _CHANNEL_NAMES = [
     *([f"{stem}{c}" for c in ("red", "green", "blue")] for stem in ("", "diffuse_", "ambient_")),
     *([f"{stem}{c}" for c in "rgb"] for stem in ("", "color_", "colour_")),
     ["rf", "gf", "bf"],
-    *([f"{stem}_{i}" for i in range(3)] for stem in ("rgb", "color", "colors", "colours")),
+    *([f"{stem}_{i}" for i in range(3)] for stem in ("rgb", "rgba", "color", "colors", "colours")),
 ]
+RGB = ("red", "green", "blue")
 SPLAT_CHANNELS = ["f_dc_0", "f_dc_1", "f_dc_2"]
 CONSTANT_HARMONIC = 0.5 / np.sqrt(np.pi)
 # Resampled and lit colours in 0..1 stray a little outside it.

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import re
 import zipfile
 from collections.abc import Iterator
@@ -12,12 +13,17 @@ from typing import Any, BinaryIO, TextIO
 from motes.errors import MotesError, notice
 from motes.limits import FREELY_UNPACKED_BYTES, MAX_COLUMNS, MAX_COMPRESSION_RATIO, MAX_POINTS
 
+ZARR_GROUP_FILES = (".zgroup", "zarr.json")
 # A table has too few letters to tell more apart: with 1251 as well, Å and é often become Cyrillic.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 # Another code page's words come out as accented letters alone, or as long runs of odd signs.
 _OTHER_ALPHABET = re.compile(
     r"[À-ÿ](?<![A-Za-zÀ-ÿ].)[À-ÿ]++(?![A-Za-z])|([^\0-\x7f])(?!\1\1)[^\0-\x7f]{3}"
 )
+
+
+def is_zarr_folder(path: Path) -> bool:
+    return suffix_of(path) == ".zarr" or any(os.path.isfile(path / n) for n in ZARR_GROUP_FILES)  # noqa: PTH113
 
 
 def is_gzipped(path: Path) -> bool:
@@ -83,13 +89,16 @@ def check_width(columns: int) -> None:
 
 def check_unpacked(path: Path, size: int) -> None:
     """Refuse compressed content that would unpack to far more than real data does."""
-    if size <= FREELY_UNPACKED_BYTES:
-        return
-    allowed = max(FREELY_UNPACKED_BYTES, MAX_COMPRESSION_RATIO * path.stat().st_size)
-    if size > allowed:
+    if size > FREELY_UNPACKED_BYTES and size > (allowed := most_unpacked(path)):
         raise MotesError(
             f"It would unpack to more than {allowed:,} bytes, the limit for a file of its size."
         )
+
+
+def most_unpacked(path: Path) -> int:
+    """The limit in bytes on what a file, or all in a folder, may unpack to."""
+    size = sum(each.stat().st_size for each in (path.rglob("*") if path.is_dir() else [path]))
+    return max(FREELY_UNPACKED_BYTES, MAX_COMPRESSION_RATIO * size)
 
 
 def check_archive(path: Path) -> None:

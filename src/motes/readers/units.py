@@ -22,9 +22,11 @@ _SYMBOL = (
 )
 _POWER = r"(?:\^?-?[1-4]|⁻?[¹²³⁴])?"
 _SPELT = re.compile(rf"\(.*\)|\[.*\]|{_SYMBOL}{_POWER}(?: ?[/*·. ] ?{_SYMBOL}{_POWER})*")
+_PARSEC = 3.0856775814913674e16
 _METRES_IN = {
     "Å": 1e-10, "nm": 1e-9, "µm": 1e-6, "mm": 1e-3, "cm": 1e-2, "m": 1.0, "km": 1e3,
-    "ft": 0.3048, "US ft": 1200 / 3937,
+    "ft": 0.3048, "US ft": 1200 / 3937, "au": 1.495978707e11, "ly": 9.4607304725808e15,
+    "pc": _PARSEC, "kpc": 1e3 * _PARSEC, "Mpc": 1e6 * _PARSEC,
 }  # fmt: skip
 _SYMBOLS = {"um": "µm", "μm": "µm", "micron": "µm", "Angstrom": "Å", "Å": "Å", "deg_C": "°C"}
 _ZERO_CELSIUS = 273.15
@@ -51,6 +53,11 @@ class Unit(NamedTuple):
 def length_unit(name: str | None) -> Unit | None:
     """The unit of length that a file states by this name, if it is a usual one."""
     return Unit(name, (("m", 1.0),), _METRES_IN[name]) if name in _METRES_IN else None
+
+
+def length_name(metres: float) -> str | None:
+    """The name of the usual unit that is this long, to the few digits that a code may give."""
+    return next((n for n, size in _METRES_IN.items() if abs(metres / size - 1) < 1e-3), None)
 
 
 def unit_in(name: str) -> str | None:

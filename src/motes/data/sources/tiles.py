@@ -13,10 +13,11 @@ import numpy as np
 
 from motes.data.values import natural_key
 from motes.errors import MotesError
-from motes.readers import Dataset, FileSeries, ReadOptions, as_file, files
+from motes.readers import Dataset, FileSeries, ReadOptions, as_file, load_tile
 from motes.readers.pipes import PipeCopy
 from motes.readers.scans import las
-from motes.readers.series import find_series, step_of
+from motes.readers.series import find_series, mention_other_pieces, steps_in
+from motes.readers.streams import is_zarr_folder
 from motes.readers.tables import parquet
 
 _READERS = {".parquet": parquet, ".pq": parquet, ".las": las, ".laz": las}
@@ -27,7 +28,11 @@ def as_one_source(data: object) -> object:
     """The trajectory that several files are the steps of, a pipe's content, or else `data`."""
     if is_tiled(data):
         return find_series(find_tiles(data)) or data
-    return as_file(data) if isinstance(data, str | os.PathLike) else data
+    if not isinstance(data, str | os.PathLike):
+        return data
+    if isinstance(file := as_file(data), Path):
+        mention_other_pieces(file.expanduser())
+    return file
 
 
 def is_tiled(data: object) -> bool:
@@ -36,7 +41,9 @@ def is_tiled(data: object) -> bool:
     if not isinstance(data, str | os.PathLike) or isinstance(data, FileSeries | PipeCopy):
         return False
     path = Path(data).expanduser()
-    return os.path.isdir(path) or (not os.path.exists(path) and _is_glob(path))  # noqa: PTH110, PTH112
+    if os.path.isdir(path):  # noqa: PTH112
+        return not is_zarr_folder(path)
+    return not os.path.exists(path) and _is_glob(path)  # noqa: PTH110
 
 
 def find_tiles(data: object) -> list[Path]:
@@ -47,8 +54,8 @@ def find_tiles(data: object) -> list[Path]:
     path = Path(data).expanduser()
     if path.is_dir():
         found = [file for file in path.rglob("*") if _is_tile(file.relative_to(path))]
-        found = found or [file for file in path.iterdir() if step_of(file) is not None]
-        lack = f"{path}: This folder holds no Parquet, LAS or LAZ file, and no LAMMPS dump."
+        found = found or steps_in(path)
+        lack = f"{path}: This folder holds no Parquet, LAS or LAZ file, and no simulation's steps."
     else:
         found = list(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
         lack = f"No file matches {path}."
@@ -59,7 +66,7 @@ def find_tiles(data: object) -> list[Path]:
 
 def read_tile(path: Path, named: Collection[Any], options: ReadOptions | None = None) -> Dataset:
     """Read one tile, with any `named` column that a folder such as year=2024 holds."""
-    dataset = files.tile(path, options)
+    dataset = load_tile(path, options)
     for folder in path.parents:
         name, is_pair, label = map(unquote, folder.name.partition("="))
         if is_pair and name in named and name not in dataset.table:

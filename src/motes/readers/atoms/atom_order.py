@@ -14,7 +14,7 @@ ID = "id"
 
 def ids_of(dataset: Dataset) -> pd.Index | None:
     """The atoms' ids, or None unless each has one of its own."""
-    if dataset.kind != "atoms" or ID not in dataset.table:
+    if not dataset.is_simulated or ID not in dataset.table:
         return None
     ids = pd.Index(dataset.table[ID].to_numpy())
     return ids if ids.dtype.kind in "iuf" and ids.is_unique else None
@@ -36,7 +36,7 @@ def ordered_rows(ids: Array, known: pd.Index | None) -> Array | None:
 
 def in_order(dataset: Dataset, order: Callable[[], pd.Index | None]) -> Dataset:
     """Sort a step's atoms as `ordered_rows` does. `order` is called only if they have ids."""
-    if dataset.kind != "atoms" or ID not in dataset.table:
+    if not dataset.is_simulated or ID not in dataset.table:
         return dataset
     rows = ordered_rows(dataset.table[ID].to_numpy(), order())
     return dataset if rows is None else dataset.take(rows)

@@ -8,13 +8,15 @@ from typing import Any
 import pandas as pd
 
 from motes.errors import MotesError
+from motes.readers.atoms import xtc_decoder
 from motes.readers.atoms.by_chemfiles import using_chemfiles
 from motes.readers.atoms.frame_index import FrameHeader, index_frames
 from motes.readers.atoms.particles import ANGSTROM, particles
-from motes.readers.atoms.xtc_decoder import Snapshot, XtcDecoder, snapshot
+from motes.readers.atoms.xtc_decoder import Snapshot, snapshot
 from motes.readers.cell import Cell
 from motes.readers.columns import XYZ
 from motes.readers.dataset import Dataset, Frames
+from motes.readers.isolated import IsolatedScript
 from motes.readers.streams import suffix_of
 
 
@@ -25,7 +27,7 @@ def frames(path: Path) -> Frames:
         raise MotesError("It is cut short, or has no frame with positions.")
     with using_chemfiles(name) as chemfiles:
         if name == "XTC":
-            read: Callable[[int], Snapshot] = XtcDecoder(path).read
+            read = partial(IsolatedScript(xtc_decoder.__file__).ask, str(path.absolute()))
         else:
             read = partial(_read, chemfiles.Trajectory(str(path), "r", name))
     for number, header in index.headers.items():
@@ -40,11 +42,13 @@ def _read(trajectory: Any, number: int) -> Snapshot:
 
 def _frame(name: str, read: Callable[[], Snapshot], header: FrameHeader) -> Dataset:
     with using_chemfiles(name):
-        found = read()
-    if not header.fits(found.positions):
+        points, edges, step = read()
+    if not header.fits(points):
         raise MotesError(
             "It is damaged: a frame's positions do not have the bounds that it states."
         )
-    positions = pd.DataFrame(found.positions, columns=list(XYZ), copy=False)
-    cell, step = Cell.stored(found.cell.round(9)), None if name == "DCD" else found.step
-    return particles(positions, None, unit=ANGSTROM, cell=cell, step=step)
+    positions = pd.DataFrame(points, columns=list(XYZ), copy=False)
+    cell = Cell.stored(edges.round(9))
+    return particles(
+        positions, None, unit=ANGSTROM, cell=cell, step=None if name == "DCD" else step
+    )

@@ -50,4 +50,5 @@ def particles(table: pd.DataFrame, color: str | None, **facts: Any) -> Dataset:
             notice("The file's particles are superquadrics, which motes draws as ellipsoids.")
     rule = next((rule for rule in rules if rule.apply(table) is not None), None)
     facts.setdefault("coordinates", XYZ if all(name in table for name in XYZ) else None)
-    return Dataset(table, "atoms", color=color, radius_rule=rule, **facts)
+    facts.setdefault("kind", "atoms")
+    return Dataset(table, color=color, radius_rule=rule, **facts)

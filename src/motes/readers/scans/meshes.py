@@ -19,12 +19,12 @@ from motes.errors import MotesError, import_extra
 from motes.readers.columns import XYZ, named_columns, spread
 from motes.readers.dataset import Dataset, concatenate
 from motes.readers.records import ends_within_a_number
+from motes.readers.rgb import RGB
 from motes.readers.scans import ply
 from motes.readers.scans.scan import scan
 from motes.readers.shape_columns import NORMAL
 from motes.readers.streams import check_count, library_errors, open_binary, suffix_of
 
-_RGB = ("red", "green", "blue")
 _STL_HEADER_BYTES, _STL_FACET_BYTES = 84, 50
 
 
@@ -47,7 +47,7 @@ def from_trimesh(mesh: Any, with_faces: bool = False) -> Dataset:
         return concatenate(parts) if parts else scan(pd.DataFrame(columns=list(XYZ), dtype=float))
     columns = named_columns(XYZ, mesh.vertices)
     if (colors := _vertex_colors(mesh)) is not None:
-        columns |= named_columns(_RGB, colors)
+        columns |= named_columns(RGB, colors)
     for name, values in getattr(mesh, "vertex_attributes", {}).items():
         if np.shape(values)[:1] == (len(mesh.vertices),) and np.ndim(values) <= 2:
             columns.setdefault(name, np.asarray(values))
@@ -59,7 +59,7 @@ def from_open3d(cloud: Any, with_faces: bool = False) -> Dataset:
         cloud = cloud.to_legacy()
     is_mesh = hasattr(cloud, "vertices")
     columns = named_columns(XYZ, cloud.vertices if is_mesh else cloud.points)
-    for names, key in ((_RGB, "colors"), (NORMAL, "normals")):
+    for names, key in ((RGB, "colors"), (NORMAL, "normals")):
         if len(values := getattr(cloud, "vertex_" * is_mesh + key, ())):
             columns |= named_columns(names, values)
     return _with_faces(scan(spread(columns)), cloud.triangles if is_mesh and with_faces else None)
@@ -137,7 +137,7 @@ def _obj(content: bytes, with_faces: bool) -> Dataset:
     if ends_within_a_number(content[-4096:].decode(errors="replace").replace("\r", "")):
         raise MotesError("It is cut short, in the middle of a number.")
     values = np.loadtxt(vertices, ndmin=2)
-    columns = named_columns((*XYZ, *_RGB) if values.shape[1] >= 6 else XYZ, values)
+    columns = named_columns((*XYZ, *RGB) if values.shape[1] >= 6 else XYZ, values)
     # Faces pair normals with vertices as they like. With no faces, the order does.
     if not re.search(rb"[\n\r]f[ \t]", content) and len(normals := rows(b"vn")) == len(vertices):
         columns |= named_columns(NORMAL, np.loadtxt(normals, ndmin=2))
@@ -169,7 +169,7 @@ def _off(content: bytes, with_faces: bool) -> Dataset:
     if len(rows) < count + faces:
         raise MotesError("It is cut short of the vertices and faces that it counts.")
     letters = letters.rpartition(b"\n")[2]
-    names = (*XYZ, *NORMAL * (b"N" in letters), *_RGB * (b"C" in letters))
+    names = (*XYZ, *NORMAL * (b"N" in letters), *RGB * (b"C" in letters))
     dataset = scan(spread(named_columns(names, np.loadtxt(rows[:count], ndmin=2))))
     cells = map(bytes.split, rows[count : count + faces] if with_faces else ())
     polygons = [row[1 : 1 + int(row[0])] for row in cells]  # A colour may follow the corners.
@@ -204,7 +204,7 @@ def _gltf(content: bytes, path: Path, with_faces: bool) -> Dataset:
     if "red" not in dataset.table or b"COLOR_0" not in content or b"mikedh/trimesh" in content:
         return dataset
     to_srgb = trimesh.visual.color.linear_to_srgb
-    encoded = {name: to_srgb(dataset.table[name].to_numpy() / 255) for name in _RGB}
+    encoded = {name: to_srgb(dataset.table[name].to_numpy() / 255) for name in RGB}
     return replace(dataset, table=dataset.table.assign(**encoded))
 
 

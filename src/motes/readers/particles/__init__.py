@@ -1,0 +1,1 @@
+"""The particles of fluids, grains and galaxies: VTK's files, and snapshots in HDF5."""
