@@ -26,7 +26,7 @@ def test_a_selection_stays_with_its_atom_as_others_come_and_go(view, host, tmp_p
     place = rings.bounding_box()
     for step, rows in (1, [2]), (2, []), (3, [1]):
         tab.stage.press(".")
-        tab.root.get_by_text(f"Frame: {step}", exact=True).wait_for()
+        tab.root.get_by_text(f"Frame: {step}, step {step}", exact=True).wait_for()
         until(lambda rows=rows: rings.count() == len(rows))
         assert not rows or rings.bounding_box() == pytest.approx(place, abs=1)
         if host == "server":

@@ -1,5 +1,6 @@
 """The sliders, and the way from what they leave to every output."""
 
+import re
 import shlex
 import threading
 
@@ -13,12 +14,17 @@ from viewer.clusters import render
 
 import motes
 from motes.cli import main
-from motes.viewer.session import Session
-from motes.viewer.slider import FrameReader
+from motes.plot.time.frame_reader import FrameReader
 
-
-def slider(tab, name):
-    return tab.root.get_by_role("slider", name=name, exact=True)
+RECORD = """
+    window.received = [];
+    const { parse } = JSON;
+    JSON.parse = (...given) => {
+        const message = parse(...given);
+        if (message?.type) received.push(message.type);
+        return message;
+    };
+"""
 
 
 def shows(tab, text):
@@ -26,16 +32,15 @@ def shows(tab, text):
     tab.settle()
 
 
-def test_a_cut_is_a_limit_and_sends_no_points(view, monkeypatch):
+def test_a_cut_is_a_limit_and_sends_no_points(view):
     edges = np.c_[np.arange(0, 590, 10), np.arange(10, 600, 10)]
-    fig, sent, send = clusters.figure(edges=edges), [], Session._send
-    monkeypatch.setattr(Session, "_send", lambda *given: (sent.append(given[1]), send(*given)))
-    tab = view(fig)
-    sent.clear()
-    slider(tab, "x to").fill("170")
-    slider(tab, "z from").fill("30")
+    fig = clusters.figure(edges=edges)
+    tab = view(fig, script=RECORD)
+    tab.page.evaluate("received.length = 0")
+    tab.slider("x to").fill("170")
+    tab.slider("z from").fill("30")
     picture = tab.picture()
-    assert {message["type"] for message in sent} == {"pass"}
+    assert set(tab.page.evaluate("received")) == {"pass"}
 
     options = eval(f"dict({tab.copied('Python')})")
     (_, right), (bottom, _) = options["xlim"], options["zlim"]
@@ -60,8 +65,8 @@ def test_cuts_and_hidden_groups_reach_the_command_whatever_the_scales(view, tmp_
         fig = motes.scatter(tmp_path / "a.csv", **given)
     tab = view(fig)
     tab.toggle('it\'s, "left"')
-    slider(tab, "y to").fill("175")
-    slider(tab, "z from").fill("25")
+    tab.slider("y to").fill("175")
+    tab.slider("z from").fill("25")
     picture = tab.picture()
     assert 30 < len(fig.scene.spheres) < 85
 
@@ -99,7 +104,7 @@ def test_a_column_is_played_and_its_step_reaches_every_output(view, tmp_path, mo
     saved.press("Play")
     for day in (10, 1):
         saved.root.get_by_text(f"day: {day}", exact=True).wait_for()
-    slider(saved, "day").fill("0")
+    saved.slider("day").fill("0")
     shows(saved, "day: all")
     saved.stage.press("a")
     saved.root.get_by_text("120 selected").wait_for()
@@ -147,7 +152,8 @@ def test_a_slow_frame_blocks_neither_the_pointer_nor_the_slider(view, tmp_path, 
     go_on, asked, read = threading.Event(), [], FrameReader.read
 
     def slowly(self, frame):
-        asked.append(frame)
+        if threading.current_thread().name.startswith("motes-steps"):  # and not for the cuts' reach
+            asked.append(frame)
         go_on.wait(60)
         return read(self, frame)
 
@@ -155,7 +161,7 @@ def test_a_slow_frame_blocks_neither_the_pointer_nor_the_slider(view, tmp_path, 
     fig = motes.scatter(**trajectory(tmp_path), shadows="off")
     tab = view(fig)
     for step in "1234":
-        slider(tab, "Frame").fill(step)
+        tab.slider("Frame").fill(step)
     tab.drag(20, 0)
     tab.settle()
     x, y, row = targets(fig.render(*tab.size, samples=1).index)[0].tolist()
@@ -172,7 +178,47 @@ def test_a_cut_of_zoned_times_is_on_their_own_clocks(view, zone):
     times = pd.date_range("2024-07-01 09:00", periods=5, freq="h", tz=zone)
     data = pd.DataFrame({"at": times, "y": range(5)})
     tab = view(motes.scatter(data, "at", "y", aspect="cube", shadows="off"), "file")
-    slider(tab, "at to").fill("100")
-    cut = pd.Timestamp(slider(tab, "at to").get_attribute("aria-valuetext"))
+    tab.slider("at to").fill("100")
+    cut = pd.Timestamp(tab.slider("at to").get_attribute("aria-valuetext"))
     assert abs(cut - times[2]) < pd.Timedelta("1min")
     assert cut.utcoffset() == times[2].utcoffset()
+
+
+@pytest.mark.parametrize("host", ["server", "file"])
+def test_the_label_the_cuts_and_the_png_follow_the_files_steps(view, host, tmp_path):
+    """One atom stays, and the other is at z = 0, 4 and 8."""
+    (tmp_path / "a.dump").write_text(
+        "".join(
+            f"ITEM: TIMESTEP\n{500 * n}\nITEM: NUMBER OF ATOMS\n2\nITEM: ATOMS id type x y z\n"
+            f"1 1 -2 0 0\n2 2 2 0 {4 * n}\n"
+            for n in range(3)
+        )
+    )
+    tab = view(motes.scatter(tmp_path / "a.dump", camera=clusters.CAMERA, shadows="off"), host)
+    shows(tab, "Frame: 0, step 0")
+    tab.slider("z to").fill("150")
+    assert tab.slider("z to").get_attribute("aria-valuetext") == "6"
+    assert tab.counts() == ("2 points", {"1": "1", "2": "1"})
+    tab.slider("Frame").fill("2")
+    shows(tab, "Frame: 2, step 1000")
+    assert tab.counts() == ("1 point", {"1": "1", "2": "0"})
+
+    tab.press("Play")
+    name = tab.download("PNG").suggested_filename
+    frame, step = map(int, re.fullmatch(r"motes-frame-(\d)-step-(\d+)\.png", name).groups())
+    assert step == 500 * frame
+    assert tab.notice() == f"Saved Frame: {frame}, step {step} as {name}."
+    assert tab.root.get_by_role("button", name="Pause").count() == 1
+
+
+def test_counts_follow_a_columns_step_and_are_only_of_the_first_points(view):
+    data = in_steps()
+    middles = data.groupby("name", as_index=False)[list("xyz")].mean()
+    paths = motes.lines(data, color="name", group="name", camera=clusters.CAMERA, shadows="off")
+    tab = view(
+        motes.overlay(paths, clusters.figure(data), clusters.figure(middles)), "file", time="day"
+    )
+    assert tab.counts() == ("40 points", dict.fromkeys(clusters.MIDDLES, "10"))
+    tab.slider("day").fill("0")
+    tab.toggle("left")
+    assert tab.counts() == ("90 points", dict.fromkeys(clusters.MIDDLES, "30"))

@@ -1,11 +1,18 @@
 """What WebGL draws, in an HTML file, where no traced picture covers it."""
 
+from pathlib import Path
+
 import numpy as np
+import pandas as pd
 import pytest
+import scipy.ndimage
 from viewer import clusters
 from viewer.browsing import targets
 from viewer.clusters import brightness, place
 
+import motes
+
+DIGITS = Path(__file__).parents[2] / "examples" / "digits.csv"
 COUNT_CALLS = """
     window.calls = { texImage3D: 0, drawArrays: 0 };
     for (const name in calls) {
@@ -113,3 +120,32 @@ def test_a_pick_among_thousands_returns_the_callers_row(view, host, projection):
         tab.point(x, y)
         values = tab.card(row)
         assert (values["name"], float(values["mass"])) == (data["name"][row], row / 4)
+
+
+def test_a_cluster_in_shadow_has_round_points_and_the_floor_is_as_light_as_the_tracers(view):
+    fig = motes.scatter(DIGITS, color="digit")
+    tab = view(fig, "file", size=(320, 280))
+    frame = fig.render(*tab.size)
+    live, traced = tab.picture().mean(axis=2), frame.rgba[..., :3].mean(axis=2)
+    digits = np.where(frame.index < 0, -1, pd.read_csv(DIGITS)["digit"].to_numpy()[frame.index])
+    inside = scipy.ndimage.binary_erosion(digits == 8, iterations=3)  # it lies in the shade
+    detail = [(each - scipy.ndimage.gaussian_filter(each, 3))[inside] for each in (live, traced)]
+    assert detail[0].std() > 0.8 * detail[1].std()
+    assert np.corrcoef(detail)[0, 1] > 0.6
+
+    floor = scipy.ndimage.binary_erosion(frame.index < 0, iterations=2)
+    assert (255 - live[floor]).mean() == pytest.approx((255 - traced[floor]).mean(), rel=0.15)
+    assert np.abs(live - traced)[floor].mean() < 0.4 * (255 - traced[floor]).mean()
+
+
+def test_flat_values_come_from_the_first_vertex_where_the_driver_prefers_that(view):
+    script = """
+        const { getExtension } = WebGL2RenderingContext.prototype;
+        const offered = { FIRST_VERTEX_CONVENTION_WEBGL: 1 };
+        offered.provokingVertexWEBGL = (mode) => window.mode = mode;
+        WebGL2RenderingContext.prototype.getExtension = function (name) {
+            return name === "WEBGL_provoking_vertex" ? offered : getExtension.call(this, name);
+        };
+    """
+    tab = view(clusters.figure(clusters.table(2), shadows="off"), "file", script)
+    assert tab.page.evaluate("mode") == 1

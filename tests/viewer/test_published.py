@@ -123,7 +123,7 @@ def test_no_output_holds_a_row_that_is_not_drawn(from_a_file, tmp_path):
     scene = unpacked(archive(tmp_path / "a.html"))["scene"]
     places = scene["centers"].reshape(-1, 3) * scene["world"]["size"] + scene["world"]["middle"]
     np.testing.assert_allclose(places, drawn, atol=1e-6)
-    assert [scale["high"] for scale in scene["scales"]] == drawn.max(axis=0).tolist()
+    assert scene["bounds"] == [[drawn.min(axis=0).tolist(), drawn.max(axis=0).tolist()]]
     assert {column["name"]: column["labels"][1:] for column in scene["tables"][0][0]} == {
         "Kind": ["Alpha", "Beta"],
         "note": ["in the open"],

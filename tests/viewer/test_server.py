@@ -4,6 +4,7 @@ import asyncio
 import base64
 import json
 import queue
+import re
 import signal
 import socket
 import subprocess
@@ -17,6 +18,7 @@ import aiohttp
 import numpy as np
 import pandas as pd
 import pytest
+from jupyter_client.manager import run_kernel
 from viewer import clusters
 from viewer.browsing import PATIENCE
 
@@ -93,7 +95,7 @@ def test_nothing_is_served_from_disk(url, path):
 
 def test_each_run_has_its_own_token_and_binds_to_loopback(url):
     with closing(Server(link_of(clusters.figure()))) as other:
-        assert [address[0] for address in other._runner.addresses] == ["127.0.0.1"]
+        assert urlsplit(other.url).hostname == "127.0.0.1"
         assert status(other.url, f"/?{urlsplit(url).query}") == 403
 
 
@@ -202,3 +204,23 @@ def test_a_script_opens_a_browser_and_goes_on_when_the_tab_closes():
             assert process.stdout.read().endswith("opened\n[5]\n")
         finally:
             process.kill()
+
+
+def test_a_kernel_opens_a_browser_when_it_is_asked_to_and_does_not_wait():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    code = f"""import motes, webbrowser
+webbrowser.open = lambda url: print("opened", url)
+fig = motes.scatter([[0, 0, 0]])
+fig.show(browser=True)
+fig.show(port={port})"""
+    printed = []
+    with run_kernel(startup_timeout=PATIENCE) as kernel:
+        kernel.execute_interactive(
+            code,
+            timeout=PATIENCE,
+            output_hook=lambda m: printed.append(m["content"].get("text", "")),
+        )
+        first, second = re.findall(r"opened (\S+)", "".join(printed))
+        assert urlsplit(second).port == port
+        assert status(first, "/?TOKEN") == status(second, "/?TOKEN") == 200

@@ -163,9 +163,8 @@ def test_the_png_has_the_axes_and_the_panels(view):
     with tab.page.expect_download() as download:
         tab.press("PNG")
     saved = pixels(download.value.path().read_bytes())
-    cells = tab.root.locator(".motes-cell").all()
     tab.page.add_style_tag(content=".motes-hud, .motes-notices { display: none }")
     tab.page.add_style_tag(content=".motes-cell { outline: 0 !important }")
-    seen = np.hstack([pixels(cell.screenshot()) for cell in cells])[: len(saved)]
+    seen = pixels(tab.root.locator(".motes-grid").screenshot())[: len(saved)]
     assert saved.shape == seen.shape
     assert np.abs(saved - seen).mean() < 0.2 * np.abs(255 - seen).mean()

@@ -79,24 +79,22 @@ class Figure:
         self,
         *,
         port: int = 0,
-        browser: bool = True,
+        browser: bool | None = None,
         block: bool | None = None,
         time: str | int | None = None,
     ) -> None:
         """Open the viewer: in the notebook, or else in a browser. The figure follows it.
 
-        A script waits until the tab is closed, unless `block` is False. A trajectory gets a
-        slider, and so does the column that `time` names.
+        `browser=True` or a `port` opens a browser from a notebook or a console too. A script waits
+        until the tab is closed, unless `block` is False. A trajectory gets a slider, and so does
+        the column that `time` names.
         """
         from motes.viewer import hosts
 
         if time is not None:
             link_of(self).play(time)
         with each_notice_once(self._noticed):
-            if hosts.in_notebook():
-                hosts.show_in_notebook(link_of(self), lambda: preview(self._plot))
-            else:
-                hosts.show_in_browser(link_of(self), port, browser, block)
+            hosts.show(link_of(self), lambda: preview(self._plot), port, browser, block)
 
     def render(
         self,

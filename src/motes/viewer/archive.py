@@ -43,6 +43,7 @@ def save_html(plot: Plot, path: PathLike, still: Callable[[Plot], Array], time: 
     if isinstance(slider, FileSlider):
         archive["steps"] = steps = _frames(slider, whole, points.space)
         scene["time"]["steps"] = [each["step"] for each in steps]
+        scene["bounds"] = [bounds for each in steps for bounds in each.get("bounds", ())]
     _drop_source_names(archive, points)
     if plot.view.shadows == "bounce":
         notice('An HTML file cannot bounce light, so it shows shadows="volume".')

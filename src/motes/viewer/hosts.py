@@ -11,27 +11,44 @@ from motes.errors import import_extra
 from motes.viewer.link import FigureLink
 
 
-def in_notebook() -> bool:
+def show(
+    link: FigureLink,
+    still: Callable[[], Array],
+    port: int,
+    browser: bool | None,
+    block: bool | None,
+) -> None:
+    """Open a viewer in the notebook if there is one, and no browser or port is asked for."""
+    kernel = _kernel()
+    # Spyder's console cannot show a widget. Other consoles cannot be told from a notebook.
+    has_widgets = kernel is not None and not type(kernel).__module__.startswith("spyder")
+    if has_widgets and not (browser or port):
+        _show_in_notebook(link, still)
+    else:
+        show_in_browser(link, port, browser is None or browser, block)
+
+
+def _kernel() -> object | None:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return getattr(shell, "kernel", None) is not None
+    return getattr(shell, "kernel", None)
 
 
-def show_in_notebook(link: FigureLink, still: Callable[[], Array]) -> None:
+def _show_in_notebook(link: FigureLink, still: Callable[[], Array]) -> None:
     import_extra("anywidget", "notebook", "The viewer in a notebook")
-    from motes.viewer.widget import show
+    from motes.viewer import widget
 
-    show(link, still())
+    widget.show(link, still())
 
 
 def show_in_browser(
     link: FigureLink, port: int, browser: bool, block: bool | None, *, outlive_tabs: bool = False
 ) -> None:
-    """By default it waits in a script, and goes on in the background at a prompt."""
+    """Serve a viewer. By default this waits in a script, and returns at a prompt or in a kernel."""
     from motes.viewer.server import Server
 
     server = Server(link, port)
     if block is None:
-        block = not (hasattr(sys, "ps1") or sys.flags.interactive)
+        block = not (hasattr(sys, "ps1") or sys.flags.interactive or _kernel())
     ending = "Ctrl-C" if outlive_tabs else "Closing its tab, or Ctrl-C,"
     with suppress(KeyboardInterrupt), closing(server) if block else nullcontext():
         print(f"The viewer is at {server.url}", flush=True)

@@ -46,7 +46,8 @@ class Server:
             self.close()
             reason = os.strerror(error.errno) if error.errno else error
             raise MotesError(f"Cannot serve on port {port}: {reason}.") from None
-        self.url = f"http://{_LOOPBACK}:{self._runner.addresses[0][1]}/?token={self._token}"
+        ((host, port),) = self._runner.addresses
+        self.url = f"http://{host}:{port}/?token={self._token}"
 
     @property
     def deserted(self) -> bool:

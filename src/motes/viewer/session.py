@@ -2,7 +2,7 @@
 
 The viewer sends JSON, and is answered in the bytes of `motes.viewer.wire`:
 
-    hello                               -> scene, and for a trajectory later steps {count}
+    hello                               -> scene, and for a trajectory later steps and bounds
     recolor {color}                     -> paint
     step    {step, color}               -> step, a trajectory's shapes at that frame
     inspect {point}                     -> details {point, cells}
@@ -23,6 +23,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from functools import lru_cache
+from itertools import takewhile
+from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -98,6 +100,14 @@ class Session:
         link.followers.add(self)
         if isinstance(slider, FileSlider):
             self._reader.submit(lambda: self._send({"type": "steps", "count": slider.count}))
+            self._reader.submit(Thread(target=self._send_bounds, args=[slider], daemon=True).start)
+
+    def _send_bounds(self, slider: FileSlider) -> None:
+        """On a thread of its own, since it reads every frame."""
+        found = slider.bounds(self._link.points.plot)
+        if bounds := list(takewhile(lambda _: self in self._link.followers, found)):
+            whole = np.min(bounds, axis=0)[0], np.max(bounds, axis=0)[1]
+            self._send({"type": "bounds", "bounds": [np.array(whole).tolist()]})
 
     def _on_recolor(self, message: Message) -> None:
         self._send(paint_messages(self._points, self._link.space, self._color(message))[0])

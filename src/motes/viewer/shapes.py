@@ -19,7 +19,7 @@ from motes.viewer.arguments import color_arguments
 from motes.viewer.groups import Groups
 from motes.viewer.keys import key_messages
 from motes.viewer.points import PanelPoints, ViewerPoints, drawing_order
-from motes.viewer.slider import ColumnSlider, Slider
+from motes.viewer.slider import ColumnSlider, Slider, bounds_of
 from motes.viewer.wire import Message, listed, narrowed
 
 
@@ -35,7 +35,12 @@ def shapes_message(
             own["moments"] = narrowed(np.concatenate(list(moments)))[panel.order]
         layout = domain.layout if domain else GridLayout.of(panel.scene)
         messages.append(_geometry(panel, layout, space) | own)
-    return messages[0] | {"morePanels": messages[1:]}
+    clouds = [cloud for panel in points.panels for cloud in panel.clouds if cloud is not None]
+    return messages[0] | {
+        "morePanels": messages[1:],
+        "timeStep": next((c.dataset.step for c in clouds if c.dataset.step is not None), None),
+        "bounds": [each.tolist() for each in bounds_of(clouds)],
+    }
 
 
 def paint_messages(points: ViewerPoints, space: ShaderSpace, color: str | None) -> list[Message]:

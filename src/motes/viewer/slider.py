@@ -1,11 +1,14 @@
 """The viewer's slider: a plot's steps, with what a browser must know of them."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from motes.checks import Array
 from motes.data.cloud import Cloud
+from motes.errors import MotesError
 from motes.plot.filters import HasLabel
 from motes.plot.plot import Plot
 from motes.plot.time.steps import ColumnSteps, FileSteps
@@ -13,6 +16,7 @@ from motes.viewer.wire import Message
 
 # A column called "time" gets a slider unasked if its steps are this few, and this full on average.
 _MOST_UNASKED, _LEAST_ROWS = 10_000, 4
+_MOST_BOUNDED = 5_000_000  # points that are read only to find how far the cuts must reach
 
 
 class ColumnSlider(ColumnSteps):
@@ -43,6 +47,21 @@ class FileSlider(FileSteps):
     def message(self, plot: Plot) -> Message:
         """The other steps follow once they are counted."""
         return {"name": "Frame", "steps": [self.step_of(plot)], "labels": None, "isColumn": False}
+
+    def bounds(self, plot: Plot) -> Iterator[Array]:
+        """The least and the greatest position (2, 3) in each frame, or in a sample of many."""
+        reader = FileSteps(plot)  # of its own, which loses no place that a viewer has in the file
+        for layer in {layer.path: layer for layer in filter(self.moves, plot.data_layers)}.values():
+            assert layer.path
+            count, most = self.files[layer.path].count, _MOST_BOUNDED // max(len(layer.cloud), 1)
+            for frame in np.linspace(0, count - 1, min(count, most + 2)).round().astype(int):
+                with suppress(MotesError):  # a damaged frame is named when it is shown
+                    yield from bounds_of([reader.cloud(layer, int(frame))])
+
+
+def bounds_of(clouds: Iterable[Cloud | None]) -> list[Array]:
+    """The least and the greatest position (2, 3) of each cloud that has any."""
+    return [np.array([c.positions.min(axis=0), c.positions.max(axis=0)]) for c in clouds if c]
 
 
 Slider = ColumnSlider | FileSlider

@@ -29,6 +29,8 @@ _PROGRAMS = {
     "translucent capsule": ("capsule.vert", "capsule.frag translucent.glsl"),
     "translucent plane": ("screen.vert", "plane.frag translucent.glsl"),
     "add": ("screen.vert", "add.frag"),
+    "contact": ("screen.vert", "contact.frag"),
+    "soften": ("screen.vert", "soften.frag"),
     "cover": ("screen.vert", "cover.frag"),
     "rescale": ("screen.vert", "rescale.frag"),
     "compose": ("screen.vert", "compose.frag"),

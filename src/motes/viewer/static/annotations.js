@@ -5,6 +5,7 @@ import { layOutAxes } from "./axes.js";
 import { axes as axesOf, distance, halfHeight, isParallel, project, ray } from "./camera.js";
 import { svg } from "./dom.js";
 import { asElement, drawMark, textWidth } from "./drawing.js";
+import { fitMargins, keptInside, scaledMark, textScale } from "./margins.js";
 import { layOutNames } from "./names.js";
 import { toValue } from "./scales.js";
 import { dot, subtract } from "./vectors.js";
@@ -36,6 +37,8 @@ export class Annotations {
   /** @type {import("./drawing.js").Mark[]} */
   #marks = [];
   #inputs = [];
+  #margins = [0, 0, 0, 0];
+  #textScale = 1;
 
   /** @param {import("./panel.js").Panel} panel */
   constructor(panel) {
@@ -50,6 +53,14 @@ export class Annotations {
     this.update();
   }
 
+  /** The margins that the axes need round the picture, in a cell of this width and height. */
+  fitMargins(cell) {
+    const { camera } = this.panel.scene.firstView;
+    this.#textScale = textScale(cell);
+    this.#inputs = [];
+    return (this.#margins = fitMargins(cell, (size) => this.#axes(camera, size), this.#page(camera, cell).measure));
+  }
+
   update() {
     const { scene, paint, view, size } = this.panel;
     const inputs = [view.camera, view.hidden, view.limits, paint.names, size];
@@ -57,15 +68,9 @@ export class Annotations {
     if (inputs.every((input, place) => input === this.#inputs[place])) return;
     this.#inputs = inputs;
     const { clientWidth: width, clientHeight: height } = this.panel.stage;
-    const { fontFamily } = getComputedStyle(this.panel.stage);
-    const page = {
-      measure: (text, textSize) => textWidth(text, textSize, fontFamily),
-      project: (place) => {
-        const [x, y] = project(view.camera, place, 0, this.panel.aspect)?.spot ?? [NaN, NaN];
-        return [(width + x * height) / 2, ((1 - y) * height) / 2];
-      },
-    };
-    this.#marks = [...this.#axes(page), ...this.#names(page, [width, height]), ...this.#scaleBar(page, [width, height])];
+    const page = this.#page(view.camera, [width, height]), [left, top, right, bottom] = this.#margins;
+    const axes = keptInside(this.#axes(view.camera, [width, height]), [-left, -top, width + right, height + bottom], page.measure);
+    this.#marks = [...axes, ...this.#names(page, [width, height]), ...this.#scaleBar(page, [width, height])];
     this.behind.replaceChildren(...this.#layer(true).map(asElement));
     this.inFront.replaceChildren(...this.#layer(false).map(asElement));
   }
@@ -89,9 +94,22 @@ export class Annotations {
     return this.#marks.filter((mark) => "behind" in mark === behind);
   }
 
+  /** @param {number[]} size */
+  #page(camera, size) {
+    const [width, height] = size;
+    const { fontFamily } = getComputedStyle(this.panel.stage);
+    return {
+      measure: (text, textSize) => textWidth(text, textSize, fontFamily),
+      project: (place) => {
+        const [x, y] = project(camera, place, 0, width / height)?.spot ?? [NaN, NaN];
+        return [(width + x * height) / 2, ((1 - y) * height) / 2];
+      },
+    };
+  }
+
   /** A flat figure's box is cut to the picture, so that its ticks stay in sight. */
-  #axes(page) {
-    const { scene: { axes, flat }, view: { camera }, aspect } = this.panel;
+  #axes(camera, size) {
+    const { axes, flat } = this.panel.scene, [width, height] = size, aspect = width / height, by = this.#textScale;
     if (!axes) return [];
     const box = !flat ? axes.box : [-1, 1].map((way, side) => {
       const { origin, direction } = ray(camera, [way * aspect, way], aspect);
@@ -99,7 +117,8 @@ export class Annotations {
       return axes.box[side].map((end, axis) => (axis < 2 ? (side ? Math.min : Math.max)(end, corner(axis)) : end));
     });
     if (box[0].some((low, axis) => low > box[1][axis])) return [];
-    return layOutAxes(box, axes.box, axes.guides, camera, page);
+    const page = this.#page(camera, [width / by, height / by]);
+    return layOutAxes(box, axes.box, axes.guides, camera, page).map((mark) => scaledMark(mark, by));
   }
 
   #names(page, room) {

@@ -114,5 +114,5 @@ function edgeMarks({ seen: [from, to], outward }, ticks, name, taken) {
   const depth = Math.max(0, ...ticks.map(({ extent }) => Math.abs(outward[0]) * extent[0] + Math.abs(outward[1]) * extent[1]));
   const slope = (((Math.atan2(from[1] - to[1], to[0] - from[0]) * 180) / Math.PI + 440) % 180) - 80;
   const at = along(mix(from, to, 0.5), outward, TICK + 2 + depth + 0.9 * NAME_SIZE);
-  return [...marks, { text: name, at, size: NAME_SIZE, angle: name.length > 2 ? slope : 0 }];
+  return [...marks, { text: name, at, size: NAME_SIZE, angle: name.length > 2 ? slope : 0, isName: true }];
 }

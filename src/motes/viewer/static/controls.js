@@ -38,7 +38,7 @@ export class Controls {
       element("button", { value, title, onclick: () => to.setTool(value) }, scene.flat && value === "turn" ? "Move" : name),
     );
     this.selection = new SelectionBar(to);
-    this.cuts = new Cuts(scene.scales.map((scale) => (scale.high > scale.low && scale.kind !== "categories" ? scale : null)), (limits) => to.change({ limits }));
+    this.cuts = new Cuts(scene.scales, scene.bounds, (limits) => to.change({ limits }));
     this.color = menu("Colour by", scene.ownColor, scene.colors, (color) => to.recolor(color));
     this.finish = menu("Finish", scene.ownFinish ?? "as given", finishes, (finish) => to.change({ finish }));
     this.size = element("input", { type: "range", min, max, step: 0.1, oninput });

@@ -13,13 +13,26 @@ export class Cuts {
   #limits = [];
 
   /**
-   * @param {(import("./scales.js").Scale | null)[]} scales Null for an axis with no length.
+   * @param {import("./scales.js").Scale[]} scales
+   * @param {number[][][]} bounds
    * @param {(limits: Limit[]) => void} onCut
    */
-  constructor(scales, onCut) {
+  constructor(scales, bounds, onCut) {
     const set = (axis) => (limit) => onCut(this.#limits.map((old, each) => (each === axis ? limit : old)));
-    this.sliders = scales.map((scale, axis) => scale && new CutSlider(scale, set(axis)));
+    this.sliders = scales.map((scale, axis) => (scale.kind === "categories" ? null : new CutSlider(scale, set(axis))));
     this.element = element("div.motes-cuts", { role: "group", "aria-label": "Cuts" }, this.sliders.map((slider) => slider?.element));
+    this.span(bounds);
+  }
+
+  /**
+   * Lengthen the sliders to take in more points, as those of another step.
+   * @param {number[][][]} bounds The least and the greatest position of each cloud.
+   */
+  span(bounds) {
+    this.sliders.forEach((slider, axis) => {
+      for (const [low, high] of bounds) slider?.span(low[axis], high[axis]);
+      slider?.update(this.#limits[axis] ?? null);
+    });
   }
 
   /** @param {Limit[]} limits */
@@ -31,17 +44,28 @@ export class Cuts {
 }
 
 class CutSlider {
+  low = Infinity;
+  high = -Infinity;
+  start = 0;
+  step = 1;
+
   /** @param {import("./scales.js").Scale} scale */
   constructor(scale, onCut) {
     this.scale = scale;
-    this.start = toScene(scale, scale.low);
-    this.step = (toScene(scale, scale.high) - this.start) / STEPS;
     this.thumbs = ["from", "to"].map((end, side) =>
       element("input", { type: "range", min: 0, max: STEPS, "aria-label": `${scale.name} ${end}`, oninput: () => onCut(this.#read(side)) }),
     );
     this.values = element("small");
     this.track = element("div.motes-span", {}, this.thumbs);
-    this.element = element("div.motes-row", {}, element("span", { title: `Cut along ${scale.name}` }, scale.name.length > 3 ? breakable(scale.name) : `Cut ${scale.name}`), this.track, this.values);
+    this.element = element("div.motes-row", { hidden: true }, element("span", { title: `Cut along ${scale.name}` }, scale.name.length > 3 ? breakable(scale.name) : `Cut ${scale.name}`), this.track, this.values);
+  }
+
+  /** An axis with no length has no slider. */
+  span(low, high) {
+    [this.low, this.high] = [Math.min(low, this.low), Math.max(high, this.high)];
+    this.start = toScene(this.scale, this.low);
+    this.step = (toScene(this.scale, this.high) - this.start) / STEPS;
+    this.element.hidden = this.low === this.high;
   }
 
   /** @param {Limit} limit */

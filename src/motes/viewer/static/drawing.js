@@ -5,7 +5,7 @@ import { svg } from "./dom.js";
 
 /**
  * @typedef {{from: number[], to: number[], width: number, faint?: boolean, behind?: boolean}} Line
- * @typedef {{text: string, at: number[], size: number, angle?: number, align?: "left"}} Text Its middle is at that height.
+ * @typedef {{text: string, at: number[], size: number, angle?: number, align?: "left", isName?: boolean}} Text Its middle is at that height.
  * @typedef {{rect: number[], color?: string}} Plate Left, top, right and bottom. By default it has the page's colour.
  * @typedef {Line | Text | Plate} Mark
  */

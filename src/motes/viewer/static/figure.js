@@ -68,7 +68,7 @@ export class Figure {
     this.#sharing = new Sharing(host, scene.view, this.aim.mode);
     this.legend = new Legend((hidden) => this.change({ hidden }));
     this.controls = new Controls(scene, this);
-    this.player = scene.time && new Player(scene.time, scene.view.step, (step) => this.#askForStep(step));
+    this.player = scene.time && new Player(scene.time, scene.view.step, scene.timeStep, (step) => this.#askForStep(step));
     this.#layOut();
     for (const { cloud, paint } of this.panels) cloud.style(paint, this.view);
     for (const { picture } of this.panels) picture.open();
@@ -93,6 +93,7 @@ export class Figure {
     if (type === "pass" || type === "draft") panel.picture.receive(message);
     if (type === "pass" && message.pass === 1) panel.annotations.moveNames(message.names);
     if (type === "steps") this.player.setSteps([...Array(message.count).keys()]);
+    if (type === "bounds") this.controls.cuts.span(message.bounds);
     if (type === "details") panel.marks.describe(message);
     if (type === "table") this.notices.flash(saveTable(message.columns));
     if (type === "selection") this.#showSelection(new RowSet(message.table, Float64Array.from(message.rows)));
@@ -285,6 +286,8 @@ export class Figure {
   #replaceShapes(shapes) {
     const [{ cloud: { count }, scene: { rows } }] = this.panels;
     scenesOf(this.scene, shapes).forEach((own, number) => this.panels[number].replace(own));
+    this.player.timeStep = shapes.timeStep;
+    this.controls.cuts.span(shapes.bounds);
     const isOther = !shapes.ids && !shapes.rows && !rows && this.panels[0].cloud.count !== count;
     if (isOther && this.selection.rows.length) this.#share(new RowSet());
   }

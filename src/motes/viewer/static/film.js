@@ -14,10 +14,9 @@ export class Film {
     if (!opaque && !device.drawsFloats) throw new Unavailable("This graphics driver cannot draw opacity");
     this.sums = device.target(!opaque && device.blendsFloats ? gl.RGBA32F : gl.RGBA16F, width, height, gl.NEAREST);
     this.sample = device.target(gl.RGBA16F, width, height);
-    this.depth = gl.createRenderbuffer();
-    gl.bindRenderbuffer(gl.RENDERBUFFER, this.depth);
-    gl.renderbufferStorage(gl.RENDERBUFFER, gl.DEPTH_COMPONENT24, width, height);
-    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.RENDERBUFFER, this.depth);
+    this.depth = device.table();
+    gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH_COMPONENT24, width, height);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, this.depth, 0);
     this.translucency = opaque ? null : new Translucency(stage, width, height, this.depth, this.sums);
   }
 
@@ -33,7 +32,8 @@ export class Film {
     gl.disable(gl.DEPTH_TEST);
     this.sums.use();
     if (this.samples++) gl.enable(gl.BLEND);
-    device.fill(scene.shaders.add, { u_surfaces: this.sample.texture });
+    const drawn = { u_surfaces: this.sample.texture, u_depth: this.depth, u_sample: this.samples };
+    device.fill(stage.contact ? scene.shaders.contact : scene.shaders.add, { ...drawn, ...camera, ...stage.contact });
     gl.disable(gl.BLEND);
   }
 
@@ -52,7 +52,7 @@ export class Film {
     this.sums.release();
     this.sample.release();
     this.translucency?.release();
-    this.stage.device.gl.deleteRenderbuffer(this.depth);
+    this.stage.device.gl.deleteTexture(this.depth);
   }
 
   #camera(shift, lens) {

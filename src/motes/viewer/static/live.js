@@ -22,6 +22,7 @@ export class Live {
   #film = null;
   #stale = false;
   #rough = false;
+  #fine = false;
   #frame = 0;
   #timer = 0;
   #drawnAt = null;
@@ -43,7 +44,7 @@ export class Live {
     const { view, lighting } = this.source, { isSoftware } = device();
     this.#rough = false;
     const film = this.#readyFilm();
-    this.#stage.set(view, lighting.at(view.camera, performance.now()), isSoftware);
+    this.#stage.set(view, lighting.at(view.camera, performance.now()), isSoftware, true);
     Object.assign(film, { samples: 0, begun: performance.now() });
     while (film.samples < (isSoftware ? SMOOTH_IN_SOFTWARE : SMOOTH)) film.expose();
     show(this.canvas, film.develop());
@@ -95,9 +96,12 @@ export class Live {
     this.#adapt(moving ? now : null);
     this.#rough = moving && this.#effort === 0;
     const film = this.#readyFilm();
-    if (moving || wasRough || !film.samples) {
-      // In software, the floor's soft shadow would stall the page for seconds.
-      this.#stage.set(view, lit, this.#rough || isSoftware);
+    // In software, a finer picture waits for rest, and gives way to the tracer if there is one.
+    const [wasFine, fine] = [this.#fine, isSoftware ? !moving && !host.python : !this.#rough];
+    this.#fine = fine;
+    if (moving || wasRough || fine !== wasFine || !film.samples) {
+      // In software, all the rays of soft shadows would stall the page for seconds.
+      this.#stage.set(view, lit, this.#rough || isSoftware, fine);
       Object.assign(film, { samples: 0, begun: now });
     }
     for (let sample = 0; sample < Math.max(this.#effort, 1); sample++) film.expose();
@@ -111,7 +115,7 @@ export class Live {
     this.#stale = lit.moving;
     if (lit.moving) this.#wake();
     else if (moving) this.#timer = setTimeout(() => this.#wake(), PAUSE);
-    else if (film.samples < enough && now - film.begun < (noisy ? NOISE_PATIENCE : PATIENCE)) this.#wake();
+    else if (film.samples < enough && now - film.begun < (noisy || this.#stage.contact ? NOISE_PATIENCE : PATIENCE)) this.#wake();
     else {
       this.#releaseFilm();
       this.on.done();

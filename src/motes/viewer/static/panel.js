@@ -23,6 +23,7 @@ export class Panel {
   /** "moving", "live", "tracing" or "resolved". */
   state = "moving";
   #lasso = new Lasso();
+  #roomObserver;
   /** @type {{spot: number[], camera: object, target: any} | null} */
   #lastZoom = null;
   /** @type {{selection: RowSet | null, radii: Float32Array | null, points: ArrayLike<number>}} */
@@ -61,7 +62,13 @@ export class Panel {
     const properties = { tabIndex: 0, role: "application", "aria-label": `${scene.heading ?? "A scatter plot"}. ${help}` };
     const layers = [behind, canvas, traced.canvas, this.marks.veil, inFront, this.marks.element, this.#lasso.element, traced.hud];
     this.stage = element(scene.seeThrough ? "div.motes-stage.motes-see-through" : "div.motes-stage", properties, layers);
-    this.element = element(scene.axes ? "div.motes-cell.motes-with-axes" : "div.motes-cell", {}, scene.heading && element("div.motes-caption", {}, scene.heading), this.stage);
+    const room = element("div.motes-room", {}, this.stage);
+    this.element = element(scene.axes ? "div.motes-cell.motes-with-axes" : "div.motes-cell", {}, scene.heading && element("div.motes-caption", {}, scene.heading), room);
+    this.#roomObserver = new ResizeObserver(() => {
+      const [left, top, right, bottom] = this.annotations.fitMargins([room.clientWidth, room.clientHeight]);
+      this.stage.style.inset = `${top}px ${right}px ${bottom}px ${left}px`;
+    });
+    if (scene.axes) this.#roomObserver.observe(room);
     this.actionFor = listen(this.stage, figure.host.embedded, this.#gestures());
     this.unwatch = watch(this.stage, scene.constants, {
       resized: (size) => {
@@ -115,6 +122,7 @@ export class Panel {
 
   close() {
     this.unwatch();
+    this.#roomObserver.disconnect();
     this.picture.close();
   }
 

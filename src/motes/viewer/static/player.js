@@ -20,6 +20,8 @@ export class Player {
   #wanted = null;
   /** @type {(number | null)[]} The slider's stops. */
   steps = [];
+  /** @type {number | null} The file's own number for the frame that is shown. */
+  timeStep = null;
   #asked = false;
   #playing = false;
   #timer = 0;
@@ -28,7 +30,8 @@ export class Player {
    * @param {Time} time
    * @param {(step: number | null) => void} ask It is answered by a call of `arrived`.
    */
-  constructor(time, step, ask) {
+  constructor(time, step, timeStep, ask) {
+    this.timeStep = time.isColumn ? null : timeStep;
     this.time = time;
     this.ask = ask;
     this.#shown = this.#wanted = step;
@@ -130,7 +133,7 @@ export class Player {
   #show() {
     const { name, labels } = this.time;
     this.slider.value = this.steps.indexOf(this.#wanted);
-    this.label.textContent = `${name}: ${this.#shown === null ? "all" : (labels?.[this.#shown] ?? this.#shown)}`;
+    this.label.textContent = `${name}: ${this.#shown === null ? "all" : (labels?.[this.#shown] ?? this.#shown)}${this.timeStep === null ? "" : `, step ${this.timeStep}`}`;
     this.label.ariaBusy = this.#asked;
   }
 }

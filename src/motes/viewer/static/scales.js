@@ -1,7 +1,7 @@
 // @ts-check
 // An axis's scale, from the values in the data to the scene's own space, and back.
 
-/** @typedef {{name: string, kind: string, zone: string | number | null, log: boolean, factor: number, offset: number, low: number, high: number}} Scale `low` and `high` bound the data. A zone is a name, or minutes ahead of UTC. */
+/** @typedef {{name: string, kind: string, zone: string | number | null, log: boolean, factor: number, offset: number}} Scale A zone is a name, or minutes ahead of UTC. */
 
 /** @param {Scale} scale */
 export const toScene = ({ log, factor, offset }, value) => factor * (log ? Math.log10(value) : value) + offset;

@@ -60,17 +60,17 @@ export function joined(panels, pictures, page, style) {
   const canvas = element("canvas", { width, height });
   const pen = Object.assign(canvas.getContext("2d"), { fillStyle: page });
   pen.fillRect(0, 0, width, height);
-  panels.forEach(({ annotations, scene, stage, element: cell }, n) => {
-    const [left, top, right, bottom] = pixelsOf(cell);
+  panels.forEach(({ annotations, scene, stage }, n) => {
+    const [left, top, right, bottom] = pixelsOf(stage.parentElement);
     const region = new Path2D();
     region.rect(left, top, right - left, bottom - top);
     pen.save();
     pen.clip(region);
     pen.setTransform(scale, 0, 0, scale, ...pixelsOf(stage).slice(0, 2));
     annotations.draw(pen, style, page, () => pen.drawImage(pictures[n], 0, 0, pictures[n].width / scale, pictures[n].height / scale));
-    Object.assign(pen, { font: `600 13px ${style.fontFamily}`, fillStyle: style.color, textAlign: "center" });
-    if (scene.heading) pen.fillText(scene.heading, stage.clientWidth / 2, -4, stage.clientWidth);
     pen.restore();
+    Object.assign(pen, { font: `600 ${13 * scale}px ${style.fontFamily}`, fillStyle: style.color, textAlign: "center" });
+    if (scene.heading) pen.fillText(scene.heading, (left + right) / 2, top - 4 * scale, right - left);
   });
   return { canvas, scale };
 }

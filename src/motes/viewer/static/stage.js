@@ -6,6 +6,9 @@ import { Points } from "./points.js";
 import { blockerUniforms, facingCamera, lightUniforms } from "./uniforms.js";
 import { World } from "./world.js";
 
+const CONTACT_REACH = 2.5; // radii
+const TRACED_FLOOR = 0.88; // the grid blurs each shape, which then casts more shadow than it would if traced
+
 export class Stage {
   #inputs = new Map();
 
@@ -20,11 +23,12 @@ export class Stage {
     const width = side * (((scene.lighting.lights.length + 1) >> 2) + 1);
     const sheets = scene.floor ? [...scene.planes, scene.floor] : scene.planes;
     this.bakes = sheets.map(() => device.target(gl.RGBA8, width, side));
+    this.softFloor = scene.floor && device.isSoftware && device.target(gl.RGBA8, width, side);
     this.unshadowed = device.target(gl.RGBA8, width, 1);
   }
 
-  /** Bring the card up to date with a view and its lights. `hard` shadows take one ray each. */
-  set(view, { lights, ambient, pooled }, hard) {
+  /** Bring the card up to date with a view and its lights. `hard` shadows take one ray each. A `fine` picture has contact shading and a soft floor all the same. */
+  set(view, { lights, ambient, pooled }, hard, fine) {
     const { scene, cloud, world } = this;
     const lit = lightUniforms(world, lights, scene.shadows !== "hard" && !hard);
     const finish = scene.finishes[view.finish];
@@ -45,6 +49,11 @@ export class Stage {
       this.capsules.resize(cloud.segmentRadii, scene.grid.uniforms.u_grid_place[3], scene.constants);
       for (const baked of ["grid", "shadows"]) this.#inputs.delete(baked);
     }
+    // Volume shadows are exactly what the grid gives. The others are the tracer's, which has more.
+    const isTraced = view.shadows && scene.isPlot && scene.shadows !== "volume";
+    if (isTraced) this.shared.u_floor_depth *= TRACED_FLOOR;
+    this.contact = fine && isTraced && { u_reach: CONTACT_REACH * scene.grid.radius * view.size, u_depths: this.shared.u_depths };
+    this.floorSizes = fine && hard && this.softFloor && scene.shadows !== "hard" && lightUniforms(world, lights, true).u_light_size;
     if (view.shadows) this.#castShadows(JSON.stringify([lit.u_light_place, lit.u_light_size]));
   }
 
@@ -74,7 +83,7 @@ export class Stage {
   /** Lay summed samples over the backdrop. */
   compose(camera, u_surfaces, u_samples) {
     const floor = this.scene.floor && this.view.shadows ? this.sheets.at(-1) : null;
-    const own = { u_surfaces, u_samples, u_floor: Boolean(floor) };
+    const own = { u_surfaces, u_samples, u_floor: Boolean(floor), ...(this.floorSizes && { u_plane_shadows: this.softFloor.texture }) };
     this.device.fill(this.scene.shaders.compose, { ...this.shared, ...camera, ...floor, ...own });
   }
 
@@ -82,7 +91,7 @@ export class Stage {
     this.points.release();
     this.capsules?.release();
     this.device.gl.deleteTexture(this.volume.u_grid);
-    for (const bake of [...this.bakes, this.unshadowed]) bake.release();
+    for (const bake of [...this.bakes, this.unshadowed, this.softFloor].filter(Boolean)) bake.release();
   }
 
   #castShadows(lights) {
@@ -103,7 +112,12 @@ export class Stage {
     }
     this.sheets.forEach((sheet, number) => {
       const whole = this.#changed(`sheet ${number}`, grid, String(sheet.u_plane_normal));
-      if (whole || relit) this.#bake(this.bakes[number], sheet, whole);
+      const sizes = number === this.scene.planes.length && this.floorSizes;
+      if (!(this.#changed(`sizes ${number}`, String(sizes)) || whole || relit)) return;
+      this.#bake(this.bakes[number], { ...sheet, u_interleaved: Boolean(sizes), ...(sizes && { u_light_size: sizes }) }, whole);
+      if (!sizes) return;
+      this.softFloor.use();
+      device.fill(shaders.soften, sheet);
     });
   }
 

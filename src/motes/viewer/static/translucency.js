@@ -16,7 +16,7 @@ export class Translucency {
     this.coverage = device.target(single, width, height, gl.NEAREST);
     this.opticalDepth = device.target(single, width, height, gl.NEAREST);
     this.stop = device.target(gl.RGBA32F, width, height, gl.NEAREST);
-    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.RENDERBUFFER, depth);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, depth, 0);
     sums.use();
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT1, gl.TEXTURE_2D, this.opticalDepth.texture, 0);
     gl.drawBuffers([gl.COLOR_ATTACHMENT0, gl.COLOR_ATTACHMENT1]);

@@ -5,6 +5,8 @@
 #include "visibility.glsl"
 
 uniform float u_reach;  // how far a neighbour occludes ambient light, in the world
+// Whether each 4 x 4 texels share a light's rays out among them, for soften.frag to gather.
+uniform bool u_interleaved;
 
 out vec4 o_shadows;
 
@@ -24,7 +26,9 @@ float shadow(int channel, vec3 point) {
     if (light >= u_light_count || dot(towards_light(light, point).xyz, u_plane_normal) <= 0.0) {
         return 0.0;
     }
-    return 1.0 - visibility(light, point, PLANE_RAYS, 0.0, 0.0);
+    ivec2 within = u_interleaved ? ivec2(gl_FragCoord.xy) & 3 : ivec2(0);
+    int first = 4 * within.y + within.x, stride = u_interleaved ? 16 : 1;
+    return 1.0 - visibility(light, point, PLANE_RAYS, first, stride, 0.0, 0.0);
 }
 
 void main() {

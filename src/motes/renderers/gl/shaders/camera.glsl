@@ -20,3 +20,7 @@ void camera_ray(vec2 pixel, out vec3 origin, out vec3 direction) {
 float to_depth(float t) {
     return min(t / (t + length(u_eye) + 1.0), 0.9999999);
 }
+
+float from_depth(float depth) {
+    return depth * (length(u_eye) + 1.0) / (1.0 - depth);
+}
