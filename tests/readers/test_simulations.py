@@ -59,7 +59,7 @@ def test_a_data_file_in_any_order_pairs_with_any_trajectory(tmp_path, saved, suf
         by_chemfiles(run, steps=3)
     for files in [topology, run], [run, topology]:
         steps = list(frames(as_one_source(files)))
-        assert len(steps) == 3
+        assert len(steps) == 3 and read(files, -1).equals(steps[-1].table)
         for number, dataset in enumerate(steps):
             np.testing.assert_allclose(positions(dataset), POINTS[order] + number, atol=0.0051)
             assert dataset.column("id").tolist() == read(topology)["id"].tolist()

@@ -60,5 +60,5 @@ class Timeline:
 
 def _mention_steps(plot: Plot) -> None:
     for layer in plot.data_layers[:1]:
-        if layer.cloud.dataset.kind == "atoms" and layer.path and is_trajectory(layer.path):
+        if layer.cloud.dataset.is_simulated and layer.path and is_trajectory(layer.path):
             notice(f'This turns one frame of {layer.path.name}. The motion "trajectory" plays all.')

@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -23,7 +23,10 @@ from motes.readers.files import File, FileSeries, is_trajectory
 from motes.readers.options import ReadOptions
 from motes.readers.pipes import PipeCopy, is_pipe
 from motes.readers.rgb import unit_rgb
+from motes.readers.series import find_series
 from motes.readers.tables.sky import placed_in_space
+
+PathName = str | os.PathLike[str]
 
 __all__ = [
     "Cell",
@@ -43,15 +46,22 @@ __all__ = [
 ]
 
 
-def read(path: str | os.PathLike[str], frame: int = 0, **arguments: Any) -> pd.DataFrame:
-    """Return a file's columns.
+def read(path: PathName | Sequence[PathName], frame: int = 0, **arguments: Any) -> pd.DataFrame:
+    """Return the columns of a file, or of a step of the trajectory that a list of files makes.
 
     The table's `attrs` keep what else the file says, such as its elements, bonds and unit, so that
     `scatter` draws it, or any of its rows, as it would draw the file.
     """
     for name in arguments.keys() - DECLARED.keys():
         raise MotesError(f"read has no argument {name!r}.{suggestion(name, DECLARED)}")
-    return with_attrs(load(as_file(path), frame=frame, **arguments))
+    file = _series_of(path) if isinstance(path, list | tuple) else as_file(path)  # type: ignore[arg-type]
+    return with_attrs(load(file, frame=frame, **arguments))
+
+
+def _series_of(paths: Sequence[PathName]) -> FileSeries:
+    if not paths or (series := find_series([file_name(p).expanduser() for p in paths])) is None:
+        raise MotesError("read takes one file, or one trajectory's files. Read these one by one.")
+    return series
 
 
 def _declare_arguments(function: Any) -> None:
@@ -106,18 +116,18 @@ def load_tile(path: Path, options: ReadOptions | None = None) -> Dataset:
     return placed_in_space(files.first_frame(path, options))
 
 
-def frames(path: str | os.PathLike[str], **options: Any) -> Iterator[Dataset]:
+def frames(path: PathName, **options: Any) -> Iterator[Dataset]:
     """Yield a trajectory's frames in one pass. Some may be empty. Any other file has one frame."""
     return map(_classified, files.frames(as_file(path), ReadOptions(**options)))
 
 
-def frame_parsers(path: str | os.PathLike[str], **options: Any) -> Frames:
+def frame_parsers(path: PathName, **options: Any) -> Frames:
     """Yield a function for each of a file's frames, which parses it when it is called."""
     for parse in files.parsers(as_file(path), ReadOptions(**options)):
         yield partial(lambda parse: _classified(parse()), parse)
 
 
-def as_file(path: str | os.PathLike[str]) -> File:
+def as_file(path: PathName) -> File:
     """A path as a file that can be read many times. A pipe, or "-", is copied now."""
     if isinstance(path, FileSeries | PipeCopy):
         return path
