@@ -19,7 +19,7 @@ from motes.renderers.gl.device import on_device
 from motes.renderers.gl.film import GlFilm
 from motes.renderers.gl.scene import GlScene
 from motes.renderers.prepared import PreparedScene
-from motes.scene.settings import Settings
+from motes.renderers.sampling import Sampling
 from motes.threads import thread_count
 
 SUN = np.array([-500.0, 700, 500])
@@ -82,7 +82,7 @@ def relighting(scene, size, repeats, device=None):
     redraw = {"CPU, the points in sight": lambda: motes.render(moved(), *size, "volume")}
     if device:
         uploaded = GlScene(device, PreparedScene(scene), shadows=True)
-        film = GlFilm(uploaded, Settings.checked(*size, "volume", 1, 0))
+        film = GlFilm(uploaded, Sampling.checked(*size, "volume", 1, 0))
 
         def in_gl(draw):
             uploaded.relight(moved())

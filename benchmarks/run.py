@@ -14,6 +14,7 @@ from motes.threads import thread_count
 ROWS = {
     "rays": tree_rows.rays,
     "capsules": tree_rows.capsules,
+    "surfaces": tree_rows.surfaces,
     "build": tree_rows.build,
     "hard": picture_rows.hard,
     "mitsuba": picture_rows.mitsuba_paths,
@@ -27,6 +28,7 @@ ROWS = {
     "threads": solo_rows.threads,
     "scaling": solo_rows.scaling,
     "edges": solo_rows.edges,
+    "shapes": solo_rows.shapes,
     "memory": solo_rows.memory,
     "cold": solo_rows.cold,
 }

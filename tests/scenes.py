@@ -10,6 +10,7 @@ from motes.scene.color import to_linear
 
 ROOT = Path(__file__).parent.parent
 FINISHES = ["flat", "matte", "glossy", "metallic", "mirror"]
+OTHER_KINDS = ("cones", "ellipsoids", "triangles")
 
 
 def showcase():
@@ -71,20 +72,58 @@ def with_segments(scene, seed, count=30):
     return replace(scene, segments=segments)
 
 
+def with_kinds(scene, seed, kinds=OTHER_KINDS, count=12):
+    """With cones, ellipsoids or triangles through its bulk, of every form that each can take."""
+    rng, (middle, size) = np.random.default_rng(seed), scene.bulk
+
+    def places(*shape):
+        return middle + size * rng.uniform(-0.8, 0.8, (*shape, 3))
+
+    def looks():
+        return rng.uniform(0.1, 1, (count, 3)), rng.choice(FINISHES, count).tolist()
+
+    starts, radii = places(count), size * rng.uniform(0.02, 0.15, (2, count))
+    ends = starts + size * rng.normal(size=(count, 3)) * rng.choice([0.05, 0.2, 0.6], (count, 1))
+    radii[0, 0::4], radii[1, 1::4], radii[1, 2::4] = 0, 0, radii[0, 2::4]  # tips and cylinders
+    semiaxes = size * rng.uniform(0.04, 0.3, (count, 3))
+    semiaxes[0::2, seed % 3] = 0
+    corners = places(count, 1) + size * rng.normal(0, 0.2, (count, 3, 3))
+    normals = np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1))[:, None]
+    normals = normals / np.linalg.norm(normals, axis=2, keepdims=True) + rng.normal(
+        0, 0.2, (count, 3, 3)
+    )
+    made = {
+        "cones": motes.Cones(starts, ends, *radii, *looks()),
+        "ellipsoids": motes.Ellipsoids(
+            places(count), semiaxes, rng.normal(size=(count, 4)), *looks()
+        ),
+        "triangles": motes.Triangles(
+            corners.reshape(-1, 3),
+            np.arange(3 * count).reshape(-1, 3),
+            rng.uniform(0.1, 1, (count * [3, 1][seed % 2], 3)),
+            looks()[1],
+            normals=normals.reshape(-1, 3) if seed % 3 else None,
+        ),
+    }
+    return replace(scene, **{kind: made[kind] for kind in kinds})
+
+
 def with_opacity(scene, seed):
     """With some of its shapes faint, some invisible and some still opaque."""
-    rng, spheres, segments = np.random.default_rng(seed), scene.spheres, scene.segments
+    rng = np.random.default_rng(seed)
 
-    def remade(shapes, *geometry):
-        opacity = rng.choice([0, 0.15, 0.5, 0.8, 1], len(shapes))
-        looks = shapes.radii, shapes.colors, shapes.materials
-        return type(shapes)(*geometry, *looks, opacity=opacity)
+    def faded(shapes):
+        return shapes.changed(opacity=np.float32(rng.choice([0, 0.15, 0.5, 0.8, 1], len(shapes))))
 
-    return replace(
-        scene,
-        spheres=remade(spheres, spheres.centers),
-        segments=remade(segments, segments.starts, segments.ends),
-    )
+    return scene.with_shapes(scene.shapes.map(faded))
+
+
+def sheet(side, height=lambda x, y: 0 * x):
+    """The vertices and faces of a grid over -1..1."""
+    x, y = np.mgrid[-1 : 1 : side * 1j, -1 : 1 : side * 1j].reshape(2, -1)
+    low = np.arange(side * side).reshape(side, side)[:-1, :-1].reshape(-1, 1, 1)
+    faces = low + np.array([(0, side, side + 1), (0, side + 1, 1)])
+    return np.c_[x, y, height(x, y)], faces.reshape(-1, 3)
 
 
 def cloud_scene(centers, radii, **more):
@@ -103,6 +142,15 @@ def assert_same_picture(frame, expected):
     assert (frame.index == expected.index).mean() >= 0.999
     assert (errors(frame, expected) <= 1).mean() >= 0.999
     assert np.abs(frame.rgba.astype(int) - expected.rgba)[..., :3].mean() < 0.15
+
+
+def assert_same_rays(frame, expected, rtol=2e-4):
+    assert (frame.layer == expected.layer).mean() >= 0.999
+    near = np.isfinite(expected.depth) & (frame.layer >= 0) & (expected.layer >= 0)
+    assert (
+        near.any() and np.isclose(frame.depth[near], expected.depth[near], rtol, 0).mean() > 0.998
+    )
+    assert_same_picture(frame, expected)
 
 
 def both(scene, *size, **settings):

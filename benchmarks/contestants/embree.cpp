@@ -1,4 +1,4 @@
-// Embree's sphere points and round linear curves behind a C interface: rays in, hits out.
+// Embree's spheres, capsules, discs and triangles behind a C interface: rays in, hits out.
 #include <embree4/rtcore.h>
 
 #include <algorithm>
@@ -13,6 +13,14 @@
 namespace {
 
 constexpr long JOB = 4096;  // rays
+
+enum Kind { SPHERES, CAPSULES, DISCS, TRIANGLES };
+constexpr RTCGeometryType TYPES[] = {
+    RTC_GEOMETRY_TYPE_SPHERE_POINT, RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE,
+    RTC_GEOMETRY_TYPE_ORIENTED_DISC_POINT, RTC_GEOMETRY_TYPE_TRIANGLE};
+constexpr RTCFeatureFlags FEATURES[] = {
+    RTC_FEATURE_FLAG_SPHERE_POINT, RTC_FEATURE_FLAG_ROUND_LINEAR_CURVE,
+    RTC_FEATURE_FLAG_ORIENTED_DISC_POINT, RTC_FEATURE_FLAG_TRIANGLE};
 
 struct Query {
     RTCScene scene;
@@ -70,17 +78,25 @@ void trace(const Query& query, long start, long stop) {
 extern "C" {
 
 // `spheres` holds x, y, z and radius. Embree reads it in place, so it must outlive the scene.
-// With `capsules`, each two spheres are the ends of one.
-RTCScene build_scene(RTCDevice device, const float* spheres, long count, bool capsules) {
+// Each two spheres are the ends of a capsule. `more` holds the discs' normals, in fours, or the
+// three vertices of each of `faces` triangles.
+RTCScene build_scene(RTCDevice device, Kind kind, const float* spheres, long count,
+                     const void* more, long faces) {
     RTCScene scene = rtcNewScene(device);
-    RTCGeometry points = rtcNewGeometry(
-        device, capsules ? RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE : RTC_GEOMETRY_TYPE_SPHERE_POINT);
-    if (capsules) {
+    RTCGeometry points = rtcNewGeometry(device, TYPES[kind]);
+    if (kind == CAPSULES) {
         auto* starts = (unsigned*)rtcSetNewGeometryBuffer(
             points, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT, sizeof(unsigned), count / 2);
         for (long capsule = 0; capsule < count / 2; capsule++) starts[capsule] = 2 * capsule;
     }
-    rtcSetSharedGeometryBuffer(points, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, spheres, 0,
+    if (kind == DISCS)
+        rtcSetSharedGeometryBuffer(points, RTC_BUFFER_TYPE_NORMAL, 0, RTC_FORMAT_FLOAT3, more, 0,
+                                   4 * sizeof(float), count);
+    if (kind == TRIANGLES)
+        rtcSetSharedGeometryBuffer(points, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, more, 0,
+                                   3 * sizeof(unsigned), faces);
+    const auto format = kind == TRIANGLES ? RTC_FORMAT_FLOAT3 : RTC_FORMAT_FLOAT4;
+    rtcSetSharedGeometryBuffer(points, RTC_BUFFER_TYPE_VERTEX, 0, format, spheres, 0,
                                4 * sizeof(float), count);
     rtcCommitGeometry(points);
     rtcAttachGeometry(scene, points);
@@ -89,12 +105,11 @@ RTCScene build_scene(RTCDevice device, const float* spheres, long count, bool ca
     return scene;
 }
 
-void trace_rays(RTCScene scene, bool capsules, const float (*origins)[3],
+void trace_rays(RTCScene scene, Kind kind, const float (*origins)[3],
                 const float (*directions)[3], long count, float reach, int width, bool coherent,
                 int threads, float* distance, int* index, bool* blocked) {
     const auto flags = coherent ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT;
-    const auto shapes =
-        capsules ? RTC_FEATURE_FLAG_ROUND_LINEAR_CURVE : RTC_FEATURE_FLAG_SPHERE_POINT;
+    const auto shapes = FEATURES[kind];
     const Query query{scene,  origins,  directions, count,  reach, flags,
                       shapes, distance, index,      blocked};
     const auto job = width == 1   ? trace<1, rtcIntersect1, rtcOccluded1>

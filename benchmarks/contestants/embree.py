@@ -13,7 +13,8 @@ from harness.workload import Cloud, Rays
 _driver = ctypes.CDLL(str(EMBREE_DRIVER))
 _driver.rtcNewDevice.restype = _driver.build_scene.restype = c_void_p
 
-Scene = tuple[c_void_p, c_bool]  # with whether it holds capsules
+Scene = tuple[c_void_p, int]  # with its place in _KINDS
+_KINDS = ("spheres", "capsules", "discs", "triangles")
 
 TITLE = f"Embree {_driver.version() // 10000}.{_driver.version() // 100 % 100}"
 
@@ -58,10 +59,17 @@ def _spheres(cloud: Cloud) -> np.ndarray:
     return np.insert(tips.reshape(-1, 3), 3, cloud.radius, axis=1)
 
 
+@cache
+def _more(cloud: Cloud) -> np.ndarray:
+    if cloud.normals is not None:
+        return np.insert(cloud.normals, 3, 0, axis=1)
+    return np.empty((0, 3), np.uint32) if cloud.faces is None else cloud.faces.astype(np.uint32)
+
+
 def _build(cloud: Cloud, threads: int) -> Scene:
-    spheres, capsules = _spheres(cloud), c_bool(cloud.ends is not None)
-    scene = _driver.build_scene(_device(threads), spheres.ctypes, c_long(len(spheres)), capsules)
-    return c_void_p(scene), capsules
+    kind, spheres, more = _KINDS.index(cloud.kind), _spheres(cloud), _more(cloud)
+    arrays = spheres.ctypes, c_long(len(spheres)), more.ctypes, c_long(len(more))
+    return c_void_p(_driver.build_scene(_device(threads), kind, *arrays)), kind
 
 
 _scene = cache(_build)

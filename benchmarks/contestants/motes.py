@@ -1,15 +1,18 @@
-"""motes, through its public names, but for rays at capsules and for the denoiser's switch."""
+"""motes, through its public names, but for rays at other shapes and for the denoiser's switch."""
 
 import re
 from dataclasses import replace
 from functools import cache
+from itertools import combinations, product
 from pathlib import Path
 
+import numpy as np
 from harness import workload
 from harness.worker import Timed, stopwatch
 from harness.workload import Cloud, Rays, View
 
 import motes
+from motes.scene.rotations import facing
 
 TITLE = "motes"
 
@@ -40,19 +43,32 @@ def picture(cloud: Cloud, view: View, shadows: str, samples: int | None, threads
 def paths(
     cloud: Cloud, view: View, samples: int, threads: int, seed: int, degrees: float, denoise: bool
 ):
-    from motes.renderers.cpu.session import RenderSession
+    from motes.renderers.cpu.session import CpuSession
     from motes.renderers.prepared import PreparedScene
-    from motes.scene.settings import Settings
+    from motes.renderers.sampling import Sampling
 
     scene = _scene(cloud, view, "bounce")
     scene = replace(scene, lights=[replace(scene.lights[0], size=degrees)])
-    settings = Settings(view.width, view.height, "bounce", samples, seed)
-    return lambda: RenderSession(PreparedScene(scene), settings, threads, denoise).finish().rgba
+    settings = Sampling(view.width, view.height, "bounce", samples, seed)
+    return lambda: CpuSession(PreparedScene(scene), settings, threads, denoise).finish().rgba
 
 
 def first_frame(cloud: Cloud, view: View, shadows: str, samples: int | None, threads: int):
     scene, size = _scene(cloud, view, shadows), (view.width, view.height)
     return lambda: next(motes.render_progressive(scene, *size, shadows, samples, 0, threads)).rgba
+
+
+def first_picture(cloud: Cloud, variant: str, view: View, threads: int):
+    """Of new shapes: those of the cloud, those in their "box", or its capsules as "arrows"."""
+    bare = replace(_scene(cloud, view, "soft"), spheres=None)
+
+    def run():
+        shapes = {"cones": _arrows(cloud)} if variant == "arrows" else _shapes(cloud)
+        scene = replace(bare, **shapes, **{"segments": box} if variant == "box" else {})
+        return motes.render(scene, view.width, view.height, "soft", None, 0, threads).rgba
+
+    box = _box(cloud)
+    return run
 
 
 def showcase(scene_file: Path, view: View, threads: int):
@@ -87,16 +103,39 @@ def _resident(kind: str) -> int:
 
 
 @cache
-def _tree(cloud: Cloud) -> motes.SphereTree:
-    if cloud.ends is None:
+def _tree(cloud: Cloud):
+    if cloud.kind == "spheres":
         return motes.SphereTree(cloud.centers, cloud.radius)
+    from motes.renderers.cpu.queries import RayQueries
     from motes.renderers.prepared import PreparedScene
 
-    segments = motes.Segments(cloud.centers, cloud.ends, cloud.radius)
-    prepared = PreparedScene(motes.Scene(None, motes.Camera((0, 0, 1)), segments=segments))
-    tree = motes.SphereTree([], 1)
-    tree._space, tree._bvh = prepared.space, prepared.bvh(None)
-    return tree
+    prepared = PreparedScene(motes.Scene(None, motes.Camera((0, 0, 1)), **_shapes(cloud)))
+    return RayQueries(prepared.space, prepared.bvh(None))
+
+
+def _shapes(cloud: Cloud) -> dict:
+    """As arguments of a scene."""
+    centers, radius = cloud.centers, cloud.radius
+    if cloud.kind == "capsules":
+        return {"segments": motes.Segments(centers, cloud.ends, radius)}
+    if cloud.kind == "discs":
+        return {"ellipsoids": motes.Ellipsoids(centers, (radius, radius, 0), facing(cloud.normals))}
+    if cloud.kind == "triangles":
+        return {"triangles": motes.Triangles(centers, cloud.faces)}
+    return {"spheres": motes.Spheres(centers, radius)}
+
+
+def _arrows(cloud: Cloud) -> motes.Cones:
+    """A shaft and a head for each capsule. The head is twice as wide."""
+    necks = cloud.centers + 0.65 * (cloud.ends - cloud.centers)
+    radii = np.repeat([(1, 1), (2, 0)], len(necks), axis=0).T * cloud.radius
+    return motes.Cones(np.vstack([cloud.centers, necks]), np.vstack([necks, cloud.ends]), *radii)
+
+
+def _box(cloud: Cloud) -> motes.Segments:
+    corners = product(*np.quantile(cloud.centers, (0.001, 0.999), axis=0).T)
+    edges = [pair for pair in combinations(corners, 2) if np.not_equal(*pair).sum() == 1]
+    return motes.Segments(*zip(*edges, strict=True), cloud.radius)
 
 
 @cache

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -14,7 +15,7 @@ from harness.plan import Plan
 from harness.results import Result
 from harness.timing import Command
 from harness.worker import Worker
-from harness.workload import camera_rays, load_cloud, neighbour_pairs
+from harness.workload import bonds, boulder_discs, camera_rays, load_cloud, neighbour_pairs
 
 _SAMPLES = 8
 _MODES = {
@@ -68,6 +69,22 @@ def edges(plan: Plan) -> Iterator[Result]:
         graph = motes.prepare("figure", nodes, *job, {"edges": neighbour_pairs(nodes.centers)})
         times = plan.time(plain, graph)
     yield _ratio("figure, 1M edges / 1M points", times[::-1], 3)
+
+
+def shapes(plan: Plan) -> Iterator[Result]:
+    """A first soft picture of other shapes, over that of their like. Building the BVH counts."""
+    cloud, lines = load_cloud("benchmark", plan.points()), bonds(plan.points() // 10)
+    discs = boulder_discs(plan.points())
+    pairs = {
+        "a cloud in its box / alone": ((cloud, "box"), cloud, 1.05),
+        "100,000 arrows / capsules": ((lines, "arrows"), lines, 2),
+        "1M discs / spheres": ((discs, ""), replace(discs, normals=None), 2),
+    }
+    with Worker("motes") as motes:
+        for work, (first, plain, target) in pairs.items():
+            job = plan.view(1600, 1200), plan.threads
+            trials = (motes.prepare("first_picture", *each, *job) for each in (first, (plain, "")))
+            yield _ratio(f"picture, {work}", plan.time(*trials), target)
 
 
 def cold(plan: Plan) -> Iterator[Result]:

@@ -8,7 +8,15 @@ from harness.agreement import same_blocked, same_hits
 from harness.plan import Plan
 from harness.results import Result
 from harness.worker import Worker
-from harness.workload import Cloud, bonds, camera_rays, light_rays, neighbour_graph
+from harness.workload import (
+    Cloud,
+    bonds,
+    boulder_discs,
+    boulder_mesh,
+    camera_rays,
+    light_rays,
+    neighbour_graph,
+)
 
 # Embree's ways to trace: the rays in a packet, and whether it is told that they are coherent.
 _WAYS = {
@@ -37,6 +45,13 @@ def capsules(plan: Plan) -> Iterator[Result]:
         for cloud in (bonds(count), neighbour_graph(count)):
             for result in _rays(plan, cloud, motes, embree, 1.5):
                 yield replace(result, work=f"{result.work}, capsules")
+
+
+def surfaces(plan: Plan) -> Iterator[Result]:
+    with Worker("motes") as motes, Worker("embree") as embree:
+        for cloud, target in (boulder_discs(plan.points()), 1.5), (boulder_mesh(plan.points()), 1):
+            for result in _rays(plan, cloud, motes, embree, target):
+                yield replace(result, work=f"{result.work}, {cloud.kind}")
 
 
 def build(plan: Plan) -> Iterator[Result]:

@@ -22,7 +22,8 @@ OCCLUSION_REACH = 0.4
 
 @dataclass(frozen=True)
 class Cloud:
-    """Spheres of one size, or with `ends`, capsules from the centres to those.
+    """Spheres of one size. With `ends` they are capsules, and with `normals` discs. With `faces`,
+    the centres are the vertices of triangles.
 
     Clouds compare by name and radius, so that a tree can be cached.
     """
@@ -32,6 +33,13 @@ class Cloud:
     labels: np.ndarray = field(compare=False)
     radius: float
     ends: np.ndarray | None = field(default=None, compare=False)
+    normals: np.ndarray | None = field(default=None, compare=False)
+    faces: np.ndarray | None = field(default=None, compare=False)
+
+    @property
+    def kind(self) -> str:
+        given = {"capsules": self.ends, "discs": self.normals, "triangles": self.faces}
+        return next((kind for kind, array in given.items() if array is not None), "spheres")
 
     @property
     def colors(self) -> np.ndarray:
@@ -118,6 +126,39 @@ def neighbour_graph(count: int) -> Cloud:
     return Cloud("graph", points[first], labels[first], radius / 4, points[second])
 
 
+def boulder_discs(count: int) -> Cloud:
+    """A scan of a lumpy boulder, with a little noise, as discs that close its surface."""
+    rng = np.random.default_rng(0)
+    ways = _unit(rng.normal(size=(count, 3)))
+    points, radius = _on_boulder(ways), 3.4 / math.sqrt(count)
+    across = _unit(np.cross(ways, (0.6, 0.48, 0.64)))
+    steps = (
+        _on_boulder(_unit(ways + 1e-5 * way)) - points for way in (across, np.cross(ways, across))
+    )
+    normals = _unit(np.cross(*steps))
+    points += normals * rng.normal(0, 0.05 * radius, (count, 1))
+    arrays = points.astype(np.float32), np.zeros(count, int), radius
+    return Cloud("boulder", *arrays, normals=normals.astype(np.float32))
+
+
+def boulder_mesh(count: int) -> Cloud:
+    """The same boulder as about `count` triangles, on the six faces of a cube."""
+    side = round(math.sqrt(count / 12)) + 1
+    u, v = np.tan(np.pi / 4 * np.mgrid[-1 : 1 : side * 1j, -1 : 1 : side * 1j].reshape(2, -1))
+    face = np.column_stack([u, v, np.ones_like(u)])
+    ways = np.vstack([sign * np.roll(face, axis, axis=1) for axis in range(3) for sign in (1, -1)])
+    low = np.arange(len(ways)).reshape(6, side, side)[:, :-1, :-1].reshape(-1, 1, 1)
+    faces = (low + np.array([(0, side, side + 1), (0, side + 1, 1)])).reshape(-1, 3)
+    vertices = _on_boulder(_unit(ways)).astype(np.float32)
+    return Cloud("boulder mesh", vertices, np.zeros(len(ways), int), 1 / side, faces=faces)
+
+
+def _on_boulder(ways: np.ndarray) -> np.ndarray:
+    waves = np.random.default_rng(1).normal(size=(3, 12)) * np.geomspace(2, 20, 12)
+    lumps = np.sin(ways @ waves) @ np.geomspace(0.06, 0.008, 12)
+    return ways * (0.8 + lumps[:, None])
+
+
 def camera_rays(view: View) -> Rays:
     """One ray a pixel, looking down -z, in 4 x 4 blocks within 16 x 16 tiles to suit packets."""
     y, x = np.indices((view.height, view.width)).reshape(2, -1)
@@ -133,19 +174,37 @@ def light_rays(
 ) -> dict[str, Rays]:
     """Shadow rays from the hits that face the light, and an occlusion ray from every hit."""
     hit = index >= 0
-    centers = cloud.centers[index[hit]].astype(float)
     points = camera.origins[hit] + distance[hit, None] * camera.directions[hit]
-    if cloud.ends is not None:
-        axes = cloud.ends[index[hit]] - centers
-        along = np.vecdot(points - centers, axes) / np.vecdot(axes, axes)
-        centers += axes * along.clip(0, 1)[:, None]
-    normals = _unit(points - centers)
-    origins = centers + normals * cloud.radius * 1.01
+    if cloud.kind in ("spheres", "capsules"):
+        origins, normals = _off_round_shapes(cloud, index[hit], points)
+    else:
+        normals = _flat_normals(cloud, index[hit])
+        normals *= -np.sign(np.vecdot(normals, camera.directions[hit]))[:, None]
+        origins = points + normals * cloud.radius * 0.05
     scattered = _unit(normals + _unit(np.random.default_rng(0).normal(size=normals.shape)))
     return {
         "shadow": _rays(origins[normals @ TOWARDS_LIGHT > 0], TOWARDS_LIGHT),
         "occlusion": _rays(origins, scattered, OCCLUSION_REACH),
     }
+
+
+def _off_round_shapes(
+    cloud: Cloud, rows: np.ndarray, points: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    centers = cloud.centers[rows].astype(float)
+    if cloud.ends is not None:
+        axes = cloud.ends[rows] - centers
+        along = np.vecdot(points - centers, axes) / np.vecdot(axes, axes)
+        centers += axes * along.clip(0, 1)[:, None]
+    normals = _unit(points - centers)
+    return centers + normals * cloud.radius * 1.01, normals
+
+
+def _flat_normals(cloud: Cloud, rows: np.ndarray) -> np.ndarray:
+    if cloud.normals is not None:
+        return cloud.normals[rows]
+    a, b, c = cloud.centers[cloud.faces[rows]].swapaxes(0, 1)
+    return _unit(np.cross(b - a, c - a))
 
 
 def to_linear(srgb: np.ndarray) -> np.ndarray:

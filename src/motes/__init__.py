@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from motes.renderers.density_grid import DensityGrid
     from motes.scene import (
         Camera,
+        Cones,
+        Ellipsoids,
         Floor,
         Frame,
         Light,
@@ -23,12 +25,15 @@ if TYPE_CHECKING:
         Sky,
         Spheres,
         Stats,
+        Triangles,
     )
     from motes.scene.file import load_scene, save_scene
 
 __all__ = [
     "Camera",
+    "Cones",
     "DensityGrid",
+    "Ellipsoids",
     "Figure",
     "Floor",
     "Frame",
@@ -43,6 +48,7 @@ __all__ = [
     "SphereTree",
     "Spheres",
     "Stats",
+    "Triangles",
     "grid",
     "lines",
     "load_scene",

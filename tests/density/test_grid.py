@@ -7,8 +7,8 @@ from grids import extinction_grid
 
 from motes import DensityGrid, MotesError, Spheres
 from motes.reference import density as oracle
-from motes.renderers.density.binning import deposit
-from motes.renderers.density.grid import ExtinctionGrid
+from motes.renderers.density.grid import ExtinctionGrid, deposit
+from motes.scene import Shapes
 
 SUN = (-50, 70, 50)
 
@@ -40,7 +40,7 @@ def test_parts_add_up_to_the_same_bytes():
     radii = np.full(len(points), radius)
     whole = extinction_grid(points, radii)
     parts = np.array_split(np.random.default_rng(0).permutation(len(points)), 3)
-    sums = sum(deposit(whole.layout, Spheres(points[part], radii[part])) for part in parts)
+    sums = sum(deposit(whole.layout, Shapes(Spheres(points[part], radii[part]))) for part in parts)
     assert ExtinctionGrid.from_sums(whole.layout, sums).values.tobytes() == whole.values.tobytes()
 
 

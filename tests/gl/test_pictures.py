@@ -12,7 +12,7 @@ from motes.renderers.gl import batches, film
 from motes.renderers.gl.device import on_device
 from motes.renderers.gl.scene import GlScene
 from motes.renderers.prepared import PreparedScene
-from motes.scene.settings import Settings
+from motes.renderers.sampling import Sampling
 
 SIZE = 120, 90
 FINISHES = ["flat", "matte", "glossy", "metallic"]
@@ -135,7 +135,7 @@ def test_odd_scenes(spheres):
 def test_tiles_and_batches_leave_no_seams(monkeypatch):
     whole = in_gl(scene(floor=Floor(*GROUND)), *SIZE, samples=2)
     monkeypatch.setattr(film, "TILE", 50)
-    monkeypatch.setattr(batches, "MOST_SPHERES", 400)
+    monkeypatch.setattr(batches, "MOST_SHAPES", 400)
     pieces = in_gl(scene(floor=Floor(*GROUND)), *SIZE, samples=2)
     assert (pieces.index == whole.index).mean() > 0.9995 and difference(pieces, whole).mean() < 0.01
 
@@ -146,7 +146,7 @@ def test_relighting_a_scene_gives_the_picture_of_a_fresh_one():
 
     def relit(device):
         staged = GlScene(device, PreparedScene(before), shadows=True)
-        exposed = film.GlFilm(staged, Settings.checked(*SIZE, "volume", 1, 0))
+        exposed = film.GlFilm(staged, Sampling.checked(*SIZE, "volume", 1, 0))
         first, _ = exposed.resolve()
         staged.relight(after)
         return first, exposed.resolve()[0]

@@ -38,5 +38,5 @@ def test_every_program_links_in_a_browser():
 
 def test_constants_come_from_the_light_model():
     defined = dict(re.findall(r"^#define (\w+) (.+)$", sources()["sphere"].fragment, re.MULTILINE))
-    assert float(defined["AMBIENT_RIM"]) == model.AMBIENT_RIM
+    assert float(defined["AMBIENT_KEPT"]) == model.AMBIENT_KEPT
     assert defined["LUMINANCE"] == "vec3(0.2126, 0.7152, 0.0722)"

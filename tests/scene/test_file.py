@@ -2,13 +2,15 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from scenes import random_scene, showcase, with_opacity, with_segments
+from scenes import random_scene, showcase, with_kinds, with_opacity, with_segments
 
 import motes
 from motes import Camera, Floor, Light, Material, Plane, Scene, Segments, Sky, Spheres
+from motes.scene import Shapes
 
 VERSION_1 = Path(__file__).parent / "files" / "version-1.toml"
 VERSION_2 = VERSION_1.with_name("version-2.toml")
+VERSION_3 = VERSION_1.with_name("version-3.toml")
 HEAD = "version = 2\n[camera]\nposition = [0, -5, 0]\n"
 SPHERE = "[[spheres]]\ncenter = [0, 0, 0]\nradius = 1\n"
 SEGMENT = "[[segments]]\nstart = [0, 0, 0]\nradius = 1\n"
@@ -47,9 +49,35 @@ def test_a_version_2_file_opens_whole():
     )
 
 
+def test_a_version_3_file_opens_whole(tmp_path):
+    semiaxes, turns = [(1, 0.5, 0), (1, 2, 3)], [(0, 1, 0, 1), (1, 0, 0, 0)]
+    looks = ["red", (0.8, 0.8, 0.8)], ["glossy", "matte"]
+    expected = Scene(
+        camera=Camera((0, -9, 2)),
+        ellipsoids=motes.Ellipsoids(
+            [(1, 2, 3), (0, 0, 0)], semiaxes, turns, *looks, opacity=[0.5, 1]
+        ).with_rows([7, 1]),
+        cones=motes.Cones([(0, 0, 0)], [(0, 0, 2)], 0.5, 0, "blue"),
+        triangles=motes.Triangles(
+            [(0, 0, 0), (1, 0, 0), (0, 1, 0), (1, 1, 1)],
+            [(0, 1, 2), (1, 3, 2)],
+            ["red", "lime", "blue", "white"],
+            ["flat", Material(specular=2)],
+            normals=[(0, 0, 1), (0, 1, 1), (1, 0, 1), (1, 1, 1)],
+            opacity=[1, 0.25],
+        ).with_rows([10, 11, 12, 13]),
+    )
+    motes.save_scene(expected, tmp_path / "a.toml")
+    assert motes.load_scene(VERSION_3) == motes.load_scene(tmp_path / "a.toml") == expected
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_a_scene_round_trips(seed, tmp_path):
     scene = random_scene(seed, 9) if seed else motes.load_scene(VERSION_2)
+    if seed % 4 > 1:
+        scene = with_kinds(scene, seed)
+    if seed % 3 == 1:  # joined meshes have a value for each corner
+        scene = scene.with_shapes(Shapes.join([scene.shapes, with_kinds(scene, seed + 1).shapes]))
     if seed % 2:
         scene = with_opacity(with_segments(scene, seed, 7), seed)
     motes.save_scene(scene, tmp_path / "a.toml")
@@ -98,8 +126,9 @@ def test_a_mistake_is_named_with_its_place(text, message, tmp_path):
 
 
 @pytest.mark.parametrize("wrong", ["true", "'a'", "[]", "[[1]]", "{ a = 1 }", "-inf", "1979-05-27"])
-def test_a_wrong_value_anywhere_is_a_motes_error(wrong, tmp_path):
-    lines, refused = VERSION_2.read_text().splitlines(), 0
+@pytest.mark.parametrize("file", [VERSION_2, VERSION_3])
+def test_a_wrong_value_anywhere_is_a_motes_error(file, wrong, tmp_path):
+    lines, refused = file.read_text().splitlines(), 0
     keyed = [number for number, line in enumerate(lines) if " = " in line]
     for number in keyed:
         changed = [*lines[:number], f"{lines[number].split()[0]} = {wrong}", *lines[number + 1 :]]
@@ -108,4 +137,4 @@ def test_a_wrong_value_anywhere_is_a_motes_error(wrong, tmp_path):
             motes.load_scene(path)
         except motes.MotesError:
             refused += 1
-    assert refused == len(keyed) - 2 * (wrong == "true")  # metal and flat
+    assert refused == len(keyed) - 2 * (wrong == "true" and file == VERSION_2)  # metal and flat

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scenes import assert_same_picture, both, errors, random_scene, with_segments
+from scenes import assert_same_picture, assert_same_rays, both, errors, random_scene, with_segments
 
 import motes
+from motes.renderers.forest import trees_of
 from motes.renderers.prepared import PreparedScene
 
 
@@ -18,15 +19,6 @@ def lines_scene(starts, ends, radii, camera=None, **more):
         colors = colors[0]
     segments = motes.Segments(starts, ends, radii, colors)
     return motes.Scene(None, camera or motes.Camera((2, -4, 2)), segments=segments, **more)
-
-
-def assert_same_rays(frame, expected, rtol=2e-4):
-    assert (frame.layer == expected.layer).mean() >= 0.999
-    near = np.isfinite(expected.depth) & (frame.layer >= 0) & (expected.layer >= 0)
-    assert (
-        near.any() and np.isclose(frame.depth[near], expected.depth[near], rtol, 0).mean() > 0.998
-    )
-    assert_same_picture(frame, expected)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -110,7 +102,7 @@ def test_a_capsule_never_hits_itself(length, radius, power, shadows):
 
 def test_long_edges_are_cut_so_that_their_boxes_stay_small():
     starts, ends = np.random.default_rng(0).uniform(-1, 1, (2, 2000, 3))
-    bvh = PreparedScene(lines_scene(starts, ends, 1e-3)).bvh(1)
+    (bvh,) = trees_of(PreparedScene(lines_scene(starts, ends, 1e-3)).bvh(1))
     low, high = bvh.nodes.reshape(-1, 3, 2, 16)[(bvh.first_leaf - 1) // 16 :].transpose(2, 0, 3, 1)
     volumes = np.prod((high - low).clip(0), axis=-1)
     assert volumes.sum() < 3 * 8  # uncut, each of 125 leaves would nearly fill the cube

@@ -8,7 +8,7 @@ from cloud import cloud
 from scenes import errors, rms
 
 import motes
-from motes.scene.settings import Settings
+from motes.renderers.sampling import Sampling
 
 SIZE = 1600, 1000
 FROM_ABOVE = motes.Camera((0, 0, 10), up=(0, 1, 0), projection="orthographic")
@@ -50,15 +50,15 @@ def test_the_other_samples_lessen_the_error_and_add_no_bias(radius, peer):
 
 def test_all_samples_cast_rays_if_they_were_asked_for_or_cannot_be_pooled():
     scene = cluster(14)
-    assert Settings.checked(*SIZE, "soft", None, 0, scene).shadow_samples == 4
-    assert Settings.checked(*SIZE, "soft", 16, 0, scene).shadow_samples is None
+    assert Sampling.checked(*SIZE, "soft", None, 0, scene).shadow_samples == 4
+    assert Sampling.checked(*SIZE, "soft", 16, 0, scene).shadow_samples is None
     for other in (
         cluster(14, opacity=0.5),
         cluster(14, materials="mirror"),
         replace(scene, lights=[motes.Light(direction=(0, 0, 1), color="red")]),
         replace(scene, camera=motes.Camera((0, 0, 10), up=(0, 1, 0), aperture=0.01)),
     ):
-        assert Settings.checked(*SIZE, "soft", None, 0, other).shadow_samples is None
+        assert Sampling.checked(*SIZE, "soft", None, 0, other).shadow_samples is None
 
 
 @pytest.mark.parametrize("radius", [5, 14])

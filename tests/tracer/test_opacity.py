@@ -8,8 +8,8 @@ from cloud import cloud
 from scenes import assert_converges, random_scene, rms, with_opacity, with_segments
 
 import motes
+from motes.renderers.sampling import Sampling
 from motes.scene.color import to_linear
-from motes.scene.settings import Settings
 
 MODES = ["off", "hard", "soft", "volume", "bounce"]
 HEAD_ON = motes.Camera((0, -5, 0), projection="orthographic", fov=2)
@@ -85,7 +85,7 @@ def test_twenty_thousand_faint_points_are_smooth_at_the_default_samples(shadows)
     spheres = motes.Spheres(centers, 2 * radius, colors, opacity=0.15)
     # A window on a picture of 1600 x 1200, with as many samples as that has.
     scene = motes.Scene(spheres, motes.Camera((0, 0, 3.5), centers[0], (0, 1, 0), fov=1.5))
-    samples = Settings.checked(1600, 1200, shadows, None, 0, scene).samples
+    samples = Sampling.checked(1600, 1200, shadows, None, 0, scene).samples
     frame, converged = (motes.render(scene, 80, 60, shadows, n, n) for n in (samples, 512))
     assert (converged.layer == 0).mean() > 0.8
     assert rms(frame, converged) < 6

@@ -31,7 +31,9 @@ def draw(shadows: str, general: bool) -> None:
     floor = motes.Floor((0, 0, 0), (0, 0, 1))
     scene = motes.Scene(motes.Spheres(POINTS, 0.1), motes.Camera((3, 3, 3)), floor=floor)
     if general:
-        scene = replace(scene, segments=motes.Segments(POINTS[1:], POINTS[:-1], 0.1))
+        # One variant serves every kind. Only the kernels that read their arrays come in several.
+        segments = motes.Segments(POINTS[1:], POINTS[:-1].astype(np.float32), 0.1)
+        scene = replace(scene, segments=segments, triangles=motes.Triangles(POINTS, (0, 1, 2)))
     motes.render(scene, 8, 8, shadows, 2)
 
 

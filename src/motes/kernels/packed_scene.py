@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.bvh.layout import Bvh
+from motes.kernels.bvh.layout import Accelerator
 
 Record: TypeAlias = Any  # one element of an array with a dtype from below
 
@@ -86,8 +86,8 @@ class IntegratorParams(NamedTuple):
 
 
 class PackedScene(NamedTuple):
-    bvh: Bvh
-    colors: Array  # sRGB (N, 3) by row, the capsules after the spheres, or (1, 3) for all
+    bvh: Accelerator
+    colors: Array  # sRGB (N, 3) by row, or (1, 3) for all
     material_ids: Array  # (N,) by row, or (1,) for all
     materials: Array
     planes: Array
@@ -101,7 +101,7 @@ class PackedScene(NamedTuple):
     params: IntegratorParams
     # Baked transmittance, for volume shadows. The channels are the lights, then ambient light.
     shape_light: Array  # (channels, probes). The first probes are the slots', for spheres.
-    probes: Array  # int32 (2, slots): with capsules, each shape's first probe and their number
+    probes: Array  # int32 (2, slots): each shape's first probe, and how many a side. Or empty.
     plane_light: Array  # (planes and then the floor, channels, texels)
 
 

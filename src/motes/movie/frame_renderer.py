@@ -47,10 +47,10 @@ class FrameRenderer:
 
     def render(self, state: FrameState) -> list[Frame]:
         """A frame for each panel, with no `index` or `depth`: they are most of its bytes."""
-        frames = (
-            renderer.render(state.scene(number, scene), *size, self.shadows)
-            for number, (scene, renderer, size) in enumerate(self.panels)
-        )
+        frames, prepared = [], None
+        for number, (scene, renderer, size) in enumerate(self.panels):
+            prepared = renderer.prepare(state.scene(number, scene), like=prepared)
+            frames.append(renderer.start(prepared, *size, self.shadows).finish())
         return [replace(frame, index=np.empty((0, 0)), depth=np.empty((0, 0))) for frame in frames]
 
     def fingerprint(self, state: FrameState) -> bytes:

@@ -131,13 +131,21 @@ class Plot:
     def render_panels(
         self, size: tuple[int, int], options: RenderOptions, transparent: bool = False
     ) -> list[Frame]:
-        return [self.render(panel, size, options, transparent) for panel in self.panels]
+        """Panels of the same points share a BVH."""
+        frames, prepared = [], None
+        for panel in self.panels:
+            renderer = self.renderer(panel, options)
+            prepared = renderer.prepare(self._scene_of(panel, transparent), like=prepared)
+            frames.append(renderer.start(prepared, *size, self.view.shadows).finish())
+        return frames
 
     def render(
         self, panel: Panel, size: tuple[int, int], options: RenderOptions, transparent: bool = False
     ) -> Frame:
+        scene = self._scene_of(panel, transparent)
+        return self.renderer(panel, options).render(scene, *size, self.view.shadows)
+
+    def _scene_of(self, panel: Panel, transparent: bool) -> Scene:
         """`transparent` leaves the background out, so that what lies behind shows through."""
         scene = self.scene(panel.shapes, panel)
-        if transparent:
-            scene = replace(scene, background="transparent")
-        return self.renderer(panel, options).render(scene, *size, self.view.shadows)
+        return replace(scene, background="transparent") if transparent else scene

@@ -13,9 +13,10 @@ from motes.reference.shapes import dot, normalize
 from motes.scene import Camera, Frame, Scene, Stats, model
 from motes.scene.color import to_srgb
 from motes.scene.memory import memory_for
-from motes.scene.settings import Settings
+from motes.scene.settings import RenderOptions
 
 _PIXEL_BYTES = 256  # at the least: a dozen vectors in float64
+_USUAL_SAMPLES = 64
 
 
 def render(
@@ -26,9 +27,10 @@ def render(
     `shadows` is "hard", "soft", "bounce" or "off".
     """
     checks.choice("shadows", shadows, ("hard", "soft", "bounce", "off"))
-    settings = Settings.checked(width, height, shadows, samples, seed)
-    with memory_for(settings.width, settings.height, _PIXEL_BYTES):
-        return _render(scene, settings.width, settings.height, shadows, settings.samples, seed)
+    width, height = checks.picture_size(width, height)
+    samples = RenderOptions(samples, seed).samples or _USUAL_SAMPLES
+    with memory_for(width, height, _PIXEL_BYTES):
+        return _render(scene, width, height, shadows, samples, seed)
 
 
 def _render(scene: Scene, width: int, height: int, shadows: str, samples: int, seed: int) -> Frame:
@@ -56,7 +58,8 @@ def _render(scene: Scene, width: int, height: int, shadows: str, samples: int, s
     background = sky(scene.backdrop, central[1])
     rgba = compose(color, coverage / samples, shade.clip(0, 1), background, scene.transparent)
     depth, surface = (each.reshape(height, width) for each in world.closest_hit(*central))
-    index, layer = _identify(scene, surface)
+    index = np.where(surface < world.first_plane, surface, -1)
+    layer = scene.identify(index, depth, (width, height))
     seconds = time.perf_counter() - started
     stats = Stats(pixels=pixels, spheres=len(scene.spheres), seconds=seconds, **world.counts)
     return Frame(rgba.reshape(height, width, 4), index, depth, stats, 1, samples, layer=layer)
@@ -113,14 +116,3 @@ def compose(
         alpha = np.ones_like(coverage)
         srgb = to_srgb(color * coverage + background * (1 - coverage) * (1 - shade))
     return np.asarray(np.floor(np.hstack([srgb, alpha]) * 255 + 0.5).astype(np.uint8))
-
-
-def _identify(scene: Scene, surface: Array) -> tuple[Array, Array]:
-    """`Frame.index` and `Frame.layer` for these surfaces."""
-    spheres, segments = scene.spheres, scene.segments
-    rows = np.arange(len(spheres)) if spheres.rows is None else spheres.rows
-    nothing = np.full(len(scene.planes) + 1, -1, np.int16)  # the last is for a miss
-    return (
-        np.concatenate([rows, np.full(len(segments), -1), nothing])[surface],
-        np.concatenate([spheres.layers, segments.layers, nothing])[surface],
-    )

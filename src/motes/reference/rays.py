@@ -6,28 +6,28 @@ from collections.abc import Iterator
 import numpy as np
 
 from motes.checks import Array
-from motes.reference.shapes import capsule_distance, normalize, plane_distance, sphere_distance
+from motes.reference.kinds import EXACT
+from motes.reference.shapes import normalize, plane_distance, sphere_distance
 from motes.scene import Scene, model
+
+_TIE = 1e-11  # a surface must be nearer by this share to be seen in place of an earlier one
 
 
 class BruteForceScene:
     """A scene moved to its own middle, with a count of the rays sent into it.
 
-    Surfaces are numbered: the spheres first, then the capsules, then the planes. The arrays here
-    have a row for each sphere and capsule, and a sphere starts and ends at its centre.
+    Surfaces are numbered: the shapes of each kind in turn, and then the planes.
     """
 
     def __init__(self, scene: Scene) -> None:
-        spheres, segments = scene.spheres, scene.segments
         self.scene = scene
         self.middle, self.size = scene.bulk
-        self.starts = np.concatenate([spheres.centers, segments.starts]) - self.middle
-        self.ends = np.concatenate([spheres.centers, segments.ends]) - self.middle
-        self.radii = np.concatenate([spheres.radii, segments.radii], dtype=np.float64)
-        self.colors = np.concatenate([spheres.colors, segments.colors])
-        self.opacity = np.concatenate([spheres.opacity, segments.opacity], dtype=np.float64)
+        self.kinds = [
+            (EXACT[type(each)](each, self.middle), first)
+            for each, first in scene.shapes.with_numbers()
+        ]
         self.planes = [(p.point - self.middle, normalize(np.array(p.normal))) for p in scene.planes]
-        self.first_plane = len(self.radii)
+        self.first_plane = len(scene.shapes)
         self.counts: Counter[str] = Counter()
 
     def closest_hit(
@@ -44,7 +44,7 @@ class BruteForceScene:
         """
         nearest, surface = np.full(len(origins), np.inf), np.full(len(origins), -1)
         for number, opacity, rays, distance in self._crossings(origins, directions, planes):
-            closer = (distance < nearest[rays]) & (opacity > 0)
+            closer = (distance < nearest[rays] * (1 - _TIE)) & (opacity > 0)
             if random and opacity < 1:
                 closer[closer] = random.random(closer.sum()) < opacity
             nearest[rays[closer]], surface[rays[closer]] = distance[closer], number
@@ -76,19 +76,17 @@ class BruteForceScene:
         """Each surface's number and opacity, the rays that may meet it, and their distances."""
         bounded = np.flatnonzero(self._meets_bound(origins, directions))
         inward = origins[bounded], directions[bounded]
-        shapes = zip(self.starts, self.ends, self.radii, self.opacity, strict=True)
-        for number, (start, end, radius, opacity) in enumerate(shapes if len(bounded) else []):
-            if number < len(self.scene.spheres):
-                yield number, opacity, bounded, sphere_distance(*inward, start, radius)
-            else:
-                yield number, opacity, bounded, capsule_distance(*inward, start, end, radius)
+        for kind, first in self.kinds if len(bounded) else []:
+            for place, opacity in enumerate(kind.shapes.opacity.tolist()):
+                yield first + place, opacity, bounded, kind.distance(place, *inward)
         for number, plane in enumerate(self.planes if planes else [], start=self.first_plane):
             yield number, 1, np.arange(len(origins)), plane_distance(origins, directions, *plane)
 
     def _meets_bound(self, origins: Array, directions: Array) -> Array:
-        if len(self.radii) == 0:
+        if not self.kinds:
             return np.zeros(len(origins), dtype=bool)
-        tips, radii = np.concatenate([self.starts, self.ends]), np.tile(self.radii, 2)
+        tips, radii = map(np.concatenate, zip(*self.scene.shapes.hull(), strict=True))
+        tips = tips - self.middle
         center = ((tips - radii[:, None]).min(axis=0) + (tips + radii[:, None]).max(axis=0)) / 2
         radius = (np.linalg.norm(tips - center, axis=1) + radii).max()
         return sphere_distance(origins, directions, center, radius * model.BOUND_MARGIN) < np.inf

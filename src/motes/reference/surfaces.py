@@ -6,7 +6,7 @@ import numpy as np
 
 from motes.checks import Array
 from motes.reference.rays import BruteForceScene
-from motes.reference.shapes import dot, nearest_on_segments, normalize
+from motes.reference.shapes import dot, normalize
 from motes.scene import model
 from motes.scene.color import to_linear
 from motes.scene.geometry import tangents
@@ -35,9 +35,17 @@ def interact(
 ) -> Interactions:
     """For rays that each hit `surface` at `distance`."""
     points = origins + distance[:, None] * directions
-    normals, albedo = _normals_and_albedos(world, points, distance, surface)
+    normals, albedo = _on_planes(world, points, distance, surface)
+    smooth, lift = np.full_like(points, np.nan), np.zeros_like(points)
+    for kind, first in world.kinds:
+        on = (surface >= first) & (surface < first + len(kind.shapes))
+        found = kind.surface(surface[on] - first, points[on], directions[on])
+        normals[on], albedo[on], lift[on] = found.normal, to_linear(found.color), found.lift
+        smooth[on] = np.nan if found.smooth is None else found.smooth
     normals *= np.where(dot(normals, directions) > 0, -1, 1)[:, None]
     magnitude = world.size + np.abs(points).max(axis=1) + 1e-4 * distance
+    points = points + normals * 1e-10 * magnitude[:, None] + lift
+    normals = np.where(np.isnan(smooth), normals, smooth)
     facing = -dot(normals, directions)[:, None]
 
     diffuse, specular, shininess, reflectance, metal, flat = _materials(world)[surface].T[..., None]
@@ -45,7 +53,7 @@ def interact(
     grazing = (reflectance > 0) * (1 - facing) ** 5  # Schlick
     return Interactions(
         surface=surface,
-        point=points + normals * 1e-10 * magnitude[:, None],
+        point=points,
         normal=normals,
         facing=facing,
         mirrored=normalize(directions + 2 * facing * normals),
@@ -58,15 +66,11 @@ def interact(
     )
 
 
-def _normals_and_albedos(
+def _on_planes(
     world: BruteForceScene, points: Array, distance: Array, surface: Array
 ) -> tuple[Array, Array]:
+    """The normals and the albedos of the hits on planes. The other rows are 0."""
     normals, albedo = np.zeros_like(points), np.zeros_like(points)
-    on = surface < world.first_plane
-    shapes = surface[on]
-    cores = nearest_on_segments(points[on], world.starts[shapes], world.ends[shapes])
-    normals[on], albedo[on] = normalize(points[on] - cores), to_linear(world.colors[shapes])
-
     for number, plane in enumerate(world.scene.planes):
         on = surface == world.first_plane + number
         anchor, normal = world.planes[number]
@@ -82,6 +86,6 @@ def _normals_and_albedos(
 def _materials(world: BruteForceScene) -> Array:
     """The fields of each surface's material, (surfaces, 6)."""
     scene = world.scene
-    materials = scene.spheres.materials + scene.segments.materials
+    materials = [material for each in scene.shapes for material in each.materials]
     materials += [as_material("material", plane.material) for plane in scene.planes]
     return np.array([astuple(material) for material in materials], dtype=float).reshape(-1, 6)

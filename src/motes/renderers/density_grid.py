@@ -9,7 +9,7 @@ from motes import checks, limits
 from motes.checks import Array
 from motes.errors import MotesError
 from motes.kernels.density.march import RayCone
-from motes.renderers.density.binning import add_spheres
+from motes.renderers.binning import add_spheres
 from motes.renderers.density.grid import ExtinctionGrid
 from motes.renderers.gl.transmittance import gl_transmittance
 from motes.renderers.grid_layout import SAMPLE, GridLayout, bounds_of

@@ -11,6 +11,7 @@ from motes.scene.geometry import bulk, even_sample, pooled_sample
 
 SAMPLE = 65_536  # points that are enough to lay a grid out
 
+_SURFACE_POINTS = 30_000
 _FARTHEST = 1e9  # cells; from beyond, only the direction matters
 
 
@@ -30,13 +31,14 @@ class GridLayout:
 
     @classmethod
     def of(cls, scene: Scene) -> "GridLayout":
-        """Lay out a scene's spheres and segments."""
+        """Lay out a scene's shapes."""
         centers, radii = zip(*scene.shapes.hull(), strict=True)
         sampled = pooled_sample(radii, SAMPLE)
-        if len(scene.spheres) and len(scene.segments):
+        if 0 < len(scene.spheres) < len(scene.shapes):
             # Many thin bonds must not make the cells too small for their atoms.
             sampled = np.maximum(sampled, np.median(even_sample(scene.spheres.radii, SAMPLE)))
-        count = sum(map(len, centers))
+        # A few triangles can make a wide surface, whose shadow needs as many cells as a cloud's.
+        count = max(sum(map(len, centers)), _SURFACE_POINTS if len(scene.triangles) else 0)
         return cls.choose(count, pooled_sample(centers, SAMPLE), sampled, bounds_of(centers))
 
     @classmethod
@@ -57,7 +59,7 @@ class GridLayout:
             radii = np.full(len(sample), _default_radius(side or 1.0, count))
         radius = float(np.median(radii))
         # A sphere is binned as a point, so smaller cells would make its shadow too narrow.
-        cell = max(side / (resolution or _automatic_resolution(count)), radius)
+        cell = max(side / (resolution or _automatic_resolution(count)), radius) or 1.0
         x, y, z = (np.ceil((high - low) / cell).astype(int) + 5).tolist()
         origin = (low + high) / 2 - cell * (np.array([x, y, z]) - 1) / 2
         occlusion_distance = model.OCCLUSION_DISTANCE * bulk(sample, radii)[1]

@@ -1,6 +1,6 @@
 """Rendering shapes that no process holds at once, with exact visibility.
 
-A sphere that a ray hits first in the whole is also the first in its partition. So it survives when
+A shape that a ray hits first in the whole is also the first in its partition. So it survives when
 each partition keeps what its own camera rays hit first, and again whenever survivors are pooled
 and traced. The density grid is summed on the way, and shades the survivors.
 """
@@ -14,15 +14,16 @@ import numpy as np
 from motes.checks import Array
 from motes.errors import MotesError
 from motes.kernels.film.sums import GUIDE
-from motes.renderers.cpu.session import RenderSession
-from motes.renderers.density.binning import add_spheres, deposit
-from motes.renderers.density.grid import ExtinctionGrid
+from motes.renderers.binning import add_spheres
+from motes.renderers.cpu.session import CpuSession
+from motes.renderers.density.grid import ExtinctionGrid, deposit
 from motes.renderers.grid_layout import GridLayout
 from motes.renderers.prepared import Domain, PreparedScene
 from motes.renderers.renderer import Renderer
-from motes.scene import Frame, Scene, Segments, Spheres
+from motes.renderers.sampling import Sampling
+from motes.scene import Scene, Shapes, Spheres
 from motes.scene.memory import FRAME_BYTES, check_memory
-from motes.scene.settings import Settings
+from motes.scene.shapes import ShapeArrays
 
 R = TypeVar("R")
 
@@ -30,13 +31,13 @@ _USE_VOLUME = 'Use shadows="volume", which sums a density grid over them.'
 
 
 class ShapeSource(Protocol):
-    """Spheres that come a partition at a time, with their rows numbered through the whole."""
+    """Shapes of one kind, a partition at a time, with their rows numbered through the whole."""
 
     @property
     def threads_per_task(self) -> int | None: ...
 
     def fold(
-        self, label: str, work: Callable[[Spheres], R], merge: Callable[[list[R]], R]
+        self, label: str, work: Callable[[ShapeArrays], R], merge: Callable[[list[R]], R]
     ) -> R: ...
 
 
@@ -46,7 +47,7 @@ class PartitionedShapes:
 
     sources: Sequence[ShapeSource]
     grid: ExtinctionGrid | None = None
-    latest: tuple[object, Spheres | None] = None, None  # one value, as threads may share it
+    latest: tuple[object, Shapes | None] = None, None  # one value, as threads may share it
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,36 +56,36 @@ class PartitionedRenderer(Renderer):
 
     shapes: PartitionedShapes = field(kw_only=True)
 
-    def render(self, scene: Scene, width: int, height: int, shadows: str) -> Frame:
+    def start(self, prepared: PreparedScene, width: int, height: int, shadows: str) -> CpuSession:
         assert self.domain is not None
+        scene, shapes = prepared.scene, self.shapes
         check_splittable(shadows, scene.environment is not None)
-        shapes, settings = self.shapes, self.options.settings(width, height, shadows, scene)
+        sampling = self._sampling(scene, width, height, shadows)
         check_memory(width, height, 4 * GUIDE + FRAME_BYTES)  # before any partition is read
         view, visible = shapes.latest
-        if visible is None or view != (scene.camera, settings):
-            visible, cells = self._find_visible(scene, settings)
+        if visible is None or view != (scene.camera, sampling):
+            visible, cells = self._find_visible(scene, sampling)
             if cells:
                 layout = self.domain.layout
-                sums = _summed(layout, [cells]) + deposit(layout, scene.spheres, scene.segments)
+                sums = _summed(layout, [cells]) + deposit(layout, scene.shapes)
                 shapes.grid = ExtinctionGrid.from_sums(layout, sums)
-            shapes.latest = (scene.camera, settings), visible
-        if len(scene.spheres):
-            visible = Spheres.concatenate([scene.spheres, visible])
-            visible = visible.take(np.argsort(visible.layers, kind="stable"))  # as ties are won
-        prepared = PreparedScene(replace(scene, spheres=visible), self.domain, shapes.grid)
-        return RenderSession(prepared, settings, self.options.threads).finish()
+            shapes.latest = (scene.camera, sampling), visible
+        if len(scene.shapes):
+            visible = Shapes.join([scene.shapes, visible]).map(_layer_by_layer)
+        whole = PreparedScene(scene.with_shapes(visible), self.domain, grid=shapes.grid)
+        return CpuSession(whole, sampling, self.options.threads)
 
     def fingerprint(self) -> bytes:
         sources = self.shapes.sources
-        checksums = [source.fold("Checking", Spheres.checksum, b"".join) for source in sources]
+        checksums = [source.fold("Checking", ShapeArrays.checksum, b"".join) for source in sources]
         return b"".join([super().fingerprint(), *checksums])
 
-    def _find_visible(self, scene: Scene, settings: Settings) -> "_Survivors":
+    def _find_visible(self, scene: Scene, sampling: Sampling) -> "_Survivors":
         assert self.domain is not None
-        with_grid = settings.shadows == "volume" and self.shapes.grid is None
+        with_grid = sampling.shadows == "volume" and self.shapes.grid is None
         # The scene's own shapes take no part, for rays may pass them.
-        bare = replace(scene, spheres=Spheres([], 1), segments=Segments([], [], 1))
-        unlit = replace(settings, shadows="off")
+        bare = scene.with_shapes(Shapes())
+        unlit = replace(sampling, shadows="off")
         search = _VisibilityPass(bare, self.domain, unlit, self.options.threads, with_grid)
         found = []
         for source in self.shapes.sources:
@@ -119,44 +120,54 @@ class _SparseCells(NamedTuple):
         return cls(cells, dense.take(cells))
 
 
-_Survivors = tuple[Spheres, _SparseCells | None]
+_Survivors = tuple[Shapes, _SparseCells | None]
 
 
 @dataclass(frozen=True, eq=False)
 class _VisibilityPass:
-    """Spheres stay in the order of their rows, for the earlier row wins a tie."""
+    """Shapes stay in the order of their rows, for the earlier row wins a tie."""
 
     scene: Scene
     domain: Domain
-    settings: Settings
+    sampling: Sampling
     threads: int | None
     with_grid: bool
 
-    def of_partition(self, spheres: Spheres) -> _Survivors:
-        if not spheres.opaque:
+    def of_partition(self, part: ShapeArrays) -> _Survivors:
+        if not part.opaque:
             raise MotesError(
                 "A cloud in partitions cannot be seen through, for each partition keeps only "
                 "its nearest points.\nUse opacity=1, or pass a part that fits in memory."
             )
-        visible = self._visible(spheres)
+        prepared, layout = self._prepared(Shapes.join([part])), self.domain.layout
+        visible = self._visible(prepared)
         if not self.with_grid:
             return visible, None
-        layout, rows = self.domain.layout, self._prepared(spheres).bvh(self.threads).rows
+        if not isinstance(part, Spheres):
+            return visible, _SparseCells.of(deposit(layout, prepared.scene.shapes))
+        rows = prepared.bvh(self.threads).rows
         sums, order = np.zeros(layout.shape, np.int64), np.maximum(rows, ~rows)  # the hidden too
-        add_spheres(sums, layout, spheres.centers, spheres.radii, spheres.opacity, order)
+        add_spheres(sums, layout, part.centers, part.radii, part.opacity, order)
         return visible, _SparseCells.of(sums)
 
     def merge(self, found: list[_Survivors]) -> _Survivors:
-        visible = self._visible(Spheres.concatenate([spheres for spheres, _ in found]))
+        visible = self._visible(self._prepared(Shapes.join([shapes for shapes, _ in found])))
         sums = [cells for _, cells in found if cells]
         return visible, _SparseCells.of(_summed(self.domain.layout, sums)) if sums else None
 
-    def _visible(self, spheres: Spheres) -> Spheres:
-        session = RenderSession(self._prepared(spheres), self.settings, self.threads)
-        return spheres.take(session.visible())
+    def _visible(self, prepared: PreparedScene) -> Shapes:
+        return prepared.scene.shapes.take(
+            CpuSession(prepared, self.sampling, self.threads).visible()
+        )
 
-    def _prepared(self, spheres: Spheres) -> PreparedScene:
-        return PreparedScene(replace(self.scene, spheres=spheres), self.domain)
+    def _prepared(self, shapes: Shapes) -> PreparedScene:
+        return PreparedScene(self.scene.with_shapes(shapes), self.domain)
+
+
+def _layer_by_layer(shapes: ShapeArrays) -> ShapeArrays:
+    """In the order in which ties are won."""
+    in_order = (np.diff(shapes.layers) >= 0).all()
+    return shapes if in_order else shapes.take(np.argsort(shapes.layers, kind="stable"))
 
 
 def _summed(layout: GridLayout, parts: list[_SparseCells]) -> Array:

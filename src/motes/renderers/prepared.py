@@ -1,17 +1,16 @@
 """A scene with what renderers build from its shapes: a float32 space, a BVH and a density grid."""
 
 import threading
-import weakref
 from dataclasses import astuple, dataclass, field
 
 import numpy as np
 
 from motes import checks
 from motes.checks import Array
-from motes.kernels.bvh.layout import Bvh
+from motes.kernels.bvh.layout import Accelerator
 from motes.renderers.bvh import Space, build_sphere_bvh
 from motes.renderers.density.grid import ExtinctionGrid
-from motes.renderers.general_bvh import build_general_bvh
+from motes.renderers.forest import build_forest
 from motes.renderers.grid_layout import GridLayout
 from motes.scene import Scene
 
@@ -34,66 +33,89 @@ class Domain:
 
 @dataclass(eq=False)
 class _Accelerators:
-    """Built on first use, for shapes in one set of places, with these sizes, in this domain."""
+    """The BVH and the density grid of one geometry in one domain, once they are built."""
 
-    sizes: list[Array]  # the radii and opacities
+    geometry: dict[str, list[Array]]
     domain: Domain | None
     lock: threading.Lock = field(default_factory=threading.Lock)
-    bvh: Bvh | None = None
+    bvh: Accelerator = None
     grid: ExtinctionGrid | None = None
-    earlier: Bvh | None = None  # for other radii in the same space, and so fit to be refitted
-
-
-# By the identities of the centres, starts and ends, which are frozen. An entry goes when they do.
-_accelerators: dict[tuple[int, ...], _Accelerators] = {}
+    order: Array | None = None  # of the same spheres in an earlier BVH, which spares sorting them
 
 
 class PreparedScene:
-    """Cheap to make. `grid` stands in for the scene's own, where it holds only part of a cloud."""
+    """A scene with its BVH and its density grid, which are built on first use.
+
+    They stay with the scene's shapes, so that another camera or light costs no new build. A scene
+    that is `like` this one lends its own if the geometry is equal, or its order if only the radii
+    differ. `grid` stands in for the scene's own, where the scene is only a part of a cloud.
+    """
 
     def __init__(
-        self, scene: Scene, domain: Domain | None = None, grid: ExtinctionGrid | None = None
+        self,
+        scene: Scene,
+        domain: Domain | None = None,
+        like: "PreparedScene | None" = None,
+        grid: ExtinctionGrid | None = None,
     ) -> None:
-        self.scene, self._domain, self._grid = scene, domain, grid
+        self.scene, self.domain, self._grid = scene, domain, grid
         self.space = domain.space if domain else Space(*scene.bulk)
-        self._built = _accelerators_of(scene, domain)
+        fresh = _Accelerators({each.name(): each.geometry() for each in scene.shapes}, domain)
+        kept = next((each.built for each in scene.shapes), {})
+        known = [kept.setdefault("accelerators", fresh), *([like._built] if like else [])]
+        built = next((each for each in known if each is not fresh and _equal(each, fresh)), fresh)
+        if built is fresh and like and domain:
+            fresh.order = _hand_over_order(like._built, fresh)
+        self._built: _Accelerators = built
+        kept["accelerators"] = built
 
-    def bvh(self, threads: int | None) -> Bvh:
-        built, spheres, segments = self._built, self.scene.spheres, self.scene.segments
+    def bvh(self, threads: int | None) -> Accelerator:
+        built, shapes, spheres = self._built, self.scene.shapes, self.scene.spheres
         with built.lock:
-            if built.bvh is None and (len(segments) or not spheres.opaque):
-                built.bvh = build_general_bvh(spheres, segments, self.space, threads)
-            elif built.bvh is None:
+            if built.bvh is None and len(shapes) == len(spheres) and spheres.opaque:
                 built.bvh = build_sphere_bvh(
-                    spheres.centers, spheres.radii, self.space, threads, built.earlier
+                    spheres.centers, spheres.radii, self.space, threads, built.order
                 )
-            built.earlier = None
+            elif built.bvh is None:
+                built.bvh = build_forest(shapes, self.space, threads, built.order)
+            built.order = None
             return built.bvh
 
     def grid(self) -> ExtinctionGrid:
-        """Binning is bound by memory, so one thread does it."""
+        """The density grid. Binning is bound by memory, so one thread does it."""
         if self._grid is not None:
             return self._grid
         built = self._built
         with built.lock:
             if built.grid is None:
-                layout = self._domain.layout if self._domain else None
-                built.grid = ExtinctionGrid.of(self.scene, layout)
+                built.grid = ExtinctionGrid.of(
+                    self.scene, self.domain.layout if self.domain else None
+                )
             return built.grid
 
 
-def _accelerators_of(scene: Scene, domain: Domain | None) -> _Accelerators:
-    spheres, segments = scene.spheres, scene.segments
-    places = [each for each in (spheres.centers, segments.starts, segments.ends) if len(each)]
-    sizes = [checks.compact(a) for each in (spheres, segments) for a in (each.radii, each.opacity)]
-    key, fresh = tuple(map(id, places)), _Accelerators(sizes, domain)
-    known = _accelerators.setdefault(key, fresh)
-    if known is fresh:
-        for each in places:
-            weakref.finalize(each, _accelerators.pop, key, None)
-    elif known.domain is not domain or not all(map(np.array_equal, known.sizes, sizes)):
-        earlier = known.bvh or known.earlier
-        if domain is not None and known.domain is domain and earlier and earlier.extras is None:
-            fresh.earlier = earlier
-        known = _accelerators[key] = fresh
-    return known
+def _equal(one: _Accelerators, other: _Accelerators) -> bool:
+    return (
+        one.domain is other.domain
+        and one.geometry.keys() == other.geometry.keys()
+        and all(all(map(_same, one.geometry[name], other.geometry[name])) for name in one.geometry)
+    )
+
+
+def _same(one: Array, other: Array) -> bool:
+    if one is other or one.shape != other.shape:
+        return one is other
+    return np.array_equal(checks.compact(one), checks.compact(other))
+
+
+def _hand_over_order(earlier: _Accelerators, later: _Accelerators) -> Array | None:
+    """The order of spheres with the same centres. Their BVH goes, or each panel would keep one."""
+    centers = [
+        each.geometry["spheres"][0] for each in (earlier, later) if "spheres" in each.geometry
+    ]
+    if earlier.domain is not later.domain or len(centers) < 2 or not _same(*centers):
+        return None
+    with earlier.lock:
+        if earlier.bvh is not None:
+            earlier.order, earlier.bvh = earlier.bvh.rows, None
+        return earlier.order

@@ -3,26 +3,67 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from motes.renderers.prepared import Domain
+from motes.renderers.prepared import Domain, PreparedScene
+from motes.renderers.sampling import Sampling
 from motes.scene import Frame, Scene
 from motes.scene.settings import RenderOptions
+
+
+class RenderSession(ABC):
+    """One picture in progress. It is taken through its `passes`, and can be resolved after each."""
+
+    sampling: Sampling
+
+    @abstractmethod
+    def passes(self, coarse: bool = False) -> list[tuple[int, int]]:
+        """The arguments of each `advance`. If `coarse`, the first may be of blocks of pixels."""
+
+    @abstractmethod
+    def advance(self, block: int, samples: int) -> None:
+        """Bring every `block`-th pixel up to `samples`. `block` divides the one before."""
+
+    @abstractmethod
+    def resolve(self) -> Frame:
+        """The picture so far."""
+
+    @abstractmethod
+    def abandon(self) -> None:
+        """Cut the running pass short if that can be done, from any thread. Nothing may follow."""
+
+    def finish(self) -> Frame:
+        """Do all that is left, and return the picture."""
+        self.advance(1, self.sampling.samples)
+        return self.resolve()
 
 
 @dataclass(frozen=True, eq=False)
 class Renderer(ABC):
     """Draws scenes. It can be pickled, and used from several threads at once.
 
-    Scenes with the same shapes share a BVH and a density grid, whatever their camera, lights and
-    colours. Scenes whose shapes differ, as a movie's steps do, are drawn alike in one `domain`.
+    Scenes whose shapes differ, as a movie's steps do, are drawn alike in one `domain`.
     """
 
     options: RenderOptions
     domain: Domain | None = None
 
+    def prepare(self, scene: Scene, like: PreparedScene | None = None) -> PreparedScene:
+        """A scene, ready for `start`. It shares what it can with one that is `like` it."""
+        return PreparedScene(scene, self.domain, like)
+
     @abstractmethod
-    def render(self, scene: Scene, width: int, height: int, shadows: str) -> Frame: ...
+    def start(
+        self, prepared: PreparedScene, width: int, height: int, shadows: str
+    ) -> RenderSession: ...
+
+    def render(self, scene: Scene, width: int, height: int, shadows: str) -> Frame:
+        return self.start(self.prepare(scene), width, height, shadows).finish()
 
     def fingerprint(self) -> bytes:
         """It changes with anything but the arguments of `render` that could change a frame."""
         options, domain = self.options, self.domain and self.domain.fingerprint()
         return repr((type(self).__name__, options.samples, options.seed, domain)).encode()
+
+    def _sampling(self, scene: Scene | None, width: int, height: int, shadows: str) -> Sampling:
+        return Sampling.checked(
+            width, height, shadows, self.options.samples, self.options.seed, scene
+        )

@@ -48,7 +48,11 @@ PLANE_RAYS = 32
 # and this pole, and so turns smoothly with the axis everywhere but at the pole.
 GOLDEN_TURN = 0.3819660112501051
 CONE_POLE = (0.48, -0.64, -0.6)
-# A segment is lit at points this far apart, or at this many if it is long.
+# An opaque triangle has this optical depth. A translucent ellipsoid whose mean radius is over this
+# is no point, and too faint a sheet to count: the grid leaves it out, and does not shade it.
+SHEET_DEPTH = 3.0
+WIDEST_SHELL = 2.0
+# A segment or a triangle is lit at points this far apart, or at this many a side if it is large.
 PROBE_SPACING = 2.0
 MAX_SEGMENT_PROBES = 64
 # A sphere is fully open to ambient light when it sees this share of all directions.

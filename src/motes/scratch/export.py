@@ -8,7 +8,7 @@ from motes import checks, limits, reference
 from motes.errors import MotesError, notice
 from motes.images import IMAGE_SUFFIXES
 from motes.output import PathLike, check_writable, replacing
-from motes.scene import Scene, Segments, model
+from motes.scene import Scene, Shapes, model
 from motes.scratch import archive
 from motes.scratch.compiler import compile_scripts
 from motes.scratch.contents import starting_values
@@ -84,9 +84,11 @@ def _within_scratch(scene: Scene) -> Scene:
     if scene.transparent:
         notice("Scratch's stage cannot be transparent, so the project's background is white.")
         scene = replace(scene, background=(1, 1, 1))
-    if count := len(scene.segments):
-        notice(f"Scratch draws no lines, bonds or boxes, so {count:,} segments are left out.")
-        scene = replace(scene, segments=Segments([], [], 1))
+    if others := [
+        f"{len(each):,} {each.name()}" for each in scene.shapes if each is not scene.spheres
+    ]:
+        notice(f"Scratch draws only spheres, so {' and '.join(others)} are left out.")
+        scene = scene.with_shapes(Shapes(scene.spheres))
     if not (spheres := scene.spheres).opaque:
         notice("Scratch has no opacity, so every sphere that can be seen at all is opaque.")
         spheres = spheres.take(np.flatnonzero(spheres.opacity))

@@ -9,9 +9,8 @@ import numpy as np
 from motes.errors import MotesError
 from motes.images import encode_png
 from motes.plot.plot import Plot
-from motes.renderers.cpu.renderer import CpuRenderer
-from motes.renderers.cpu.rendering import BLOCKS, passes
-from motes.renderers.cpu.session import RenderSession
+from motes.renderers.prepared import PreparedScene
+from motes.renderers.renderer import RenderSession
 from motes.scene import Frame
 from motes.scene.settings import RenderOptions
 from motes.viewer.annotations import names_message
@@ -40,6 +39,7 @@ class BackgroundRender:
         self._send = send
         self._worker = ThreadPoolExecutor(1, "motes-viewer")
         self._jobs: dict[int, TraceRequest] = {}
+        self._prepared: dict[int, PreparedScene] = {}  # the latest of each panel
 
     def start(self, job: TraceRequest) -> None:
         self.cancel(job.panel)
@@ -70,13 +70,15 @@ class BackgroundRender:
     def _trace(self, job: TraceRequest) -> None:
         if job.cancelled:
             return
-        plot, renderer = job.plot, CpuRenderer(job.options, job.plot.domain)
+        plot = job.plot
+        renderer = plot.renderer(plot.panels[job.panel], job.options)
         scene = scene_of(plot, plot.panels[job.panel])
         if plot.page.axes:  # their grid lies behind the picture
             scene = replace(scene, background="transparent")
         names = names_message(plot, plot.panels[job.panel], job.size[0] / job.size[1])
-        session = job.session = renderer.start(scene, *job.size, plot.view.shadows)
-        schedule = passes(session.settings.samples, BLOCKS if job.blocks else ())
+        prepared = self._prepared[job.panel] = renderer.prepare(scene, self._like(job.panel))
+        session = job.session = renderer.start(prepared, *job.size, plot.view.shadows)
+        schedule = session.passes(coarse=job.blocks)
         for number, (block, samples) in enumerate(schedule, start=1):
             if not job.cancelled:
                 session.advance(block, samples)
@@ -84,6 +86,10 @@ class BackgroundRender:
                 return
             progress = {"pass": number, "passes": len(schedule), "names": names}
             self._send(job.header | progress | _picture(session.resolve()))
+
+    def _like(self, panel: int) -> PreparedScene | None:
+        """A scene whose BVH may serve again, as it does when only the colours have changed."""
+        return self._prepared.get(panel) or self._prepared.get(panel - 1)
 
 
 def _picture(frame: Frame) -> Message:

@@ -20,10 +20,12 @@ from motes.kernels.bvh.batch import (
     one_vector,
     vectors_at,
 )
-from motes.kernels.bvh.layout import MAX_DEPTH, Bvh, nodes_above
-from motes.kernels.bvh.slabs import SLABS_SIZE, put_slabs, ray_meets_children
+from motes.kernels.bvh.forest import Tree, leaves_before, tree_count, tree_of
+from motes.kernels.bvh.layout import MAX_DEPTH, Accelerator, nodes_above
+from motes.kernels.bvh.slabs import SLABS_SIZE, put_slabs, ray_meets_children, rays_to_walk
 from motes.kernels.jit import GENERAL, device, routine
-from motes.kernels.shapes.general import has_capsules, intersect_leaf, is_translucent
+from motes.kernels.shapes.kinds import SPHERE, intersect, is_tube
+from motes.kernels.shapes.slots import whole_leaf
 from motes.kernels.shapes.sphere import leaf_spheres, slot_sphere, sphere_occludes
 from motes.kernels.simd.lanes import (
     WIDTH,
@@ -52,7 +54,7 @@ def occluded_at(batch: Array, at: int) -> Mask:
 
 
 @routine
-def any_hit(bvh: Bvh, batch: Array, count: int) -> None:
+def any_hit(bvh: Accelerator, batch: Array, count: int) -> None:
     """Make t_max negative for the occluded among the first `count` rays, a multiple of 16.
 
     A ray passes through the shape that is its HIT, if that is not -1. Translucent shapes occlude
@@ -62,89 +64,94 @@ def any_hit(bvh: Bvh, batch: Array, count: int) -> None:
         for at in range(0, count, WIDTH):
             _meet_few_spheres(bvh, batch, at)
         return
+    for number in range(tree_count(bvh)):
+        tree = tree_of(bvh, number)
+        rays = rays_to_walk(tree, batch, count)
+        if rays != 0:
+            _search(tree, batch, count, rays)
 
+
+@device
+def _search(tree: Tree, batch: Array, count: int, at_nodes: int) -> None:
     slabs, walks = scratch(SLABS_SIZE, np.float32), scratch(_WALKS_SIZE, np.int32)
-    at_nodes = at_leaves = 0
+    at_leaves = 0
     for at in range(0, count, WIDTH):
-        _start(bvh, batch, slabs, walks, at)
-        at_nodes |= as_set(load(batch, T_MAX + at) > 0.0, at)
+        _start(tree, batch, slabs, walks, at)
 
     while at_nodes | at_leaves:
         walking = at_nodes | at_leaves
         while at_nodes:
             ray = first_bit(at_nodes)
-            met = ray_meets_children(bvh, element(walks, _NODE + ray), batch, slabs, ray)[1]
+            met = ray_meets_children(tree, element(walks, _NODE + ray), batch, slabs, ray)[1]
             walks[np.uint64(_MET + ray)] = bits(met)
             at_nodes &= at_nodes - 1
         while at_leaves:
             ray = first_bit(at_leaves)
-            walks[np.uint64(_MET + ray)] = _shapes_met(bvh, batch, walks, ray)
+            walks[np.uint64(_MET + ray)] = _shapes_met(tree, batch, walks, ray)
             at_leaves &= at_leaves - 1
         for at in range(0, count, WIDTH):
             if walking >> at & ALL_LANES:
-                to_node, to_leaf = _move_on(bvh, batch, walks, at)
+                to_node, to_leaf = _move_on(tree, batch, walks, at)
                 at_nodes |= as_set(to_node, at)
                 at_leaves |= as_set(to_leaf, at)
 
 
 @device
-def _start(bvh: Bvh, batch: Array, slabs: Array, walks: Array, at: int) -> None:
+def _start(tree: Tree, batch: Array, slabs: Array, walks: Array, at: int) -> None:
     put_slabs(batch, slabs, at)
     for row in (_LEVEL, _PATH, _NODE, _MET):
         store(walks, row + at, 0)
-    for level in range(bvh.depth):
+    for level in range(tree.depth):
         store(walks, _UNVISITED + level * BATCH + at, 0)
 
 
 @device
-def _shapes_met(bvh: Bvh, batch: Array, walks: Array, ray: int) -> int:
-    leaf = element(walks, _PATH + ray)
+def _shapes_met(tree: Tree, batch: Array, walks: Array, ray: int) -> int:
+    leaf = element(walks, _PATH + ray) + leaves_before(tree)
     origin, direction = one_vector(batch, ORIGIN + ray), one_vector(batch, DIRECTION + ray)
     t_max = element(batch, T_MAX + ray)
-    if GENERAL and has_capsules(bvh):
-        distance = intersect_leaf(bvh, leaf, origin, direction)
+    if GENERAL and tree.kind != SPHERE:
+        distance = intersect(tree, whole_leaf, leaf * WIDTH, origin, direction)
         met = (distance > 0.0) & (distance < t_max)
     else:
-        center, radius = leaf_spheres(bvh.leaves, leaf)
-        short = t_max < np.float32(bvh.widest)
+        center, radius = leaf_spheres(tree.leaves, leaf)
+        short = t_max < np.float32(tree.widest)
         met = sphere_occludes(origin, direction, center, radius, floats(t_max), short)
-    if GENERAL and (has_capsules(bvh) or is_translucent(bvh)):
-        return ALL_LANES * _occlude(bvh, batch, leaf, met, ray) if any_of(met) else 0
+    if GENERAL and (is_tube(tree) or not tree.opaque):
+        return ALL_LANES * _occlude(tree, batch, leaf, met, ray) if any_of(met) else 0
     return int(bits(met))
 
 
 @device
-def _occlude(bvh: Bvh, batch: Array, leaf: int, met: Mask, ray: int) -> bool:
+def _occlude(tree: Tree, batch: Array, leaf: int, met: Mask, ray: int) -> bool:
     """Whether the shapes that a ray has met in a leaf are enough to occlude it."""
     own = reinterpret(element(batch, HIT + ray))
     if own >= 0:
-        met &= load(bvh.rows, leaf * WIDTH) != element(bvh.rows, own)
+        met &= load(tree.rows, leaf * WIDTH) != element(tree.rows, own)
     lanes = bits(met)
-    if not is_translucent(bvh):
+    if tree.opaque:
         return bool(lanes != 0)
     transmittance, threshold = np.float32(1), element(batch, KEY + ray)
     while lanes:
-        transmittance *= np.float32(1) - element(
-            bvh.extras.opacity, leaf * WIDTH + first_bit(lanes)
-        )
+        transmittance *= np.float32(1) - element(tree.opacity, leaf * WIDTH + first_bit(lanes))
         lanes &= lanes - 1
     batch[np.uint32(KEY + ray)] = threshold / transmittance
     return bool(transmittance <= threshold)
 
 
 @device
-def _move_on(bvh: Bvh, batch: Array, walks: Array, at: int) -> tuple[Mask, Mask]:
+def _move_on(tree: Tree, batch: Array, walks: Array, at: int) -> tuple[Mask, Mask]:
     """Take 16 rays to their deepest unvisited child. Returns which reach a node, and a leaf."""
     level, path, met = load(walks, _LEVEL + at), load(walks, _PATH + at), load(walks, _MET + at)
     own = hits_at(batch, at)
-    ignored = where(own >> 4 == path, ints(1) << (own & 15), 0)
-    occluders = where(level == bvh.depth, met & ~ignored, 0)
+    ignored = where(own >> 4 == path + leaves_before(tree), ints(1) << (own & 15), 0)
+    occluders = where(level == tree.depth, met & ~ignored, 0)
     # From a `where`, LLVM would make a masked store, which is very slow on AMD's processors.
     t_max = reinterpret(reinterpret(load(batch, T_MAX + at)) | (0 - occluders) & _SIGN_BIT)
     store(batch, T_MAX + at, t_max)
 
     children, siblings, deepest = _to_visit(level + 1, met), load(walks, _SIBLINGS + at), ints(0)
-    for above in range(bvh.depth):
+    for above in range(tree.depth):
         row = _UNVISITED + above * BATCH + at
         unvisited = where(level == above + 1, siblings, load(walks, row))
         unvisited = where(level == above, children, unvisited)
@@ -160,7 +167,7 @@ def _move_on(bvh: Bvh, batch: Array, walks: Array, at: int) -> tuple[Mask, Mask]
     store(walks, _NODE + at, nodes_above(below) + path)
     store(walks, _MET + at, 0)
     store(walks, _SIBLINGS + at, _to_visit(below, rest & ALL_LANES))
-    return (below > 0) & (below < bvh.depth), below == bvh.depth
+    return (below > 0) & (below < tree.depth), below == tree.depth
 
 
 @device
@@ -170,12 +177,12 @@ def _to_visit(level: Ints, children: Ints) -> Ints:
 
 
 @device
-def _meet_few_spheres(bvh: Bvh, batch: Array, at: int) -> None:
+def _meet_few_spheres(tree: Tree, batch: Array, at: int) -> None:
     origin, direction = vectors_at(batch, ORIGIN + at), vectors_at(batch, DIRECTION + at)
     t_max, own = load(batch, T_MAX + at), hits_at(batch, at)
-    occluded, short = t_max < 0.0, any_of(t_max < bvh.widest)
-    for slot in range(bvh.slots):
-        center, radius = slot_sphere(bvh.leaves, slot)
+    occluded, short = t_max < 0.0, any_of(t_max < tree.widest)
+    for slot in range(tree.slots):
+        center, radius = slot_sphere(tree.leaves, slot)
         hit = sphere_occludes(origin, direction, center, radius, t_max, short)
         occluded |= hit & (own != slot) & (t_max > 0.0)
     store(batch, T_MAX + at, where(occluded, -1.0, t_max))

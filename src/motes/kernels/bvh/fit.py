@@ -1,15 +1,13 @@
 """Packing sorted records into leaves, and fitting boxes round them."""
 
-from typing import NamedTuple
+import math
 
 import numpy as np
 
 from motes.checks import Array
 from motes.kernels.bvh.build import FARTHEST, RECORD
 from motes.kernels.bvh.layout import NODE_SIZE, ROUNDING, Bvh
-from motes.kernels.jit import GENERAL, device, kernel, routine
-from motes.kernels.shapes.capsule import CAPSULE_LEAF_SIZE, CAPSULE_ROWS, leaf_pieces
-from motes.kernels.shapes.general import has_capsules, is_translucent
+from motes.kernels.jit import device, kernel, routine
 from motes.kernels.shapes.sphere import SPHERE_LEAF_SIZE, leaf_spheres
 from motes.kernels.simd.lanes import (
     WIDTH,
@@ -23,27 +21,24 @@ from motes.kernels.simd.lanes import (
     vec3,
     where,
 )
-from motes.kernels.simd.memory import by_row, element, gather, scratch, store
+from motes.kernels.simd.memory import by_row, element, gather, load, scratch, store
 from motes.kernels.simd.reductions import greatest, least
 from motes.kernels.simd.vectors import dot, largest, splat
 
-
-class GeneralShapes(NamedTuple):
-    spheres: int
-    radii: Array  # the spheres', in world space, by row or one for all
-    scale: float
-    pieces: Array  # float32 (P, 7): the fields of a `CapsulePiece` after its centre
-    owners: Array  # int32 (P,): each piece's capsule
-    opacity: Array  # by row, the capsules after the spheres, or one for all
+# A piece of a shape is a row of float32: its centre, the radius of a ball and the half sides of a
+# box about that, and then its kind's fields. A radius of NaN is a piece that cannot be seen.
+PIECE_RADIUS, PIECE_EXTENT, PIECE_FIELDS = 3, 4, 7
+_HEADS_SIZE = PIECE_FIELDS * WIDTH
 
 
 @kernel
-def pack_spheres(bvh: Bvh, radii: Array, scale: float, start: int, stop: int) -> None:
+def pack_spheres(bvh: Bvh, radii: Array, scale: float, opaque: bool, start: int, stop: int) -> None:
     """Turn these leaves' records into lanes, and give their parents their boxes.
 
     `radii` are in world space, by row, or one for all.
     """
-    _hide_duplicates(bvh.leaves, radii, start * WIDTH, min(stop * WIDTH, bvh.slots))
+    if opaque:
+        _hide_duplicates(bvh.leaves, radii, start * WIDTH, min(stop * WIDTH, bvh.slots))
     radius = scratch(WIDTH, np.float32)
     places = lane_numbers() * RECORD
     for leaf in range(start, stop):
@@ -64,49 +59,39 @@ def pack_spheres(bvh: Bvh, radii: Array, scale: float, start: int, stop: int) ->
 
 
 @kernel
-def pack_shapes(bvh: Bvh, shapes: GeneralShapes, start: int, stop: int) -> None:
-    """Turn a general BVH's records into lanes. They number the spheres, then the pieces."""
-    items, places = scratch(WIDTH, np.int32), lane_numbers() * RECORD
-    for leaf in range(start, stop):
-        records, filled = (
-            bvh.leaves[leaf * SPHERE_LEAF_SIZE :],
-            lane_numbers() < bvh.slots - leaf * WIDTH,
-        )
-        store(items, 0, reinterpret(gather(records, places + 3)))
-        x, y, z = gather(records, places), gather(records, places + 1), gather(records, places + 2)
-        for number, lanes in enumerate((x, y, z, floats(np.nan))):
-            store(records, number * WIDTH, where(filled, lanes, np.nan))
-        store(bvh.rows, leaf * WIDTH, -1)
-        for lane in range(min(WIDTH, bvh.slots - leaf * WIDTH)):
-            _pack_slot(bvh, shapes, leaf, lane, items[lane])
+def pack_pieces(
+    bvh: Bvh, pieces: Array, owners: Array, fields: Array, start: int, stop: int
+) -> None:
+    """The same for records that number `pieces`. `owners` gives each piece's shape.
 
-
-@kernel
-def fit_leaves(bvh: Bvh, start: int, stop: int) -> None:
-    """Give these leaves of a general BVH their boxes."""
+    `fields` is (leaves, fields, 16).
+    """
+    items, heads = scratch(WIDTH, np.int32), scratch(_HEADS_SIZE, np.float32)
     for leaf in range(start, stop):
-        center, radius = leaf_spheres(bvh.leaves, leaf)
-        extent = vec3(radius, radius, radius)
-        if has_capsules(bvh):
-            piece = leaf_pieces(bvh, leaf)
-            extent += abs(piece.axis) * piece.half_length
+        records = bvh.leaves[leaf * SPHERE_LEAF_SIZE :]
+        store(items, 0, reinterpret(gather(records, lane_numbers() * RECORD + 3)))
+        for lane in range(WIDTH):
+            filled = leaf * WIDTH + lane < bvh.slots
+            item = items[lane] if filled else 0
+            seen = filled and element(pieces, (item, PIECE_RADIUS)) >= 0
+            blank = np.float32(0 if seen else np.nan)
+            bvh.rows[leaf * WIDTH + lane] = element(owners, item) if filled else -1
+            for row in range(PIECE_FIELDS):
+                heads[np.uint32(row * WIDTH + lane)] = element(pieces, (item, row)) + blank
+            for row in range(fields.shape[1]):
+                place = np.uint64(leaf), np.uint64(row), np.uint64(lane)
+                fields[place] = element(pieces, (item, PIECE_FIELDS + row)) + blank
+        for row in range(RECORD):
+            store(records, row * WIDTH, load(heads, row * WIDTH))
+        center, extent = _vector_at(heads, 0), _vector_at(heads, PIECE_EXTENT)
         extent += 8 * ROUNDING * (largest(abs(center) + extent) + 1.0)
         _set_box(bvh, leaf, center - extent, center + extent)
 
 
 @device
-def _pack_slot(bvh: Bvh, shapes: GeneralShapes, leaf: int, lane: int, item: int) -> None:
-    piece, at = item - shapes.spheres, leaf * SPHERE_LEAF_SIZE + 3 * WIDTH + lane
-    if piece < 0:
-        row, bvh.leaves[at] = item, min(by_row(shapes.radii, item) * shapes.scale, FARTHEST)
-    else:
-        row, bvh.leaves[at] = shapes.spheres + shapes.owners[piece], shapes.pieces[piece, 0]
-        for field in range(CAPSULE_ROWS):
-            place = leaf * CAPSULE_LEAF_SIZE + field * WIDTH + lane
-            bvh.extras.capsules[place] = shapes.pieces[piece, 1 + field]
-    bvh.rows[leaf * WIDTH + lane] = row
-    if is_translucent(bvh):
-        bvh.extras.opacity[leaf * WIDTH + lane] = by_row(shapes.opacity, row)
+def _vector_at(rows: Array, row: int) -> Vec3:
+    at = row * WIDTH
+    return vec3(load(rows, at), load(rows, at + WIDTH), load(rows, at + 2 * WIDTH))
 
 
 @routine
@@ -150,14 +135,22 @@ def _set_box(bvh: Bvh, leaf: int, low: Vec3, high: Vec3) -> None:
 
 @kernel
 def bounding_radius(bvh: Bvh, start: int, stop: int) -> float:
-    """The radius that the bound needs, about its centre, to hold these leaves."""
+    """The radius that the bound needs, about its centre, to hold these leaves' spheres."""
     middle, farthest = splat(bvh.bound), floats(0)
     for leaf in range(start, stop):
         center, radius = leaf_spheres(bvh.leaves, leaf)
         offset = center - middle
-        if GENERAL and has_capsules(bvh):
-            piece = leaf_pieces(bvh, leaf)
-            outwards = where(dot(offset, piece.axis) < 0.0, -piece.half_length, piece.half_length)
-            offset += piece.axis * outwards
         farthest = maximum(sqrt(dot(offset, offset)) + radius, farthest)
     return float(greatest(farthest))
+
+
+@kernel
+def farthest_reach(centers: Array, radii: Array, point: Array, start: int, stop: int) -> float:
+    """How far these balls reach from a point. `radii` are by row, or one for all."""
+    farthest = 0.0
+    for row in range(start, stop):
+        square = 0.0
+        for axis in range(3):
+            square += (element(centers, (row, axis)) - point[axis]) ** 2
+        farthest = max(farthest, math.sqrt(square) + by_row(radii, row))
+    return farthest

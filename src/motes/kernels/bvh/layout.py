@@ -6,10 +6,10 @@ those from `first_leaf` on are leaves. All is in BVH space, where most shapes li
 within the unit ball.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from motes.checks import Array
-from motes.kernels.jit import device, general
+from motes.kernels.jit import device
 from motes.kernels.shapes.sphere import gap_squared
 from motes.kernels.simd.lanes import (
     WIDTH,
@@ -36,15 +36,9 @@ ROUNDING = 5e-7
 MISSED = 0x7FFFFFFF  # a sorting key after all others
 
 
-@general
-class ShapeExtras(NamedTuple):
-    """What a general BVH knows of each slot beyond a sphere. Either array may be empty."""
-
-    capsules: Array  # float32, flat
-    opacity: Array  # float32
-
-
 class Bvh(NamedTuple):
+    """One tree of opaque spheres. Any other shapes need a `Forest`."""
+
     nodes: Array  # float32, flat
     leaves: Array  # float32, flat
     rows: Array  # int32: the shape in each slot (16 leaf + lane), and ~ that for a hidden one
@@ -53,11 +47,13 @@ class Bvh(NamedTuple):
     slots: int  # how many are filled
     bound: Array  # float32: x, y, z and radius of a sphere round all the shapes
     widest: float  # no sphere has a greater diameter
-    extras: Any = None  # `ShapeExtras`, in a general BVH, which has at least one node
+
+
+Accelerator: TypeAlias = Any  # a `Bvh` or a `Forest`. Both have `leaves`, `rows` and `bound`.
 
 
 @device
-def meets_bound(bvh: Bvh, origin: Vec3, direction: Vec3) -> Mask:
+def meets_bound(bvh: Accelerator, origin: Vec3, direction: Vec3) -> Mask:
     offset, radius = splat(bvh.bound) - origin, bvh.bound[3]
     nearest = maximum(dot(offset, direction), 0.0)
     return gap_squared(offset, direction, nearest) <= radius * radius

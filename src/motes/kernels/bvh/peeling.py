@@ -8,9 +8,11 @@ import numpy as np
 
 from motes.checks import Array
 from motes.kernels.bvh.batch import BATCH, BATCH_SIZE, T_MAX, members_at, rays_at
-from motes.kernels.bvh.layout import ROUNDING, Bvh
+from motes.kernels.bvh.forest import Tree
+from motes.kernels.bvh.layout import ROUNDING
 from motes.kernels.jit import device
-from motes.kernels.shapes.general import intersect_slot
+from motes.kernels.shapes.kinds import intersect
+from motes.kernels.shapes.slots import one_slot
 from motes.kernels.simd.lanes import (
     WIDTH,
     Floats,
@@ -60,24 +62,24 @@ def peeled_distance(batch: Array, rays: int) -> float:
 
 
 @device
-def collect_layers(bvh: Bvh, batch: Array, rays: int, slots: Array, count: int) -> None:
+def collect_layers(tree: Tree, batch: Array, rays: int, slots: Array, count: int) -> None:
     """Sort the rays' hits on these shapes into their layers, and draw t_max in to the last."""
     for at in range(0, BATCH, WIDTH):
         if rays >> at & ALL_LANES:
-            _collect(bvh, batch, at, members_at(rays, at), slots, count)
+            _collect(tree, batch, at, members_at(rays, at), slots, count)
 
 
 @device
-def _collect(bvh: Bvh, batch: Array, at: int, active: Mask, slots: Array, count: int) -> None:
+def _collect(tree: Tree, batch: Array, at: int, active: Mask, slots: Array, count: int) -> None:
     origin, direction = rays_at(batch, at)
     t_max, (peeled, peeled_row, _) = load(batch, T_MAX + at), layer_at(batch, PEELED + at)
     for number in range(count):
         slot = element(slots, number)
-        found = intersect_slot(bvh, slot, origin, direction)
+        found = intersect(tree, one_slot, slot, origin, direction)
         hit = active & (found >= peeled) & (found <= t_max)
         if not any_of(hit):
             continue
-        row, opacity = element(bvh.rows, slot), element(bvh.extras.opacity, slot)
+        row, opacity = element(tree.rows, slot), element(tree.opacity, slot)
         hit &= (found > peeled) | (peeled_row < row)
         if opacity > 0:
             _insert(batch, at, hit, found, ints(row), ints(slot))

@@ -18,7 +18,7 @@ from motes.kernels.bvh.batch import (
     vectors_at,
 )
 from motes.kernels.bvh.closest_hit import closest_hit
-from motes.kernels.bvh.layout import Bvh, meets_bound
+from motes.kernels.bvh.layout import Accelerator, meets_bound
 from motes.kernels.jit import device, kernel
 from motes.kernels.simd.lanes import WIDTH, Mask, ints, reinterpret, where
 from motes.kernels.simd.memory import element, load, scratch, store
@@ -37,7 +37,7 @@ class Rays(NamedTuple):
 
 
 @kernel
-def closest_hits(bvh: Bvh, rays: Rays, distances: Array, rows: Array) -> bool:
+def closest_hits(bvh: Accelerator, rays: Rays, distances: Array, rows: Array) -> bool:
     """Returns False, and stops, at a ray that is not finite or has no direction."""
     batch, skipped = scratch(BATCH_SIZE, np.float32), scratch(BATCH, np.float64)
     for first in range(0, len(rows), BATCH):
@@ -59,7 +59,7 @@ def closest_hits(bvh: Bvh, rays: Rays, distances: Array, rows: Array) -> bool:
 
 
 @kernel
-def any_hits(bvh: Bvh, rays: Rays, occluded: Array) -> bool:
+def any_hits(bvh: Accelerator, rays: Rays, occluded: Array) -> bool:
     """Returns False, and stops, at a ray that is not finite or has no direction."""
     batch, skipped = scratch(BATCH_SIZE, np.float32), scratch(BATCH, np.float64)
     for first in range(0, len(occluded), BATCH):
@@ -78,7 +78,9 @@ def any_hits(bvh: Bvh, rays: Rays, occluded: Array) -> bool:
 
 
 @device
-def _localize(bvh: Bvh, rays: Rays, first: int, count: int, batch: Array, skipped: Array) -> bool:
+def _localize(
+    bvh: Accelerator, rays: Rays, first: int, count: int, batch: Array, skipped: Array
+) -> bool:
     """Fill a batch in BVH space, in a float64 loop that LLVM can vectorise.
 
     A ray that starts far off is first moved up to the bound, and the distance that it `skipped`
@@ -116,7 +118,7 @@ def _triple(flat: Array, row: int) -> tuple[float, float, float]:
 
 
 @device
-def _may_hit(bvh: Bvh, batch: Array, at: int) -> Mask:
+def _may_hit(bvh: Accelerator, batch: Array, at: int) -> Mask:
     origin, direction = vectors_at(batch, ORIGIN + at), vectors_at(batch, DIRECTION + at)
     return (load(batch, T_MAX + at) > 0.0) & meets_bound(bvh, origin, direction)
 

@@ -1,4 +1,4 @@
-"""Closest hits in a general BVH, for a batch of rays that may point anywhere.
+"""Closest hits in a forest, for a batch of rays that may point anywhere.
 
 The search goes in rounds, as that for any hit does, so no branch depends on a ray. But here a ray
 visits children from near to far, and passes over those that lie beyond its hit.
@@ -19,10 +19,12 @@ from motes.kernels.bvh.batch import (
     members_at,
     one_vector,
 )
-from motes.kernels.bvh.layout import MAX_DEPTH, MISSED, Bvh, nodes_above, sorting_keys
-from motes.kernels.bvh.slabs import SLABS_SIZE, put_slabs, ray_meets_children
+from motes.kernels.bvh.forest import Forest, Tree, tree_of
+from motes.kernels.bvh.layout import MAX_DEPTH, MISSED, nodes_above, sorting_keys
+from motes.kernels.bvh.slabs import SLABS_SIZE, put_slabs, ray_meets_children, rays_to_walk
 from motes.kernels.jit import device, routine
-from motes.kernels.shapes.general import intersect_leaf, is_translucent, stops
+from motes.kernels.shapes.kinds import intersect, stops
+from motes.kernels.shapes.slots import whole_leaf
 from motes.kernels.simd.lanes import WIDTH, Ints, Mask, ints, reinterpret, where
 from motes.kernels.simd.memory import element, load, scratch, store
 from motes.kernels.simd.reductions import ALL_LANES, first_bit, least
@@ -36,39 +38,47 @@ _KEYS_SIZE = (MAX_DEPTH + 1) * BATCH * WIDTH
 
 
 @routine
-def closest_hit_scattered(bvh: Bvh, batch: Array, count: int) -> None:
+def closest_hit_scattered(forest: Forest, batch: Array, count: int) -> None:
     """Set T_MAX, to 20 bits, and HIT for those of the first `count` rays that hit a shape."""
+    for number in range(len(forest.trees)):
+        tree = tree_of(forest, number)
+        rays = rays_to_walk(tree, batch, count)
+        if rays != 0:
+            _search(tree, batch, count, rays)
+
+
+@device
+def _search(tree: Tree, batch: Array, count: int, at_nodes: int) -> None:
     slabs, walks = scratch(SLABS_SIZE, np.float32), scratch(_WALKS_SIZE, np.int32)
     keys = scratch(_KEYS_SIZE, np.int32)
-    at_nodes = at_leaves = 0
+    at_leaves = 0
     for at in range(0, count, WIDTH):
         put_slabs(batch, slabs, at)
         for row in (_LEVEL, _PATH, _NODE):
             store(walks, row + at, 0)
         store(walks, _CHOSEN + at, MISSED)
-        at_nodes |= as_set(load(batch, T_MAX + at) > 0.0, at)
 
     while at_nodes | at_leaves:
         walking = at_nodes | at_leaves
         while at_nodes:
             ray = first_bit(at_nodes)
-            _open_node(bvh, batch, slabs, walks, keys, ray)
+            _open_node(tree, batch, slabs, walks, keys, ray)
             at_nodes &= at_nodes - 1
         while at_leaves:
             ray = first_bit(at_leaves)
-            walks[np.uint32(_FOUND + ray)] = _nearest_in_leaf(bvh, batch, walks, ray)
-            _find_next(walks, keys, bvh.depth, ray)
+            walks[np.uint32(_FOUND + ray)] = _nearest_in_leaf(tree, batch, walks, ray)
+            _find_next(walks, keys, tree.depth, ray)
             at_leaves &= at_leaves - 1
         for at in range(0, count, WIDTH):
             if walking >> at & ALL_LANES:
-                to_node, to_leaf = _move_on(bvh, batch, walks, at, members_at(walking, at))
+                to_node, to_leaf = _move_on(tree, batch, walks, at, members_at(walking, at))
                 at_nodes |= as_set(to_node, at)
                 at_leaves |= as_set(to_leaf, at)
 
 
 @device
-def _open_node(bvh: Bvh, batch: Array, slabs: Array, walks: Array, keys: Array, ray: int) -> None:
-    entry, met = ray_meets_children(bvh, element(walks, _NODE + ray), batch, slabs, ray)
+def _open_node(tree: Tree, batch: Array, slabs: Array, walks: Array, keys: Array, ray: int) -> None:
+    entry, met = ray_meets_children(tree, element(walks, _NODE + ray), batch, slabs, ray)
     level, children = element(walks, _LEVEL + ray), sorting_keys(entry, met)
     below = (level + 1) * BATCH + ray
     store(keys, below * WIDTH, children)
@@ -86,29 +96,30 @@ def _find_next(walks: Array, keys: Array, level: int, ray: int) -> None:
 
 
 @device
-def _nearest_in_leaf(bvh: Bvh, batch: Array, walks: Array, ray: int) -> int:
-    leaf = element(walks, _PATH + ray)
+def _nearest_in_leaf(tree: Tree, batch: Array, walks: Array, ray: int) -> int:
+    leaf = element(walks, _PATH + ray) + tree.base
     origin, direction = one_vector(batch, ORIGIN + ray), one_vector(batch, DIRECTION + ray)
-    distance = intersect_leaf(bvh, leaf, origin, direction)
+    distance = intersect(tree, whole_leaf, leaf * WIDTH, origin, direction)
     hit = distance > 0.0
-    if is_translucent(bvh):
+    if not tree.opaque:
         key = ints(reinterpret(element(batch, KEY + ray)))
-        hit &= stops(load(bvh.extras.opacity, leaf * WIDTH), load(bvh.rows, leaf * WIDTH), key)
+        hit &= stops(load(tree.opacity, leaf * WIDTH), load(tree.rows, leaf * WIDTH), key)
     return int(least(sorting_keys(distance, hit)))
 
 
 @device
-def _move_on(bvh: Bvh, batch: Array, walks: Array, at: int, walking: Mask) -> tuple[Mask, Mask]:
+def _move_on(tree: Tree, batch: Array, walks: Array, at: int, walking: Mask) -> tuple[Mask, Mask]:
     """Keep 16 rays' hits, and go to their next child. Returns which reach a node, and a leaf."""
     level, path, found = load(walks, _LEVEL + at), load(walks, _PATH + at), load(walks, _FOUND + at)
     limit: Ints = reinterpret(load(batch, T_MAX + at))  # positive floats sort as their bits do
-    nearer = walking & (level == bvh.depth) & (found < limit)
+    nearer = walking & (level == tree.depth) & (found < limit)
     limit = where(nearer, found, limit)
     store(batch, T_MAX + at, reinterpret(limit))
-    store(batch, HIT + at, reinterpret(where(nearer, path << 4 | found & 15, hits_at(batch, at))))
+    slot = path + tree.base << 4 | found & 15
+    store(batch, HIT + at, reinterpret(where(nearer, slot, hits_at(batch, at))))
 
     chosen, parent = ints(MISSED), ints(0)
-    for above in range(bvh.depth):
+    for above in range(tree.depth):
         key = load(walks, _NEXT + (above + 1) * BATCH + at)
         open_ = (level >= above) & (key < limit)
         chosen, parent = where(open_, key, chosen), where(open_, above, parent)
@@ -120,4 +131,4 @@ def _move_on(bvh: Bvh, batch: Array, walks: Array, at: int, walking: Mask) -> tu
     store(walks, _PATH + at, path)
     store(walks, _NODE + at, nodes_above(level) + path)
     store(walks, _CHOSEN + at, chosen)
-    return going & (level < bvh.depth), going & (level == bvh.depth)
+    return going & (level < tree.depth), going & (level == tree.depth)

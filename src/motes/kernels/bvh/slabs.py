@@ -1,9 +1,19 @@
 """The slab test of one ray of a batch against the 16 boxes of a node."""
 
 from motes.checks import Array
-from motes.kernels.bvh.batch import BATCH, DIRECTION, ORIGIN, T_MAX, put_vectors, vectors_at
-from motes.kernels.bvh.layout import NODE_SIZE, Bvh, inverse
-from motes.kernels.jit import device
+from motes.kernels.bvh.batch import (
+    BATCH,
+    DIRECTION,
+    ORIGIN,
+    T_MAX,
+    as_set,
+    put_vectors,
+    rays_at,
+    vectors_at,
+)
+from motes.kernels.bvh.forest import Tree, near_guards
+from motes.kernels.bvh.layout import NODE_SIZE, inverse
+from motes.kernels.jit import GENERAL, device
 from motes.kernels.simd.lanes import (
     WIDTH,
     Floats,
@@ -22,6 +32,18 @@ SLABS_SIZE = 9 * BATCH
 
 
 @device
+def rays_to_walk(tree: Tree, batch: Array, count: int) -> int:
+    """The set of the first `count` rays that are still searching, and may meet this tree."""
+    rays = 0
+    for at in range(0, count, WIDTH):
+        searching = load(batch, T_MAX + at) > 0.0
+        if GENERAL and len(tree.guards) > 0:
+            searching &= near_guards(tree, *rays_at(batch, at))
+        rays |= as_set(searching, at)
+    return rays
+
+
+@device
 def put_slabs(batch: Array, slabs: Array, at: int) -> None:
     slope = inverse(vectors_at(batch, DIRECTION + at))
     put_vectors(slabs, _SLOPE + at, slope)
@@ -33,7 +55,7 @@ def put_slabs(batch: Array, slabs: Array, at: int) -> None:
 
 @device
 def ray_meets_children(
-    bvh: Bvh, node: int, batch: Array, slabs: Array, ray: int
+    tree: Tree, node: int, batch: Array, slabs: Array, ray: int
 ) -> tuple[Floats, Mask]:
     """Where a ray enters each box, or 0 if it starts there, and whether it does before t_max."""
     # The bits of floats sort as they do, but among the negative, which are all behind the ray.
@@ -42,7 +64,7 @@ def ray_meets_children(
         place = axis * BATCH + ray
         slope, shift = element(slabs, _SLOPE + place), element(slabs, _SHIFT + place)
         row = reinterpret(element(slabs, _NEAR_ROW + place))
-        entry = fma(load(bvh.nodes, node * NODE_SIZE + row), slope, shift)
-        leaving = fma(load(bvh.nodes, node * NODE_SIZE + (row ^ WIDTH)), slope, shift)
+        entry = fma(load(tree.nodes, node * NODE_SIZE + row), slope, shift)
+        leaving = fma(load(tree.nodes, node * NODE_SIZE + (row ^ WIDTH)), slope, shift)
         near, far = maximum(near, reinterpret(entry)), minimum(far, reinterpret(leaving))
     return reinterpret(near), near <= far

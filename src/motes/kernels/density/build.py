@@ -14,6 +14,9 @@ QUANTUM = 2.0**-28
 # Filtering spans three cells, summed over the axes, and must never mix in a negative cell.
 _FILTER_MARGIN = 5
 
+# In cells: a triangle this small is binned as a point, and a larger one by samples this far apart.
+_SMALL_TRIANGLE, _SAMPLE_SPACING = 1.0, 0.5
+
 _BLOCK = 256  # points
 _BLOCK_SIZE = 3 * _BLOCK
 
@@ -56,6 +59,55 @@ def deposit_tubes(sums: Array, starts: Array, ends: Array, per_length: Array) ->
         for piece in range(pieces):
             t = enter + (leave - enter) * (piece + 0.5) / pieces
             _add(sums, x + t * dx, y + t * dy, z + t * dz, per_length[row] * length / pieces)
+
+
+@kernel
+def deposit_triangles(sums: Array, corners: Array, per_area: Array) -> None:
+    """The same for triangles (N, 3, 3). One that is wider than a cell is sampled cell by cell."""
+    normal, point = scratch(3, np.float64), scratch(3, np.float64)
+    for row in range(len(corners)):
+        a, b, c = corners[row, 0], corners[row, 1], corners[row, 2]
+        extent, facing = 0.0, 0
+        for axis in range(3):
+            u, v = (axis + 1) % 3, (axis + 2) % 3
+            normal[axis] = (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u])
+            extent = max(extent, abs(b[axis] - a[axis]), abs(c[axis] - a[axis]))
+            point[axis] = (a[axis] + b[axis] + c[axis]) / 3
+            facing = axis if abs(normal[axis]) > abs(normal[facing]) else facing
+        twice = math.sqrt(normal[0] ** 2 + normal[1] ** 2 + normal[2] ** 2) * per_area[row]
+        if extent <= _SMALL_TRIANGLE or twice == 0:
+            _add(sums, point[0], point[1], point[2], twice / 2)
+            continue
+        u, v = (facing + 1) % 3, (facing + 2) % 3
+        first, last = _samples_within(min(a[u], b[u], c[u]), max(a[u], b[u], c[u]), sums.shape[u])
+        for column in range(first, last):
+            point[u] = (column + 0.5) * _SAMPLE_SPACING
+            low, high = _column_of_triangle(corners[row], u, v, point[u])
+            bottom, top = _samples_within(low, high, sums.shape[v])
+            for sample in range(bottom, top):
+                point[v] = (sample + 0.5) * _SAMPLE_SPACING
+                rise = normal[u] * (point[u] - a[u]) + normal[v] * (point[v] - a[v])
+                point[facing] = a[facing] - rise / normal[facing]
+                share = twice / abs(normal[facing]) * _SAMPLE_SPACING**2
+                _add(sums, point[0], point[1], point[2], share)
+
+
+@device
+def _samples_within(low: float, high: float, cells: int) -> tuple[int, int]:
+    low, high = min(max(low, 0.0), cells), min(max(high, 0.0), cells)
+    return math.ceil(low / _SAMPLE_SPACING - 0.5), math.ceil(high / _SAMPLE_SPACING - 0.5)
+
+
+@device
+def _column_of_triangle(corners: Array, u: int, v: int, at: float) -> tuple[float, float]:
+    """Its least and greatest on the axis `v`, where it is `at` on the axis `u`."""
+    low, high = math.inf, -math.inf
+    for corner in range(3):
+        start, end = corners[corner], corners[(corner + 1) % 3]
+        if (start[u] <= at) != (end[u] <= at):
+            crossing = start[v] + (end[v] - start[v]) * (at - start[u]) / (end[u] - start[u])
+            low, high = min(low, crossing), max(high, crossing)
+    return low, high
 
 
 @device

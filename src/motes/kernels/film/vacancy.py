@@ -1,11 +1,9 @@
 """The tiles of a film in which no camera ray can hit a shape. In most pictures that is most."""
 
 from motes.checks import Array
-from motes.kernels.bvh.layout import NODE_SIZE
-from motes.kernels.jit import GENERAL, device, kernel
-from motes.kernels.packed_scene import PackedScene, Record
-from motes.kernels.shapes.capsule import leaf_pieces
-from motes.kernels.shapes.general import has_capsules
+from motes.kernels.bvh.layout import NODE_SIZE, Bvh
+from motes.kernels.jit import device, kernel
+from motes.kernels.packed_scene import Record
 from motes.kernels.shapes.sphere import leaf_spheres
 from motes.kernels.simd.lanes import (
     WIDTH,
@@ -25,15 +23,17 @@ from motes.kernels.simd.vectors import dot, splat
 
 
 @kernel
-def cover_tiles(scene: PackedScene, start: int, stop: int, blur: float, covers: Array) -> None:
+def cover_tiles(
+    bvh: Bvh, cameras: Array, start: int, stop: int, blur: float, covers: Array
+) -> None:
     """Count the balls over each tile: those round the children of these places in the heap.
 
     `covers` is int32 zeros, a tile wider and higher than the film. `blur` is the lens's radius.
     Each ball's rectangle goes in as differences at its corners, which are then summed.
     """
-    camera, (rows, columns) = scene.camera[0], covers.shape
+    camera, (rows, columns) = cameras[0], covers.shape
     for node in range(start, stop):
-        center, radius = _balls(scene, node)
+        center, radius = _balls(bvh, node)
         offset, filled = center - splat(camera.start), bits(radius >= 0.0)
         radius += 1e-5 * dot(abs(offset), vec3(1, 1, 1))  # for rounding
         depth = dot(offset, splat(camera.forward)) + camera.t_min
@@ -56,14 +56,11 @@ def cover_tiles(scene: PackedScene, start: int, stop: int, blur: float, covers: 
 
 
 @device
-def _balls(scene: PackedScene, node: int) -> tuple[Vec3, Floats]:
+def _balls(bvh: Bvh, node: int) -> tuple[Vec3, Floats]:
     """Round a leaf's shapes or a node's boxes. An empty one has a radius of NaN."""
-    bvh, leaf, at = scene.bvh, node - scene.bvh.first_leaf, node * NODE_SIZE
+    leaf, at = node - bvh.first_leaf, node * NODE_SIZE
     if leaf >= 0:
-        center, radius = leaf_spheres(bvh.leaves, leaf)
-        if GENERAL and has_capsules(bvh):
-            radius += leaf_pieces(bvh, leaf).half_length
-        return center, radius
+        return leaf_spheres(bvh.leaves, leaf)
     low, high = _corners(bvh.nodes, at), _corners(bvh.nodes, at + WIDTH)
     center = (low + high) * 0.5
     return center, sqrt(dot(high - center, high - center))

@@ -110,7 +110,7 @@ def _blend(scene: PackedScene, batch: Array, at: int, walked: int) -> int:
         going &= surface != NOTHING
         if not any_of(going):
             break
-        opacity = where(surface >= 0, gather(scene.bvh.extras.opacity, maximum(surface, 0)), 1.0)
+        opacity = where(surface >= 0, gather(scene.bvh.opacity, maximum(surface, 0)), 1.0)
         last = (1.0 - covered) * (1.0 - opacity) < MIN_THROUGHPUT
         weight = where(going, (1.0 - covered) * where(last, 1.0, opacity), 0.0)
         covered += weight

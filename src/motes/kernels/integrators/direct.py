@@ -11,6 +11,7 @@ import numpy as np
 from motes.checks import Array
 from motes.kernels.bvh.batch import BATCH_SIZE, DIRECTION, KEY, hits_at, vectors_at
 from motes.kernels.bvh.closest_hit import closest_hit
+from motes.kernels.bvh.forest import is_translucent
 from motes.kernels.camera import camera_t_min
 from motes.kernels.film.sums import (
     DIRECT_SUM,
@@ -81,7 +82,6 @@ from motes.kernels.sampler import (
     sample_key,
     sobol,
 )
-from motes.kernels.shapes.general import is_translucent
 from motes.kernels.simd.lanes import (
     WIDTH,
     Floats,

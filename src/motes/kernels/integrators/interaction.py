@@ -7,8 +7,7 @@ from motes.kernels.bvh.batch import DIRECTION, ORIGIN, T_MAX, hits_at, vectors_a
 from motes.kernels.bvh.layout import ROUNDING
 from motes.kernels.jit import GENERAL, device
 from motes.kernels.packed_scene import FIRST_PLANE, NOTHING, PackedScene
-from motes.kernels.shapes.capsule import slot_piece
-from motes.kernels.shapes.general import has_capsules
+from motes.kernels.shapes.kinds import surfaces_of
 from motes.kernels.shapes.plane import plane_albedo
 from motes.kernels.shapes.sphere import slot_sphere
 from motes.kernels.simd.lanes import (
@@ -19,8 +18,6 @@ from motes.kernels.simd.lanes import (
     floats,
     fma,
     ints,
-    maximum,
-    minimum,
     vec3,
     where,
 )
@@ -46,7 +43,7 @@ class SurfaceInteraction(NamedTuple):
     normal: Vec3  # on the side that the ray came from
     albedo: Vec3  # linear
     material: MaterialLanes
-    along: Floats  # a capsule, from 0 at its start to 1 at its end
+    probe: tuple[Floats, Floats]  # where among its shape's light probes it lies
 
 
 @device
@@ -59,32 +56,28 @@ def surface_interaction(
 
     # Each distinct shape among the lanes is looked up once.
     center, radius, srgb = vec3(0, 0, 0), floats(1), vec3(0, 0, 0)
-    material, along = ints(0), floats(0)
-    length, waiting = floats(0), bits(surface >= 0)
+    material, waiting = ints(0), bits(surface >= 0)
     while waiting:
         slot = lane_of(surface, first_bit(waiting))
         same, row = surface == slot, element(scene.bvh.rows, slot)
         its_center, its_radius = slot_sphere(scene.bvh.leaves, slot)
-        if GENERAL and has_capsules(scene.bvh):
-            # At a hit, a capsule is the sphere about the nearest point of its axis.
-            piece = slot_piece(scene.bvh, slot)
-            level = dot(fma(direction, distance, origin - its_center), piece.axis)
-            level = minimum(maximum(level, piece.start), piece.end)
-            its_center = fma(piece.axis, level, its_center)
-            along = where(same, level - piece.start, along)
-            length = where(same, piece.end - piece.start, length)
         center, radius = where(same, its_center, center), where(same, its_radius, radius)
         srgb = where(same, splat(scene.colors[min(row, len(scene.colors) - 1)]), srgb)
         its_material = by_row(scene.material_ids, row)
         material = where(same, its_material, material)
         waiting &= ~bits(same)
 
-    # The point goes back onto the surface, so that its error does not grow with the distance.
+    # The point goes back onto the sphere, so that its error does not grow with the distance.
     normal = normalize(fma(direction, distance, origin - center))
     point = fma(normal, radius, center)
     magnitude = largest(abs(center)) + 2.0 * radius
-    if GENERAL and has_capsules(scene.bvh):  # a piece rounds as its centre and length do
-        magnitude, along = 2.0 * magnitude + minimum(length, 1.0), along / maximum(length, 1e-30)
+    probe = floats(0), floats(0)
+    if GENERAL and any_of(surface >= scene.bvh.sphere_slots):
+        others = surface >= scene.bvh.sphere_slots
+        its = surfaces_of(scene.bvh, surface, origin, direction, distance)
+        point, normal = where(others, its.point, point), where(others, its.normal, normal)
+        magnitude = where(others, 0.0, magnitude)  # their points are clear already
+        srgb, probe = srgb + its.tint, (its.along, its.across)
     albedo = decode_srgb(srgb) if any_of(surface >= 0) else srgb
 
     for number in range(len(scene.planes)):
@@ -100,7 +93,7 @@ def surface_interaction(
     normal = where(dot(normal, direction) > 0.0, -normal, normal)
     point = fma(normal, ROUNDING * magnitude, point)
     materials = _materials(scene.materials, material)
-    return SurfaceInteraction(surface, point, normal, albedo, materials, along)
+    return SurfaceInteraction(surface, point, normal, albedo, materials, probe)
 
 
 @device

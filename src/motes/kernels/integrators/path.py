@@ -23,6 +23,7 @@ from motes.kernels.bvh.batch import (
     rays_at,
     vectors_at,
 )
+from motes.kernels.bvh.forest import is_translucent
 from motes.kernels.bvh.scattered import closest_hit_scattered
 from motes.kernels.camera import camera_t_min
 from motes.kernels.film.sums import (
@@ -91,7 +92,6 @@ from motes.kernels.sampler import (
     sobol,
     to_disc,
 )
-from motes.kernels.shapes.general import is_translucent
 from motes.kernels.simd.lanes import (
     WIDTH,
     Floats,
@@ -229,7 +229,7 @@ def _start_on_floor(scene: PackedScene, wave: _Wave, tile: Tile, sample: int, ac
     zero, one, no = floats(0), floats(1), seen & False
     white = MaterialLanes(one, zero, one, zero, no, no)
     surface = where(seen, FIRST_PLANE, NOTHING)
-    hit = SurfaceInteraction(surface, point, normal, vec3(1, 1, 1), white, zero)
+    hit = SurfaceInteraction(surface, point, normal, vec3(1, 1, 1), white, (zero, zero))
     bare = unshadowed_light(scene, hit, -normal)
     lit = vec3(floats(bare.x > 0.0), floats(bare.y > 0.0), floats(bare.z > 0.0))
 
@@ -309,7 +309,7 @@ def _shade(scene: PackedScene, wave: _Wave, vertex: _Vertex) -> None:
     diffuse, specular, shininess, reflectance, metal, flat = hit.material
     flat &= vertex.path & _DIFFUSED == 0
     material = MaterialLanes(diffuse, specular, shininess, reflectance, metal, flat)
-    hit = SurfaceInteraction(hit.surface, hit.point, hit.normal, hit.albedo, material, hit.along)
+    hit = SurfaceInteraction(hit.surface, hit.point, hit.normal, hit.albedo, material, hit.probe)
     lobes = lobes_at(scene.params, hit, vertex.direction, vec3(1, 1, 1))
     dimension = FIRST_BOUNCE + vertex.bounce * _DIMENSIONS
 

@@ -5,6 +5,7 @@ import numpy as np
 from motes.checks import Array
 from motes.kernels.bvh.batch import BATCH, T_MAX, as_set, put_rays, vectors_at
 from motes.kernels.bvh.closest_hit import closest_hit
+from motes.kernels.bvh.forest import is_translucent
 from motes.kernels.bvh.layout import meets_bound
 from motes.kernels.bvh.peeling import layer_at
 from motes.kernels.camera import camera_guide, camera_rays, through_lens
@@ -32,7 +33,6 @@ from motes.kernels.integrators.interaction import SurfaceInteraction
 from motes.kernels.jit import GENERAL, device
 from motes.kernels.packed_scene import CAMERA_RAYS, CULLED, FIRST_PLANE, NOTHING, PackedScene
 from motes.kernels.sampler import LAYER_CHOICE, sample_key, sobol
-from motes.kernels.shapes.general import is_translucent
 from motes.kernels.shapes.plane import intersect_plane
 from motes.kernels.simd.lanes import (
     WIDTH,

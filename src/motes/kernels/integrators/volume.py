@@ -41,10 +41,10 @@ from motes.kernels.integrators.tracing import (
 from motes.kernels.jit import GENERAL, device, kernel, routine
 from motes.kernels.lights import illumination, sky_color
 from motes.kernels.packed_scene import FIRST_PLANE, NOTHING, PackedScene, Record
-from motes.kernels.shapes.general import has_capsules
 from motes.kernels.simd.lanes import (
     WIDTH,
     Floats,
+    Ints,
     Mask,
     Vec3,
     floats,
@@ -145,11 +145,9 @@ def _shade_floor(
 @routine
 def _transmittance(scene: PackedScene, hit: SurfaceInteraction, channel: int) -> Floats:
     light, slot = scene.shape_light[channel], maximum(hit.surface, 0)
-    if GENERAL and has_capsules(scene.bvh):
-        first, gaps = gather(scene.probes[0], slot), gather(scene.probes[1], slot) - 1
-        place = hit.along * gaps
-        before, after = minimum(ints(place), gaps), minimum(ints(place) + 1, gaps)
-        passed = mix(gather(light, first + before), gather(light, first + after), place - before)
+    if GENERAL and len(scene.probes) > 0:
+        first, side = gather(scene.probes[0], slot), gather(scene.probes[1], slot)
+        passed = _between_probes(light, first, side - 1, hit.probe)
     else:
         passed = gather(light, slot)
     for number in range(len(scene.planes)):
@@ -158,6 +156,33 @@ def _transmittance(scene: PackedScene, hit: SurfaceInteraction, channel: int) ->
             baked = _plane_transmittance(scene, scene.planes[number], number, channel, hit.point)
             passed = where(on, baked, passed)
     return passed
+
+
+@device
+def _between_probes(light: Array, first: Ints, gaps: Ints, place: tuple[Floats, Floats]) -> Floats:
+    """A shape's probes lie in a row, or in a triangle of ever shorter rows."""
+    along, across = place[0] * gaps, place[1] * gaps
+    column = minimum(ints(along), gaps)
+    row = minimum(ints(across), gaps - column)
+    before, after = _two_probes(light, first, gaps, row, column)
+    right, up = along - column, across - row
+    passed = mix(before, after, right)
+    if any_of(up > 0.0):
+        next_row = where(up > 0.0, minimum(row + 1, gaps), row)
+        above, beyond = _two_probes(light, first, gaps, next_row, column)
+        twist = (beyond - above) - (after - before)
+        passed += up * (above - before) + maximum(right + up - 1.0, 0.0) * twist
+    return passed
+
+
+@device
+def _two_probes(
+    light: Array, first: Ints, gaps: Ints, row: Ints, column: Ints
+) -> tuple[Floats, Floats]:
+    start, last = first + (row * (2 * gaps + 3 - row) >> 1), gaps - row
+    return gather(light, start + minimum(column, last)), gather(
+        light, start + minimum(column + 1, last)
+    )
 
 
 @routine

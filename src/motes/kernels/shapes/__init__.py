@@ -1,1 +1,1 @@
-"""A shape to a file: how rays meet it, and what its surface is like."""
+"""A kind of shape to a file: its fields, how rays meet it, and its surface. `kinds` chooses."""

@@ -1,58 +1,23 @@
-"""Capsules: how a BVH's leaves hold them, and how rays meet them. All is in BVH space.
-
-A long capsule is cut into pieces, a slot each, so that its boxes are tight. Every piece knows the
-whole capsule but answers only for its own stretch of the surface, so a ray meets a capsule once.
-A sphere is a piece with no length.
-"""
-
-from typing import NamedTuple
+"""Capsules, whose fields are those of a `TubePiece`. All is in BVH space."""
 
 import numpy as np
 
-from motes.checks import Array
-from motes.kernels.bvh.layout import ROUNDING, Bvh
+from motes.kernels.bvh.forest import Tree
 from motes.kernels.jit import device
-from motes.kernels.shapes.sphere import gap_squared, leaf_spheres, slot_sphere
-from motes.kernels.simd.lanes import (
-    WIDTH,
-    Floats,
-    Vec3,
-    floats,
-    fma,
-    maximum,
-    minimum,
-    sqrt,
-    vec3,
-    where,
-)
-from motes.kernels.simd.memory import element, load
+from motes.kernels.shapes.slots import Reader, Slot, Surface, each_lane, plain_surface
+from motes.kernels.shapes.sphere import gap_squared
+from motes.kernels.shapes.tube import TubePiece, approach, owns, tube_piece
+from motes.kernels.simd.lanes import Floats, Ints, Vec3, floats, fma, maximum, minimum, sqrt, where
 from motes.kernels.simd.reductions import any_of
-from motes.kernels.simd.vectors import cross, dot
-
-# A leaf holds each piece's centre and radius, as for a sphere. `ShapeExtras.capsules` has the
-# other fields of a `CapsulePiece`, as rows of lanes.
-CAPSULE_ROWS = 6
-CAPSULE_LEAF_SIZE = CAPSULE_ROWS * WIDTH
-
-
-class CapsulePiece(NamedTuple):
-    center: Vec3
-    radius: Floats
-    axis: Vec3  # unit, or 0 for a sphere
-    half_length: Floats
-    start: Floats  # of the whole capsule, along the axis from the centre
-    end: Floats
+from motes.kernels.simd.vectors import dot, largest, normalize
 
 
 @device
-def intersect_capsule(origin: Vec3, direction: Vec3, piece: CapsulePiece) -> Floats:
-    """The distance to a piece's surface along a unit ray. For a miss it is NaN, or not above 0."""
-    offset, square = piece.center - origin, piece.radius * piece.radius
-    along = dot(offset, direction)
-    near = fma(direction, along, -offset)  # as for a sphere, all is measured from beside it
-    across, extent = cross(direction, piece.axis), piece.half_length + piece.radius
-    skew = dot(near, across)
-    close = (skew * skew <= square * dot(across, across)) & (dot(near, near) <= extent * extent)
+def intersect_capsule(
+    tree: Tree, read: Reader, slot: Slot, origin: Vec3, direction: Vec3
+) -> Floats:
+    piece = tube_piece(tree, read, slot)
+    along, near, close = approach(piece, origin, direction)
     if not any_of(close):
         return floats(np.nan)
 
@@ -61,6 +26,7 @@ def intersect_capsule(origin: Vec3, direction: Vec3, piece: CapsulePiece) -> Flo
     aside, drift = fma(piece.axis, -height, near), fma(piece.axis, -climb, direction)
     slowness = 1.0 / maximum(dot(drift, drift), 1e-24)
     nearest = -dot(aside, drift) * slowness
+    square, extent = piece.radius * piece.radius, piece.half_length + piece.radius
     half_chord = sqrt((square - gap_squared(-aside, drift, nearest)) * slowness)
 
     distance, level = _crossing(near, direction, piece, nearest - half_chord, -1.0)
@@ -68,14 +34,28 @@ def intersect_capsule(origin: Vec3, direction: Vec3, piece: CapsulePiece) -> Flo
     if any_of(behind):
         leaving, its_level = _crossing(near, direction, piece, nearest + half_chord, 1.0)
         distance, level = where(behind, leaving, distance), where(behind, its_level, level)
-    # The pieces overlap a little, or rounding would leave cracks between them.
-    own = abs(level) <= fma(piece.half_length, 1 + 4 * ROUNDING, 4 * ROUNDING)
-    return where(close & own, along + distance, np.nan)
+    return where(close & owns(piece, level), along + distance, np.nan)
+
+
+@device
+def capsule_surface(
+    tree: Tree, slot: Ints, origin: Vec3, direction: Vec3, distance: Floats
+) -> Surface:
+    """At a hit, a capsule is the sphere about the nearest point of its axis."""
+    piece = tube_piece(tree, each_lane, slot)
+    level = dot(fma(direction, distance, origin - piece.center), piece.axis)
+    level = minimum(maximum(level, piece.start), piece.end)
+    center, length = fma(piece.axis, level, piece.center), piece.end - piece.start
+    normal = normalize(fma(direction, distance, origin - center))
+    # A piece rounds as its centre and its length do.
+    magnitude = 2.0 * (largest(abs(center)) + 2.0 * piece.radius) + minimum(length, 1.0)
+    along = (level - piece.start) / maximum(length, 1e-30)
+    return plain_surface(fma(normal, piece.radius, center), normal, direction, magnitude, along)
 
 
 @device
 def _crossing(
-    near: Vec3, direction: Vec3, piece: CapsulePiece, to_tube: Floats, side: float
+    near: Vec3, direction: Vec3, piece: TubePiece, to_tube: Floats, side: float
 ) -> tuple[Floats, Floats]:
     """Where a ray enters (-1) or leaves (1) the capsule, and how far up the axis that is.
 
@@ -87,28 +67,3 @@ def _crossing(
     along = dot(cap, direction)
     half_chord = sqrt(piece.radius * piece.radius - gap_squared(cap, direction, along))
     return where(level == height, to_tube, fma(half_chord, side, along)), level
-
-
-@device
-def leaf_pieces(bvh: Bvh, leaf: int) -> CapsulePiece:
-    """The pieces of a leaf, one to a lane."""
-    center, radius = leaf_spheres(bvh.leaves, leaf)
-    rows, at = bvh.extras.capsules, leaf * CAPSULE_LEAF_SIZE
-    axis = vec3(load(rows, at), load(rows, at + WIDTH), load(rows, at + 2 * WIDTH))
-    start, end = load(rows, at + 4 * WIDTH), load(rows, at + 5 * WIDTH)
-    return CapsulePiece(center, radius, axis, load(rows, at + 3 * WIDTH), start, end)
-
-
-@device
-def slot_piece(bvh: Bvh, slot: int) -> CapsulePiece:
-    """One piece, in every lane."""
-    center, radius = slot_sphere(bvh.leaves, slot)
-    rows, at = bvh.extras.capsules, (slot >> 4) * CAPSULE_LEAF_SIZE + (slot & 15)
-    axis = vec3(_field(rows, at, 0), _field(rows, at, 1), _field(rows, at, 2))
-    start, end = _field(rows, at, 4), _field(rows, at, 5)
-    return CapsulePiece(center, radius, axis, _field(rows, at, 3), start, end)
-
-
-@device
-def _field(rows: Array, at: int, row: int) -> Floats:
-    return floats(element(rows, at + row * WIDTH))

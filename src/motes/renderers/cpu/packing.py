@@ -6,20 +6,22 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from motes import checks, limits
+from motes import checks
 from motes.checks import Array
 from motes.kernels import packed_scene as kernels
 from motes.kernels.integrators.tracing import SAMPLES_PER_BATCH
 from motes.kernels.packed_scene import IntegratorParams, PackedScene
-from motes.renderers.bvh import Space
-from motes.renderers.general_bvh import as_general, joined
+from motes.renderers.bvh import Space, compact
+from motes.renderers.forest import as_forest
 from motes.renderers.prepared import PreparedScene
-from motes.scene import Camera, Floor, Light, Plane, Scene, Sky, model
+from motes.renderers.sampling import Sampling
+from motes.scene import Camera, Floor, Light, Material, Plane, Scene, Sky, model
 from motes.scene.color import to_linear
 from motes.scene.geometry import tangents, unit
 from motes.scene.materials import as_material
-from motes.scene.settings import Settings
+from motes.scene.shapes import ShapeArrays
 
 _MODES = {
     "off": kernels.OFF,
@@ -32,33 +34,31 @@ _FAR = 16  # in BVH space
 
 
 def pack_scene(
-    prepared: PreparedScene, settings: Settings, threads: int | None, denoise: bool
+    prepared: PreparedScene, sampling: Sampling, threads: int | None, denoise: bool
 ) -> PackedScene:
     scene, space, bvh = prepared.scene, prepared.space, prepared.bvh(threads)
-    spheres, segments = scene.spheres, scene.segments
-    if scene.camera.aperture or settings.shadows == "bounce":
-        bvh = as_general(bvh)
-    palette = [*spheres.palette, *segments.palette]
+    if scene.camera.aperture or sampling.shadows == "bounce":
+        bvh = as_forest(bvh)
+    palette = list(dict.fromkeys(material for each in scene.shapes for material in each.palette))
     materials = [*palette, *(as_material("material", plane.material) for plane in scene.planes)]
-    segment_materials = checks.compact(segments.material_ids) + len(spheres.palette)
     planes = [
         _plane(plane, space) | _looks(plane, space) | {"material": number}
         for number, plane in enumerate(scene.planes, start=len(palette))
     ]
-    floors = [scene.floor] if scene.floor and settings.shadows != "off" else []
+    floors = [scene.floor] if scene.floor and sampling.shadows != "off" else []
     may_occlude = [
-        [may_shadow(plane, light, scene.camera, settings) for plane in scene.planes]
+        [may_shadow(plane, light, scene.camera, sampling) for plane in scene.planes]
         for light in scene.lights
     ]
-    floor_stride, floor_shift = _floor_sampling(settings, denoise)
-    balance = scene.balance(settings.shadows)
+    floor_stride, floor_shift = sampling.floor_film(denoise)
+    balance = scene.balance(sampling.shadows)
     radiances = [light.radiance * balance.light_gain for light in scene.lights]
     params = IntegratorParams(
-        shadows=_MODES[settings.shadows],
-        samples=settings.samples,
-        shadow_samples=settings.shadow_samples or settings.samples,
-        settling_samples=_settling_samples(scene, settings, space, bvh.bound),
-        seed=int(np.random.default_rng(settings.seed).integers(2**62)),
+        shadows=_MODES[sampling.shadows],
+        samples=sampling.samples,
+        shadow_samples=sampling.shadow_samples or sampling.samples,
+        settling_samples=_settling_samples(scene, sampling, space, bvh.bound),
+        seed=int(np.random.default_rng(sampling.seed).integers(2**62)),
         bounces=scene.max_bounces,
         floor_stride=floor_stride,
         floor_shift=floor_shift,
@@ -71,15 +71,15 @@ def pack_scene(
         occlusion_depth=balance.shading.occlusion_depth,
         shadow_depth=balance.shading.shadow_depth,
         light_power=float(sum(radiance @ model.LUMINANCE for radiance in radiances)),
-        denoised=settings.shadows in ("soft", "bounce") or not scene.shapes.opaque,
-        direct_apart=settings.shadows == "soft" and scene.grey_shadows,
+        denoised=sampling.shadows in ("soft", "bounce") or not scene.shapes.opaque,
+        direct_apart=sampling.shadows == "soft" and scene.grey_shadows,
     )
     return PackedScene(
         bvh=bvh,
-        colors=joined(spheres.colors, segments.colors),
-        material_ids=joined(
-            spheres.material_ids, np.broadcast_to(segment_materials, len(segments)), np.int32
+        colors=_by_row(
+            [each.colors for each in scene.shapes] or [scene.spheres.colors], np.float32
         ),
+        material_ids=_by_row([_material_ids(each, palette) for each in scene.shapes], np.int32),
         materials=records(kernels.MATERIAL, map(asdict, materials or [as_material("", "matte")])),
         planes=records(kernels.PLANE, planes),
         floors=records(kernels.PLANE, [_plane(floor, space) for floor in floors]),
@@ -89,8 +89,8 @@ def pack_scene(
         ),
         may_occlude=np.array(may_occlude, bool).reshape(len(scene.lights), len(scene.planes)),
         surroundings=sky_record(scene.surroundings),
-        camera=records(kernels.CAMERA, [_camera(scene, settings, space, bvh.bound)]),
-        lens=_lens(scene.camera, settings, space),
+        camera=records(kernels.CAMERA, [_camera(scene, sampling, space, bvh.bound)]),
+        lens=_lens(scene.camera, sampling, space),
         vacant=np.empty((0, 0), bool),
         params=params,
         shape_light=np.empty((0, 0), np.float32),
@@ -99,31 +99,28 @@ def pack_scene(
     )
 
 
-def _settling_samples(scene: Scene, settings: Settings, space: Space, bound: Array) -> int:
-    """Whole batches of them. All, if a shape is so small that it could lie between fewer."""
-    if not settings.shadow_samples:
-        return settings.samples
-    camera = scene.camera
-    farthest = (math.dist(space.place(camera.position), bound[:3]) + float(bound[3])) * space.size
-    distance = camera.distance if camera.projection == "orthographic" else farthest
-    pixel = distance * camera.pixel_size(settings.width, settings.height)
-    if any((checks.compact(each.radii) < pixel).any() for each in (scene.spheres, scene.segments)):
-        return settings.samples
-    return math.ceil(settings.shadow_samples / SAMPLES_PER_BATCH) * SAMPLES_PER_BATCH
+def _by_row(kinds: list[Array], dtype: DTypeLike) -> Array:
+    """A value for each shape of every kind in turn, or one for all."""
+    first, *others = [compact(each, dtype) for each in kinds] or [np.empty(0, dtype)]
+    if not others or (len(first) == 1 and all(np.array_equal(first, each) for each in others)):
+        return first
+    return np.ascontiguousarray(np.concatenate(kinds), dtype)  # broadcasts join by columns
 
 
-def _floor_sampling(settings: Settings, denoise: bool) -> tuple[int, int]:
-    """`floor_stride` and `floor_shift`. No film need be finer than the denoiser leaves it."""
-    if settings.shadows not in ("soft", "bounce"):
-        return limits.MAX_SAMPLES if settings.shadows == "volume" else 1, 0
-    if denoise and settings.height >= 600 and settings.samples <= 64:
-        return 1, 2
-    if denoise and settings.height >= 200 and settings.samples <= 128:
-        return 2, 1
-    return model.FLOOR_STRIDE, 0
+def _material_ids(shapes: ShapeArrays, palette: list[Material]) -> Array:
+    places = np.array([palette.index(material) for material in shapes.palette], np.int32)
+    return np.broadcast_to(places[checks.compact(shapes.material_ids)], len(shapes))
 
 
-def may_shadow(plane: Plane, light: Light, camera: Camera, settings: Settings) -> bool:
+def _settling_samples(scene: Scene, sampling: Sampling, space: Space, bound: Array) -> int:
+    """In whole batches, if they are not all."""
+    farthest = math.dist(space.place(scene.camera.position), bound[:3]) + float(bound[3])
+    samples = sampling.settling_samples(scene, farthest * space.size)
+    batches = math.ceil(samples / SAMPLES_PER_BATCH)
+    return samples if samples == sampling.samples else batches * SAMPLES_PER_BATCH
+
+
+def may_shadow(plane: Plane, light: Light, camera: Camera, sampling: Sampling) -> bool:
     """False only if the plane cannot lie between this light and any point that is seen.
 
     No ray passes through a plane, so all that is seen lies on the side where camera rays start.
@@ -134,11 +131,11 @@ def may_shadow(plane: Plane, light: Light, camera: Camera, settings: Settings) -
     side = np.sign(height) * normal
     half_film = np.full(2, camera.lens_radius)
     if camera.projection == "orthographic":
-        aspect = settings.width / settings.height
+        aspect = sampling.width / sampling.height
         half_film += camera.half_height(aspect) * camera.distance * np.array([aspect, 1])
     if abs(height) <= np.abs(camera.axes[:2] @ normal) @ half_film:
         return True
-    size = light.size if settings.shadows in ("soft", "bounce") else 0
+    size = light.size if sampling.shadows in ("soft", "bounce") else 0
     if light.position is None:
         return bool(unit(light.direction) @ side <= math.sin(math.radians(size)))
     return bool(np.subtract(light.position, plane.point) @ side <= size)
@@ -189,14 +186,14 @@ def _light(light: Light, radiance: Array, space: Space) -> dict[str, Any]:
     }
 
 
-def _camera(scene: Scene, settings: Settings, space: Space, bound: Array) -> dict[str, Any]:
+def _camera(scene: Scene, sampling: Sampling, space: Space, bound: Array) -> dict[str, Any]:
     camera = scene.camera
     right, up, forward = camera.axes
     eye, parallel = space.place(camera.position), camera.projection == "orthographic"
-    pixel = camera.pixel_size(settings.width, settings.height)
+    pixel = camera.pixel_size(sampling.width, sampling.height)
     if parallel:
         pixel *= camera.distance / space.size
-    t_min = _t_min(scene, space, bound, pixel * np.array([settings.width, settings.height]) / 2)
+    t_min = _t_min(scene, space, bound, pixel * np.array([sampling.width, sampling.height]) / 2)
     return {
         "start": eye + forward * t_min,
         "t_min": t_min,
@@ -204,7 +201,7 @@ def _camera(scene: Scene, settings: Settings, space: Space, bound: Array) -> dic
         "forward": forward,
         "right": right * pixel,
         "down": -up * pixel,
-        "middle": (settings.width / 2, settings.height / 2),
+        "middle": (sampling.width / 2, sampling.height / 2),
         "parallel": parallel,
         "axes": (right, -up),
         "look_at": space.place(camera.look_at),
@@ -212,14 +209,14 @@ def _camera(scene: Scene, settings: Settings, space: Space, bound: Array) -> dic
     }
 
 
-def _lens(camera: Camera, settings: Settings, space: Space) -> Array:
+def _lens(camera: Camera, sampling: Sampling, space: Space) -> Array:
     """Vogel's spiral over the lens, from its centre, which sample 0 needs for `Frame.index`.
 
     All pixels share it. That keeps their rays in packets, and blur free of noise and of flicker.
     """
-    number = np.arange(settings.samples if camera.aperture else 0)
-    radius = np.sqrt((number + 0.5) / settings.samples) * (number > 0)
-    angle = math.tau * (number * model.GOLDEN_TURN + np.random.default_rng(settings.seed).random())
+    number = np.arange(sampling.samples if camera.aperture else 0)
+    radius = np.sqrt((number + 0.5) / sampling.samples) * (number > 0)
+    angle = math.tau * (number * model.GOLDEN_TURN + np.random.default_rng(sampling.seed).random())
     disc = (radius * np.array([np.cos(angle), np.sin(angle)])).T @ camera.axes[:2]
     return np.asarray(disc * min(camera.lens_radius / space.size, 1e18), np.float32)
 

@@ -10,6 +10,7 @@ from motes import checks, limits
 from motes.checks import Array
 from motes.kernels.bvh import queries
 from motes.kernels.bvh.batch import BATCH
+from motes.kernels.bvh.layout import Accelerator
 from motes.renderers.bvh import Space, build_sphere_bvh
 from motes.scene.geometry import bulk
 from motes.threads import run_jobs, spans, thread_count
@@ -17,21 +18,11 @@ from motes.threads import run_jobs, spans, thread_count
 _JOB_SIZES = 12_000, 2**17  # the fewest rays and the most
 
 
-class SphereTree:
-    """A bounding volume hierarchy (BVH) over spheres with centres (N, 3), and one radius or N.
+class RayQueries:
+    """Callers' own rays, in data units, against a BVH."""
 
-    Origins and directions are (K, 3), and one of either serves for all. Directions need not be
-    unit: distances are in data units. A ray that starts inside a sphere hits it from within.
-    """
-
-    def __init__(self, centers: ArrayLike, radii: ArrayLike, threads: int | None = None) -> None:
-        points = checks.points("centers", centers)
-        sizes = checks.radii("radii", radii, len(points))
-        self._space = Space(*bulk(points, sizes))
-        self._bvh = build_sphere_bvh(points, sizes, self._space, threads)
-
-    def __len__(self) -> int:
-        return self._bvh.slots
+    def __init__(self, space: Space, bvh: Accelerator) -> None:
+        self._space, self._bvh = space, bvh
 
     def closest_hit(
         self, origins: ArrayLike, directions: ArrayLike, threads: int | None = None
@@ -91,6 +82,23 @@ class SphereTree:
         # The kernels notice a bad ray as they go, which is much faster than looking first.
         if not all(run_jobs(work, spans(len(origins), size), threads)):
             checks.rays(origins, directions, limits.MIN_DIRECTION)
+
+
+class SphereTree(RayQueries):
+    """A bounding volume hierarchy (BVH) over spheres with centres (N, 3), and one radius or N.
+
+    Origins and directions are (K, 3), and one of either serves for all. Directions need not be
+    unit: distances are in data units. A ray that starts inside a sphere hits it from within.
+    """
+
+    def __init__(self, centers: ArrayLike, radii: ArrayLike, threads: int | None = None) -> None:
+        points = checks.points("centers", centers)
+        sizes = checks.radii("radii", radii, len(points))
+        space = Space(*bulk(points, sizes))
+        super().__init__(space, build_sphere_bvh(points, sizes, space, threads))
+
+    def __len__(self) -> int:
+        return int(self._bvh.slots)
 
 
 def _flat(array: Array, dtype: DTypeLike) -> Array:

@@ -1,4 +1,4 @@
-"""One render in progress: a film that passes add to, and that can be resolved at any time."""
+"""The tracer's session: a film that passes add to, and that can be resolved at any time."""
 
 import math
 import time
@@ -24,9 +24,10 @@ from motes.renderers.cpu.filters import NO_DENOISING, denoise_params
 from motes.renderers.cpu.packing import pack_scene, sky_record
 from motes.renderers.cpu.vacancy import vacant_tiles
 from motes.renderers.prepared import PreparedScene
+from motes.renderers.renderer import RenderSession
+from motes.renderers.sampling import BLOCKS, Sampling
 from motes.scene import Frame, Stats
 from motes.scene.memory import FRAME_BYTES, check_memory, memory_for
-from motes.scene.settings import Settings
 from motes.threads import run_jobs, spans, thread_count
 
 Rows = tuple[int, int]
@@ -35,41 +36,42 @@ Integrator = Callable[[PackedScene, Pass, Rows, Array, Array, Array], None]
 _SAMPLES_PER_JOB = 2**20
 
 
-class RenderSession:
+class CpuSession(RenderSession):
     def __init__(
-        self, prepared: PreparedScene, settings: Settings, threads: int | None, denoise: bool = True
+        self, prepared: PreparedScene, sampling: Sampling, threads: int | None, denoise: bool = True
     ) -> None:
         started, scene = time.perf_counter(), prepared.scene
-        self._scene, self.settings, self._threads = scene, settings, thread_count(threads)
-        self._packed = pack_scene(prepared, settings, threads, denoise)
+        self._scene, self.sampling, self._threads = scene, sampling, thread_count(threads)
+        self._packed = pack_scene(prepared, sampling, threads, denoise)
         self._space, self._denoise = prepared.space, denoise
         self._integrator: Integrator = integrate_direct
         self._volume = None
-        if settings.shadows == "bounce":
+        if sampling.shadows == "bounce":
             self._integrator = integrate_paths
-        elif settings.shadows == "volume":
+        elif sampling.shadows == "volume":
             from motes.renderers.cpu.volume import VolumeLight
 
             grid = prepared.grid()
             self._volume = VolumeLight(grid, scene, self._packed, self._space, threads)
             self._integrator, self._packed = integrate_volume, self._volume.packed
-        size = settings.width, settings.height
+        size = sampling.width, sampling.height
         channels = UNTESTED_SUM if self._packed.params.denoised else GUIDE
-        channels = ALL_CHANNELS if settings.shadow_samples else channels
+        channels = ALL_CHANNELS if sampling.shadow_samples else channels
         check_memory(*size, 4 * channels + FRAME_BYTES)
         self._film = Film(*size, channels)
-        self._floor = Film(*size, 3 if settings.shadows == "bounce" else 1, floor=True)
+        self._floor = Film(*size, 3 if sampling.shadows == "bounce" else 1, floor=True)
         self._counts = np.zeros(len(COUNTS), np.int64)
         self._abandoned = np.zeros(1, bool)
         self._seconds = time.perf_counter() - started
 
+    def passes(self, coarse: bool = False) -> list[tuple[int, int]]:
+        return self.sampling.passes(BLOCKS if coarse else ())
+
     def abandon(self) -> None:
-        """Cut the running pass short, from any thread. The film is then of no use."""
         self._abandoned[0] = True
 
     def advance(self, block: int, samples: int) -> None:
-        """Bring every `block`-th pixel up to `samples`. `block` divides the one before."""
-        with memory_for(self.settings.width, self.settings.height):
+        with memory_for(self.sampling.width, self.sampling.height):
             self._advance(block, samples)
 
     def _advance(self, block: int, samples: int) -> None:
@@ -80,23 +82,17 @@ class RenderSession:
         self._counts += self._trace(self._integrator, film.work, film.sums)
         if len(self._packed.floors):
             spacing = math.lcm(block, 2**self._packed.params.floor_shift)
-            floor.begin(spacing, min(samples, self.settings.floor_samples))
+            floor.begin(spacing, min(samples, self.sampling.floor_samples))
             self._counts += self._trace(self._integrator, floor.work, floor.sums)
         self._seconds += time.perf_counter() - started
 
-    def finish(self) -> Frame:
-        """Trace all that is left, and return the picture."""
-        self.advance(1, self.settings.samples)
-        return self.resolve()
-
     def visible(self) -> Array:
-        """The positions of the spheres that any camera ray of the whole render hits first."""
-        seen = self._find_visible(self._film.next_pass(1, self.settings.samples))
-        rows = self._packed.bvh.rows[seen]
-        return np.sort(rows[rows < len(self._scene.spheres)])
+        """The numbers of the shapes that any camera ray of the whole render hits first."""
+        seen = self._find_visible(self._film.next_pass(1, self.sampling.samples))
+        return np.unique(self._packed.bvh.rows[seen])
 
     def resolve(self) -> Frame:
-        with memory_for(self.settings.width, self.settings.height):
+        with memory_for(self.sampling.width, self.sampling.height):
             return self._resolve()
 
     def _resolve(self) -> Frame:
@@ -106,7 +102,7 @@ class RenderSession:
         bvh, layer = self._packed.bvh, np.empty(shape, np.int16)
         film, floor = self._film.sums, self._floor_shade()
 
-        size = self.settings.width, self.settings.height
+        size = self.sampling.width, self.sampling.height
 
         def finish(rows: Rows) -> None:
             resolve(film, work, params, rows, floor, pixels)
@@ -130,7 +126,7 @@ class RenderSession:
         if not len(film):
             return FloorShade(film, 0, 0, 1)
         samples = math.ceil(work.stop / self._packed.params.floor_stride)
-        noisy = self.settings.shadows in ("soft", "bounce") and self._denoise
+        noisy = self.sampling.shadows in ("soft", "bounce") and self._denoise
         radius = 7 / math.sqrt(samples) / (1 + self._packed.params.floor_shift / 8)
         narrow = min(round(radius), 1 + work.height // 150) * noisy
         wide = min(3 * narrow, MARGIN, 1 + work.height // 60)
@@ -150,7 +146,7 @@ class RenderSession:
 
     @cached_property
     def _vacant(self) -> Array:
-        return vacant_tiles(self._packed, self.settings.width, self.settings.height)
+        return vacant_tiles(self._packed, self.sampling.width, self.sampling.height)
 
     def _trace(self, integrator: Integrator, work: Pass, output: Array) -> Array:
         """Run a pass in bands of rows, and return its counts.
@@ -176,7 +172,7 @@ class RenderSession:
 
     def _resolve_params(self) -> ResolveParams:
         scene, backdrop = self._scene, self._scene.backdrop
-        red, green, blue = scene.floor_tint(self.settings.shadows)
+        red, green, blue = scene.floor_tint(self.sampling.shadows)
         return ResolveParams(
             camera=self._packed.camera,
             backdrop=sky_record(backdrop),
@@ -197,8 +193,8 @@ class RenderSession:
         return denoise_params(packed.params, work.stop, max(pixel * work.block, 1e-7), sharp)
 
     def _enlarged(self, array: Array) -> Array:
-        block, settings = self._film.work.block, self.settings
+        block, sampling = self._film.work.block, self.sampling
         if block == 1:
             return array
-        wide = array.repeat(block, axis=1)[:, : settings.width]
-        return wide.repeat(block, axis=0)[: settings.height]
+        wide = array.repeat(block, axis=1)[:, : sampling.width]
+        return wide.repeat(block, axis=0)[: sampling.height]

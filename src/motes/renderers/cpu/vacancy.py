@@ -5,11 +5,12 @@ import math
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.bvh.layout import NODE_SIZE
+from motes.kernels.bvh.layout import NODE_SIZE, Bvh
 from motes.kernels.film.vacancy import cover_tiles
 from motes.kernels.packed_scene import PackedScene
 from motes.kernels.simd.lanes import WIDTH
 from motes.kernels.simd.memory import TILE
+from motes.renderers.forest import trees_of
 
 # Projecting a ball costs about as much as it saves on this many camera rays.
 _RAYS_PER_BALL = 50
@@ -17,18 +18,24 @@ _RAYS_PER_BALL = 50
 
 def vacant_tiles(packed: PackedScene, width: int, height: int) -> Array:
     """bool (rows, columns), or empty if no tile is sure to be vacant."""
-    bvh = packed.bvh
     if len(packed.planes) or not 1e-15 < math.hypot(*packed.camera[0]["right"]) < 1e15:
         return np.empty((0, 0), bool)
-    # The shapes themselves, or if they are too many, the boxes of a level above them.
-    start, stop = bvh.first_leaf, bvh.first_leaf + len(bvh.rows) // WIDTH
     most = width * height * packed.params.samples // _RAYS_PER_BALL
+    blur = np.linalg.norm(packed.lens.astype(float), axis=1).max(initial=0)
+    vacant = np.ones((math.ceil(height / TILE) + 1, math.ceil(width / TILE) + 1), bool)
+    for tree in trees_of(packed.bvh):
+        covers = np.zeros(vacant.shape, np.int32)
+        cover_tiles(tree, packed.camera, *_finest_level(tree, most), blur, covers)
+        vacant &= covers == 0
+    return vacant
+
+
+def _finest_level(tree: Bvh, most: int) -> tuple[int, int]:
+    """The leaves' places in the heap, or if their shapes are too many, those of a level above."""
+    start, stop = tree.first_leaf, tree.first_leaf + len(tree.rows) // WIDTH
     while start and (stop - start) * WIDTH > most:
         start, stop = (
             (start - 1) // WIDTH,
-            min((stop - 2) // WIDTH + 1, len(bvh.nodes) // NODE_SIZE),
+            min((stop - 2) // WIDTH + 1, len(tree.nodes) // NODE_SIZE),
         )
-    covers = np.zeros((math.ceil(height / TILE) + 1, math.ceil(width / TILE) + 1), np.int32)
-    blur = np.linalg.norm(packed.lens.astype(float), axis=1).max(initial=0)
-    cover_tiles(packed, start, stop, blur, covers)
-    return np.asarray(covers == 0)
+    return start, stop

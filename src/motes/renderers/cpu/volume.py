@@ -1,18 +1,27 @@
 """Volume shadows: have the grid light the planes, and each shape once it has been seen."""
 
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 
 from motes.checks import Array
 from motes.kernels.packed_scene import PackedScene
 from motes.renderers.bvh import Space
 from motes.renderers.density.grid import ExtinctionGrid
-from motes.renderers.density.lighting import (
-    light_plane,
-    light_segments,
-    light_spheres,
-    probe_counts,
-)
-from motes.scene import Scene, model
+from motes.renderers.density.lighting import light_plane, light_probes, light_spheres
+from motes.renderers.primitives import Primitive, primitives_of
+from motes.renderers.primitives.primitive import numbered_within
+from motes.scene import Scene, Spheres, model
+
+
+class _ProbeRuns(NamedTuple):
+    """Where each shape of one primitive has its probes."""
+
+    primitive: Primitive
+    sides: Array
+    firsts: Array
+    unlit: Array
 
 
 class VolumeLight:
@@ -41,17 +50,26 @@ class VolumeLight:
             record["baked"] = baked.axes * space.size
             record["baked_origin"] = space.place(baked.origin).clip(-1e18, 1e18)
 
-        # A sphere's probe is at its slot. The capsules' probes come after all of those.
-        self._probe_counts = probe_counts(grid.layout, scene.segments)
-        self._first_probes = slots + np.cumsum(self._probe_counts) - self._probe_counts
-        self._lit_segments = np.zeros(len(scene.segments), bool)
-        if len(scene.segments):
-            probes = np.array([np.arange(slots), np.ones(slots)], np.int32)
-            segment = packed.bvh.rows - len(scene.spheres)
-            tables = np.array([self._first_probes, self._probe_counts])
-            probes[:, segment >= 0] = tables[:, segment[segment >= 0]]
-            packed = packed._replace(probes=probes)
-        light = np.zeros((channels, slots + self._probe_counts.sum()), np.float32)
+        # A sphere's probe is at its slot. Then come one that is always lit, and the other shapes'.
+        self._others: list[_ProbeRuns] = []
+        rows, probes = packed.bvh.rows, slots + 1
+        runs = np.zeros((2, len(scene.shapes) - len(scene.spheres)), np.int32)
+        for each in primitives_of(replace(scene.shapes, spheres=Spheres.empty())):
+            sides = each.probe_sides(grid.layout)
+            counts = each.probe_counts(sides)
+            firsts = probes + np.cumsum(counts) - counts
+            runs[:, each.numbers] = np.where(sides > 0, firsts, slots), np.maximum(sides, 1)
+            self._others.append(_ProbeRuns(each, sides, firsts, sides > 0))
+            probes += int(counts.sum())
+        if self._others:
+            by_slot, others = (
+                np.array([np.arange(slots), np.ones(slots)], np.int32),
+                rows >= len(scene.spheres),
+            )
+            by_slot[:, others] = runs[:, rows[others] - len(scene.spheres)]
+            packed = packed._replace(probes=by_slot)
+        light = np.zeros((channels, probes), np.float32)
+        light[:, slots] = 1
         self.packed = packed._replace(shape_light=light, plane_light=textures)
 
     def light(self, seen: Array) -> None:
@@ -63,14 +81,15 @@ class VolumeLight:
         self.packed.shape_light[:, slots[round_]] = light_spheres(
             self._grid, self._scene, spheres.take(rows[round_]), self._threads
         ).T
-        if not round_.all():
-            self._light_segments(np.unique(rows[~round_] - len(spheres)))
+        wanted = np.zeros(len(self._scene.shapes) - len(spheres), bool)
+        wanted[rows[~round_] - len(spheres)] = True
+        for runs in self._others:
+            self._light_runs(runs, np.flatnonzero(wanted[runs.primitive.numbers] & runs.unlit))
 
-    def _light_segments(self, rows: Array) -> None:
-        rows = rows[~self._lit_segments[rows]]
-        self._lit_segments[rows] = True
-        counts = self._probe_counts[rows]
-        shifts = np.repeat(self._first_probes[rows] - (np.cumsum(counts) - counts), counts)
-        self.packed.shape_light[:, np.arange(len(shifts)) + shifts] = light_segments(
-            self._grid, self._scene, self._scene.segments.take(rows), self._threads
-        ).T
+    def _light_runs(self, runs: _ProbeRuns, places: Array) -> None:
+        runs.unlit[places] = False
+        primitive, sides = runs.primitive.take(places), runs.sides[places]
+        owners, numbers = numbered_within(primitive.probe_counts(sides))
+        probes = primitive.probes(self._grid.layout, sides)
+        light = light_probes(self._grid, self._scene, probes, self._threads)
+        self.packed.shape_light[:, runs.firsts[places][owners] + numbers] = light.T

@@ -8,15 +8,23 @@ import numpy as np
 from motes.checks import Array
 from motes.kernels.density import build, march
 from motes.kernels.simd.lanes import WIDTH
-from motes.renderers.density.binning import deposit
 from motes.renderers.grid_layout import GridLayout
-from motes.scene import Scene, model
+from motes.renderers.primitives import primitives_of
+from motes.scene import Scene, Shapes, model
 from motes.threads import run_jobs, spans
 
 _CHUNK = 65_536  # points in hand at a time
 _JOB = 4096  # points that a thread marches at a time
 _BRICKS = 40  # a side, for sorting: their number fits 16 bits, which NumPy sorts in linear time
 _HIT_STEP = 0.25  # cells
+
+
+def deposit(layout: GridLayout, shapes: Shapes) -> Array:
+    """Each cell's sum of cross-sections. Those of a cloud's partitions add up to its own."""
+    sums = np.zeros(layout.shape, np.int64)
+    for primitive in primitives_of(shapes):
+        primitive.deposit(sums, layout)
+    return sums
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,7 +40,7 @@ class ExtinctionGrid:
     @classmethod
     def of(cls, scene: Scene, layout: GridLayout | None = None) -> "ExtinctionGrid":
         layout = layout or GridLayout.of(scene)
-        return cls.from_sums(layout, deposit(layout, scene.spheres, scene.segments))
+        return cls.from_sums(layout, deposit(layout, scene.shapes))
 
     @classmethod
     def from_sums(cls, layout: GridLayout, sums: Array) -> "ExtinctionGrid":

@@ -1,4 +1,4 @@
-"""What `shadows="volume"` takes from the grid: light for spheres, capsules and planes.
+"""What `shadows="volume"` takes from the grid: light for shapes and planes.
 
 Nothing here reads a scene's own shapes, which may be only a part of those in the grid.
 """
@@ -13,20 +13,12 @@ from motes.checks import Array, Vector
 from motes.kernels.density.march import RayCone
 from motes.renderers.density.grid import ExtinctionGrid
 from motes.renderers.grid_layout import GridLayout
-from motes.scene import Camera, Light, Scene, Segments, Spheres, model
+from motes.renderers.primitives import LightProbes
+from motes.renderers.primitives.spheres import sphere_probes
+from motes.scene import Camera, Light, Scene, Spheres, model
 from motes.scene.geometry import tangents, unit
 
 _LONGEST_SHADOW = 4.0  # in radii of the grid; a plane's texture follows a shadow no further
-# A probe on a long tube ignores this many cells of it. Binned as a point, that much is as dense
-# as the tube itself.
-_OWN_LENGTH = 1.7
-
-
-class LightProbes(NamedTuple):
-    """Points where light is baked, and the cross-section of its own shape that each ignores."""
-
-    points: Array
-    own: Array
 
 
 class PlaneLight(NamedTuple):
@@ -43,40 +35,20 @@ def light_spheres(
     grid: ExtinctionGrid, scene: Scene, spheres: Spheres, threads: int | None = None
 ) -> Array:
     """Each sphere's visibility of each light, then its openness to the sky: (K, lights + 1)."""
-    return _light_probes(grid, scene, *sphere_probes(grid.layout, spheres), threads)
+    return light_probes(grid, scene, sphere_probes(grid.layout, spheres), threads)
 
 
-def light_segments(
-    grid: ExtinctionGrid, scene: Scene, segments: Segments, threads: int | None = None
+def light_probes(
+    grid: ExtinctionGrid, scene: Scene, probes: LightProbes, threads: int | None
 ) -> Array:
-    """The same at the probes of each segment in turn, from its start to its end."""
-    return _light_probes(grid, scene, *segment_probes(grid.layout, segments), threads)
-
-
-def sphere_probes(layout: GridLayout, spheres: Spheres) -> LightProbes:
-    return LightProbes(spheres.centers, layout.cross_section(spheres.radii) * spheres.opacity)
-
-
-def segment_probes(layout: GridLayout, segments: Segments) -> LightProbes:
-    owners, shares = probe_places(probe_counts(layout, segments))
-    starts, ends = segments.starts[owners], segments.ends[owners]
-    near = np.minimum(_lengths(layout, segments), _OWN_LENGTH)
-    own = layout.cross_section(segments.radii) + near * layout.tube_cross_section(segments.radii)
-    own = np.minimum(own, model.MAX_CROSS_SECTION) * segments.opacity
-    return LightProbes(starts + shares[:, None] * (ends - starts), own[owners])
-
-
-def probe_counts(layout: GridLayout, segments: Segments) -> Array:
-    """At how many evenly spaced points each segment is lit. Light is interpolated between them."""
-    gaps = np.ceil(_lengths(layout, segments) / model.PROBE_SPACING)
-    return np.asarray((gaps + 1).clip(2, model.MAX_SEGMENT_PROBES).astype(np.int32))
-
-
-def probe_places(counts: Array) -> tuple[Array, Array]:
-    """Each probe's segment, and how far along that it lies, from 0 to 1."""
-    owners = np.repeat(np.arange(len(counts)), counts)
-    firsts = np.cumsum(counts) - counts
-    return owners, (np.arange(len(owners)) - firsts[owners]) / (counts[owners] - 1)
+    """The same for any probes."""
+    layout = grid.layout
+    cones = [_cone_to(light, layout, model.SPHERE_LIGHT_RAYS, True) for light in scene.lights]
+    t_max = layout.occlusion_distance / layout.cell
+    cones.append(RayCone((0.0, 0.0, 1.0), False, -1.0, model.SPHERE_AMBIENT_RAYS, True, t_max))
+    light = grid.transmittance(cones, *probes, threads)
+    light[:, -1] = np.minimum(light[:, -1] / model.OPEN_SKY, 1)
+    return light
 
 
 def light_plane(
@@ -125,24 +97,6 @@ def frame_shadows(
     center = np.mean(offsets, axis=0)
     extent = radius + np.linalg.norm(offsets - center, axis=1).max()
     return middle - height * side + center, np.array(tangents(side)) / extent
-
-
-def _light_probes(
-    grid: ExtinctionGrid, scene: Scene, points: Array, own: Array, threads: int | None
-) -> Array:
-    layout = grid.layout
-    cones = [_cone_to(light, layout, model.SPHERE_LIGHT_RAYS, True) for light in scene.lights]
-    t_max = layout.occlusion_distance / layout.cell
-    cones.append(RayCone((0.0, 0.0, 1.0), False, -1.0, model.SPHERE_AMBIENT_RAYS, True, t_max))
-    light = grid.transmittance(cones, points, own, threads)
-    light[:, -1] = np.minimum(light[:, -1] / model.OPEN_SKY, 1)
-    return light
-
-
-def _lengths(layout: GridLayout, segments: Segments) -> Array:
-    """In cells."""
-    runs = np.subtract(segments.ends, segments.starts, dtype=np.float64)
-    return np.asarray(np.linalg.norm(runs, axis=1) / layout.cell)
 
 
 def _cone_to(light: Light, layout: GridLayout, rays: int, shading: bool) -> RayCone:

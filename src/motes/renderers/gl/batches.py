@@ -5,25 +5,37 @@ from collections.abc import Iterator
 import numpy as np
 
 from motes.checks import Array
-from motes.renderers.density.lighting import probe_counts, segment_probes, sphere_probes
+from motes.renderers.bvh import Space
 from motes.renderers.gl import uniforms
 from motes.renderers.gl.device import Attribute, GlDevice, Handle
 from motes.renderers.gl.uniforms import ShaderSpace, Uniforms
 from motes.renderers.grid_layout import GridLayout
-from motes.scene import Segments, Spheres, model
+from motes.renderers.primitives import Primitive, SpherePrimitive
+from motes.renderers.primitives.spheres import sphere_probes
+from motes.scene import Spheres, model
 from motes.scene.shapes.arrays import ShapeArrays
 from motes.threads import spans
 
-MOST_SPHERES = 2**20  # to a draw call; a driver gives up on a call that runs for seconds
+MOST_SHAPES = 2**20  # to a draw call; a driver gives up on a call that runs for seconds
 _PROBES_PER_ROW = 2048  # the largest texture that every driver offers is this many a side
-MOST_SEGMENTS = _PROBES_PER_ROW**2 // model.MAX_SEGMENT_PROBES
+_MOST_PROBES = _PROBES_PER_ROW**2 - model.MAX_SEGMENT_PROBES**2  # less one shape's
 
 
-def by_material(shapes: ShapeArrays, most: int) -> Iterator[Array]:
-    """The places of the shapes in each batch."""
-    order = np.argsort(shapes.material_ids, kind="stable")
-    for places in np.split(order, np.flatnonzero(np.diff(shapes.material_ids[order])) + 1):
-        yield from (places[start:stop] for start, stop in spans(len(places), most))
+def upload(
+    device: GlDevice, space: ShaderSpace, layout: GridLayout, whole: Primitive
+) -> Iterator[tuple["ShapeBatch", Array]]:
+    """A primitive's batches, each with the numbers of its shapes."""
+    ids, sides = whole.shapes.material_ids, whole.probe_sides(layout)
+    order = np.argsort(ids, kind="stable")
+    for run in np.split(order, np.flatnonzero(np.diff(ids[order])) + 1):
+        for some in (run[start:stop] for start, stop in spans(len(run), MOST_SHAPES)):
+            textures = np.cumsum(whole.probe_counts(sides[some])) // _MOST_PROBES
+            for places in np.split(some, np.flatnonzero(np.diff(textures)) + 1):
+                part = whole.take(places)
+                if isinstance(part, SpherePrimitive):
+                    yield SphereBatch(device, space, layout, part.shapes), part.numbers
+                else:
+                    yield ProbedBatch(device, space, layout, part), part.numbers
 
 
 class ShapeBatch:
@@ -87,22 +99,20 @@ class SphereBatch(ShapeBatch):
         ]
 
 
-class CapsuleBatch(ShapeBatch):
-    """Each capsule has a run of probes, so their light is copied to textures."""
-
-    program = "capsule"
+class ProbedBatch(ShapeBatch):
+    """Each shape has a run of probes, so their light is copied to textures."""
 
     def __init__(
-        self, device: GlDevice, space: ShaderSpace, layout: GridLayout, segments: Segments
+        self, device: GlDevice, space: ShaderSpace, layout: GridLayout, primitive: Primitive
     ) -> None:
-        counts, probes = probe_counts(layout, segments), segment_probes(layout, segments)
-        width = min(len(probes.own), _PROBES_PER_ROW)
-        size = width, -(-len(probes.own) // width)
-        texels = np.arange(size[0] * size[1]).clip(0, len(probes.own) - 1)  # whole rows
-        points = device.buffer(space.place(probes.points[texels]).astype(np.float32))
-        super().__init__(
-            device, segments, points, space.length(layout.radius_of(probes.own[texels]))
-        )
+        self.program, sides = primitive.PROGRAM, primitive.probe_sides(layout)
+        probes, counts = primitive.probes(layout, sides), primitive.probe_counts(sides)
+        width = min(len(probes.own), _PROBES_PER_ROW) or 1
+        size = width, -(-len(probes.own) // width) or 1
+        spare = size[0] * size[1] - len(probes.own)  # to fill whole rows
+        points = np.pad(space.place(probes.points).astype(np.float32), ((0, spare), (0, 0)))
+        own = np.pad(space.length(layout.radius_of(probes.own)), (0, spare))
+        super().__init__(device, primitive.shapes, device.buffer(points), own)
 
         self._textures = {
             "shadow": device.table(size, 4, "u4"),
@@ -111,14 +121,16 @@ class CapsuleBatch(ShapeBatch):
         for program, texture in self._textures.items():
             texture.write(self._baked[program])
             self._uniforms[f"u_probe_{program}"] = texture
-        tips = space.place(segments.starts), space.place(segments.ends)
-        geometry = np.column_stack([*tips, space.length(segments.radii)]).astype(np.float32)
-        runs = np.column_stack([np.cumsum(counts) - counts, counts]).astype(np.int32)
+        runs = np.column_stack([(np.cumsum(counts) - counts) * (sides > 0), sides]).astype(np.int32)
         self._attributes = [
-            (device.buffer(geometry), "3f 3f f/i", "a_start", "a_end", "a_radius"),
             (self._colors, "4f/i", "a_color"),
             (device.buffer(runs), "2i/i", "a_probes"),
         ]
+        for name, values in primitive.attributes(Space(space.middle, space.size)).items():
+            if values is not None:
+                floats = values / 32767 if values.dtype == np.int16 else values
+                buffer = device.buffer(floats.astype(np.float32))
+                self._attributes.append((buffer, f"{values.size // len(values)}f/i", name))
 
     def bake(self, program: str) -> None:
         super().bake(program)

@@ -8,16 +8,16 @@ from motes.checks import Array
 from motes.renderers.gl.device import Handle
 from motes.renderers.gl.scene import GlScene
 from motes.renderers.gl.uniforms import Uniforms
+from motes.renderers.sampling import Sampling
 from motes.scene import model
-from motes.scene.settings import Settings
 
 TILE = 2048  # the largest target that every driver offers
 
 
 class GlFilm:
-    def __init__(self, uploaded: GlScene, settings: Settings) -> None:
-        self._uploaded, self._device, self.settings = uploaded, uploaded.device, settings
-        self.size = size = min(settings.width, TILE), min(settings.height, TILE)
+    def __init__(self, uploaded: GlScene, sampling: Sampling) -> None:
+        self._uploaded, self._device, self.sampling = uploaded, uploaded.device, sampling
+        self.size = size = min(sampling.width, TILE), min(sampling.height, TILE)
         device = self._device
         depth = device.keep(device.context.depth_renderbuffer(size))
         self._light, self._hits = device.table(size, 4, "f4"), device.table(size, 2, "u4")
@@ -29,7 +29,7 @@ class GlFilm:
 
     def resolve(self) -> tuple[Array, Array]:
         """The picture (H, W, 4), and the `o_hit` (H, W, 2) at each pixel's centre."""
-        shape, (across, down) = (self.settings.height, self.settings.width), self.size
+        shape, (across, down) = (self.sampling.height, self.sampling.width), self.size
         rgba, hits = np.empty((*shape, 4), np.uint8), np.empty((*shape, 2), np.uint32)
         for top in range(0, shape[0], down):
             for left in range(0, shape[1], across):
@@ -46,7 +46,7 @@ class GlFilm:
 
     def draw_tile(self, left: int = 0, top: int = 0) -> None:
         """Draw the tile whose corner is at that pixel, and leave it on the card."""
-        device, samples = self._device, self.settings.samples
+        device, samples = self._device, self.sampling.samples
         device.context.blend_func = device.gl.ONE, device.gl.ONE
         central = self._view(left, top, np.zeros(2))
         self._draw_nearest(self._onto_hits, central)
@@ -80,7 +80,7 @@ class GlFilm:
         self._device.context.enable_only(self._device.gl.BLEND)
 
     def _view(self, left: float, top: float, lens: Array) -> Uniforms:
-        width, height = self.settings.width, self.settings.height
+        width, height = self.sampling.width, self.sampling.height
         space, camera = self._uploaded.space, self._uploaded.scene.camera
         window = left - width / 2, height / 2 - top - self.size[1], *self.size
         scaled = space.pixel_size(camera, width, height) * np.array(window)
@@ -90,8 +90,8 @@ class GlFilm:
 class TranslucentGlFilm(GlFilm):
     """For shapes that rays may pass. `translucent.glsl` gives the method."""
 
-    def __init__(self, uploaded: GlScene, settings: Settings) -> None:
-        super().__init__(uploaded, settings)
+    def __init__(self, uploaded: GlScene, sampling: Sampling) -> None:
+        super().__init__(uploaded, sampling)
         device = self._device
         self._optical_depth, self._coverage = (device.table(self.size, 1, "f4") for _ in range(2))
         self._onto_optical_depth = device.target(self._optical_depth)
@@ -103,7 +103,7 @@ class TranslucentGlFilm(GlFilm):
         self._onto_sums.clear()
         self._onto_coverage.clear()
         for sample, view in enumerate(views):
-            view = view | {"u_seed": self.settings.seed % 2**32, "u_stratum": sample / len(views)}
+            view = view | {"u_seed": self.sampling.seed % 2**32, "u_stratum": sample / len(views)}
             # The sampler is idle in the first pass, but may not name the texture that is drawn on.
             choose = {"u_accumulate": False, "u_stop": self._sums}
             self._draw_nearest(self._onto_sample, view | choose, translucent=True)

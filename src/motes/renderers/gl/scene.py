@@ -3,18 +3,19 @@
 import numpy as np
 
 from motes.checks import Array
-from motes.renderers.gl import batches, uniforms
-from motes.renderers.gl.batches import CapsuleBatch, ShapeBatch, SphereBatch, by_material
+from motes.renderers.gl import uniforms
+from motes.renderers.gl.batches import ShapeBatch, upload
 from motes.renderers.gl.device import GlDevice, Handle
 from motes.renderers.gl.uniforms import ShaderSpace, Uniforms
 from motes.renderers.grid_layout import GridLayout
 from motes.renderers.prepared import PreparedScene
+from motes.renderers.primitives import primitives_of
 from motes.scene import Floor, Plane, Scene, model
 from motes.scene.materials import as_material
 
 
 class GlScene:
-    """Surfaces are numbered from 1 in the order drawn: spheres, then capsules, then planes."""
+    """Surfaces are numbered from 1 in the order drawn: the shapes, and then the planes."""
 
     def __init__(self, device: GlDevice, prepared: PreparedScene, shadows: bool) -> None:
         scene, grid = prepared.scene, prepared.grid() if shadows else None
@@ -22,13 +23,12 @@ class GlScene:
         self.space = space = ShaderSpace(*prepared.space)
         self._layout = layout = grid.layout if grid else GridLayout.of(scene)
 
-        self._sphere_places = list(by_material(scene.spheres, batches.MOST_SPHERES))
-        self._segment_places = list(by_material(scene.segments, batches.MOST_SEGMENTS))
         self._batches: list[ShapeBatch] = []
-        for places in self._sphere_places:
-            self._batches.append(SphereBatch(device, space, layout, scene.spheres.take(places)))
-        for places in self._segment_places:
-            self._batches.append(CapsuleBatch(device, space, layout, scene.segments.take(places)))
+        self._numbers: list[Array] = []
+        for primitive in primitives_of(scene.shapes):
+            for batch, numbers in upload(device, space, layout, primitive):
+                self._batches.append(batch)
+                self._numbers.append(numbers)
 
         self._volume = space.grid(layout)
         if grid:
@@ -80,15 +80,9 @@ class GlScene:
 
     def shapes_numbered(self, surfaces: Array) -> Array:
         """The scene's numbers for the shapes that are these surfaces, or -1. 0 is a miss."""
-        segments = [places + len(self.scene.spheres) for places in self._segment_places]
-        return _places(self._sphere_places + segments, surfaces.astype(np.int64) - 1)
+        return np.concatenate([[-1], *self._numbers, [-1]]).take(surfaces, mode="clip")
 
     def _bake_probes(self, program: str, values: Uniforms) -> None:
         self.device.program(program, values)
         for batch in self._batches:
             batch.bake(program)
-
-
-def _places(batched: list[Array], drawn: Array) -> Array:
-    """The places in the scene of the shapes that were `drawn` nth, or -1 if there is none."""
-    return np.concatenate([[-1], *batched, [-1]]).take(drawn + 1, mode="clip")

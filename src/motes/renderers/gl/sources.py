@@ -16,18 +16,27 @@ _HEAD = "#version {}\nprecision highp float;\nprecision highp int;\n"
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 _OUTPUT = re.compile(r"^layout\(.*\) out .*\n", re.MULTILINE)
 
+# The vertex shader for each surface, whose fragment shader has its name.
+_SURFACES = {
+    "sphere": "sphere.vert",
+    "capsule": "tube.vert",
+    "cone": "tube.vert",
+    "disc": "disc.vert",
+    "ellipsoid": "ellipsoid.vert",
+    "triangle": "triangle.vert",
+    "plane": "screen.vert",
+}
 # Each program's vertex shader, its fragment shader's files, and what transform feedback captures.
-_PROGRAMS = {
+_PROGRAMS: dict[str, tuple[str, ...]] = {
     "transmittance": ("transmittance.vert", "nothing.frag", "v_transmittance"),
     "shadow": ("shadow.vert", "nothing.frag", "v_shadows"),
     "occlusion": ("occlusion.vert", "nothing.frag", "v_occlusion"),
     "bake": ("screen.vert", "bake.frag"),
-    "sphere": ("sphere.vert", "sphere.frag opaque.glsl"),
-    "capsule": ("capsule.vert", "capsule.frag opaque.glsl"),
-    "plane": ("screen.vert", "plane.frag opaque.glsl"),
-    "translucent sphere": ("sphere.vert", "sphere.frag translucent.glsl"),
-    "translucent capsule": ("capsule.vert", "capsule.frag translucent.glsl"),
-    "translucent plane": ("screen.vert", "plane.frag translucent.glsl"),
+    **{name: (vertex, f"{name}.frag opaque.glsl") for name, vertex in _SURFACES.items()},
+    **{
+        f"translucent {name}": (vertex, f"{name}.frag translucent.glsl")
+        for name, vertex in _SURFACES.items()
+    },
     "add": ("screen.vert", "add.frag"),
     "contact": ("screen.vert", "contact.frag"),
     "soften": ("screen.vert", "soften.frag"),

@@ -85,6 +85,10 @@ class ShapeArrays:
         """Spheres whose convex hull holds the shapes."""
         raise NotImplementedError
 
+    def positions(self, places: Array) -> Array:
+        """A point of each of the shapes at these places."""
+        return np.asarray(self.hull()[0].centers[places])
+
     def scaled(self, factor: float) -> Self:
         """The shapes in the same places, `factor` times as thick."""
         raise NotImplementedError
@@ -143,8 +147,8 @@ class ShapeArrays:
         return {n: a for n, a in self._fields().items() if n != "palette" and a is not None}
 
     def geometry(self) -> list[Array]:
-        """The arrays that a BVH and a density grid depend on."""
-        return [self.opacity, *(getattr(self, name) for name in self.GEOMETRY.values())]
+        """The arrays that a BVH and a density grid depend on, with the positions first."""
+        return [*(getattr(self, name) for name in self.GEOMETRY.values()), self.opacity]
 
     def changed(self, **changes: Any) -> Self:
         """A copy with other fields, which are not checked. Arrays that stay are shared."""

@@ -66,6 +66,13 @@ class Ellipsoids(ShapeArrays):
         a, b, c = checks.compact(self.semiaxes).T
         return np.broadcast_to(np.maximum(np.maximum(a, b), c), len(self))
 
+    @cached_property
+    def is_disc(self) -> Array:
+        """Whether each ellipsoid is flat, or so nearly that float32 could not tell."""
+        a, b, c = checks.compact(self.semiaxes).T
+        shortest = np.minimum(np.minimum(a, b), c)
+        return np.broadcast_to(shortest <= 1e-7 * checks.compact(self.radii), len(self))
+
     def hull(self) -> list[Balls]:
         return [Balls(self.centers, self.longest)]
 

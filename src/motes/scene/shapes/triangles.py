@@ -69,6 +69,9 @@ class Triangles(ShapeArrays):
     def hull(self) -> list[Balls]:
         return [Balls(self._used_vertices, np.broadcast_to(0.0, len(self._used_vertices)))]
 
+    def positions(self, places: Array) -> Array:
+        return np.asarray(self.vertices[self.faces[places, 0]])
+
     def scaled(self, factor: float) -> Self:
         """A surface has no thickness."""
         return self
@@ -144,14 +147,16 @@ def _colors(value: Any, faces: Array, vertices: int) -> Array:
     if isinstance(value, np.ndarray) and value.shape in ((len(faces), 1, 3), (len(faces), 3, 3)):
         rows = value.reshape(-1, 3)
         return checked_colors(rows, len(rows), "corners").astype(np.float32).reshape(value.shape)
-    given = len(value) if isinstance(value, Sequence) or np.ndim(value) else 1
-    if given == len(faces) != vertices:
-        colors, by_vertex = checked_colors(value, given, "faces"), False
+    if isinstance(value, str | Sequence) and any(isinstance(item, str) for item in value):
+        given = 1 if isinstance(value, str) else len(value)
     else:
-        kind = f"vertices and {len(faces):,} faces"
-        colors, by_vertex = checked_colors(value, vertices, kind), True
-    own = checks.compact(colors).astype(np.float32)
-    return own[faces] if by_vertex and len(own) != 1 else own[:, None]
+        given = len(checks.points("colors", value))
+    if given not in (1, vertices, len(faces)):
+        raise MotesError(
+            f"There are {given:,} colors for {vertices:,} vertices and {len(faces):,} faces."
+        )
+    own = checks.compact(checked_colors(value, given, "colors")).astype(np.float32)
+    return own[faces] if len(own) == vertices > 1 else own[:, None]
 
 
 def _normals(value: ArrayLike, faces: Array, vertices: int) -> Array:

@@ -48,11 +48,11 @@ export class Capsules {
     const { gl } = this;
     gl.bindVertexArray(this.array);
     for (const [first, count] of spans(start, stop)) {
-      gl.vertexAttribPointer(this.#attribute(0, "starts"), 3, gl.FLOAT, false, 0, 12 * first);
-      gl.vertexAttribPointer(this.#attribute(1, "radii"), 1, gl.FLOAT, false, 0, 4 * first);
-      gl.vertexAttribPointer(this.#attribute(2, "colors"), 4, gl.UNSIGNED_BYTE, true, 0, 4 * first);
-      gl.vertexAttribPointer(this.#attribute(3, "ends"), 3, gl.FLOAT, false, 0, 12 * first);
-      gl.vertexAttribIPointer(this.#attribute(4, "runs"), 2, gl.INT, 0, 8 * first);
+      gl.vertexAttribPointer(this.#attribute(3, "starts"), 3, gl.FLOAT, false, 0, 12 * first);
+      gl.vertexAttribPointer(this.#attribute(0, "radii"), 1, gl.FLOAT, false, 0, 4 * first);
+      gl.vertexAttribPointer(this.#attribute(1, "colors"), 4, gl.UNSIGNED_BYTE, true, 0, 4 * first);
+      gl.vertexAttribPointer(this.#attribute(4, "ends"), 3, gl.FLOAT, false, 0, 12 * first);
+      gl.vertexAttribIPointer(this.#attribute(2, "runs"), 2, gl.INT, 0, 8 * first);
       setFirst(first);
       gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, count);
     }

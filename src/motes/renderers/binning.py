@@ -6,21 +6,10 @@ from motes import checks
 from motes.checks import Array
 from motes.kernels.density import build
 from motes.renderers.grid_layout import GridLayout
-from motes.scene import Segments, Spheres
+from motes.scene import model
 from motes.threads import spans
 
 _CHUNK = 65_536  # shapes in hand at a time
-
-
-def deposit(layout: GridLayout, *shapes: Spheres | Segments) -> Array:
-    """Each cell's sum of cross-sections. Those of a cloud's partitions add up to its own."""
-    sums = np.zeros(layout.shape, np.int64)
-    for each in shapes:
-        if isinstance(each, Spheres):
-            add_spheres(sums, layout, each.centers, each.radii, each.opacity)
-        else:
-            _add_segments(sums, layout, each)
-    return sums
 
 
 def add_spheres(
@@ -42,21 +31,33 @@ def add_spheres(
         )
 
 
-def _add_segments(sums: Array, layout: GridLayout, segments: Segments) -> None:
+def add_capsules(
+    sums: Array, layout: GridLayout, starts: Array, ends: Array, radii: Array, opacity: Array
+) -> None:
     """A capsule is a tube and half a sphere at each end.
 
     Where a line goes on from one segment to the next, the two halves lie inside it. They count
     only as far as it lets light through, or a line would darken with its number of points.
     """
-    joints = (segments.starts[1:] == segments.ends[:-1]).all(axis=1)
-    covered = np.zeros(len(segments) + 1, np.float32)
-    covered[1:-1] = joints * np.minimum(segments.opacity[1:], segments.opacity[:-1])
-    for tips, hidden in (segments.starts, covered[:-1]), (segments.ends, covered[1:]):
-        add_spheres(sums, layout, tips, segments.radii, segments.opacity * (1 - hidden) / 2)
+    joints = (starts[1:] == ends[:-1]).all(axis=1) & (radii[1:] > 0) & (radii[:-1] > 0)
+    covered = np.zeros(len(starts) + 1, np.float32)
+    covered[1:-1] = joints * np.minimum(opacity[1:], opacity[:-1])
+    for tips, hidden in (starts, covered[:-1]), (ends, covered[1:]):
+        add_spheres(sums, layout, tips, radii, opacity * (1 - hidden) / 2)
 
-    for start, stop in spans(len(segments), _CHUNK):
+    for start, stop in spans(len(starts), _CHUNK):
         rows = slice(start, stop)
-        starts = np.ascontiguousarray(layout.to_cells(segments.starts[rows]))
-        ends = np.ascontiguousarray(layout.to_cells(segments.ends[rows]))
-        per_length = layout.tube_cross_section(segments.radii[rows]) * segments.opacity[rows]
-        build.deposit_tubes(sums, starts, ends, per_length)
+        first, last = (np.ascontiguousarray(layout.to_cells(tips[rows])) for tips in (starts, ends))
+        build.deposit_tubes(
+            sums, first, last, layout.tube_cross_section(radii[rows]) * opacity[rows]
+        )
+
+
+def add_triangles(
+    sums: Array, layout: GridLayout, vertices: Array, faces: Array, opacity: Array
+) -> None:
+    """A sheet gets the optical depth that lets as much light through as it does."""
+    cells = np.ascontiguousarray(layout.to_cells(vertices))
+    for start, stop in spans(len(faces), _CHUNK):
+        passed = np.maximum(1.0 - opacity[start:stop].astype(float), np.exp(-model.SHEET_DEPTH))
+        build.deposit_triangles(sums, cells.take(faces[start:stop], axis=0), -np.log(passed))

@@ -1,13 +1,15 @@
-"""Capsules, opacity and the lens in OpenGL, against the reference and closed forms."""
+"""Each kind of shape, opacity and the lens in OpenGL, against the reference and closed forms."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from scenes import errors, with_opacity, with_segments
+from scenes import OTHER_KINDS, errors, sheet, with_kinds, with_opacity, with_segments
 
 import motes
 from motes import Camera, Light, Scene, Segments, Spheres, reference
+from motes.scene import Shapes
+from motes.scene.rotations import facing
 
 CAMERA = Camera((2, -4, 2), fov=34)
 
@@ -28,9 +30,9 @@ def mixed(seed, **camera):
     [{}, {"projection": "orthographic"}, {"position": (0.1, -0.3, 0.2), "fov": 100}],
     ids=["perspective", "orthographic", "among them"],
 )
-@pytest.mark.parametrize("seed", range(2))
-def test_capsules_match_the_reference(seed, camera):
-    scene = mixed(seed, **camera)
+@pytest.mark.parametrize("seed", range(3))
+def test_shapes_match_the_reference(seed, camera):
+    scene = with_kinds(mixed(seed, **camera), seed, OTHER_KINDS if seed else ())
     frame, expected = in_gl(scene, 120, 90), reference.render(scene, 120, 90, "off")
     assert ((expected.layer == 0) & (expected.index < 0)).mean() > 0.02
     assert ((frame.index == expected.index) & (frame.layer == expected.layer)).mean() > 0.999
@@ -55,7 +57,10 @@ def test_two_shapes_of_a_half_cover_three_quarters(gap):
 
 @pytest.mark.parametrize(
     "scene",
-    [with_opacity(mixed(0), 0), mixed(1, aperture=0.08)],
+    [
+        with_opacity(with_kinds(mixed(0), 0, count=3), 0),
+        with_kinds(mixed(1, aperture=0.08), 1, count=3),
+    ],
     ids=["opacity", "aperture"],
 )
 def test_converges_on_the_reference(scene):
@@ -82,3 +87,23 @@ def test_a_thicket_of_capsules_casts_the_shadow_that_rays_find(opacity):
     traced, marched = reference.render(scene, 64, 64, "hard"), in_gl(scene, 64, 64, "volume")
     assert 1 - light(marched) / full == pytest.approx(1 - light(traced) / full, rel=0.15)
     assert light(traced) < 0.95 * full
+
+
+@pytest.mark.parametrize("kind", OTHER_KINDS)
+def test_the_grid_shades_each_kind_as_it_does_on_the_cpu(kind):
+    ground = motes.Triangles(sheet(3)[0] * 1.5 - (0, 0, 1.2), sheet(3)[1], "white")
+    scene = with_kinds(mixed(0), 1, [kind], 40)
+    scene = scene.with_shapes(Shapes.join([scene.shapes, ground]))
+    expected = motes.render(scene, 100, 75, "volume")
+    assert errors(expected, motes.render(scene, 100, 75, "off")).mean() > 2
+    assert (errors(in_gl(scene, 100, 75, "volume"), expected) <= 3).mean() > 0.995
+
+
+def test_discs_in_one_plane_do_not_speckle():
+    rng, normal = np.random.default_rng(0), np.array([[0.36, -0.48, 0.8]])
+    centers = np.cross(rng.uniform(-1, 1, (200, 3)), normal) + 0.3
+    discs = motes.Ellipsoids(centers, (0.2, 0.2, 0), facing(normal), rng.random((200, 3)))
+    scene = Scene(camera=CAMERA, ellipsoids=discs)
+    assert (
+        in_gl(scene, 120, 90).index == reference.render(scene, 120, 90, "off").index
+    ).mean() > 0.999

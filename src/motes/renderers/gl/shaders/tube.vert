@@ -1,19 +1,15 @@
-// Covers each capsule with a rectangle that lies along it on the screen, so that a long, thin one
-// costs few fragments. Draw it as for sphere.vert.
+// Covers each capsule or cone with a rectangle that lies along it on the screen, so that a long,
+// thin one costs few fragments.
 
-#include "outline.glsl"
+#include "instance.glsl"
 
-layout(location = 0) in vec3 a_start;
-layout(location = 1) in float a_radius;
-layout(location = 2) in vec4 a_color;  // sRGB, and the opacity
-layout(location = 3) in vec3 a_end;
-layout(location = 4) in ivec2 a_probes;  // the first, and how many
+layout(location = 3) in vec3 a_start;
+layout(location = 4) in vec3 a_end;
+layout(location = 5) in vec2 a_taper;  // a cone's two radii, as shares of a_radius
 
 flat out vec4 v_start;
 flat out vec4 v_axis;
-flat out vec4 v_color;
-flat out ivec2 v_probes;
-flat out uint v_number;
+flat out vec2 v_radii;
 
 // The rasterizer places a corner well only if it lies within so many windows of the target.
 const float GUARD_BAND = 4.0;
@@ -34,9 +30,7 @@ void main() {
     float span = distance(a_start, a_end);
     v_start = vec4(a_start, a_radius);
     v_axis = vec4(span > 0.0 ? (a_end - a_start) / span : vec3(1, 0, 0), span);
-    v_color = a_color;
-    v_probes = a_probes;
-    v_number = uint(gl_InstanceID);
+    v_radii = a_radius * a_taper;
 
     vec3 start = to_camera(a_start), end = to_camera(a_end);
     vec4 first = outline(start, a_radius), last = outline(end, a_radius);
@@ -46,6 +40,6 @@ void main() {
     vec2 side = vec2(gl_VertexID & 1, gl_VertexID >> 1);
     bool near = all(lessThan(abs(box - u_window.xyxy), GUARD_BAND * u_window.zwzw));
     vec2 corner = near ? corner_along(first, last, side) / u_pixels : corner_of(box, side);
-    bool shown = a_radius > 0.0 && a_color.a > 0.0 && max(start.z, end.z) > -a_radius;
+    bool shown = pass_on() && max(start.z, end.z) > -a_radius;
     gl_Position = vec4(shown ? 2.0 * corner - 1.0 : vec2(0), 0, 1);
 }
