@@ -12,7 +12,7 @@ from motes.readers.dataset import Kind
 
 @dataclass(frozen=True)
 class Preset:
-    """The defaults for a table, an embedding, a scan or atoms, along the axes that are drawn."""
+    """The defaults for a table, an embedding, a scan or a simulation, along the axes that are drawn."""
 
     is_one_space: bool = False
     """The axes are lengths of one space, however much their ranges differ."""
@@ -41,7 +41,7 @@ class Preset:
     @classmethod
     def along(cls, dataset: Dataset, axes: Sequence[str]) -> "Preset":
         preset = _PRESETS[kind := dataset.kind_along(axes)]
-        if kind in ("scan", "atoms"):
+        if kind not in ("table", "embedding"):
             preset = replace(preset, is_one_space=has_own_axes(dataset, tuple(axes)))
         if kind == "atoms" and dataset.cell:
             preset = replace(preset, angles="usual")
@@ -64,4 +64,5 @@ _PRESETS: dict[Kind, Preset] = {
         angles="scan",
     ),
     "atoms": Preset(leads_units=True, finish="glossy", tail=2.4, angles="molecule"),
+    "particles": Preset(leads_units=True),
 }
