@@ -249,7 +249,9 @@ def test_a_lost_or_cut_chunk_is_refused_only_if_it_is_needed(tmp_path, chunk, is
 
 
 def test_nothing_in_a_zarr_store_is_unpickled(tmp_path):
-    file = (folder := zarr_cells(tmp_path)) / "obs/note/.zarray"
+    folder = zarr_cells(tmp_path)
+    zarr.open_group(folder).create_array("uns/names", shape=(1,), dtype=str)
+    file = folder / "uns/names/.zarray"
     file.write_text(json.dumps(json.loads(file.read_text()) | {"compressor": {"id": "pickle"}}))
     with pytest.raises(MotesError, match="does not unpickle"):
         load(folder)

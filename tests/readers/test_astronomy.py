@@ -81,6 +81,7 @@ def test_columns_keep_their_units_labels_gaps_and_times(via):
             "speed": [1.0, 2, 3] * u.km / u.s,
             "name": np.array(["M 31", "Vega", "Sol"], "S"),
             "count": MaskedColumn([4, 5, 6], mask=[0, 1, 0], fill_value=-99),
+            "source_id": MaskedColumn([2**60 + 1, 2**60 + 2, 0], mask=[0, 0, 1], fill_value=-1),
             "cube": np.zeros((3, 2, 2)),
         }
     )
@@ -88,6 +89,7 @@ def test_columns_keep_their_units_labels_gaps_and_times(via):
         dataset = load(via(table))
     assert dataset.column("name").tolist() == ["M 31", "Vega", "Sol"]
     np.testing.assert_array_equal(dataset.column("count"), [4, np.nan, 6])
+    assert dataset.column("source_id").dropna().tolist() == [2**60 + 1, 2**60 + 2]
     assert dataset.unit_of("speed").name == "km/s"
     times = load(Table({"seen": Time(["2020-01-02T03:00"])})).column("seen")
     assert times.tolist() == [pd.Timestamp(2020, 1, 2, 3)]

@@ -94,6 +94,13 @@ def test_numbered_vtk_files_are_a_trajectory_in_which_ids_keep_their_rows(tmp_pa
     assert as_one_source(unlike) == unlike
 
 
+def test_a_movie_plays_numbered_files(tmp_path):
+    files = [vtk_file(tmp_path / f"{step}.vtp", POINTS + 20 * step) for step in range(3)]
+    figure = motes.scatter(files, shadows="off")
+    figure.save(tmp_path / "%d.png", 32, 24, samples=1, motion="trajectory")
+    assert len({path.read_bytes() for path in tmp_path.glob("*.png")}) == 3
+
+
 def test_a_collection_lists_times_and_a_parallel_file_pieces(tmp_path, saved):
     for step in range(2):
         for piece, points in enumerate(np.split(POINTS + step, 2)):

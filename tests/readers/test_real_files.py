@@ -43,6 +43,17 @@ def test_each_fields_files_match_their_manifest(real_data):
             assert dataset.graphs["connectivities"]().nnz == facts["knn_graph_entries"]
 
 
+def test_further_fields_files_have_their_points(real_data):
+    folder = real_data.with_name("field-data")
+    for name, facts in json.loads((folder / "manifest.json").read_text()).items():
+        dataset = load(folder / name)
+        assert len(dataset.positions(dataset.axes())) == facts["points"], name
+    stars = load(folder / "gaia_data.fits")
+    distances = np.linalg.norm(stars.positions(stars.axes()), axis=1)
+    np.testing.assert_allclose(distances, 1000 / stars.column("parallax"))
+    assert load(folder / "dam_break.vtk").up == "y"
+
+
 @pytest.mark.parametrize(
     ("name", "count"), [("water_traj.xyz", 100), ("mace_md_ext.xyz", 20), ("polymer.lammpstrj", 42)]
 )

@@ -176,6 +176,8 @@ def _as_column(values: Any, name: object) -> pd.Series | NDArray[Any]:
         return pd.Series(values).reset_index(drop=True)
     if hasattr(values, "dictionary_encode"):
         return arrow_column(values)
+    if isinstance(values, np.ma.MaskedArray) and values.dtype.kind in "iu" and values.ndim == 1:
+        return masked_integers(native(np.ma.getdata(values)), np.ma.getmaskarray(values))
     array = to_array(values, f"Column {name!r}")
     if array.ndim not in (1, 2) or array.dtype.names:
         raise MotesError(
