@@ -8,6 +8,7 @@ import ase.io
 import ase.spacegroup
 import laspy
 import numpy as np
+import pyproj
 import pytest
 from field_files import (
     BONDS,
@@ -284,8 +285,7 @@ def geo_keys(keys):
     return record
 
 
-GEOGRAPHIC = 'GEOGCS["a",UNIT["degree",0.0174532925199433]]'
-FEET = f'PROJCS["b",{GEOGRAPHIC},UNIT["US survey foot",0.304800609601219]]'
+GEOGRAPHIC, FEET = (pyproj.CRS(code).to_wkt("WKT1_GDAL") for code in (4326, 2263))
 
 
 @pytest.mark.parametrize(

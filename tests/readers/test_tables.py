@@ -160,7 +160,7 @@ def test_a_workbook_is_read_by_the_same_rules(tmp_path, saved):
         pd.testing.assert_frame_equal(read(tmp_path / "a.xlsx", sheet="2023"), dated)
     pd.testing.assert_frame_equal(read(tmp_path / "a.xlsx", sheet=1, header=2), dated)
     with pytest.raises(MotesError, match="Did you mean 'plain'"):
-        read(tmp_path / "a.xlsx", sheet="plane")
+        read(tmp_path / "a.xlsx", sheet="plian")
     pd.testing.assert_frame_equal(read(saved(CLEAN.replace(",", "\t"), "text.xls")), EXPECTED)
 
 

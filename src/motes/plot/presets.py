@@ -12,7 +12,7 @@ from motes.readers.dataset import Kind
 
 @dataclass(frozen=True)
 class Preset:
-    """The defaults for a table, an embedding, a scan or a simulation, along the axes that are drawn."""
+    """The defaults for a table, an embedding, a scan or a simulation, along the drawn axes."""
 
     is_one_space: bool = False
     """The axes are lengths of one space, however much their ranges differ."""
