@@ -64,7 +64,7 @@ def drawn_by_matplotlib(figure, *size, **paper):
     layout = PageLayout.lay_out(plot_of(figure), size)
     canvas = FigureCanvasAgg(Figure(size.inches, size.resolution))
     ax = canvas.figure.add_axes((0, 0, 1, 1))
-    groups = *layout.under.groups, *layout.over.groups
+    groups = *layout.under.groups, *layout.over().groups
     draw_groups(Canvas.on(ax, size.units, size.points_per_unit), groups)
     return canvas
 

@@ -17,6 +17,7 @@ MAX_VIEWER_MESSAGE_BYTES = 2**18
 MAX_MAGNITUDE = 1e100  # of a coordinate or a length, so that its cube is still finite
 MIN_DIRECTION = 1e-150  # so that its square is not 0
 MAX_PANELS = 100
+MAX_STOPS = 1_000  # of a flight
 MAX_FRAMES = 1_000_000
 MAX_WORKERS = 256
 MAX_PARTITIONED_LABELS = 20_000

@@ -46,7 +46,8 @@ def _argument(
 class ReadArguments:
     """The reading arguments as the caller gave them. None leaves a choice to motes."""
 
-    frame: int = _argument("INTEGER", "The step of a trajectory; -1 is the last.",
+    frame: Any = _argument("INTEGERS",  # noqa: RUF009 (it makes a `field`)
+        "The step of a trajectory; -1 is the last. In a figure, several give a panel each.",
         check=lambda given: given.whole_number(), default=0)
     basis: str | None = _argument("NAME", "An AnnData's embedding, such as pca.", Input.ANNDATA)
     layer: str | None = _argument("NAME", "The AnnData layer that genes come from.", Input.ANNDATA)

@@ -148,7 +148,7 @@ def test_a_limit_on_dates_takes_dates():
         ({"aspect": (1, 0, 1)}, "factor of aspect"),
         ({"log": "w"}, "names of axes"),
         ({"log": "y"}, "'fruit': it holds categories"),
-        ({"zlim": (3, 1)}, "low end first"),
+        ({"zlim": (3, float("nan"))}, "Each end of zlim"),
         ({"xlim": ("soon", None)}, "two dates"),
         ({"scalebar": True}, "one scale across"),
     ],

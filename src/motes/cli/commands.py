@@ -28,6 +28,10 @@ def _output(about: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=about, rich_help_panel="Output", **more)
 
 
+def _figure(about: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=about, rich_help_panel="Figure", **more)
+
+
 def _movie(about: str, **more: Any) -> Any:
     return typer.Option(help=about, rich_help_panel="Movies and clusters", **more)
 
@@ -38,6 +42,11 @@ Inputs = Annotated[
         metavar="INPUT",
         help="A data file, a .toml scene, - for standard input, or the files of one cloud or run.",
     ),
+]
+Letters = Annotated[bool, _figure("Letter the panels a, b, c.", "--letters")]
+RowTitles = Annotated[str | None, _figure("A title for each row of panels.", metavar="LIST")]
+Annotations = Annotated[
+    list[str] | None, _figure("Name a place. It may be given again.", metavar="TEXT=X,Y,Z")
 ]
 AsLines = Annotated[
     bool, typer.Option("--lines", help="Join the rows in order.", rich_help_panel="Lines")
@@ -72,13 +81,16 @@ def render(
         ),
     ],
     lines: AsLines = False,
+    annotate: Annotations = None,
+    letters: Letters = False,
+    row_titles: RowTitles = None,
     stats: Annotated[bool, _output("Print the counts of rays.", "--stats")] = False,
     scheduler: Annotated[str | None, _movie("A running Dask scheduler.", metavar="ADDRESS")] = None,
     workers: Annotated[int | None, _movie("Start this many Dask workers here.")] = None,
     **words: Any,
 ) -> None:
     """Draw a data file or a scene."""
-    from motes.cli.inputs import open_plot
+    from motes.cli.inputs import open_plot, with_words
     from motes.errors import notice
     from motes.export.outputs import export
     from motes.export.request import ExportRequest
@@ -90,7 +102,7 @@ def render(
     saving = {name: given.pop(name) for name, _, _ in declarations(SaveOptions) if name in given}
     request = ExportRequest.checked(output, list(map(expanded, sources)), SaveOptions(**saving))
     with unwinding_on_termination(), connect(scheduler, workers) as executor:
-        plot = open_plot(sources, given, executor, lines)
+        plot = with_words(open_plot(sources, given, executor, lines), annotate, letters, row_titles)
         traced = export_on(executor, plot, request) if executor else export(plot, request)
     say(f"Wrote {request.path}")
     if stats and traced:
@@ -110,14 +122,18 @@ def view(
     browser: Annotated[bool, _output("Open the address that is printed.")] = True,
     time: Annotated[str | None, _output("A column for the slider.", metavar="COLUMN")] = None,
     lines: AsLines = False,
+    annotate: Annotations = None,
+    letters: Letters = False,
+    row_titles: RowTitles = None,
     **words: Any,
 ) -> None:
     """Explore a data file or a scene in the browser."""
-    from motes.cli.inputs import open_plot
+    from motes.cli.inputs import open_plot, with_words
     from motes.figure.figure import figure_of, link_of
     from motes.viewer.hosts import show_in_browser
 
-    figure = figure_of(open_plot(sources, read_words(words), as_lines=lines))
+    plot = open_plot(sources, read_words(words), as_lines=lines)
+    figure = figure_of(with_words(plot, annotate, letters, row_titles))
     if time is not None:
         link_of(figure).play(time)
     show_in_browser(link_of(figure), port, browser, block=True, outlive_tabs=True)

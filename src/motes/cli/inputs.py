@@ -6,17 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from motes.cli.terminal import say
+from motes.cli.words import read_annotation, read_list
 from motes.data.sources.tiles import as_one_source
 from motes.errors import MotesError
 from motes.executor import Executor
 from motes.figure.functions import source_of
 from motes.plot.arguments import checked
-from motes.plot.fitting import fit_plot
+from motes.plot.grids import lettered
 from motes.plot.marks.lines import Lines
 from motes.plot.marks.points import Points
 from motes.plot.options import LineOptions, Options
 from motes.plot.plot import Plot
 from motes.plot.presets import Preset
+from motes.plot.time.strip import fit_frames
 from motes.plot.view.pose import AZIM, ELEV, Pose, axis_name
 from motes.scene.file import load_scene
 
@@ -45,7 +47,7 @@ def open_plot(
     if "group" in given and not as_lines:
         raise MotesError("--group is for --lines. To pick out groups of points, use --highlight.")
     mark, kind = (Lines, LineOptions) if as_lines else (Points, Options)
-    plot = fit_plot(source_of(source, executor), mark, kind(**given))
+    plot = fit_frames(source_of(source, executor), mark, kind(**given))
     layer, pose = plot.data_layers[0], plot.view.pose
     count = layer.cloud.count
     say(f"{count:,} point{'s' * (count != 1)}, at {', '.join(layer.cloud.axes)}")
@@ -59,6 +61,13 @@ def open_plot(
     ):
         say(f"Seen with {flags}, to suit the scan")
     return plot
+
+
+def with_words(plot: Plot, annotations: list[str] | None, letters: bool, rows: str | None) -> Plot:
+    """With what `annotate` and `grid` would add in Python."""
+    for text, point in map(read_annotation, annotations or ()):
+        plot = plot.annotated(text, point)
+    return lettered(plot, letters, None if rows is None else read_list(rows))
 
 
 def _chosen_pose(chosen: Pose, given: dict[str, Any]) -> str:

@@ -20,6 +20,8 @@ _TYPES = {"FLAG": bool, "INTEGER": int, "NUMBER": float}
 # What may follow a flag that can also stand alone. Any other word is the next argument.
 _FLAG_VALUES = {
     "FLAG|PLACE": "|".join(place.replace(" ", "[ -]") for place in LEGEND_PLACES),
+    "FLAG|corner": "corner",
+    "FLAG|NUMBER": r"-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?",
     "FLAG|INTEGER": r"\d+",
     "FLAG|MATRIX": r"[-+.,;eE\d\s\[\]]*,[-+.,;eE\d\s\[\]]*",
 }
@@ -114,9 +116,17 @@ def _parameter(name: str, kind: type, option: Any) -> inspect.Parameter:
     )
 
 
-def _list(word: str) -> list[str]:
+def read_list(word: str) -> list[str]:
     """Items between commas. One that holds a comma goes in double quotes."""
     return next(csv.reader([word], skipinitialspace=True))
+
+
+def read_annotation(word: str) -> tuple[str, list[float | str]]:
+    """`text=x,y,z`, in which a coordinate may be a date or a label."""
+    text, _, point = word.rpartition("=")
+    if not text:
+        raise MotesError(f"Cannot read --annotate {word!r}: write it as in 'Summit=12,40,3'.")
+    return text, list(map(_number_or_name, point.split(",")))
 
 
 def _number_or_name(word: str) -> float | str:
@@ -132,7 +142,7 @@ def _triple_or_name(word: str) -> Any:
 
 
 def _palette(word: str) -> Any:
-    items = _list(word)
+    items = read_list(word)
     if "=" in word:
         return {label: color for label, _, color in (item.rpartition("=") for item in items)}
     return items if len(items) > 1 else word
@@ -181,7 +191,7 @@ def _fields(word: str) -> Any:
 
 
 _READERS: dict[str, Callable[[str], Any]] = {
-    "LIST": _list,
+    "LIST": read_list,
     "PALETTE": _palette,
     "NAME|COLORS": _palette,
     "NAME|INTEGER": lambda word: int(word) if word.isdecimal() and len(word) < 3 else word,
@@ -191,6 +201,9 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "RENAMES": _renames,
     "FLAG|PLACE": lambda word: word.replace("-", " "),
     "FLAG|INTEGER": int,
+    "FLAG|NUMBER": float,
+    "INTEGERS": lambda word: list(map(int, read_list(word))) if "," in word else int(word),
+    "VIEWS": lambda word: list(map(_fields, word.split(";"))),
     "FLAG|MATRIX": _matrix,
     "FIELDS": _fields,
     "COLOR": _triple_or_name,

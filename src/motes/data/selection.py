@@ -107,9 +107,12 @@ class Selection:
             encoded = positions if own.encodes_like(transform) else own.positions(dataset, axes)
             for place, (axis, ends) in enumerate(zip(AXIS_NAMES, self.limits, strict=True)):
                 if ends is not None:
-                    span = _encoded(f"{axis}lim", ends, own.scales[place])
+                    low, high = sorted(encoded_limits(f"{axis}lim", ends, own.scales[place]))
                     is_circle = holds_longitudes(dataset, axes[place])
-                    yield f"{_CUT} {axis}lim{unit}", _outside(encoded[:, place], span, is_circle)
+                    yield (
+                        f"{_CUT} {axis}lim{unit}",
+                        _outside(encoded[:, place], (low, high), is_circle),
+                    )
         if not checks.within(positions, -limits.MAX_MAGNITUDE, limits.MAX_MAGNITUDE):
             yield _MISSING, np.asarray(~np.isfinite(positions).all(axis=1))
         yield from ((each.reason, each.mask) for each in dataset.unusable(self.asked))
@@ -157,7 +160,9 @@ def _outside(values: Array, span: tuple[float, float], is_circle: bool) -> Array
     return np.asarray(np.logical_and.reduce(list(beyond)))
 
 
-def _encoded(option: str, ends: Limits, scale: AxisScale) -> tuple[float, float]:
+def encoded_limits(option: str, ends: Limits, scale: AxisScale) -> tuple[float, float]:
+    """The ends as numbers on that scale, in the order in which they were given."""
+
     def number(end: Any, otherwise: float) -> float:
         if end is None:
             return otherwise
@@ -168,7 +173,4 @@ def _encoded(option: str, ends: Limits, scale: AxisScale) -> tuple[float, float]
             raise checks.refuse(option, f"two {scale.kind}", ends)
         return float(encoded)
 
-    low, high = number(ends[0], -np.inf), number(ends[1], np.inf)
-    if low > high:
-        raise checks.refuse(option, "(low, high), with the low end first", ends)
-    return low, high
+    return number(ends[0], -np.inf), number(ends[1], np.inf)

@@ -34,7 +34,7 @@ class AxisScale:
     A column is first encoded as numbers: dates in days, on the clocks of a `zone` if there is one,
     durations in seconds, categories by their place among `labels`, quantities in a `unit`, and
     longitudes with no jump but at a `seam`. The world coordinate is that number, or its logarithm,
-    times `factor`, plus `offset`.
+    times `factor`, plus `offset`. An axis that is turned round has a negative factor.
     """
 
     kind: Literal["numbers", "dates", "durations", "categories"] = "numbers"

@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from motes.checks import Array
 from motes.errors import MotesError, notice
-from motes.page.ink import Canvas, InkGroup, draw_groups
+from motes.page.ink import Canvas, draw_groups
+from motes.page.naming import Naming
 from motes.page.page_layout import PageLayout, keys_for
 from motes.page.panel_picture import Picture, panel_guides
 from motes.page.size import PageSize
@@ -25,6 +27,7 @@ from motes.plot.guides.legend import (
     SizeKey,
 )
 from motes.plot.plot import Plot
+from motes.scene import Frame
 from motes.scene.memory import FRAME_BYTES, memory_for
 from motes.scene.settings import RenderOptions
 
@@ -43,9 +46,9 @@ def draw_into(ax: Any, plot: Plot, size: tuple[int, int], options: RenderOptions
 
 def _draw_into(ax: Any, plot: Plot, size: tuple[int, int], options: RenderOptions) -> None:
     (width, height), page, background = size, plot.page, plot.view.background
-    if is_page := len(plot.panels) > 1:
+    if is_page := _is_page(plot):
         layout = PageLayout.lay_out(plot, PageSize.checked(*size))
-        frames = plot.render_panels(layout.picture_size, options, layout.shows_through)
+        frames = layout.render(options)
         ax.set(
             xlim=(0, width),
             ylim=(height, 0),
@@ -65,19 +68,23 @@ def _draw_into(ax: Any, plot: Plot, size: tuple[int, int], options: RenderOption
         units = layout.under.size.units
         layout.draw(frames, Canvas.on(ax.inset_axes((0, 0, 1, 1)), units, _points(ax) / units[0]))
     else:
-        _decorate(ax, plot, size)
+        _decorate(ax, plot, size, frame)
 
 
 def project_into(ax: Any, plot: Plot, points: Array) -> Array:
     """Where points in world space fall, in the coordinates of axes that `draw_into` has filled."""
     if not hasattr(ax, "figure") or ax not in _sizes:
         raise MotesError("ax must be axes that to_matplotlib has drawn into.")
-    if len(plot.panels) == 1:
+    if not _is_page(plot):
         return plot.view.camera.project(points, *_sizes[ax])
     return PageLayout.lay_out(plot, PageSize.checked(*_sizes[ax])).project(plot.view.camera, points)
 
 
-def _decorate(ax: Any, plot: Plot, size: tuple[int, int]) -> None:
+def _is_page(plot: Plot) -> bool:
+    return len(plot.pictures) > 1 or bool(plot.page.letters or plot.page.row_titles)
+
+
+def _decorate(ax: Any, plot: Plot, size: tuple[int, int], frame: Frame) -> None:
     page, keys = plot.page, keys_for(plot)[0]
     if titles := list(filter(None, [page.title, plot.panels[0].title])):
         ax.set_title(**for_matplotlib(mathtext.joined(titles, ": "), "label"))
@@ -86,12 +93,19 @@ def _decorate(ax: Any, plot: Plot, size: tuple[int, int]) -> None:
             _color_bar(ax, key, page.legend == "bottom")
     paper = plot.view.background if plot.data_layers else "transparent"
     picture = Picture(size, size[0] / _points(ax), Theme.on(paper))
-    names = picture.names(plot, plot.panels[0]) if page.legend == "on data" else None
-    listed = [key for key in keys if not (names and isinstance(key, CategoryKey))]
-    _legend(ax, listed, page.legend == "bottom", picture.magnification(plot))
-    bar = picture.scale_bar(plot).moved(0, -1.6 * picture.theme.body_size)
-    axes = replace(picture.axes(plot, panel_guides(plot.panels[0]), clipped=False), clip=None)
-    for zorder, groups in ((-1, [axes]), (1, [bar, names or InkGroup()])):
+    panel, scale = plot.panels[0], picture.magnification(plot)
+    picture.check_scale_bar(plot, scale)
+    tripod = picture.tripod_box([plot]) if page.tripod else None
+    fit = partial(Naming.fit, picture, [plot], panel, reserved=(tripod or ())[:1])
+    on_data = page.legend == "on data" and fit(of_clusters=True)
+    listed = [key for key in keys if not (on_data and isinstance(key, CategoryKey))]
+    _legend(ax, listed, page.legend == "bottom", scale)
+    over = [picture.scale_bar(plot, scale).moved(0, -1.6 * picture.theme.body_size)]
+    over += picture.tripod(plot, *tripod) if tripod else []
+    if naming := on_data or fit(of_clusters=False):
+        over.append(naming.inks(plot, panel, frame))
+    axes = replace(picture.axes(plot, panel_guides(panel), clipped=False), clip=None)
+    for zorder, groups in ((-1, [axes]), (1, over)):
         if any(group.inks for group in groups):
             inset = ax.inset_axes((0, 0, 1, 1), zorder=zorder)
             draw_groups(Canvas.on(inset, picture.rect.size, 1), groups)

@@ -40,17 +40,13 @@ def export(plot: Plot, request: ExportRequest, executor: Executor = LOCAL) -> li
 def preview(plot: Plot) -> Array:
     """The page as RGBA, at the size of a notebook's output."""
     layout = PageLayout.lay_out(plot, PageSize.checked(*NOTEBOOK_SIZE))
-    return layout.compose(_render(plot, layout, RenderOptions()))
-
-
-def _render(plot: Plot, layout: PageLayout, options: RenderOptions) -> list[Frame]:
-    return plot.render_panels(layout.picture_size, options, layout.shows_through)
+    return layout.compose(layout.render(RenderOptions()))
 
 
 def _save_still(plot: Plot, request: ExportRequest) -> list[Frame]:
     layout = PageLayout.lay_out(plot, request.size)
-    check_memory(*layout.picture_size, FRAME_BYTES * len(plot.panels))
-    frames = _render(plot, layout, request.options)
+    check_memory(*layout.picture_size, FRAME_BYTES * len(plot.pictures))
+    frames = layout.render(request.options)
     if request.suffix in VECTOR_SUFFIXES:
         with replacing(request.path) as draft:
             draft.write_bytes(layout.document(frames, request.suffix[1:]))
@@ -62,7 +58,7 @@ def _save_still(plot: Plot, request: ExportRequest) -> list[Frame]:
 
 def _save_scene(plot: Plot, request: ExportRequest) -> None:
     scene = plot.whole_scene()
-    if left_out := decorations(plot) + ["other panels"] * (len(plot.panels) > 1):
+    if left_out := decorations(plot) + ["other panels"] * (len(plot.pictures) > 1):
         notice(f"A {request.suffix} file holds the scene without its {' and '.join(left_out)}.")
     if request.suffix == ".toml":
         save_scene(scene, request.path)

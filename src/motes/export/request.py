@@ -43,7 +43,7 @@ class ExportRequest:
             if suffix != ".sb3":
                 raise MotesError("thumbnail is for an .sb3 project.")
         slid, played = (given.time, None) if suffix == ".html" else (None, given.time)
-        movie = MoviePlan.of(path, given.frames, given.fps, given.motion, played)
+        movie = MoviePlan.of(path, given.frames, given.fps, given.motion, played, given.cameras)
         target = movie.path if movie else file
         return cls(target, size, options, movie, given.block, given.thumbnail, slid)
 

@@ -45,6 +45,8 @@ class SaveOptions:
     fps: float | None = _option(None, _MOVIES, "NUMBER", "Frames a second. By default, 25.")
     motion: str | None = _option(None, _MOVIES, "NAMES",
         "turntable, light or trajectory, or several with commas.")
+    cameras: Any = _option(None, _MOVIES, "VIEWS",
+        "Views to fly through: Cameras, or dicts such as 'azim=0; azim=90, zoom=2'.")
     time: str | int | None = _option(None, _MOVIES, "COLUMN",
         "Play a table by this column. An .html file gets a slider for it.")
     client: Any = _option(None, "", "",

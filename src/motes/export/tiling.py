@@ -6,7 +6,7 @@ import numpy as np
 
 from motes.checks import Array
 from motes.errors import MotesError
-from motes.page.arrange import grid_shape
+from motes.page.panel_grid import column_counts
 from motes.plot.plot import Plot
 from motes.scene import Frame, Stats
 from motes.scene.memory import FRAME_BYTES, memory_for
@@ -15,18 +15,19 @@ from motes.scene.settings import RenderOptions
 
 def render_pictures(plot: Plot, size: tuple[int, int], options: RenderOptions) -> Frame:
     """Panels are tiles of one size. What they leave over is like the first one's corner."""
-    if len(plot.panels) == 1:
+    if len(plot.pictures) == 1:
         return plot.render(plot.panels[0], size, options)
     with memory_for(*size, 2 * FRAME_BYTES):  # the tiles, and the whole
         return _render_tiles(plot, size, options)
 
 
 def _render_tiles(plot: Plot, size: tuple[int, int], options: RenderOptions) -> Frame:
-    columns, rows = grid_shape(plot, *size)
+    pictures, columns = plot.pictures, column_counts(plot, *size)[0]
+    rows = -(-len(pictures) // columns)
     width, height = size[0] // columns, size[1] // rows
     if not (width and height):
-        raise MotesError(f"{size[0]} x {size[1]} is too small for {len(plot.panels)} panels.")
-    frames = plot.render_panels((width, height), options)
+        raise MotesError(f"{size[0]} x {size[1]} is too small for {len(pictures)} panels.")
+    frames = [f for part in plot.parts for f in part.render_panels((width, height), options)]
 
     def tiled(name: str, empty: object) -> Array:
         first = getattr(frames[0], name)

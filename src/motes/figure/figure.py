@@ -20,7 +20,7 @@ from motes.images import encode_png
 from motes.output import PathLike
 from motes.page.page_layout import PageLayout
 from motes.page.size import PageSize
-from motes.plot.arguments import as_aim, as_camera, as_light
+from motes.plot.arguments import as_light, as_viewpoint
 from motes.plot.plot import Plot
 from motes.scene import Camera, Frame, Light, Scene, model
 from motes.scene.settings import RenderOptions
@@ -55,7 +55,7 @@ class Figure:
 
     @camera.setter
     def camera(self, camera: Camera) -> None:
-        self._plot = self._plot.seen_by(as_aim(camera) or as_camera(camera))
+        self._plot = self._plot.seen_by(as_viewpoint(camera))
         if self._link:
             self._link.camera_changed()
 
@@ -74,6 +74,11 @@ class Figure:
     def selection(self) -> list[int]:
         """The row numbers of the points that are selected in the viewer."""
         return self._link.selection if self._link else []
+
+    def annotate(self, text: str, point: ArrayLike) -> "Figure":
+        """Name a place, given in the data's own coordinates. Returns this figure."""
+        self._plot = self._plot.annotated(text, point)
+        return self
 
     def show(
         self,
@@ -172,7 +177,7 @@ class Figure:
     def __repr__(self) -> str:
         segments = len(self._plot.panels[0].shapes.segments)
         others = f" and {segments:,} segments" if segments else ""
-        panels = len(self._plot.panels)
+        panels = len(self._plot.pictures)
         others += f" in the first of {panels} panels" if panels > 1 else ""
         return f"<Figure of {self._plot.count:,} spheres{others}>"
 
@@ -216,6 +221,8 @@ def executor_of(client: Any) -> Executor | None:
 def export_on(executor: Executor, plot: Plot, request: ExportRequest) -> list[Frame]:
     """Export with workers that were lent for the purpose, and say if they have nothing to do."""
     lent = plot.on(executor)
-    if not request.movie and lent.panels == plot.panels:
+    if not request.movie and all(
+        a.panels == b.panels for a, b in zip(lent.parts, plot.parts, strict=True)
+    ):
         notice("One picture of a cloud in memory is not split, so the workers are idle.")
     return export(lent, request, executor)

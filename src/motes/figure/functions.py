@@ -1,6 +1,6 @@
 """The functions that make a figure from data."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,12 +11,13 @@ from motes.errors import MotesError, each_notice_once, notice
 from motes.executor import LOCAL, Executor
 from motes.figure.figure import Figure, combined, executor_of, figure_of
 from motes.figure.signature import taking
-from motes.plot.combining import overlaid, side_by_side
-from motes.plot.fitting import fit_plot
+from motes.plot.combining import overlaid
+from motes.plot.grids import gridded, lettered
 from motes.plot.marks.lines import Lines
 from motes.plot.marks.mark import Mark
 from motes.plot.marks.points import Points
 from motes.plot.options import LineOptions, Options, PlotOptions
+from motes.plot.time.strip import fit_frames
 
 _PLAIN_AXES = "xyz", "012"
 
@@ -53,17 +54,30 @@ def overlay(*figures: Figure) -> Figure:
     return combined(several, overlaid)
 
 
-def grid(figures: Iterable[Figure], ncols: int | None = None) -> Figure:
-    """Figures as panels in one view, each under its own title. A shared scale has one key."""
-    several = _figures("grid", figures)
+def grid(
+    figures: Iterable[Figure],
+    ncols: int | None = None,
+    *,
+    share_view: bool = True,
+    letters: bool | str = False,
+    row_titles: Sequence[str] | None = None,
+) -> Figure:
+    """Figures as panels, each under its own title. A scale that they share has one key.
+
+    They are all seen in the first one's view, unless `share_view` is False. `letters` labels them
+    a, b, c, or with "A", in capitals. `row_titles` has a text for each row.
+    """
+    several, share_view = _figures("grid", figures), checks.flag("share_view", share_view)
     ncols = None if ncols is None else checks.whole("ncols", ncols, 1, limits.MAX_PANELS)
-    return combined(several, lambda plots: side_by_side(plots, ncols))
+    return combined(
+        several, lambda plots: lettered(gridded(plots, ncols, share_view), letters, row_titles)
+    )
 
 
 def _figure(data: Any, mark: type[Mark], options: PlotOptions) -> Figure:
     executor = executor_of(options.client)
     with each_notice_once() as noticed:
-        plot = fit_plot(source_of(data, executor), mark, replace(options, client=None))
+        plot = fit_frames(source_of(data, executor), mark, replace(options, client=None))
         _mention_coordinates(plot.data_layers[0].cloud.axes, options)
     return figure_of(plot, executor, noticed)
 

@@ -16,8 +16,9 @@ from motes.movie.plan import MoviePlan, is_numbered
 from motes.movie.sequence import PngSequence
 from motes.movie.timeline import Timeline
 from motes.movie.video import check_size, write_video
-from motes.page.page_layout import PageLayout
+from motes.page.page_layout import Film, PageLayout
 from motes.page.size import PageSize
+from motes.plot.names import has_names
 from motes.plot.plot import Plot
 from motes.renderers.choice import choose_renderer
 from motes.scene import Frame, Shapes, Stats
@@ -30,11 +31,11 @@ def save_movie(
     plot: Plot, plan: MoviePlan, size: PageSize, options: RenderOptions, executor: Executor
 ) -> None:
     check_size(plan.path, *size.pixels)
-    if any(panel.partitioned for panel in plot.panels):  # their workers share each frame
+    if any(panel.partitioned for _, panel in plot.pictures):  # their workers share each frame
         executor = LOCAL
     options = replace(options, threads=options.threads or executor.threads_per_task)
     timeline = Timeline.of(plot, plan)
-    layout = PageLayout.lay_out(timeline.plot, size)
+    layout = PageLayout.lay_out(timeline.plot, size, Film(timeline.previews(), timeline.flies))
     renderer = _frame_renderer(timeline, layout, options)
     with progress.bar("Frames", timeline.count) as step:
         pipeline = _FramePipeline(timeline, layout, renderer, executor, options.threads, step)
@@ -48,15 +49,18 @@ def save_movie(
 def _frame_renderer(
     timeline: Timeline, layout: PageLayout, options: RenderOptions
 ) -> FrameRenderer:
-    plot, panels = timeline.plot, []
-    for panel in plot.panels:
-        if timeline.playback:  # each state brings its own shapes
+    panels: list[PanelRenderer] = []
+    for plot, panel, moves in (
+        (r.plot, p, r.playback) for r in timeline.reels for p in r.plot.panels
+    ):
+        if moves:  # each state brings its own shapes
             scene, renderer = plot.scene(Shapes(), panel), choose_renderer(options, plot.domain)
         else:
             scene, renderer = plot.scene(panel.shapes, panel), plot.renderer(panel, options)
         scene = replace(scene, background="transparent") if layout.shows_through else scene
-        panels.append(PanelRenderer(scene, renderer, layout.picture_size))
-    return FrameRenderer(tuple(panels), plot.view.shadows)
+        size = layout.windows[len(panels)].picture.pixels
+        panels.append(PanelRenderer(scene, renderer, size, plot.view.shadows, has_names(panel)))
+    return FrameRenderer(tuple(panels))
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +73,9 @@ class _FramePipeline:
     step: Callable[[], None]
 
     def state(self, plot: Plot) -> FrameState:
-        return FrameState.of(plot, self.timeline.playback is not None)
+        return FrameState.of(
+            plot, [bool(reel.playback) for reel in self.timeline.reels for _ in reel.plot.panels]
+        )
 
     def pages(self, plots: Iterable[Plot]) -> Generator[Array, None, None]:
         """Text is drawn here, with this process's fonts, wherever the points are traced."""
@@ -88,14 +94,14 @@ class _FramePipeline:
 
 def _write_sequence(pipeline: _FramePipeline, plan: MoviePlan) -> None:
     layout, count = pipeline.layout, pipeline.timeline.count
-    blanks = [_blank(*layout.picture_size)] * len(pipeline.timeline.plot.panels)
+    blanks = [_blank(*window.picture.pixels) for window in layout.windows]
     sequence = PngSequence.open(plan.path, count, layout.compose(blanks, pipeline.threads))
     due: deque[tuple[int, str]] = deque()
 
     def missing() -> Iterator[Plot]:
         for number, plot in enumerate(pipeline.timeline):
-            caption = (plot.page.caption or "").encode(errors="replace")
-            stamp = sequence.stamp(pipeline.renderer.fingerprint(pipeline.state(plot)) + caption)
+            words = replace(layout, plot=plot).fingerprint()
+            stamp = sequence.stamp(pipeline.renderer.fingerprint(pipeline.state(plot)) + words)
             if sequence.has(number, stamp):
                 pipeline.step()
             else:

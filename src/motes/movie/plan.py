@@ -10,6 +10,9 @@ from typing import Any
 from motes import checks, limits
 from motes.errors import MotesError, import_extra, notice
 from motes.output import PathLike, check_writable, expanded
+from motes.plot.arguments import as_viewpoint
+from motes.plot.view.pose import Aim
+from motes.scene import Camera
 
 VIDEO_SUFFIXES = (".mp4", ".gif", ".webp")
 MOTIONS = ("turntable", "light", "trajectory")
@@ -22,19 +25,22 @@ _NUMBER = re.compile(r"%(0[1-9])?d(?![A-Za-z])")
 
 @dataclass(frozen=True)
 class MoviePlan:
+    """The arguments of a movie, checked. `stops` are the views that a flight goes through."""
+
     path: Path
     motions: frozenset[str]
     frames: int | slice | None
     fps: float
     time: Any
     motion_is_default: bool
+    stops: tuple[Camera | Aim, ...] = ()
 
     @classmethod
     def of(
-        cls, path: PathLike, frames: Any, fps: Any, motion: Any, time: Any
+        cls, path: PathLike, frames: Any, fps: Any, motion: Any, time: Any, cameras: Any
     ) -> "MoviePlan | None":
         """None if it is a still that is asked for."""
-        given = {"frames": frames, "motion": motion, "time": time, "fps": fps}
+        given = {"frames": frames, "motion": motion, "time": time, "cameras": cameras, "fps": fps}
         asked = [name for name, value in given.items() if value is not None]
         file = expanded(path)
         suffix = file.suffix.lower()
@@ -57,10 +63,15 @@ class MoviePlan:
             raise checks.refuse("time", "the name of a column", time)
         frames, is_default = _frames(frames), motion is time is None
         is_range = isinstance(frames, slice)
-        motions = _motions("trajectory" if is_range and is_default else motion, time)
+        stops = () if cameras is None else _stops(cameras)
+        if is_range and is_default:
+            motion = "trajectory"
+        motions = frozenset[str]() if stops and motion is time is None else _motions(motion, time)
+        if stops and "turntable" in motions:
+            raise MotesError("cameras and the motion turntable both move the camera. Give one.")
         if is_range and "trajectory" not in motions:
             raise MotesError("A range of frames picks steps, and is for the motion trajectory.")
-        return cls(file, motions, frames, fps, time, is_default and not is_range)
+        return cls(file, motions, frames, fps, time, is_default and not is_range, stops)
 
 
 def is_numbered(path: PathLike) -> bool:
@@ -85,6 +96,12 @@ def check_numbered(pattern: PathLike) -> Path:
     """Their folder need not exist yet, but the one above it must."""
     file = numbered(expanded(pattern), 0)
     return check_writable(file if os.path.lexists(file.parent) else file.parent)
+
+
+def _stops(cameras: Any) -> tuple[Camera | Aim, ...]:
+    if not isinstance(cameras, list | tuple) or not 2 <= len(cameras) <= limits.MAX_STOPS:
+        raise checks.refuse("cameras", f"a list of 2 to {limits.MAX_STOPS:,} views", cameras)
+    return tuple(map(as_viewpoint, cameras))
 
 
 def _frames(frames: Any) -> int | slice | None:

@@ -1,8 +1,7 @@
 """Share a page out between its title, its keys and its panels."""
 
-import math
 from bisect import bisect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -10,143 +9,231 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.checks import Array
-from motes.errors import notice
-from motes.page.ink import InkGroup, Rect, TextLine
+from motes.errors import notice, without_notices
+from motes.page.headings import letter_of, title_group
+from motes.page.ink import InkGroup, Rect
 from motes.page.key_layout import KeyRoom
-from motes.page.panel_picture import SCALE_BAR_HEIGHT, Picture
+from motes.page.panel_grid import CellGrid, CellSearch, PanelRequest, Surround, best_grid, most_in
+from motes.page.panel_picture import Picture
 from motes.page.size import LEAST_PAGE, PageSize
 from motes.page.theme import Theme
-from motes.page.typesetting import LINE_HEIGHT, wrapped
-from motes.plot.guides.legend import Key
+from motes.page.typesetting import LINE_HEIGHT
+from motes.plot import mathtext
+from motes.plot.guides.legend import CategoryKey, Key
+from motes.plot.names import has_names
 from motes.plot.plot import Plot
 
 _LEAST_SHARE = 0.3  # of its slot, that a picture keeps however long its axes' words are
 _LEAST_WITH_AXES = 7  # text sizes, on a picture's shorter side
+_WIDEST_ROW_GAP = 0.15  # of a row's height, beyond which rows would not seem to belong together
 
 
 class Arrangement(NamedTuple):
-    """Every panel has the same `picture`, with its top left pixel at one of the `corners`."""
+    """Each panel's picture, the pixel of its top left corner, and all the page's words and keys."""
 
-    picture: Picture
+    pictures: tuple[Picture, ...]
     corners: tuple[tuple[int, int], ...]
     groups: tuple[InkGroup, ...]
 
 
-def panel_aspect(plot: Plot) -> float:
-    """The width over the height of a panel that the fitted view would fill."""
-    return float(np.clip(plot.view.camera.min_aspect or 4 / 3, 0.5, 4))
-
-
-def grid_shape(plot: Plot, width: float, height: float) -> tuple[int, int]:
-    """Columns and rows. Unless they were asked for, those that show the points largest."""
-    count, aspect = len(plot.panels), panel_aspect(plot)
-
-    def merit(columns: int) -> float:
-        rows = math.ceil(count / columns)
-        return min(width / columns / aspect, height / rows) * math.sqrt(count / (rows * columns))
-
-    columns = min(plot.page.ncols or max(range(count, 0, -1), key=merit), count)
-    return columns, math.ceil(count / columns)
-
-
 @dataclass(frozen=True, eq=False)
 class Arranger:
-    """`shared` keys serve all the panels, and each panel has its `own` besides."""
+    """Lays out a page whose `shared` keys serve all the panels.
+
+    `views` are the page in some of a movie's frames, or else the plot alone.
+    """
 
     plot: Plot
     size: PageSize
     theme: Theme
     shared: Sequence[Key]
-    own: Sequence[Sequence[Key]]
-    magnification: float
+    requests: Sequence[PanelRequest]
+    views: Sequence[Plot]
 
     def arrange(self) -> Arrangement:
         theme, (width, height) = self.theme, self.size.units
-        title = _title(self.plot.page.title or "", theme, theme.title_size, width, height / 4)
+        title = title_group(self.plot.page.title or "", theme, theme.title_size, width, height / 4)
         title = title.moved(width / 2, theme.margin)
         area = Rect(0, title.height and title.height + theme.margin, width, height)
-        keys, area = self._shared_keys(area)
-        if self.plot.page.scale_bar:
-            area = area._replace(bottom=area.bottom - SCALE_BAR_HEIGHT * theme.body_size)
-        panels = self._panels(area)
+        area = area._replace(left=self._row_title_width)
+        with without_notices():
+            beside = self._shared_keys(area)[1]
+        search, grid = best_grid(list(self._searches(area, beside)))
+        keys = [] if search.guests is self.shared else self._shared_keys(area)[0]
+        panels = self._panels(grid, search.area)
         return panels._replace(groups=(title, *keys, *panels.groups))
 
+    def _searches(self, area: Rect, beside: Rect) -> Iterator[CellSearch]:
+        """An empty cell may take the shared keys, or else the longest legend of one panel.
+
+        `beside` is what the shared keys otherwise leave of the `area`.
+        """
+        yield (plain := CellSearch(self.plot, self.requests, self.theme, beside))
+        if self.shared and self.plot.page.legend is True:
+            yield replace(plain, area=area, guests=self.shared)
+        lists = [
+            (number, key)
+            for number, request in enumerate(self.requests)
+            for key in request.keys
+            if isinstance(key, CategoryKey) and request.part.page.legend is True
+        ]
+        if lists:
+            number, key = max(lists, key=lambda each: sum(len(e.label) for e in each[1].entries))
+            requests, own = list(self.requests), self.requests[number]
+            requests[number] = own._replace(keys=[each for each in own.keys if each is not key])
+            # Away from its panel, it must say which that is.
+            letter = letter_of(self.plot.page.letters, number)
+            words = dict.fromkeys(filter(None, [letter, own.title, key.title]))
+            if letter or own.title:
+                guest = replace(key, title=mathtext.joined(list(words), ": "))
+                yield replace(plain, requests=requests, guests=[guest])
+
     @property
-    def _below(self) -> bool:
-        return self.plot.page.legend == "bottom"
+    def _row_title_width(self) -> float:
+        """Room for a line, or for two if a title would not fit along its row."""
+        titles, theme = self.plot.page.row_titles, self.theme
+        if not titles:
+            return 0.0
+        length = 0.7 * self.size.units[1] / len(titles)
+        groups = (
+            title_group(
+                n, theme, theme.heading_size, length, 2.01 * LINE_HEIGHT * theme.heading_size
+            )
+            for n in titles
+        )
+        return max(group.height for group in groups) + theme.margin / 2
 
     def _shared_keys(self, area: Rect) -> tuple[list[InkGroup], Rect]:
         """The keys, and the area that they leave."""
         margin, (width, height) = self.theme.margin, area.size
-        if not (self._below or self.theme.print):
+        below = self.plot.page.legend == "bottom"
+        if not (below or self.theme.print):
             width = LEAST_PAGE[0] + 2 * margin
-        room = KeyRoom(
-            self.theme, width - 2 * margin, height - 2 * margin, self._below, self.magnification
+        room = width - 2 * margin, height - 2 * margin
+        keys = KeyRoom(self.theme, *room, below, self.requests[0].magnification).lay_out(
+            self.shared
         )
-        groups, wide, high = room.lay_out(self.shared)
-        if not groups:
+        if not keys.groups:
             return [], area
-        if self._below:
-            x, y = (area.right - wide) / 2, area.bottom - high - margin
+        if below:
+            x, y = (area.left + area.right - keys.width) / 2, area.bottom - keys.height - margin
             left = area._replace(bottom=y - margin / 3)
         else:
-            x, y = area.right - wide - margin, (area.top + area.bottom - high) / 2
+            x, y = area.right - keys.width - margin, (area.top + area.bottom - keys.height) / 2
             left = area._replace(right=x - margin / 3)
-        return [group.moved(x, y) for group in groups], left
+        return keys.moved(x, y), left
 
-    def _panels(self, area: Rect) -> Arrangement:
-        plot, scale = self.plot, self.size.scale
-        columns, rows = grid_shape(plot, *area.size)
-        theme, is_single = self.theme.for_panels(max(columns, rows)), len(plot.panels) == 1
-        gap = 0 if is_single else theme.margin / 2
-        cell = np.divide(np.subtract(area.size, gap), (columns, rows)) - gap
-        titles = [
-            _title(p.title, theme, theme.heading_size, cell[0], cell[1] / 3) for p in plot.panels
-        ]
-        head = max(title.height for title in titles)
-        room = KeyRoom(theme, cell[0], cell[1] - head, self._below, self.magnification)
-        keys = [room.lay_out(own) for own in self.own]
-        side = np.max([extent for _, *extent in keys], axis=0) * (not self._below, self._below)
-        side[0] += 1.5 * gap * bool(side[0])  # or a key would seem to be the next panel's
-        picture = self._picture(cell - side - (0, head), theme, trim=not is_single)
+    def _panels(self, grid: CellGrid, area: Rect) -> Arrangement:
+        """Columns and rows take what they use, and the room that is left is shared out evenly."""
+        pictures, cells = self._pictures(grid), grid.cells
+        row, column = np.divmod(np.arange(len(cells)), grid.columns)
+        outer = np.array([picture.outer.size for picture in pictures])
+        taken = np.array([(cell.beside, cell.beneath) for cell in cells])
+        used = np.maximum(outer + taken, [(c.least_width, c.right.height) for c in cells])
+        widths = most_in(column, used[:, 0])
+        heights = most_in(row, used[:, 1]) + grid.heads
+        empty = column[-1] + 1
+        if grid.guests.groups:
+            widths[empty] += max(grid.guests.width - widths[empty:].sum(), 0)
+            heights[-1] = max(heights[-1], grid.guests.height + grid.heads[-1])
+        lefts = _spread(area.left, area.right, widths, np.inf)
+        tops = _spread(area.top, area.bottom, heights, grid.gap + _WIDEST_ROW_GAP * heights.mean())
+        tops, heights = tops + grid.heads, heights - grid.heads
 
-        before, after = np.reshape(picture.margins, (2, 2))
-        slot = before + picture.rect.size + after
-        used = slot + side + (0, head)
-        # Spare room is shared out across the page, but rows stay together.
-        pitch = np.array([cell[0], min(cell[1], used[1] + 2 * gap)]) + gap
-        start = np.add(area[:2], (area.size - pitch * (columns, rows) + pitch - used) / 2)
-        corners, groups = [], []
-        for number, (title, (own, wide, high)) in enumerate(zip(titles, keys, strict=True)):
-            x, y = start + pitch * divmod(number, columns)[::-1] + (0, head)
-            corners.append((round((x + before[0]) * scale), round((y + before[1]) * scale)))
-            groups.append(title.moved(x + before[0] + picture.rect.right / 2, y - title.height))
-            place = (
-                ((slot[0] - wide) / 2, slot[1]) if self._below else (slot[0], (slot[1] - high) / 2)
+        corners, groups = [], self._row_titles(tops, heights, lefts[0], grid)
+        for n, (picture, cell) in enumerate(zip(pictures, cells, strict=True)):
+            start = np.array([lefts[column[n]], tops[row[n]]])
+            room = Rect(*start, *(start + np.array([widths[column[n]], heights[row[n]]])))
+            # Pictures of one view line up, and one that is alone stands in the middle of its cell.
+            peers = np.array([each.part is self.requests[n].part for each in self.requests])
+            keys = (
+                taken[peers & (column == column[n]), 0].max(),
+                taken[peers & (row == row[n]), 1].max(),
             )
-            groups += [group.moved(x + place[0], y + place[1]) for group in own]
-        return Arrangement(picture, tuple(corners), tuple(groups))
+            corner = start + (room.size - outer[n] - keys) / 2 + picture.margins[:2]
+            corners.append((round(corner[0] * self.size.scale), round(corner[1] * self.size.scale)))
+            groups += _surroundings(cell, room, picture, corner)
+        if grid.guests.groups:
+            x = (lefts[empty] + lefts[-1] + widths[-1] - grid.guests.width) / 2
+            groups += grid.guests.moved(x, tops[-1] + (heights[-1] - grid.guests.height) / 2)
+        return Arrangement(tuple(pictures), tuple(corners), tuple(groups))
 
-    def _picture(self, slot: Array, theme: Theme, trim: bool) -> Picture:
+    def _row_titles(
+        self, tops: Array, heights: Array, right: float, grid: CellGrid
+    ) -> list[InkGroup]:
+        theme, width = grid.theme, self._row_title_width - self.theme.margin / 2
+        groups = []
+        for text, top, height in zip(self.plot.page.row_titles, tops, heights, strict=False):
+            title = title_group(
+                text,
+                theme,
+                theme.heading_size,
+                height + 2 * theme.margin,
+                width + 0.01,
+                upright=True,
+            )
+            groups.append(title.moved(right - title.height - grid.gap / 2, top + height / 2))
+        return groups
+
+    def _pictures(self, grid: CellGrid) -> list[Picture]:
+        """Panels of one view have the same."""
+        pictures: list[Picture] = []
+        for number, part in enumerate(self.plot.parts):
+            slot, views = grid.slots[len(pictures)], [each.parts[number] for each in self.views]
+            fit = partial(self._picture, part, theme=grid.theme, trim=len(grid.cells) > 1)
+            picture = fit(slot)
+            if part.page.tripod and picture.covers_points(
+                part, box := picture.tripod_box(views)[0]
+            ):
+                width = min(box.right - picture.outer.left, slot[0] / 2)
+                picture = fit(slot - (width, 0))
+                picture = replace(picture, margins=tuple(np.add(picture.margins, (width, 0, 0, 0))))
+            pictures += [picture] * len(part.panels)
+        return pictures
+
+    def _picture(self, plot: Plot, slot: Array, theme: Theme, trim: bool) -> Picture:
         """The largest that leaves its axes' words room in the `slot`.
 
         To `trim` it to the shape of the fitted view keeps a panel's title and keys close to it.
         """
-        plot, view = self.plot, self.plot.view
-        sized = partial(Picture.sized, scale=self.size.scale, theme=theme)
-        if not (view.is_fitted and view.pose and view.pose.zoom <= 1 and not view.pose.target):
+        view, sized = plot.view, partial(Picture.sized, scale=self.size.scale, theme=theme)
+        if not (view.is_centred and view.pose and view.pose.zoom <= 1):
             return sized(slot)
         if not trim:
             return _filling(plot, slot, sized) if plot.page.axes else sized(slot)
         shape = np.minimum(slot, slot[::-1] * view.camera.min_aspect ** np.array([1, -1]))
         if not plot.page.axes:
-            return sized(shape)
+            needs_room = plot.page.legend == "on data" or any(map(has_names, plot.panels))
+            return sized(np.array([slot[0], shape[1]]) if needs_room else shape)
         picture = _shrunk_to_fit(plot, slot, lambda share: sized(share * shape))
         if min(picture.rect.size) < _LEAST_WITH_AXES * theme.tick_size:
             notice(
                 "The panels have little room for axes. Use a larger page or a smaller font_size."
             )
         return picture
+
+
+def _surroundings(cell: Surround, room: Rect, picture: Picture, corner: Array) -> list[InkGroup]:
+    """A panel's letter and title above its `room`, and its keys round the picture at `corner`."""
+    outer = Rect(*np.add(picture.outer, np.tile(corner, 2)))
+    middle, reach = corner[0] + picture.rect.right / 2, cell.title_width / 2
+    title = max(min(middle, room.right - reach), room.left + cell.letter.width + reach)
+    below = max(min(middle - cell.below.width / 2, room.right - cell.below.width), room.left)
+    right = (outer.top + outer.bottom - cell.right.height) / 2
+    right = max(min(right, room.bottom - cell.right.height), room.top)
+    return [
+        cell.title.moved(title, room.top - (cell.head + cell.title.height) / 2),
+        cell.letter.moved(room.left, room.top - cell.head),
+        *cell.right.moved(outer.right + cell.space, right),
+        *cell.below.moved(below, outer.bottom + cell.foot),
+    ]
+
+
+def _spread(start: float, stop: float, lengths: Array, widest_gap: float) -> Array:
+    """Where each of these lengths starts, with even gaps between and half a gap at each end."""
+    gap = np.clip((stop - start - lengths.sum()) / len(lengths), 0, widest_gap)
+    first = (start + stop - lengths.sum() - gap * (len(lengths) - 1)) / 2
+    return np.asarray(first + np.append(0, (lengths + gap).cumsum()[:-1]))
 
 
 def _filling(plot: Plot, slot: Array, sized: Callable[[Array], Picture]) -> Picture:
@@ -170,23 +257,7 @@ def _shrunk_to_fit(plot: Plot, slot: Array, at_share: Callable[[float], Picture]
 
     def overflows(share: float) -> bool:
         picture = with_margins(share)
-        before, after = np.reshape(picture.margins, (2, 2))
-        return bool((before + picture.rect.size + after > slot + 1).any())
+        return bool((picture.outer.size > slot + 1).any())
 
     shares = np.linspace(_LEAST_SHARE, 1, 32).tolist()
     return with_margins(shares[max(bisect(shares, False, key=overflows) - 1, 0)])
-
-
-def _title(title: str, theme: Theme, size: float, width: float, height: float) -> InkGroup:
-    """Its lines are centred on x = 0. A long one shrinks to fit the `height`."""
-    if not title:
-        return InkGroup()
-    width = max(width - 2 * theme.margin, size)
-    while len(lines := wrapped(title, size, width)) * LINE_HEIGHT * size > height and size > 1:
-        size *= 0.85
-    step = LINE_HEIGHT * size
-    inks = (
-        TextLine(0, (row + 0.5) * step, n, size, theme.text, "center")
-        for row, n in enumerate(lines)
-    )
-    return InkGroup(tuple(inks), width, len(lines) * step)

@@ -9,15 +9,15 @@ import numpy as np
 from motes.checks import Array
 from motes.page.ink import Ink, Rect, Strokes, TextLine
 from motes.page.theme import Theme
-from motes.page.typesetting import LINE_HEIGHT, text_width, wrapped
+from motes.page.typesetting import LINE_HEIGHT, clipped, text_width, wrapped
 from motes.plot.guides.axes import AxisGuide
 from motes.scene import Camera
-from motes.text import printable
 
 _TICK = 3.0
 # In text sizes. An axis that is shorter on the page, as one that points at the camera is, gets no
 # ticks. The second is the room for each tick, and the third the longest category.
 _SHORTEST, _STRIDE, _LONGEST_LABEL = 1.2, 3.0, 12.0
+_FARTHEST = 20.0  # that a name moves out
 
 Projection = Callable[[Array], Array]
 
@@ -30,16 +30,19 @@ def lay_out_axes(
     facing = -camera.axes[2] if camera.projection == "orthographic" else eye
     far = np.where(facing > 0, box[0], box[1])
     inks: list[Ink] = []
-    walls, taken = [], list[Rect]()
+    walls, taken, named = [], list[Rect](), []
     for axis, guide in reversed(list(enumerate(guides))):  # at a corner, the upright one wins
         values = np.empty(0)
         if edge := _outer_edge(box, axis, camera, project, theme):
             values, labels = edge.ticks(guide)
-            inks += edge.inks(values, labels, guide.name, taken)
+            inks += edge.inks(values, labels, taken)
+            named.append((edge, guide.name, labels))
         for value, across in product([*values, *box[:, axis]], set(range(len(guides))) - {axis}):
             ends = np.array([far, far])
             ends[:, axis], ends[:, across] = value, box[:, across]
             walls.append(project(ends))
+    for edge, name, labels in named:
+        inks += edge.name(name, labels, taken)
     segments = np.array(walls)
     return [Strokes(segments[np.isfinite(segments).all(axis=(1, 2))], theme.faint, 0.5), *inks]
 
@@ -71,9 +74,7 @@ class _Edge:
                 break
         return values, labels
 
-    def inks(
-        self, values: Array, labels: list[TextLine], name: str, taken: list[Rect]
-    ) -> list[Ink]:
+    def inks(self, values: Array, labels: list[TextLine], taken: list[Rect]) -> list[Ink]:
         """Labels that would touch what is `taken` are left out, and the others are added to it."""
         spots, seen, theme = self._spots(values), self.project(self.ends), self.theme
         ticks = np.stack([spots, spots + _TICK * self.outward], axis=1)
@@ -82,18 +83,33 @@ class _Edge:
             if not any(_crowd(label.bounds, other, theme.tick_size) for other in taken):
                 inks.append(label)
                 taken.append(label.bounds)
-        depth = max((np.abs(self.outward) @ label.bounds.size for label in labels), default=0)
-        size = theme.heading_size
-        slope = (np.degrees(np.arctan2(-self._along[1], self._along[0])) + 80) % 180 - 80
-        lines = wrapped(name, size, max(1.15 * float(np.hypot(*self._along)), 11 * size))
-        down = np.sin(np.radians(slope)), np.cos(np.radians(slope))
-        for row, line in enumerate(lines if self.outward @ down > 0 else lines[::-1]):
-            offset = _TICK + 2 + depth + (0.9 + row * LINE_HEIGHT) * size
-            x, y = seen.mean(axis=0) + offset * self.outward
-            inks.append(
-                TextLine(x, y, line, size, theme.text, "center", angle=slope * (len(name) > 2))
-            )
         return inks
+
+    def name(self, name: str, labels: list[TextLine], taken: list[Rect]) -> list[TextLine]:
+        """Beyond its `labels`, and as much further out as it takes to clear what is `taken`."""
+        size, middle = self.theme.heading_size, self.project(self.ends).mean(axis=0)
+        depth = max((np.abs(self.outward) @ label.bounds.size for label in labels), default=0)
+        slope = (np.degrees(np.arctan2(-self._along[1], self._along[0])) + 80) % 180 - 80
+        rows = wrapped(name, size, max(1.15 * float(np.hypot(*self._along)), 11 * size))
+        down = np.sin(np.radians(slope)), np.cos(np.radians(slope))
+        rows, angle = rows if self.outward @ down > 0 else rows[::-1], slope * (len(name) > 2)
+        others = np.reshape(taken, (-1, 4))
+        for extra in np.arange(0, _FARTHEST, 0.25):
+            offsets = _TICK + 2 + depth + (0.9 + extra + np.arange(len(rows)) * LINE_HEIGHT) * size
+            places = zip(middle + offsets[:, None] * self.outward, rows, strict=True)
+            lines = [
+                TextLine(x, y, row, size, self.theme.text, "center", angle=angle)
+                for (x, y), row in places
+            ]
+            cover = np.array([box for line in lines for box in line.cover])[:, None]
+            if (
+                not ((cover[..., :2] < others[:, 2:]) & (others[:, :2] < cover[..., 2:]))
+                .all(axis=2)
+                .any()
+            ):
+                break
+        taken += [Rect(*box) for box in cover[:, 0]]
+        return lines
 
     @property
     def _along(self) -> Array:
@@ -107,8 +123,7 @@ class _Edge:
     def _label(self, spot: Array, name: str, angle: float) -> TextLine:
         """The nearer its edge is to upright, the more a label hangs from its end."""
         size = self.theme.tick_size
-        text, *rest = wrapped(name, size, _LONGEST_LABEL * size)
-        text = f"{printable(name)[: len(text) + 3]}\N{HORIZONTAL ELLIPSIS}" if rest else text
+        text = clipped(name, size, _LONGEST_LABEL * size)
         half = np.array([text_width(text, size), size])[:: -1 if angle else 1] / 2
         x, y = spot + (_TICK + 2) * self.outward + half * (1.6 * self.outward).clip(-1, 1)
         return TextLine(x, y, text, size, self.theme.text, "center", angle=angle)
@@ -138,5 +153,8 @@ def _outer_edge(
         way = np.array([-along[1], along[0]]) / (np.hypot(*along) or 1)
         return np.asarray(way * (-np.sign(way[0]) if upright else np.sign(way[1]) or 1))
 
-    best = (seen.mean(axis=1) @ outward(along)).argmax()
+    # Seen from the side, edges in front and behind lie on one line. Those in front end at a corner.
+    depths = edges.mean(axis=1) @ camera.axes[2]
+    depths = (depths - depths.min()) / (np.ptp(depths) or 1)
+    best = (seen.mean(axis=1) @ outward(along) - 0.01 * depths).argmax()
     return _Edge(edges[best], axis, outward(seen[best, 1] - seen[best, 0]), project, theme)

@@ -1,5 +1,6 @@
-"""TextLine, lines and patches, and how matplotlib draws them."""
+"""What a page is drawn with: text, lines and patches, and how matplotlib draws them."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -11,6 +12,7 @@ from motes.checks import Array, Vector
 from motes.page.typesetting import for_matplotlib, text_width
 
 _SILHOUETTE_CELLS = 220
+_PLATE_OPACITY, _PLATE_ROUNDING = 0.86, 3.0
 
 
 class Rect(NamedTuple):
@@ -68,7 +70,7 @@ class Canvas:
 
 @dataclass(frozen=True)
 class TextLine:
-    """One line, whose middle is at the height `y`."""
+    """One line of text, whose middle is at the height `y`."""
 
     x: float
     y: float
@@ -78,6 +80,7 @@ class TextLine:
     align: str = "left"
     bold: bool = False
     angle: float = 0.0
+    opacity: float = 1.0
 
     @property
     def bounds(self) -> Rect:
@@ -88,6 +91,18 @@ class TextLine:
         ]
         return Rect.round(x, y, *(np.abs(along) * width + np.abs(along[::-1]) * self.size))
 
+    @property
+    def cover(self) -> list[Rect]:
+        """Boxes that cover it more closely than its bounds do, if it is slanted."""
+        bounds, width = self.bounds, text_width(self.text, self.size, self.bold)
+        if self.angle % 90 == 0:
+            return [bounds]
+        count, turn = max(math.ceil(width / self.size), 1), np.radians(self.angle)
+        along, middle = np.array([np.cos(turn), -np.sin(turn)]), np.add(bounds[:2], bounds[2:]) / 2
+        extent = np.abs(along) * width / count + np.abs(along[::-1]) * self.size
+        shares = (np.arange(count) + 0.5) / count - 0.5
+        return [Rect.round(*(middle + share * width * along), *extent) for share in shares]
+
     def draw(self, canvas: Canvas) -> None:
         # Placed by the baseline, so that neighbours line up whatever letters they hold.
         drop, turn = 0.35 * self.size, np.radians(self.angle)
@@ -95,7 +110,7 @@ class TextLine:
             *canvas.at(self.x + drop * np.sin(turn), self.y + drop * np.cos(turn)),
             fontsize=self.size * canvas.unit,
             fontweight="bold" if self.bold else "normal",
-            color=self.color,
+            color=(*self.color, self.opacity),
             ha=self.align,
             va="baseline",
             rotation=self.angle,
@@ -107,18 +122,19 @@ class TextLine:
 
 @dataclass(frozen=True, eq=False)
 class Strokes:
-    """Segments, shaped (N, 2, 2)."""
+    """Segments, shaped (N, 2, 2), with one colour and opacity or one each."""
 
     segments: Array
-    color: Vector
+    color: Vector | Array
     width: float
     cap: str = "round"
+    opacity: Array | float = 1.0
 
     def draw(self, canvas: Canvas) -> None:
         from matplotlib.collections import LineCollection
 
         look: dict[str, Any] = {
-            "colors": [self.color],
+            "colors": _with_opacity(self.color, self.opacity),
             "linewidths": self.width * canvas.unit,
             "capstyle": self.cap,
         }
@@ -147,19 +163,39 @@ class Swatch:
         canvas.add(Circle(canvas.at(self.x, self.y), self.radius, **look))
 
 
-@dataclass(frozen=True)
-class Plate:
-    """Paper under text that stands on a picture. A halo would turn that text into outlines."""
+@dataclass(frozen=True, eq=False)
+class Plates:
+    """Rounded boxes (N, 4) of paper under text on a picture. A halo would turn it into outlines."""
 
-    rect: Rect
+    boxes: Array
+    color: Vector
+    opacity: Array | float = 1.0
+
+    def draw(self, canvas: Canvas) -> None:
+        from matplotlib.collections import PolyCollection
+
+        boxes = (self.boxes + np.tile(canvas.origin, 2))[:, None]
+        radius = ((boxes[..., 3:] - boxes[..., 1:2]) / 2).clip(max=_PLATE_ROUNDING)
+        quarters = np.repeat(np.arange(4), 5)
+        turns = (quarters + np.tile(np.linspace(0, 1, 5), 4)) * np.pi / 2
+        is_far = np.array([(1, 1), (0, 1), (0, 0), (1, 0)], bool)[quarters]
+        middles = np.where(is_far, boxes[..., 2:] - radius, boxes[..., :2] + radius)
+        outlines = middles + radius * np.column_stack([np.cos(turns), np.sin(turns)])
+        colors = _with_opacity(self.color, _PLATE_OPACITY * self.opacity)
+        canvas.add(PolyCollection(list(outlines), facecolors=colors, linewidths=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """A filled polygon with these `corners` (N, 2)."""
+
+    corners: Array
     color: Vector
 
     def draw(self, canvas: Canvas) -> None:
-        from matplotlib.patches import FancyBboxPatch
+        from matplotlib.patches import Polygon
 
-        style = f"round,pad=0,rounding_size={min(3, self.rect.size[1] / 2)}"
-        look: dict[str, Any] = {"boxstyle": style, "facecolor": (*self.color, 0.86), "linewidth": 0}
-        canvas.add(FancyBboxPatch(canvas.at(*self.rect[:2]), *self.rect.size, **look))
+        canvas.add(Polygon(self.corners + canvas.origin, facecolor=self.color, linewidth=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -221,7 +257,7 @@ class Silhouette:
         canvas.ax.contourf(self.density, [0.5, 1e9], extent=(left, right, top, bottom), **look)
 
 
-Ink = TextLine | Strokes | Swatch | Plate | Bar | Silhouette
+Ink = TextLine | Strokes | Swatch | Plates | Patch | Bar | Silhouette
 
 
 @dataclass(frozen=True)
@@ -233,6 +269,11 @@ class InkGroup:
     height: float = 0.0
     origin: tuple[float, float] = (0.0, 0.0)
     clip: Rect | None = None
+
+    @property
+    def words(self) -> list[Rect]:
+        """The bounds of its lines of text, from its own top left."""
+        return [ink.bounds for ink in self.inks if isinstance(ink, TextLine)]
 
     def moved(self, x: float, y: float) -> "InkGroup":
         return replace(self, origin=(self.origin[0] + x, self.origin[1] + y))
@@ -250,3 +291,10 @@ def draw_image(canvas: Canvas, image: Array, rect: Rect) -> None:
     extent = rect.left, rect.right, rect.bottom, rect.top
     look = {"aspect": canvas.ax.get_aspect(), "interpolation": "none", "origin": "upper"}
     canvas.ax.imshow(image, extent=extent, zorder=canvas.zorder, **look)
+
+
+def _with_opacity(color: Vector | Array, opacity: Array | float) -> Any:
+    """RGBA rows: one for all, or one each."""
+    rgb, alpha = np.reshape(color, (-1, 3)), np.reshape(opacity, (-1, 1))
+    count = len(rgb) if len(alpha) == 1 else len(alpha)
+    return np.hstack([np.broadcast_to(rgb, (count, 3)), np.broadcast_to(alpha, (count, 1))])

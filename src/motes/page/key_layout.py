@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,18 @@ _MOST_BELOW = 0.36
 Listed = Sequence[tuple[str, Vector | None]]
 
 
+class KeyBlock(NamedTuple):
+    """Keys that are laid out together. `legibility` is below 1 if a legend shrank or was cut."""
+
+    groups: list[InkGroup]
+    width: float
+    height: float
+    legibility: float
+
+    def moved(self, x: float, y: float) -> list[InkGroup]:
+        return [group.moved(x, y) for group in self.groups]
+
+
 @dataclass(frozen=True)
 class KeyRoom:
     """The `width` and `height` that keys share with the pictures, and whether they go `below`.
@@ -43,8 +56,7 @@ class KeyRoom:
     below: bool
     magnification: float
 
-    def lay_out(self, keys: Sequence[Key]) -> tuple[list[InkGroup], float, float]:
-        """The groups, with the width and the height of them all."""
+    def lay_out(self, keys: Sequence[Key]) -> KeyBlock:
         fixed = {n: self._size_key(key) for n, key in enumerate(keys) if isinstance(key, SizeKey)}
         room = self.height * _MOST_BELOW if self.below else self.height
         room -= 0 if self.below else sum(group.height + self._gap for group in fixed.values())
@@ -55,21 +67,38 @@ class KeyRoom:
             is_bar = isinstance(key, ColorBar)
             fixed[number] = self._color_bar(key, share) if is_bar else self._legend(key, share)  # type: ignore[arg-type]
             room -= fixed[number].height + self._gap
-        return self._arranged([group for _, group in sorted(fixed.items()) if group.inks])
+        groups = self._arranged([group for _, group in sorted(fixed.items()) if group.inks])
+        ends = np.array([(0, 0), *(np.add(g.origin, (g.width, g.height)) for g in groups)])
+        lists = ((key, fixed[n]) for n, key in enumerate(keys) if isinstance(key, CategoryKey))
+        legibility = min((self._legibility(*pair) for pair in lists), default=1)
+        width, height = ends.max(axis=0).tolist()
+        return KeyBlock(groups, width, height, legibility)
 
     @property
     def _gap(self) -> float:
         return 1.2 * self.theme.body_size
 
-    def _arranged(self, groups: list[InkGroup]) -> tuple[list[InkGroup], float, float]:
-        placed, x, y, right, bottom = list[InkGroup](), 0.0, 0.0, 0.0, 0.0
+    def _arranged(self, groups: list[InkGroup]) -> list[InkGroup]:
+        """In rows, or in columns. Where one is full, the next begins."""
+        along, room = (0, self.width) if self.below else (1, self.height)
+        gaps = np.array([2, 0.5] if self.below else [1, 1]) * self._gap
+        placed, at, furthest = list[InkGroup](), np.zeros(2), 0.0
         for group in groups:
-            if placed and (not self.below or x + group.width > self.width):
-                x, y = 0.0, bottom + self._gap / (1 + self.below)
-            placed.append(group.moved(x, y))
-            right, bottom = max(right, x + group.width), max(bottom, y + group.height)
-            x += group.width + 2 * self._gap
-        return placed, right, bottom
+            size = np.array([group.width, group.height])
+            if placed and at[along] + size[along] > room + 1e-6:
+                at[along], at[1 - along] = 0, furthest + gaps[1 - along]
+            placed.append(group.moved(*at))
+            furthest = max(furthest, at[1 - along] + size[1 - along])
+            at[along] += size[along] + gaps[along]
+        return placed
+
+    def _legibility(self, key: CategoryKey, group: InkGroup) -> float:
+        """The share of its entries that a legend shows, less for type that has shrunk."""
+        sizes = [ink.size for ink in group.inks if isinstance(ink, TextLine)]
+        shown = sum(isinstance(ink, Swatch) for ink in group.inks) / max(len(key.entries), 1)
+        return float(
+            max(shown, 0.01) * np.sqrt(min(sizes, default=1) / self.theme.legend_sizes[0][0])
+        )
 
     def _heading(self, title: str, size: float, width: float) -> InkGroup:
         width = self.width if self.below else max(width, 9.5 * size)
@@ -176,7 +205,12 @@ class KeyRoom:
             0.95 * size,
         )
         if self.below:
-            length = min(0.55 * self.width, 22 * size)
+            beside = widest((entry.label for entry in key.entries), size) + 3.3 * size * bool(
+                key.entries
+            )
+            length = max(
+                min(0.55 * self.width, 22 * size, self.width - beside - 2.5 * size), 2 * size
+            )
             bar = Rect(size, heading.height, size + length, heading.height + thickness)
         else:
             length = max(min(0.5 * self.height, height - heading.height - 4 * size, 200), size)

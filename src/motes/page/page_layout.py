@@ -1,8 +1,9 @@
-"""A page: the pictures of the points, with a title, keys and axes round them."""
+"""A page: the pictures of the points, with a title, keys, axes and names round them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,49 +12,88 @@ from motes.errors import notice, without_notices
 from motes.images import lay_over
 from motes.page.arrange import Arrangement, Arranger
 from motes.page.ink import Canvas, InkGroup, Rect, draw_groups, draw_image
+from motes.page.naming import Naming
+from motes.page.panel_grid import PanelRequest
+from motes.page.panel_picture import Picture, faceted_cloud, panel_guides
 from motes.page.sheet import Sheet
 from motes.page.size import PageSize
 from motes.page.theme import Theme
 from motes.page.vignette import feathered
 from motes.plot.guides.legend import CategoryKey, Key, SizeKey, shared_keys
+from motes.plot.names import has_names
+from motes.plot.page import Page
+from motes.plot.panels import Panel
 from motes.plot.plot import Plot
 from motes.scene import Camera, Frame
+from motes.scene.settings import RenderOptions
 
 # Pixels to a unit, below which a font has nothing to draw.
 _LEAST_SCALE = 0.1
 
 
-@dataclass(frozen=True, eq=False)
-class PageLayout:
-    """Each panel's picture lies between the sheet `under` it and the sheet `over` it.
+class Film(NamedTuple):
+    """What a page must know of its movie: the plot of the first frame, and that in later `views`.
 
-    A sheet is drawn once, and can then be laid round any number of pictures. With `has_names`,
-    the legend stands on the data.
+    In a flight the scale of the pictures changes.
     """
 
-    arrangement: Arrangement
+    views: Sequence[Plot]
+    flies: bool
+
+
+class _Window(NamedTuple):
+    """One panel's place on the page, with what holds still there through a movie.
+
+    One panel of each view has its scale bar, at a `magnification`, and its tripod's box and origin.
+    """
+
+    picture: Picture
+    corner: tuple[int, int]
+    naming: Naming | None
+    magnification: float | None
+    tripod: tuple[Rect, Array] | None
+
+    def placed(self, groups: Sequence[InkGroup]) -> list[InkGroup]:
+        return [group.moved(*np.divide(self.corner, self.picture.scale)) for group in groups]
+
+
+@dataclass(frozen=True, eq=False)
+class PageLayout:
+    """Each panel's picture lies between the sheet `under` it and the sheet that goes `over` it.
+
+    The sheet under holds the `fixed` words and keys. It is drawn once, and can then be laid round
+    any number of pictures.
+    """
+
+    plot: Plot
+    windows: tuple[_Window, ...]
+    fixed: tuple[InkGroup, ...]
     under: Sheet
-    over: Sheet
-    camera: Camera | None = None
-    has_names: bool = False
+    flies: bool = False
 
     @classmethod
-    def lay_out(cls, plot: Plot, size: PageSize) -> "PageLayout":
+    def lay_out(cls, plot: Plot, size: PageSize, film: Film | None = None) -> "PageLayout":
         if size.scale < _LEAST_SCALE and (asked := decorations(plot)):
             notice("{} x {} is too small for the {}.".format(*size.pixels, " and ".join(asked)))
-            plot = bare(plot)
-        has_names = plot.page.legend == "on data"
-        arrangement = _arranged(plot, size, has_names)
-        if has_names and not all(arrangement.picture.names(plot, p) for p in plot.panels):
+            plot, film = bare(plot), None
+        on_data = [part.page.legend == "on data" for part, _ in plot.pictures]
+        views = film.views if film else [plot]
+        has_words = size.scale >= _LEAST_SCALE
+        arrangement = _arranged(plot, size, on_data, views)
+        windows = _windows(plot, arrangement, on_data, film, has_words)
+        if has_words and not all(window.naming for window in windows):
             notice("There is no room on the data for all the names, so they stand beside it.")
-            arrangement, has_names = _arranged(plot, size, has_names=False), False
+            arrangement = _arranged(plot, size, on_data := [False] * len(on_data), views)
+            windows = _windows(plot, arrangement, on_data, film, has_words)
         paper = plot.view.background
         under = Sheet(size, background=paper if isinstance(paper, tuple) else None)
-        return cls(arrangement, under, Sheet(size), None, has_names).seeing(plot)
+        layout = cls(views[0], windows, arrangement.groups, under, bool(film and film.flies))
+        return replace(layout, under=layout._under(views[0]))
 
     @property
     def picture_size(self) -> tuple[int, int]:
-        return self.arrangement.picture.pixels
+        """That of the first panel."""
+        return self.windows[0].picture.pixels
 
     @property
     def shows_through(self) -> bool:
@@ -61,38 +101,56 @@ class PageLayout:
         return any(group.clip for group in self.under.groups)
 
     def seeing(self, plot: Plot) -> "PageLayout":
-        """The same page, with its axes and names as they are at another moment of a movie."""
-        picture, corners, groups = self.arrangement
-        places = [np.divide(corner, picture.scale) for corner in corners]
-        under = self.under
-        if under.size.scale < _LEAST_SCALE:
-            return self
-        if self.camera is None or (self.shows_through and plot.view.camera != self.camera):
-            drawn = zip(picture.backdrops(plot), places, strict=True)
-            beneath = (group.moved(*place) for backdrop, place in drawn for group in backdrop)
-            under = replace(under, groups=(*groups, *beneath))
-        last_row = next(place for place in places if place[1] == places[-1][1])
-        over = [picture.scale_bar(plot).moved(*last_row), picture.caption(plot).moved(*places[0])]
-        for panel, place in zip(plot.panels, places, strict=True) if self.has_names else ():
-            over.append((picture.names(plot, panel) or InkGroup()).moved(*place))
-        return replace(
-            self, under=under, over=Sheet(under.size, tuple(over)), camera=plot.view.camera
-        )
+        """The same page at another moment of its movie."""
+        cameras = ([part.view.camera for part in each.parts] for each in (plot, self.plot))
+        has_turned = self.shows_through and next(cameras) != next(cameras)
+        return replace(self, plot=plot, under=self._under(plot) if has_turned else self.under)
+
+    def render(self, options: RenderOptions) -> list[Frame]:
+        """A frame for each panel."""
+        frames: list[Frame] = []
+        for part in self.plot.parts:
+            size = self.windows[len(frames)].picture.pixels
+            frames += part.render_panels(size, options, self.shows_through)
+        return frames
 
     def project(self, camera: Camera, points: Array) -> Array:
         """Where points in world space fall on the page, in the first panel."""
-        return np.add(camera.project(points, *self.picture_size), self.arrangement.corners[0])
+        return np.add(camera.project(points, *self.picture_size), self.windows[0].corner)
+
+    def over(self, frames: Sequence[Frame] | None = None) -> Sheet:
+        """Scale bars, tripods, captions and names. Those of points that `frames` hide are faint."""
+        groups, previous = list[InkGroup](), None
+        for number, (window, part, panel) in enumerate(self._panels()):
+            picture, own = window.picture, list[InkGroup]()
+            if window.naming is None:  # the page is too small for words
+                continue
+            if window.magnification:
+                scale = picture.magnification(part) if self.flies else window.magnification
+                own.append(picture.scale_bar(part, scale))
+            own += picture.tripod(part, *window.tripod) if window.tripod else []
+            own += [picture.caption(part)] * (part is not previous)
+            own.append(window.naming.inks(part, panel, frames[number] if frames else None))
+            groups, previous = groups + window.placed(own), part
+        return Sheet(self.under.size, tuple(groups))
+
+    def fingerprint(self) -> bytes:
+        """It changes with the words that belong to this moment of a movie."""
+        captions = repr([part.page.caption for part in self.plot.parts]).encode(errors="replace")
+        names = (w.naming.fingerprint(part, panel) for w, part, panel in self._panels() if w.naming)
+        return b"".join([captions, *names])
 
     def compose(self, frames: Sequence[Frame], threads: int | None = None) -> Array:
         """The whole page as RGBA, from a frame for each panel."""
-        if self._is_one_picture and self.over.is_empty:
+        over = self.over(frames)
+        if self._is_one_picture and over.is_empty:
             return frames[0].rgba
         page = np.array(frames[0].rgba if self._is_one_picture else self.under.pixels)
-        for frame, corner in zip(frames, self.arrangement.corners, strict=True):
+        for frame, window in zip(frames, self.windows, strict=True):
             if not self._is_one_picture:
-                lay_over(page, self._blended(frame), corner, threads)
-        if not self.over.is_empty:
-            lay_over(page, self.over.pixels, (0, 0), threads)
+                lay_over(page, self._blended(frame), window.corner, threads)
+        if not over.is_empty:
+            lay_over(page, over.pixels, (0, 0), threads)
         return page
 
     def document(self, frames: Sequence[Frame], form: str) -> bytes:
@@ -101,11 +159,28 @@ class PageLayout:
 
     def draw(self, frames: Sequence[Frame], canvas: Canvas) -> None:
         draw_groups(canvas, self.under.groups)
-        for frame, corner in zip(frames, self.arrangement.corners, strict=True):
-            pixels = np.append(corner, np.add(corner, self.picture_size))
+        for frame, window in zip(frames, self.windows, strict=True):
+            pixels = np.append(window.corner, np.add(window.corner, window.picture.pixels))
             rect = Rect(*pixels / self.under.size.scale)
             draw_image(replace(canvas, zorder=1), self._blended(frame), rect)
-        draw_groups(canvas, self.over.groups, zorder=2)
+        draw_groups(canvas, self.over(frames).groups, zorder=2)
+
+    def _panels(self) -> list[tuple[_Window, Plot, Panel]]:
+        return [(w, *picture) for w, picture in zip(self.windows, self.plot.pictures, strict=True)]
+
+    def _under(self, plot: Plot) -> Sheet:
+        """Most panels have the same axes and outline, which are laid out once."""
+        if self.under.size.scale < _LEAST_SCALE:
+            return self.under
+        outline, axes, groups = cache(Picture.outline), cache(Picture.axes), list(self.fixed)
+        for window, (part, panel) in zip(self.windows, plot.pictures, strict=True):
+            picture = window.picture
+            beneath = (
+                outline(picture, part, faceted_cloud(panel)),
+                axes(picture, part, panel_guides(panel)),
+            )
+            groups += window.placed(beneath)
+        return replace(self.under, groups=tuple(groups))
 
     @property
     def _is_one_picture(self) -> bool:
@@ -118,44 +193,110 @@ class PageLayout:
 
 def keys_for(plot: Plot) -> tuple[list[Key], list[list[Key]]]:
     """The keys that the page shows: those that all its panels share, and each one's own."""
-    return shared_keys(plot.panels) if plot.page.legend else ([], [[] for _ in plot.panels])
+    panels = [panel for _, panel in plot.pictures]
+    if not any(part.page.legend for part in plot.parts):
+        return [], [[] for _ in panels]
+    shared, own = shared_keys(panels)
+    if plot.neighbours:  # a size on the page means something else in each view
+        sizes: list[Key] = [key for key in shared if isinstance(key, SizeKey)]
+        shared, own = [key for key in shared if key not in sizes], [keys + sizes for keys in own]
+    return shared, own
 
 
 def decorations(plot: Plot) -> list[str]:
     """What the page has beside the points."""
-    (shared, own), page = keys_for(plot), plot.page
+    (shared, own), pages = keys_for(plot), [part.page for part in plot.parts]
+    panels, page = [panel for _, panel in plot.pictures], plot.page
     asked = {
         "legend": shared or any(own),
-        "title": page.title or any(panel.title for panel in plot.panels),
-        "axes": page.axes,
-        "scale bar": page.scale_bar,
+        "title": page.title or page.letters or page.row_titles or any(p.title for p in panels),
+        "axes": any(each.axes or each.tripod for each in pages),
+        "scale bar": any(each.scale_bar for each in pages),
+        "names": any(map(has_names, panels)),
     }
     return [name for name, wanted in asked.items() if wanted]
 
 
 def bare(plot: Plot) -> Plot:
     """With nothing on its page but its pictures."""
-    page = replace(plot.page, title=None, legend=False, axes=False, scale_bar=None)
-    return replace(plot, page=page, panels=tuple(replace(p, title="") for p in plot.panels))
+
+    def stripped(part: Plot) -> Plot:
+        panels = tuple(replace(panel, title="") for panel in part.panels)
+        return replace(part, page=Page(ncols=part.page.ncols), panels=panels)
+
+    return Plot.of_parts(list(map(stripped, plot.parts)))
 
 
-def _arranged(plot: Plot, size: PageSize, has_names: bool) -> Arrangement:
-    def listed(keys: list[Key]) -> list[Key]:
+def _arranged(
+    plot: Plot, size: PageSize, on_data: Sequence[bool], views: Sequence[Plot]
+) -> Arrangement:
+    def listed(keys: list[Key], is_named: bool) -> list[Key]:
         """Names on the data take the place of the lists of a column's categories."""
         return [
             k
             for k in keys
-            if not (has_names and isinstance(k, CategoryKey) and k.entries[0].categories)
+            if not (is_named and isinstance(k, CategoryKey) and k.entries[0].categories)
         ]
 
     theme, (shared, own) = Theme.on(_paper(plot), size), keys_for(plot)
-    arranger = Arranger(plot, size, theme, listed(shared), list(map(listed, own)), 1.0)
+    requests = [
+        PanelRequest(
+            part,
+            panel.title,
+            listed(keys, named),
+            1.0,
+            bool(part.page.scale_bar) and panel is part.panels[-1],
+        )
+        for (part, panel), keys, named in zip(plot.pictures, own, on_data, strict=True)
+    ]
+    arranger = Arranger(plot, size, theme, listed(shared, any(on_data)), requests, views)
     # A key to sizes is to the picture's scale, which depends on the room that the key takes.
     for _ in range(3 * any(isinstance(key, SizeKey) for keys in (shared, *own) for key in keys)):
         with without_notices():
-            magnification = arranger.arrange().picture.magnification(plot)
-        arranger = replace(arranger, magnification=magnification)
+            pictures, scale = arranger.arrange().pictures, cache(Picture.magnification)
+        requests = [
+            r._replace(magnification=scale(p, r.part))
+            for r, p in zip(requests, pictures, strict=True)
+        ]
+        arranger = replace(arranger, requests=requests)
     return arranger.arrange()
+
+
+def _windows(
+    plot: Plot,
+    arrangement: Arrangement,
+    on_data: Sequence[bool],
+    film: Film | None,
+    has_words: bool,
+) -> tuple[_Window, ...]:
+    windows: list[_Window] = []
+    for number, part in enumerate(plot.parts):
+        views = [each.parts[number] for each in film.views] if film else [part]
+        first, count = len(windows), len(part.panels)
+        corners = arrangement.corners[first : first + count]
+        picture = arrangement.pictures[first]
+        # The scale bar and the tripod are at the left of the view's last row.
+        bearer = next(n for n, corner in enumerate(corners) if corner[1] == corners[-1][1])
+        magnification = picture.magnification(part) if part.page.scale_bar else None
+        if magnification and not (film and film.flies):
+            picture.check_scale_bar(part, magnification)
+        tripod = picture.tripod_box(views) if part.page.tripod else None
+        for place, (corner, panel) in enumerate(zip(corners, views[0].panels, strict=True)):
+            bearings = (magnification, tripod) if place == bearer else (None, None)
+            reserved = [*picture.caption(views[0]).words * (place == 0), *(bearings[1] or ())[:1]]
+            if has_names(panel) and not film:
+                reserved += picture.axes(part, panel_guides(panel)).words
+            naming = has_words and Naming.fit(
+                picture,
+                views,
+                panel,
+                of_clusters=on_data[first + place],
+                reserved=reserved,
+                in_movie=film is not None,
+                moves=panel.layers != part.panels[place].layers,
+            )
+            windows.append(_Window(picture, corner, naming or None, *bearings))
+    return tuple(windows)
 
 
 def _paper(plot: Plot) -> object:

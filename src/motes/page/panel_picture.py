@@ -1,24 +1,24 @@
 """What is drawn under and over one panel's picture, and so changes with the camera or the step."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
 from motes.checks import Array
 from motes.data.cloud import Cloud
+from motes.errors import MotesError
 from motes.page.box_axes import lay_out_axes
-from motes.page.cluster_names import lay_out_names
-from motes.page.ink import InkGroup, Plate, Rect, Silhouette, Strokes, TextLine
+from motes.page.corner_axes import lay_out_tripod, tripod_bounds
+from motes.page.ink import InkGroup, Plates, Rect, Silhouette, Strokes, TextLine
 from motes.page.theme import Theme
-from motes.plot.guides.anchors import cluster_anchors
 from motes.plot.guides.axes import AxisGuide, axis_guides
-from motes.plot.guides.sight import seen_depth
+from motes.plot.guides.sight import drawn_sample, seen_depth
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
 
-# In text sizes.
-SCALE_BAR_HEIGHT = 2.2
+SCALE_BAR_HEIGHT = 2.2  # in text sizes
 
 
 @dataclass(frozen=True)
@@ -42,66 +42,91 @@ class Picture:
     def rect(self) -> Rect:
         return Rect(0, 0, self.pixels[0] / self.scale, self.pixels[1] / self.scale)
 
+    @property
+    def outer(self) -> Rect:
+        """With its margins."""
+        return Rect(*np.add(self.rect, np.multiply(self.margins, (-1, -1, 1, 1))))
+
+    @property
+    def aspect(self) -> float:
+        return self.pixels[0] / self.pixels[1]
+
+    def project(self, plot: Plot, points: Array) -> Array:
+        """From world space to layout units."""
+        return plot.view.camera.project(points, *self.pixels) / self.scale
+
     def magnification(self, plot: Plot) -> float:
         """Layout units to a world unit, at the depth of the points that are seen."""
-        aspect = self.pixels[0] / self.pixels[1]
-        return self.rect.bottom / (
-            2
-            * plot.view.camera.half_height(aspect)
-            * seen_depth(plot.panels[0], plot.view.camera, aspect)
-        )
-
-    def backdrops(self, plot: Plot) -> list[tuple[InkGroup, InkGroup]]:
-        """What lies under each panel. Most have the same, which is laid out once."""
-        outline, axes = cache(partial(self._outline, plot)), cache(partial(self.axes, plot))
-        return [(outline(_faceted(panel)), axes(panel_guides(panel))) for panel in plot.panels]
+        camera = plot.view.camera
+        half = camera.half_height(self.aspect) * seen_depth(plot.panels[0], camera, self.aspect)
+        return self.rect.bottom / (2 * half)
 
     def axes(self, plot: Plot, guides: tuple[AxisGuide, ...], clipped: bool = True) -> InkGroup:
         """Unless they are `clipped`, their words may stand outside the margins."""
         view = plot.view
         if not (plot.page.axes and view.framing and guides):
             return InkGroup()
-        inks = lay_out_axes(
-            view.framing.box, guides, view.camera, partial(self._project, plot), self.theme
-        )
-        room = Rect(*np.add(self.rect, np.multiply(self.margins, (-1, -1, 1, 1)))).grown(1)
+        project, room = partial(self.project, plot), self.outer.grown(1)
+        inks = lay_out_axes(view.framing.box, guides, view.camera, project, self.theme)
         shown = (
-            m for m in inks if not (clipped and isinstance(m, TextLine)) or room.holds(m.bounds)
+            n for n in inks if not (clipped and isinstance(n, TextLine)) or room.holds(n.bounds)
         )
         return InkGroup(tuple(shown), clip=room)
 
     def overhang(self, plot: Plot) -> Array:
         """How far the axes' words stand out of the picture on each side."""
-        axes = (
-            self.axes(plot, each, clipped=False) for each in set(map(panel_guides, plot.panels))
-        )
-        words = (ink.bounds for each in axes for ink in each.inks if isinstance(ink, TextLine))
+        guides = set(map(panel_guides, plot.panels))
+        words = (box for each in guides for box in self.axes(plot, each, clipped=False).words)
         boxes = np.array([self.rect, *(box.grown(self.theme.margin / 2) for box in words)])
         return np.asarray(((boxes - self.rect) * (-1, -1, 1, 1)).max(axis=0))
 
-    def names(self, plot: Plot, panel: Panel) -> InkGroup | None:
-        """The legend on the data, or None if it has no room there."""
-        anchors = cluster_anchors(panel, plot.view.camera, self.pixels[0] / self.pixels[1])
-        project = partial(self._project, plot)
-        for size in dict.fromkeys(
-            min(size, self.theme.body_size) for size, _ in self.theme.legend_sizes
-        ):
-            inks = lay_out_names(anchors, project, self.rect.grown(-1), self.theme, size)
-            if inks is not None:
-                return InkGroup(tuple(inks))
-        return None
-
-    def scale_bar(self, plot: Plot) -> InkGroup:
+    def scale_bar(self, plot: Plot, magnification: float) -> InkGroup:
         """It lies under the picture's left corner."""
         bar, theme, size = plot.page.scale_bar, self.theme, self.theme.body_size
         if bar is None:
             return InkGroup()
-        magnification = self.magnification(plot)
-        length, label = bar.fitting(0.3 * self.rect.right / magnification)
+        length, label = bar.fitting(self.rect.right / magnification)
         left, y = theme.margin + size / 2, self.rect.bottom + self.margins[3] + 0.8 * size
         right = left + length * magnification
         line = Strokes(np.array([[(left, y), (right, y)]]), theme.text, 0.22 * size, cap="butt")
         return InkGroup((line, TextLine(right + size / 2, y, label, size, theme.text)))
+
+    def check_scale_bar(self, plot: Plot, magnification: float) -> None:
+        bar, width = plot.page.scale_bar, self.rect.right / magnification
+        if bar and bar.length and not bar.fits(width):
+            fault = "long to fit" if bar.length * bar.factor > width / 2 else "short to see"
+            raise MotesError(
+                f"A scalebar of {bar.length:g} is too {fault} in a picture that is "
+                f"{width / bar.factor:.3g} wide."
+            )
+
+    def tripod_box(self, views: Sequence[Plot]) -> tuple[Rect, Array]:
+        """The box at the bottom left that holds the tripod in all these views, and its origin."""
+        tripod, outer = views[0].page.tripod, self.outer
+        assert tripod
+        bounds = tripod_bounds(tripod, [each.view.camera for each in views], self.theme)
+        origin = np.array([outer.left - bounds.left, outer.bottom - bounds.bottom])
+        origin += np.array([1, -1]) * self.theme.margin / 2
+        return Rect(*np.add(bounds, np.tile(origin, 2))), origin
+
+    def covers_points(self, plot: Plot, box: Rect) -> bool:
+        """Whether anything drawn in that box would lie on the data."""
+        camera = plot.view.camera
+        height = 2 * camera.half_height(self.aspect) * camera.distance
+        for panel in plot.panels:
+            points, side = drawn_sample(panel, 10_000)
+            left, top, right, bottom = box.grown(self.rect.bottom * min(side / height, 1 / 8))
+            spots = self.project(plot, points)
+            if ((spots > (left, top)) & (spots < (right, bottom))).all(axis=1).any():
+                return True
+        return False
+
+    def tripod(self, plot: Plot, box: Rect, origin: Array) -> list[InkGroup]:
+        """On a plate, in case a movie brings points under it."""
+        assert plot.page.tripod
+        arms = lay_out_tripod(plot.page.tripod, plot.view.camera, self.theme).moved(*origin)
+        plate = Plates(np.array([box]), self.theme.paper, 0.8)
+        return [InkGroup((plate,)), arms] if self.covers_points(plot, box) else [arms]
 
     def caption(self, plot: Plot) -> InkGroup:
         """A movie's step, in the picture's top left corner."""
@@ -109,26 +134,24 @@ class Picture:
         if not plot.page.caption:
             return InkGroup()
         text = TextLine(theme.margin, theme.margin + size / 2, plot.page.caption, size, theme.text)
-        return InkGroup((Plate(text.bounds.grown(0.35 * size), theme.paper), text))
+        return InkGroup((Plates(np.array([text.bounds.grown(0.35 * size)]), theme.paper), text))
 
-    def _outline(self, plot: Plot, cloud: Cloud | None) -> InkGroup:
+    def outline(self, plot: Plot, cloud: Cloud | None) -> InkGroup:
         """The outline of all the points, which shows where each facet lies among them."""
         if cloud is None:
             return InkGroup()
-        spots = self._project(plot, cloud.centers[cloud.canonical_sample])
+        spots = self.project(plot, cloud.centers[cloud.canonical_sample])
         color = tuple(0.45 * np.array(self.theme.faint) + 0.55 * np.array(self.theme.paper))
         return InkGroup((Silhouette.of(spots, self.rect, color),), clip=self.rect)
 
-    def _project(self, plot: Plot, points: Array) -> Array:
-        return plot.view.camera.project(points, *self.pixels) / self.scale
-
 
 def panel_guides(panel: Panel) -> tuple[AxisGuide, ...]:
-    """Those of its first layer that has the most axes."""
+    """The axes of the panel's first layer that has the most."""
     guides = [tuple(axis_guides(layer)) for layer in panel.data_layers]
     return max([(), *guides], key=len)
 
 
-def _faceted(panel: Panel) -> Cloud | None:
+def faceted_cloud(panel: Panel) -> Cloud | None:
+    """All the points of which the panel is a facet, if it is one."""
     clouds = (layer.cloud for layer in panel.data_layers if layer.encodings.facet is not None)
     return next(filter(len, clouds), None)

@@ -7,12 +7,12 @@ import numpy as np
 from motes.checks import Array
 from motes.page.ink import Rect
 
-# In text sizes: a cell of the grids, and the gap between two labels.
-_CELL, GAP = 0.25, 0.15
+_CELL = 0.25  # of the grids, in text sizes
 _MOST_CELLS = 400  # on a side
 # How many text sizes a label would rather move than cross a leader, or than meet another label in
 # every other view. It may hide so much more if it then needs no leader.
 _CROSSING, _MEETING, _LEADER = 6.0, 25.0, 6.0
+_ASTRAY = 2.0  # and than go across its way
 _SPOKES = 24
 _WAYS = np.exp(2j * np.pi * np.arange(_SPOKES) / _SPOKES).view(float).reshape(-1, 2)
 _ALONG = np.linspace(0.1, 1, 12)[:, None, None]
@@ -65,24 +65,25 @@ class Wish:
     """A label of some `extent` for a thing that is seen at `spots` (views, 2).
 
     It keeps `clearance` from its spot, or may stand on it if that is None, and goes no further
-    than `reach`.
+    than `reach`. It would rather go the `way` of a unit vector.
     """
 
     spots: Array
     extent: Array
     clearance: float | None
     reach: float
+    way: Array
 
 
 class Placer:
     """Places labels greedily, each where it is near its spot, hides little and crosses nothing.
 
     A label has one offset from its spot for all the `views` of a movie. It must be free in the
-    first, and is so in as many others as can be.
+    first, and is so in as many others as can be. Labels stay a `gap` apart.
     """
 
-    def __init__(self, room: Rect, size: float, views: int = 1) -> None:
-        self._room, self._size = room, size
+    def __init__(self, room: Rect, size: float, gap: float, views: int) -> None:
+        self._room, self._size, self._gap, self._views = room, size, gap, views
         cell = max(_CELL * size, max(room.size) / _MOST_CELLS)
         self._labels = _AreaSums(room, cell, views)
         self._content, self._leaders = _AreaSums(room, cell), _AreaSums(room, 2 * cell)
@@ -91,8 +92,8 @@ class Placer:
         """To hide one of these spots is as bad as to move so many text sizes."""
         self._content.add_spots(spots, costs)
 
-    def reserve(self, rect: Rect, views: int) -> None:
-        self._labels.add_boxes(np.tile(rect, (views, 1)))
+    def reserve(self, rect: Rect) -> None:
+        self._labels.add_boxes(np.tile(rect, (self._views, 1)))
 
     def place(self, wish: Wish) -> Array | None:
         """The offset of the label's middle from its spot, or None if there is no room."""
@@ -120,9 +121,10 @@ class Placer:
         lengths = (
             distances + 0.3 * np.linalg.norm(offsets, axis=1) * (wish.clearance is None)
         ) / size
+        lengths -= _ASTRAY * (ends - spot) @ wish.way / distances.clip(1e-9)
         best = (lengths + hidden + _CROSSING * crossings + _MEETING * meetings).argmin()
 
-        self._labels.add_boxes(seen[:, best] + GAP * size * np.array([-1, -1, 1, 1]))
+        self._labels.add_boxes(seen[:, best] + self._gap * np.array([-1, -1, 1, 1]))
         if distances[best] > (wish.clearance or 0) + size / 2:
             self._leaders.add_spots(leaders[:, best], 1)
         return np.asarray(offsets[best])

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from motes.checks import Vector
-from motes.page.size import BODY_SIZE, PageSize
+from motes.checks import Array, Vector
+from motes.page.size import BODY_SIZE, LEAST_PAGE, PageSize
 from motes.plot import studio
 
 # Text sizes for a legend to try, each with the share of the page's width that it may then take.
@@ -39,9 +39,13 @@ class Theme:
         sizes = _IN_PRINT[:2] if size.exact else _IN_PRINT
         return cls(*colors, True, 5.0, BODY_SIZE, BODY_SIZE, BODY_SIZE, BODY_SIZE, sizes)
 
-    def for_panels(self, across: int) -> "Theme":
-        """On a screen, what belongs to one of several panels is smaller."""
-        if self.print or across == 1:
+    @property
+    def letter_size(self) -> float:
+        return self.heading_size * (1 if self.print else 1.25)
+
+    def for_panels(self, cell: Array) -> "Theme":
+        """On a screen, what belongs to one of several panels is smaller, as is its `cell`."""
+        if self.print or (across := max(np.divide(LEAST_PAGE, np.maximum(cell, 1)))) < 1.3:
             return self
         factor = max(1.1 / across**0.4, 0.55)
         names = "margin", "heading_size", "body_size", "tick_size"

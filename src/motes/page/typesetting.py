@@ -40,6 +40,14 @@ def wrapped(text: str, size: float, width: float, bold: bool = False) -> list[st
     return [piece for line in lines for piece in wrap(line, size, width, bold)]
 
 
+def clipped(text: str, size: float, width: float) -> str:
+    """One printable line of about that width at most. An ellipsis stands for the rest."""
+    line, *rest = wrapped(text, size, width)
+    if rest and not isinstance(text, MathText):
+        line = printable(text)[: len(line) + 3]
+    return type(line)(f"{line}\N{HORIZONTAL ELLIPSIS}") if rest else line
+
+
 def _wrapped_words(line: str, size: float, width: float, bold: bool) -> list[str]:
     pieces, letters = [line], len(line)
     while letters > 1 and (taken := widest(pieces, size, bold)) > width:

@@ -30,6 +30,13 @@ from motes.scene.color import parse_background, parse_color
 from motes.scene.file import read_table
 
 AnyOptions = TypeVar("AnyOptions", bound=PlotOptions)
+_AIM_CHECKS: dict[str, Callable[[str, Any], Any]] = {
+    "look_at": lambda name, value: deepcopy(value),
+    "direction": checks.direction,
+    "elev": partial(checks.number, low=-90, high=90),
+    "azim": partial(checks.number, low=-36_000, high=36_000),
+    "zoom": partial(checks.number, low=0.1, high=10_000),
+}
 
 
 def checked(options: AnyOptions) -> AnyOptions:
@@ -61,6 +68,20 @@ class Argument:
         others = " or ".join(map(repr, words))
         error = checks.refuse(self.name, f"true or false, or {others}", self.value)
         raise MotesError(f"{error}{suggestion(self.value, words)}")
+
+    def flag_or_length(self) -> bool | float:
+        if isinstance(self.value, bool | np.bool_):
+            return self.flag()
+        if not isinstance(self.value, Real):
+            raise checks.refuse(self.name, "true or false, or a length", self.value)
+        return checks.positive(self.name, self.value)
+
+    def column(self) -> Any:
+        if not (
+            isinstance(self.value, str | int | np.integer) or has_rows(self.value)
+        ) or isinstance(self.value, bool):
+            raise checks.refuse(self.name, "a column's name, or one value for each row", self.value)
+        return self.value
 
     def count(self) -> int:
         return checks.whole(self.name, self.value, 1, limits.MAX_PANELS)
@@ -118,9 +139,7 @@ class Argument:
         """Dates and quantities wait for the data."""
         if not has_rows(self.value) or len(self.value) != 2:
             raise checks.refuse(self.name, "(low, high), with None for an open end", self.value)
-        low, high = self.value[0], self.value[1]
-        if isinstance(low, Real) and isinstance(high, Real) and not low <= high:
-            raise checks.refuse(self.name, "(low, high), with the low end first", self.value)
+        low, high = self.value
         return low, high
 
     def ramp(self) -> Any:
@@ -180,7 +199,7 @@ class Argument:
         return parse_up(self.value)
 
     def camera(self) -> Camera | Aim:
-        return as_aim(self.value) or as_camera(self.value)
+        return as_viewpoint(self.value)
 
     def light(self) -> Light:
         return as_light(self.value)
@@ -189,13 +208,19 @@ class Argument:
         return {key: check(f"{self.name}[{key!r}]", value) for key, value in self.value.items()}
 
 
-def as_aim(value: object) -> Aim | None:
-    """The fields of a camera that has no position, which adjust the fitted one."""
-    if not isinstance(value, Mapping) or "position" in value or "look_at" not in value:
-        return value if isinstance(value, Aim) else None
-    if name := next(iter(value.keys() - {"look_at"}), None):
-        raise MotesError(f"camera has {name} but no position. Only look_at aims the fitted view.")
-    return Aim(deepcopy(value["look_at"]))
+def as_viewpoint(value: object) -> Camera | Aim:
+    """A camera, a dict of its fields, or a dict with no position, which changes the fitted view."""
+    if isinstance(value, Aim):
+        return value
+    if not isinstance(value, Mapping) or "position" in value:
+        return as_camera(value)
+    for name in value.keys() - _AIM_CHECKS.keys():
+        if not (hint := suggestion(name, ["position", *_AIM_CHECKS])):
+            hint = f" Without one, it takes {', '.join(_AIM_CHECKS)}."
+        raise MotesError(f"camera has {name} but no position.{hint}")
+    if "direction" in value and not value.keys().isdisjoint({"elev", "azim"}):
+        raise MotesError("camera takes a direction, or elev and azim, and not both.")
+    return Aim(**{name: _AIM_CHECKS[name](name, each) for name, each in value.items()})
 
 
 def as_camera(value: object) -> Camera:

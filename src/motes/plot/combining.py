@@ -6,15 +6,14 @@ from itertools import product
 
 import numpy as np
 
-from motes import limits
 from motes.data.transform import Transform
 from motes.errors import MotesError, notice, without_notices
 from motes.plot.extent import Extent
 from motes.plot.fitting import refit
 from motes.plot.given import is_word
 from motes.plot.guides.axes import ScaleBar
+from motes.plot.guides.tripod import Tripod
 from motes.plot.layer import DataLayer, Layer
-from motes.plot.mathtext import joined
 from motes.plot.options import ViewOptions
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
@@ -31,31 +30,29 @@ def overlaid(plots: Sequence[Plot]) -> Plot:
 
     A later plot's title names it in the legend, if it has one colour.
     """
+    if any(plot.neighbours for plot in plots):
+        raise MotesError("Panels with views of their own cannot be overlaid. Overlay, then grid.")
     first = max(plots, key=lambda plot: len(plot.panels))
     if {len(plot.panels) for plot in plots} - {1, len(first.panels)}:
         raise MotesError("Figures with panels can be overlaid only if they have as many.")
     plots = [plots[0], *map(_named_by_title, plots[1:])]
 
     def panel(number: int) -> Panel:
-        parts = (plot.panels[number % len(plot.panels)] for plot in plots)
-        return replace(first.panels[number], layers=tuple(n for p in parts for n in p.layers))
+        parts = [plot.panels[number % len(plot.panels)] for plot in plots]
+        layers = tuple(layer for part in parts for layer in part.layers)
+        annotations = tuple(each for part in parts for each in part.annotations)
+        return replace(first.panels[number], layers=layers, annotations=annotations)
 
     panels = tuple(map(panel, range(len(first.panels))))
-    page = replace(plots[0].page, ncols=first.page.ncols)
+    arranged = {name: getattr(first.page, name) for name in ("ncols", "letters", "row_titles")}
+    page = replace(plots[0].page, **arranged)
     return _joined(replace(plots[0], panels=panels, page=page), plots, in_one_picture=True)
 
 
-def side_by_side(plots: Sequence[Plot], ncols: int | None) -> Plot:
-    """Each plot's title goes over its own panel."""
-    panels = tuple(
-        replace(panel, title=joined(list(filter(None, [plot.page.title, panel.title])), ": "))
-        for plot in plots
-        for panel in plot.panels
-    )
-    if len(panels) > limits.MAX_PANELS:
-        raise MotesError(f"That would be {len(panels)} panels; the limit is {limits.MAX_PANELS}.")
-    page = replace(plots[0].page, title=None, ncols=ncols)
-    return _joined(replace(plots[0], panels=panels, page=page), plots, in_one_picture=False)
+def in_one_view(plots: Sequence[Plot]) -> Plot:
+    """Their panels side by side."""
+    panels = tuple(panel for plot in plots for panel in plot.panels)
+    return _joined(replace(plots[0], panels=panels), plots, in_one_picture=False)
 
 
 def _named_by_title(plot: Plot) -> Plot:
@@ -136,7 +133,7 @@ def _mention_dwarfed_panels(plot: Plot) -> None:
     if any(0 < np.ptp(points, axis=0).max() < _DWARFED * whole for points in samples):
         notice(
             "Panels share one view and one range on each axis, in which some are tiny. "
-            "to_matplotlib draws unrelated figures side by side, each in its own."
+            "share_view=False gives each its own."
         )
 
 
@@ -153,7 +150,7 @@ def _in_one_space(plot: Plot, transform: Transform, in_one_picture: bool) -> Plo
         cloud, old = moved[layer.cloud], layer.cloud
         layer = replace(layer, cloud=cloud)
         if not cloud.transform.encodes_like(old.transform):  # heights are in a new unit
-            labels = Labels.fit(cloud, layer.encodings.labels)
+            labels = Labels.fit(cloud, layer.encodings.labels, layer.encodings.unit)
             layer = layer.styled(replace(layer.fitted, labels=labels)).colored(layer.encodings)
         if cloud is not old or (in_one_picture and cloud is not largest):
             layer = layer.sized_for(cloud, replace(Extent.of(cloud), span=span))
@@ -165,12 +162,16 @@ def _in_one_space(plot: Plot, transform: Transform, in_one_picture: bool) -> Plo
 def _with_page_of_all(plot: Plot, parts: Sequence[Plot]) -> Plot:
     layer, pose, options = plot.data_layers[0], plot.view.pose, _first_asked(parts)
     axes = any(part.page.axes for part in parts)
-    axes = bool(pose) and (axes or (needs_axes(plot.transform) and options.axes is None))
+    has_tripod = any(part.page.tripod for part in parts)
+    is_free = options.axes is None and not has_tripod
+    axes = bool(pose) and (axes or (needs_axes(plot.transform) and is_free))
+    bars = [part.page.scale_bar for part in parts if part.page.scale_bar]
     page = replace(
         plot.page,
         legend=next((part.page.legend for part in parts if part.page.legend), False),
         axes=axes,
-        scale_bar=ScaleBar.of(layer) if any(part.page.scale_bar for part in parts) else None,
+        scale_bar=ScaleBar.of(layer, bars[0].length) if bars else None,
+        tripod=Tripod.of(layer) if has_tripod else None,
     )
     if pose:
         target = options.camera.target(plot.place) if isinstance(options.camera, Aim) else None

@@ -15,6 +15,8 @@ def refuse_contradictions(options: PlotOptions) -> None:
         raise MotesError("panels needs one or more columns, and takes the place of color.")
     if options.ncols and options.panels is None and options.facet is None:
         raise MotesError("ncols arranges the pictures of panels or facet, and there is only one.")
+    if getattr(options.camera, "direction", None) and (options.elev, options.azim) != (None, None):
+        raise MotesError("camera's direction takes the place of elev and azim. Give only one.")
 
 
 def refuse_for_partitions(options: PlotOptions, marks: Sequence[Mark]) -> None:
@@ -28,6 +30,7 @@ def refuse_for_partitions(options: PlotOptions, marks: Sequence[Mark]) -> None:
     is_opaque = isinstance(options.opacity, float | None) and options.opacity in (None, 1)
     asked = [mark.needs_all_rows for mark in marks]
     asked += ["unwrap" * getattr(options, "unwrap", False), "opacity" * (not is_opaque)]
+    asked.append("text" * (options.text is not None))
     if name := next(filter(None, asked), None):
         raise MotesError(
             f"A cloud in partitions cannot have {name}, for each part is drawn on its own.\n"

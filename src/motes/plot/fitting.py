@@ -19,6 +19,7 @@ from motes.plot import conflicts, studio
 from motes.plot.arguments import checked
 from motes.plot.extent import Extent
 from motes.plot.guides.axes import ScaleBar
+from motes.plot.guides.tripod import Tripod
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.marks import marks_of
 from motes.plot.marks.mark import Mark
@@ -57,7 +58,7 @@ def fit_plot(source: Source, mark: type[Mark], options: PlotOptions) -> Plot:
         options, **{n: by_index(n, getattr(options, n), index) for n in query.per_row}
     )
     cloud = cloud.transformed(fit_transform(cloud, options))
-    axes = needs_axes(cloud.transform) if options.axes is None else options.axes
+    axes = needs_axes(cloud.transform) if options.axes is None else options.axes is True
     if named := groupings(cloud, options):
         cloud = replace(cloud, groupings=named)
     pose = Pose.fit(cloud, options, axes)
@@ -66,8 +67,12 @@ def fit_plot(source: Source, mark: type[Mark], options: PlotOptions) -> Plot:
     panels = tuple(fit_panels(partial(fit, pose.up, page_color), cloud, options))
     layer = panels[0].data_layers[0]
     ncols = options.ncols or (len(options.panels or ()) if options.facet is not None else 0)
-    scale_bar = ScaleBar.of(layer) if options.scalebar else None
-    page = Page(options.title, options.legend, axes, scale_bar, ncols or None)
+    length = options.scalebar if isinstance(options.scalebar, float) else None
+    scale_bar = ScaleBar.of(layer, length) if options.scalebar else None
+    tripod = Tripod.of(layer) if options.axes == "corner" else None
+    page = Page(options.title, options.legend, axes, scale_bar, ncols or None, tripod=tripod)
+    if options.text is not None:
+        cloud.column("text", options.text)
     framing = frame_layers([layer], pose)
     view = _view(layer, pose, framing, ViewOptions.of(options))
     if view.crops_unasked:

@@ -34,6 +34,7 @@ _OTHER_WORDS = {
     "log": "log_x log_y log_z xscale yscale zscale",
     "radius": "linewidth lw",
     "hover": "hover_data hover_name",
+    "text": "label names annotations",
     "x, y and z": "components dimensions",
 }
 
@@ -107,7 +108,8 @@ class RowOptions(OptionGroup):
         lambda given: given.condition(), Names.CONDITION)
     log: str | None = _option(None, "Scales", "AXES", "The logarithmic axes, such as y or xz.",
         lambda given: given.axis_names())
-    xlim: Any = _option(None, "Scales", "LOW,HIGH", "Cuts away what lies outside along x.",
+    xlim: Any = _option(None, "Scales", "LOW,HIGH",
+        "Cuts away what lies outside along x. With the high end first, it turns the axis round.",
         lambda given: given.limits())
     ylim: Any = _option(None, "Scales", "LOW,HIGH", "Along y.", lambda given: given.limits())
     zlim: Any = _option(None, "Scales", "LOW,HIGH", "Along z.", lambda given: given.limits())
@@ -158,6 +160,11 @@ class Encodings(ColorEncoding):
     legend: bool | str = _option(True, "Figure", "FLAG|PLACE",
         "Draw a legend or a colour bar: at the right, 'bottom' or 'on data'.",
         lambda given: given.flag_or(*LEGEND_PLACES))
+    text: Any = _option(None, "Figure", "COLUMN", "A name beside each point that has one.",
+        lambda given: given.column(), Names.COLUMN)
+    unit: str | None = _option(None, "Scales", "TEXT",
+        "The coordinates' unit, such as µm: for axes, the scale bar and heights.",
+        lambda given: given.text())
     hover: Any = _option(None, "Data", "LIST", "The columns that the viewer shows for a point.",
         lambda given: given.column_names(), Names.COLUMNS)
 
@@ -183,7 +190,7 @@ class ViewOptions(OptionGroup):
     zoom: float = _option(1, "View", "NUMBER", "Magnifies the fitted view.",
         lambda given: given.number(0.1, 10_000))
     camera: Any = _option(None, "View", "FIELDS",
-        "'look_at=[0,0,0]' aims the fitted view, and with 'position=[4,-6,3]' replaces it.",
+        "'look_at=[0,0,0]' or 'direction=[1,1,1]' aims the view; 'position=[4,-6,3]' replaces it.",
         lambda given: given.camera())
     aperture: float = _option(0, "View", "NUMBER",
         "Blurs what is nearer or farther than look_at. Try 0.02.", lambda given: given.number(0, 1))
@@ -196,9 +203,9 @@ class ViewOptions(OptionGroup):
         lambda given: given.flag())
     background: Any = _option("white", "Figure", "COLOR", "A colour, or transparent.",
         lambda given: given.background())
-    axes: bool | None = _option(None, "Figure", "FLAG",
-        "Draw axes with ticks. By default, if they have scales of their own.",
-        lambda given: given.flag())
+    axes: bool | str | None = _option(None, "Figure", "FLAG|corner",
+        "Axes with ticks, or 'corner' for a tripod. By default, if they have scales of their own.",
+        lambda given: given.flag_or("corner"))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -207,8 +214,8 @@ class PageOptions(OptionGroup):
 
     title: str | None = _option(None, "Figure", "TEXT", "A title above the picture.",
         lambda given: given.text())
-    scalebar: bool = _option(False, "Figure", "FLAG", "Draw a scale bar.",
-        lambda given: given.flag())
+    scalebar: bool | float = _option(False, "Figure", "FLAG|NUMBER",
+        "Draw a scale bar, or one of that length.", lambda given: given.flag_or_length())
     panels: Any = _option(None, "Figure", "LIST", "Columns or genes to colour by, a panel each.",
         lambda given: given.column_names(), Names.COLUMNS)
     ncols: int | None = _option(None, "Figure", "INTEGER", "How many panels stand side by side.",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from motes import limits
 from motes.data.cloud import Cloud
@@ -22,6 +22,13 @@ if TYPE_CHECKING:
     from motes.renderers.partitioned import PartitionedShapes
 
 
+class Annotation(NamedTuple):
+    """A name for a `point` in the data's own coordinates, which hold whatever the scales become."""
+
+    text: str
+    point: Any
+
+
 @dataclass(frozen=True, eq=False)
 class Panel:
     """One picture, whose layers shade and hide each other.
@@ -32,6 +39,7 @@ class Panel:
     layers: tuple[Layer, ...]
     title: str = ""
     names_color: bool = False
+    annotations: tuple[Annotation, ...] = ()
 
     @property
     def data_layers(self) -> list[DataLayer]:

@@ -1,6 +1,7 @@
 """The value that a figure is: panels of layers, seen in one view, on a page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,10 +14,13 @@ from motes.data.transform import Transform
 from motes.errors import MotesError
 from motes.executor import Executor
 from motes.plot.layer import DataLayer, Layer, SceneLayer
+from motes.plot.mathtext import callers_text
 from motes.plot.page import Page
-from motes.plot.panels import Panel
+from motes.plot.panels import Annotation, Panel
+from motes.plot.view.framing import Framing
 from motes.plot.view.legibility import bearable_shadow
-from motes.plot.view.pose import Aim
+from motes.plot.view.outline import Body
+from motes.plot.view.pose import Aim, Pose
 from motes.plot.view.view import View
 from motes.scene import Camera, Frame, Scene, Shapes
 from motes.scene.overlap import mention_overlapping
@@ -32,7 +36,8 @@ class Plot:
     """Nothing changes one. Stills, movies and the viewer all derive theirs with `replace`.
 
     A `domain` keeps partitions, panels or steps in one float32 space and one density grid.
-    `inputs` are the files that it was read from, which no output may replace.
+    `inputs` are the files that it was read from, which no output may replace. `neighbours` are
+    the plots that follow it on its page, each with a view and scales of its own.
     """
 
     panels: tuple[Panel, ...]
@@ -40,11 +45,35 @@ class Plot:
     page: Page
     domain: "Domain | None" = None
     inputs: tuple[Path, ...] = ()
+    neighbours: tuple["Plot", ...] = ()
 
     @classmethod
     def of_scene(cls, scene: Scene, shadows: str) -> "Plot":
         mention_overlapping(scene.spheres)
         return cls((Panel((SceneLayer(scene.shapes),)),), View.of(scene, shadows), Page())
+
+    @classmethod
+    def of_parts(cls, parts: Sequence["Plot"]) -> "Plot":
+        return replace(parts[0], neighbours=tuple(parts[1:]))
+
+    @property
+    def parts(self) -> list["Plot"]:
+        """The plots on the page, each of which has one view."""
+        return [replace(self, neighbours=()), *self.neighbours] if self.neighbours else [self]
+
+    @property
+    def pictures(self) -> list[tuple["Plot", Panel]]:
+        """Every panel on the page, after the part that it belongs to."""
+        return [(part, panel) for part in self.parts for panel in part.panels]
+
+    @property
+    def pose(self) -> Pose:
+        return self.view.pose or Pose.of(self.view.camera)
+
+    @property
+    def bodies(self) -> list[Body]:
+        """What a frame must hold."""
+        return list(dict.fromkeys(layer.body for layer in self.layers))
 
     @property
     def layers(self) -> list[Layer]:
@@ -75,12 +104,31 @@ class Plot:
         return replace(self, view=view)
 
     def seen_by(self, camera: Camera | Aim) -> "Plot":
-        """An aim moves the camera, without turning it, until it looks at that point."""
+        """An aim with only `look_at` moves the camera as it is, until it looks at that point."""
         if isinstance(camera, Aim):
             own, target = self.view.camera, camera.target(self.place)
+            if target is None or not camera.only_shifts:
+                return self.aimed(camera)
             position = tuple(np.add(own.position, np.subtract(target, own.look_at)))
             camera = replace(own, position=position, look_at=target)
         return self.with_view(self.view.with_camera(camera))
+
+    def aimed(self, aim: Aim) -> "Plot":
+        """In the fitted view, with those changes."""
+        pose = aim.applied(self.pose, self.transform, self.place)
+        framing = Framing.fit(self.bodies, pose)
+        view = self.view.with_camera(framing.camera)
+        return self.with_view(replace(view, pose=pose, framing=framing) if view.pose else view)
+
+    def annotated(self, text: str, point: object) -> "Plot":
+        """With a name at a point in the data's own coordinates, in each panel of its own view."""
+        if not isinstance(text, str) or not text.strip():
+            raise checks.refuse("An annotation's text", "some text", text)
+        if len(self.place("point", point := deepcopy(point))) != 1:
+            raise checks.refuse("An annotation's point", "one point", point)
+        new = Annotation(callers_text(text), point)
+        panels = (replace(each, annotations=(*each.annotations, new)) for each in self.panels)
+        return replace(self, panels=tuple(panels))
 
     def with_layers(self, change: Callable[[Layer], Layer]) -> "Plot":
         """A panel whose layers stay the same objects keeps what it has worked out."""
@@ -101,7 +149,7 @@ class Plot:
                 return layer
             return replace(layer, cloud=cloud)
 
-        return self.with_layers(moved)
+        return Plot.of_parts([part.with_layers(moved) for part in self.parts])
 
     def shadow_depth(self, panel: Panel) -> float | None:
         """The most that all the colours of a panel bear, or None for ordinary light."""

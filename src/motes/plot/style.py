@@ -93,7 +93,7 @@ class Style:
             coloring,
             Sizing.fit(cloud, coloring, encodings),
             fit_opacity(cloud, coloring, encodings),
-            Labels.fit(cloud, encodings.labels),
+            Labels.fit(cloud, encodings.labels, encodings.unit),
             splits=() if encodings.facet is None else (encodings.facet,),
         )
 

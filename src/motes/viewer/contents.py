@@ -6,7 +6,7 @@ import numpy as np
 
 from motes import limits
 from motes.checks import Vector
-from motes.page.arrange import panel_aspect
+from motes.page.panel_grid import panel_aspect
 from motes.plot import studio
 from motes.plot.plot import Plot
 from motes.plot.view.pose import facing

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -23,13 +24,15 @@ class TrajectorySource(Source):
     """A file's frames, as the partitions of one cloud.
 
     With a `roster`, the caller's edges and values for each row follow the atoms. `given_axes` are
-    the coordinates among those values, by the names of their columns.
+    the coordinates among those values, by the names of their columns. With `only`, which is in
+    order, it holds just those frames.
     """
 
     file: File
     reading: Mapping[str, Any] = field(default_factory=dict)
     roster: Roster | None = None
     given_axes: Mapping[str, pd.Series] = field(default_factory=dict)
+    only: tuple[int, ...] | None = None
     in_memory = False
 
     @classmethod
@@ -42,7 +45,11 @@ class TrajectorySource(Source):
         return cls(file, query.reading, roster, given)
 
     def __iter__(self) -> Iterator[Dataset]:
-        for number, dataset in enumerate(readers.frames(self.file, **{**self.reading, "frame": 0})):
+        parsers = readers.frame_parsers(self.file, **{**self.reading, "frame": 0})
+        for number, parse in enumerate(islice(parsers, self.only[-1] + 1 if self.only else None)):
+            if self.only and number not in self.only:
+                continue
+            dataset = parse()
             try:
                 yield self.step(dataset)
             except MotesError as error:

@@ -33,10 +33,7 @@ class Anchor(NamedTuple):
 
 def cluster_anchors(panel: Panel, camera: Camera, aspect: float) -> list[Anchor]:
     """One for each category with a point in a picture of that shape. Its points in front count."""
-    clusters: dict[str, tuple[Entry, list[Array]]] = {}
-    for layer in (layer for layer in panel.data_layers if layer.encodings.legend):
-        for entry, points in _clusters(layer):
-            clusters.setdefault(entry.label, (entry, []))[1].append(points)
+    clusters = _by_label(panel)
     if not clusters:
         return []
     groups = [np.vstack(parts) for _, parts in clusters.values()]
@@ -49,6 +46,20 @@ def cluster_anchors(panel: Panel, camera: Camera, aspect: float) -> list[Anchor]
             point = points[places[_densest(sight.spots[places])]]
             anchors.append(Anchor(entry, point, len(own), points[even_sample(own, _PER_CLUSTER)]))
     return anchors
+
+
+def cluster_middles(panel: Panel) -> dict[str, tuple[Entry, Array]]:
+    """Each category's entry and mean position, by its label."""
+    clusters = _by_label(panel).items()
+    return {label: (entry, np.vstack(parts).mean(axis=0)) for label, (entry, parts) in clusters}
+
+
+def _by_label(panel: Panel) -> dict[str, tuple[Entry, list[Array]]]:
+    clusters: dict[str, tuple[Entry, list[Array]]] = {}
+    for layer in (layer for layer in panel.data_layers if layer.encodings.legend):
+        for entry, points in _clusters(layer):
+            clusters.setdefault(entry.label, (entry, []))[1].append(points)
+    return clusters
 
 
 def _clusters(layer: DataLayer) -> Iterator[tuple[Entry, Array]]:
@@ -67,7 +78,8 @@ def _clusters(layer: DataLayer) -> Iterator[tuple[Entry, Array]]:
         (label, *others), chosen = entry.categories, style.highlight and style.highlight.labels
         if label is not None and not others and (not chosen or label in chosen):
             places = np.asarray(members[label])
-            yield entry, cloud.centers[even_sample(places, max(round(share * len(places)), 20))]
+            if len(places):
+                yield entry, cloud.centers[even_sample(places, max(round(share * len(places)), 20))]
 
 
 def _densest(spots: Array) -> int:

@@ -1,6 +1,7 @@
 """What tells positions and lengths, as data: each axis' name and ticks, and the scale bar."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import partial
 
@@ -16,6 +17,11 @@ from motes.plot.guides import ticks
 from motes.plot.layer import DataLayer
 from motes.readers.units import unit_in, with_unit
 
+_SHORTEST, _USUAL, _LONGEST = 0.002, 0.3, 0.8  # a scale bar's shares of the picture's width
+# What papers call the components of each kind of embedding.
+_METHODS = {"pca": "PC", "umap": "UMAP", "tsne": "tSNE", "diffmap": "DC", "phate": "PHATE"}
+_COMPONENT = re.compile(rf"(?:obsm_)*({'|'.join(_METHODS)})(?:_?[23]d)?_(\d+)", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class AxisGuide:
@@ -28,7 +34,7 @@ class AxisGuide:
     def ticks(self, low: float, high: float, most: int) -> tuple[Array, list[str]]:
         """World coordinates between those two, and their labels."""
         scale = self.scale
-        low, high = scale.to_data([low, high]).tolist()
+        low, high = sorted(scale.to_data([low, high]).tolist())
         if scale.kind == "categories":
             places = np.arange(max(math.ceil(low), 0), min(int(high) + 1, len(self.categories)))
             places = places[:: math.ceil(len(places) / most) or 1]
@@ -45,15 +51,25 @@ class AxisGuide:
         return scale.to_world(values), labels
 
 
+def axis_title(layer: DataLayer, axis: str) -> str:
+    """What x, y or z is called, without a unit that motes would add."""
+    place, dataset = AXIS_NAMES.index(axis), layer.cloud.dataset
+    column = layer.cloud.axes[place]
+    is_component = any(column in names for names in dataset.embeddings.values())
+    if is_component and (match := _COMPONENT.fullmatch(column)):
+        own = _METHODS[match[1].lower()] + match[2]
+    else:  # an array's columns are numbered, and a number beside the ticks would pass for one
+        own = axis if column == str(place) else column
+    return layer.fitted.labels.names.get(column, own)
+
+
 def axis_guides(layer: DataLayer) -> list[AxisGuide]:
     """One for each of its two or three axes."""
     cloud, labels = layer.cloud, layer.fitted.labels
 
     def guide(axis: str, column: str, scale: AxisScale) -> AxisGuide:
-        # An array's columns are numbered, and a number beside the ticks would pass for one.
-        own = axis if column == str(AXIS_NAMES.index(axis)) else column
         unit = scale.unit.name if scale.unit else labels.units.get(column)
-        shown = labels.names.get(column, with_unit(own, unit))
+        shown = labels.names.get(column, with_unit(axis_title(layer, axis), unit))
         return AxisGuide(shown, scale, tuple(labels.value(column, n) for n in scale.labels))
 
     return list(map(guide, AXIS_NAMES, cloud.axes, cloud.transform.scales))
@@ -61,20 +77,24 @@ def axis_guides(layer: DataLayer) -> list[AxisGuide]:
 
 @dataclass(frozen=True)
 class ScaleBar:
-    """One of the data's units is `factor` long across the world. `unit` follows the number."""
+    """A bar of the `length` that was asked for, or else of a round one, in the data's `unit`.
+
+    One of those units is `factor` long across the world.
+    """
 
     unit: str | None
     factor: float
+    length: float | None = None
 
     @classmethod
-    def of(cls, layer: DataLayer) -> "ScaleBar":
+    def of(cls, layer: DataLayer, length: float | None = None) -> "ScaleBar":
         cloud, dataset = layer.cloud, layer.cloud.dataset
         if cloud.transform.aspect == dataset.axis_lengths:
-            return cls(dataset.unit, 1.0)
+            return cls(layer.encodings.unit or dataset.unit, 1.0, length)
         # A stretched vertical does no harm to a bar that lies flat.
         level = [g for g, up in zip(axis_guides(layer), layer.fitted.up, strict=False) if not up]
         level = level if len(level) == 2 else axis_guides(layer)
-        factors = {guide.scale.factor if guide.scale.is_linear else None for guide in level}
+        factors = {abs(guide.scale.factor) if guide.scale.is_linear else None for guide in level}
         if len(factors) > 1 or None in factors or cloud.transform.aspect == "cube":
             raise MotesError(
                 "scalebar needs one scale across the picture, and these axes have their own.\n"
@@ -85,18 +105,24 @@ class ScaleBar:
         )
         scale = level[0].scale
         unit, factor = (
-            unit_in(level[0].name) or (scale.unit.name if scale.unit else own),
-            scale.factor,
+            unit_in(level[0].name)
+            or (scale.unit.name if scale.unit else layer.encodings.unit or own),
+            abs(scale.factor),
         )
-        if any(not g.scale.is_linear or g.scale.factor != factor for g in axis_guides(layer)):
+        if any(not g.scale.is_linear or abs(g.scale.factor) != factor for g in axis_guides(layer)):
             unit = f"{unit or ''} (horizontal)".strip()
-        return cls(unit, factor)
+        return cls(unit, factor, length)
 
-    def fitting(self, longest: float) -> tuple[float, str]:
-        """The longest round length within that many world units: its world length and its label."""
-        most = longest / self.factor
+    def fits(self, width: float) -> bool:
+        """Whether the length that was asked for has room in a picture so many world units wide."""
+        return self.length is not None and _SHORTEST < self.length * self.factor / width < _LONGEST
+
+    def fitting(self, width: float) -> tuple[float, str]:
+        """The bar for a picture of that width: its length in the world, and its label."""
+        most = _USUAL * width / self.factor
         power = 10.0 ** math.floor(math.log10(most))
         length = power * max(step for step in (1, 2, 5) if step == 1 or step * power <= most)
+        length = self.length if self.length and self.fits(width) else length
         number = np.format_float_positional(length, 6, fractional=False, trim="-")
         return (
             length * self.factor,

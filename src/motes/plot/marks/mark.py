@@ -28,6 +28,17 @@ class MarkContext(NamedTuple):
     main: "Mark"
 
 
+class NamePlaces(NamedTuple):
+    """For each row, the ball in world space that its name stands beside.
+
+    `ways` (N, 3) point to the side that each would rather stand on, as beyond an arrow's tip.
+    """
+
+    centers: Array
+    radii: Array
+    ways: Array | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Mark:
     """A way to draw rows. It holds what was asked of it and, once fitted, its own sizes.
@@ -66,6 +77,10 @@ class Mark:
     def shapes(self, points: StyledPoints) -> list[ShapeArrays]:
         """Its shapes for these points. Each is anchored to the rows that it comes and goes with."""
         return []
+
+    def name_places(self, points: StyledPoints) -> NamePlaces:
+        """Where `text` names these points, if this is the layer's first mark."""
+        return NamePlaces(points.cloud.centers, points.radii)
 
     def fixtures(self, cloud: Cloud) -> list[ShapeArrays]:
         """Its shapes that stand whichever points are shown."""

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.longitudes import find_seam, holds_longitudes
-from motes.data.selection import AXIS_NAMES
+from motes.data.selection import AXIS_NAMES, encoded_limits
 from motes.data.transform import AxisScale, Transform, common_units
 from motes.errors import MotesError, notice
 from motes.plot.given import is_word
@@ -28,7 +29,13 @@ _MOST_LAYERS = 100
 
 def fit_transform(cloud: Cloud, options: PlotOptions) -> Transform:
     logged = [axis in (options.log or "") for axis in AXIS_NAMES]
-    scales = (replace(s, log=log) for s, log in zip(cloud.transform.scales, logged, strict=True))
+    limits = options.xlim, options.ylim, options.zlim
+    scales = (
+        replace(scale, log=log, factor=_sign(axis, ends, scale))
+        for axis, scale, log, ends in zip(
+            AXIS_NAMES, cloud.transform.scales, logged, limits, strict=True
+        )
+    )
     unscaled, aspect = _with_seams(Transform(tuple(scales)), [cloud]), options.aspect
     cloud = cloud.transformed(unscaled) if not unscaled.encodes_like(cloud.transform) else cloud
     if is_word(aspect, "auto"):
@@ -51,7 +58,17 @@ def scaled(
         factors = side / np.where(lengths > 0, lengths, side)
         fitted = zip(scales, factors.tolist(), (-middles * factors).tolist(), strict=True)
         scales = [replace(scale, factor=factor, offset=offset) for scale, factor, offset in fitted]
-    return Transform(tuple(scales), aspect)
+    turned = (
+        replace(new, factor=-new.factor, offset=-new.offset) if old.factor < 0 else new
+        for new, old in zip(scales, transform.scales, strict=True)
+    )
+    return Transform(tuple(turned), aspect)
+
+
+def _sign(axis: str, ends: Any, scale: AxisScale) -> float:
+    """-1 for an axis whose limits were given with the high end first."""
+    first, last = (0, 0) if ends is None else encoded_limits(f"{axis}lim", ends, scale)
+    return -1.0 if first > last else 1.0
 
 
 def stretched(transform: Transform, odd: int, clouds: Sequence[Cloud]) -> Transform:
@@ -98,7 +115,8 @@ def joint_transform(clouds: Sequence[Cloud], keeps_first: bool) -> Transform:
         labels = dict.fromkeys(label for side in sides for label in side.labels)
         zone = next(filter(None, (side.zone for side in sides)), None)
         unit = _joint_unit(axis, sides, clouds)
-        scales.append(replace(sides[0], labels=tuple(labels), zone=zone, unit=unit))
+        sign = -1.0 if any(side.factor < 0 for side in sides) else 1.0
+        scales.append(replace(sides[0], labels=tuple(labels), zone=zone, unit=unit, factor=sign))
     leader = next((each for each in transforms if each.aspect != "equal"), transforms[0])
     leader = transforms[0] if keeps_first else leader
     units = common_units([scale.unit for scale in scales])
@@ -221,7 +239,7 @@ def _range(clouds: Sequence[Cloud], axis: int, scale: AxisScale) -> tuple[float,
 
     def ends(cloud: Cloud) -> Array:
         values = cloud.positions[:, axis]
-        low, high = scale.to_world([values.min(), values.max()])
+        low, high = np.sort(scale.to_world([values.min(), values.max()]))
         first, last = np.percentile(scale.to_world(values[cloud.canonical_sample]), [1, 99])
         room = (last - first) * (_MOST_SPARSE - 1) or np.inf
         return np.array([max(low, first - room), min(high, last + room)])

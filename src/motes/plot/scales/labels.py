@@ -8,14 +8,15 @@ from motes.data.chemistry.molecules import has_own_axes
 from motes.data.cloud import Cloud
 from motes.data.selection import AXIS_NAMES
 from motes.data.values import distinct, label_text
-from motes.errors import MotesError, suggestion
+from motes.errors import MotesError, notice, suggestion
 from motes.plot.scales.categories import check_labels
 from motes.plot.scales.coloring import HEIGHT
-from motes.readers.units import with_unit
+from motes.readers.axes import is_geographic
+from motes.readers.units import unit_in, with_unit
 
 MISSING = "missing"
 # What `labels` may name besides columns.
-_ROLES = (*AXIS_NAMES, HEIGHT, "color", "size")
+_ROLES = (*AXIS_NAMES, HEIGHT, "color", "size", "text")
 
 
 @dataclass(frozen=True)
@@ -30,13 +31,15 @@ class Labels:
     units: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
-    def fit(cls, cloud: Cloud, given: Mapping[str, Any] | None) -> "Labels":
+    def fit(cls, cloud: Cloud, given: Mapping[str, Any] | None, unit: str | None) -> "Labels":
         """The source's names for its codes, and its unit, under what the caller gave."""
         dataset, names = cloud.dataset, {}
-        units = {name: unit.name for name, unit in dataset.units.items()}
+        units = {name: own.name for name, own in dataset.units.items()}
         if dataset.unit and has_own_axes(dataset, cloud.axes):
             lengths = [*cloud.axes[2 * bool(dataset.axis_lengths) :], HEIGHT]
             units |= dict.fromkeys(lengths, dataset.unit)
+        if unit:
+            units |= dict.fromkeys(_lengths(cloud, unit), unit)
         if (upright := cloud.transform.scales[2].unit) and HEIGHT not in dataset.table:
             units[HEIGHT] = upright.name
         values = {
@@ -63,6 +66,24 @@ class Labels:
         renamed = {**self.values.get(column, {}), **self.values.get(role or column, {})}
         label = MISSING if label is None else label
         return renamed.get(label, label.removesuffix(" 00:00:00"))
+
+
+def _lengths(cloud: Cloud, unit: str) -> list[str]:
+    """The axes that `unit` is for, and the height if the last is among them."""
+    dataset, transform = cloud.dataset, cloud.transform
+    stated = [scale.unit.name for scale in transform.scales if scale.unit]
+    if stated and unit not in stated:
+        raise MotesError(f"unit is {unit!r}, and the coordinates are quantities in {stated[0]}.")
+    if dataset.unit not in (None, unit) and has_own_axes(dataset, cloud.axes):
+        notice(f"The source is in {dataset.unit}. unit calls that {unit}, and converts nothing.")
+    is_map = bool(dataset.axis_lengths) or is_geographic(cloud.axes)
+    axes = [
+        name
+        for place, (name, scale) in enumerate(zip(cloud.axes, transform.scales, strict=False))
+        if scale.kind == "numbers" and not unit_in(name)
+        if (place == 2 if is_map else place != transform.odd_axis)
+    ]
+    return axes + [HEIGHT] * (cloud.axes[-1] in axes)
 
 
 def _is_axis(cloud: Cloud, key: str) -> bool:

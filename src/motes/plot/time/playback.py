@@ -1,6 +1,6 @@
 """A plot with one style and one view that are fitted to all its steps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -29,8 +29,8 @@ class Playback:
     clouds: dict[Layer, Callable[[int], Cloud]]
 
     @classmethod
-    def of(cls, plot: Plot, time: Any = None) -> "Playback":
-        """Of the values of the column `time`, or else of the frames of the plot's files."""
+    def of(cls, plot: Plot, time: Any = None, only: Sequence[int] = ()) -> "Playback":
+        """Of the values of the column `time`, or else of its files' frames, or `only` some."""
         if not plot.data_layers:
             raise MotesError("A scene has no steps to play. Its motions are turntable and light.")
         if any(panel.partitioned for panel in plot.panels):
@@ -40,7 +40,7 @@ class Playback:
             )
         steps: Steps
         if time is None:
-            played = _fit_to_files(plot, steps := FileSteps(plot))
+            played = _fit_to_files(plot, steps := FileSteps(plot), only)
         else:
             steps = ColumnSteps(plot, time)
             played = _fit_to_column(plot := steps.at(plot, None), steps)
@@ -73,7 +73,7 @@ class _Played(NamedTuple):
     cloud: Callable[[int], Cloud]
 
 
-def _fit_to_files(plot: Plot, steps: FileSteps) -> dict[Layer, _Played]:
+def _fit_to_files(plot: Plot, steps: FileSteps, only: Sequence[int]) -> dict[Layer, _Played]:
     """Colours and framing take in every frame. What suits the number of points stays as it is."""
 
     def played(layer: DataLayer) -> _Played:
@@ -81,13 +81,15 @@ def _fit_to_files(plot: Plot, steps: FileSteps) -> dict[Layer, _Played]:
         if path is None or "basis" in own.query.reading:
             raise MotesError(f"This figure was not made from a trajectory file.\n{_NAME_TIME}")
         query = replace(own.query, up=own.fitted.up)
-        whole = trajectory_of(layer, query).gather(query).transformed(layer.cloud.transform)
+        source = replace(trajectory_of(layer, query), only=tuple(only) or None)
+        whole = source.gather(query).transformed(layer.cloud.transform)
         sizes = np.diff(whole.reader.points).tolist()
-        if len(sizes) < 2:
+        if len(sizes) < 2 and not only:
             raise MotesError(f"{path.name} has only one frame.\n{_NAME_TIME}")
 
         def cloud(step: int) -> Cloud:
-            return steps.cloud(layer, step) if step < len(sizes) else layer.cloud.take(np.arange(0))
+            is_there = only or step < len(sizes)
+            return steps.cloud(layer, step) if is_there else layer.cloud.take(np.arange(0))
 
         return _Played(layer.rescaled_for(whole), sizes, cloud)
 

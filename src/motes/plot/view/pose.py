@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from motes import checks
 from motes.checks import Array, Vector
 from motes.data.cloud import Cloud
+from motes.data.transform import Transform
 from motes.plot.extent import Extent
 from motes.plot.options import ViewOptions
 from motes.plot.presets import Preset
@@ -40,13 +41,37 @@ _FLAT_MOLECULE = 0.4
 
 @dataclass(frozen=True, eq=False)
 class Aim:
-    """Where the fitted camera is to look, in the data's own coordinates."""
+    """Changes to the fitted view. None leaves that part as it is.
 
-    look_at: Any
+    `look_at` is in the data's own coordinates, and `direction` is the way to the camera.
+    """
 
-    def target(self, place: Callable[[str, object], Array]) -> Vector:
+    look_at: Any = None
+    direction: Vector | None = None
+    elev: float | None = None
+    azim: float | None = None
+    zoom: float | None = None
+
+    @property
+    def only_shifts(self) -> bool:
+        return (self.direction, self.elev, self.azim, self.zoom) == (None,) * 4
+
+    def target(self, place: Callable[[str, object], Array]) -> Vector | None:
         """In world space, to which `place` takes the caller's points."""
+        if self.look_at is None:
+            return None
         return checks.vector("look_at", place("look_at", self.look_at).squeeze())
+
+    def applied(
+        self, pose: "Pose", transform: Transform, place: Callable[[str, object], Array]
+    ) -> "Pose":
+        elev = pose.elev if self.elev is None else self.elev
+        azim = pose.azim if self.azim is None else self.azim
+        if self.direction is not None:  # it turns with an axis that is reversed
+            signs = np.sign([scale.factor for scale in transform.scales])
+            elev, azim = angles_of(pose.up, signs * self.direction)
+        target = self.target(place) or pose.target
+        return replace(pose, elev=elev, azim=azim, zoom=self.zoom or pose.zoom, target=target)
 
 
 @dataclass(frozen=True)
@@ -76,8 +101,14 @@ class Pose:
             azim = -90.0  # a map, with x to the right
         azim = azim if asked.azim is None else asked.azim
         projection = asked.projection or ("orthographic" if is_flat else "perspective")
-        target = asked.camera.target(cloud.place) if isinstance(asked.camera, Aim) else None
-        return cls(up, elev, azim, projection, asked.zoom, axes, asked.aperture, target)
+        pose, aim = cls(up, elev, azim, projection, asked.zoom, axes, asked.aperture), asked.camera
+        return aim.applied(pose, cloud.transform, cloud.place) if isinstance(aim, Aim) else pose
+
+    @classmethod
+    def of(cls, camera: Camera) -> "Pose":
+        """The pose that faces as a caller's own camera does."""
+        angles = angles_of(camera.up, -camera.axes[2], camera.axes[1])
+        return cls(camera.up, *angles, camera.projection, 1, False, camera.aperture)
 
     @classmethod
     def likely(cls, asked: ViewOptions) -> "Pose":
@@ -85,7 +116,7 @@ class Pose:
         elev = ELEV if asked.elev is None else asked.elev
         azim = AZIM if asked.azim is None else asked.azim
         projection = asked.projection or "perspective"
-        return cls(asked.up or parse_up("z"), elev, azim, projection, 1, bool(asked.axes))
+        return cls(asked.up or parse_up("z"), elev, azim, projection, 1, asked.axes is True)
 
     @property
     def facing(self) -> Camera:
@@ -147,6 +178,18 @@ def facing(up: Vector, elev: float, azim: float) -> Camera:
     # Straight down or up, the vertical cannot say which way the picture is turned.
     top = up if abs(elev) < 89.9 else tuple(-np.sign(elev) * outward)
     return Camera((0, 0, 0), tuple(-backward), top)
+
+
+def angles_of(up: Vector, backward: Array, top: Array | None = None) -> tuple[float, float]:
+    """The elevation and azimuth of the way to a camera: the inverse of `facing`.
+
+    Straight above or below, the way to the picture's `top` gives the azimuth, by default a map's.
+    """
+    east, north, down = facing(up, 90, -90).axes
+    elev, outward = math.degrees(math.asin(np.clip(-unit(backward) @ down, -1, 1))), backward
+    if abs(elev) >= 89.9:
+        outward = -north if top is None else -np.sign(elev) * top
+    return elev, math.degrees(math.atan2(outward @ north, outward @ east))
 
 
 def scan_view(points: Array, up: Vector, from_camera: bool) -> tuple[float, float]:
