@@ -7,7 +7,7 @@ from motes.errors import MotesError, MotesWarning
 
 if TYPE_CHECKING:
     from motes import reference
-    from motes.figure import Figure, grid, lines, overlay, scatter
+    from motes.figure import Figure, arrows, boxes, grid, lines, overlay, scatter
     from motes.readers import read
     from motes.renderers.cpu import SphereTree, render, render_progressive
     from motes.renderers.density_grid import DensityGrid
@@ -49,6 +49,8 @@ __all__ = [
     "Spheres",
     "Stats",
     "Triangles",
+    "arrows",
+    "boxes",
     "grid",
     "lines",
     "load_scene",
@@ -66,6 +68,8 @@ _HOMES = {
     "DensityGrid": "renderers.density_grid",
     "Figure": "figure",
     "SphereTree": "renderers.cpu",
+    "arrows": "figure",
+    "boxes": "figure",
     "grid": "figure",
     "lines": "figure",
     "load_scene": "scene.file",

@@ -109,7 +109,11 @@ def test_help_lists_every_option_and_loads_nothing_heavy():
     )
     wide = os.environ | {"COLUMNS": "200", "NO_COLOR": "1"}
     text = subprocess.check_output([sys.executable, "-c", script], env=wide, encoding="utf-8")
-    assert all(f"--{field.name.replace('_', '-')} " in text for field in fields(Options)[:-1])
+    assert all(
+        f"--{field.name.replace('_', '-')} " in text
+        for field in fields(Options)
+        if field.name != "client"
+    )
 
 
 def test_a_scene_file_has_hard_shadows_and_its_rays_are_counted(capsys):

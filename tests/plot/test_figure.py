@@ -52,7 +52,7 @@ def test_scatter_has_exactly_the_declared_options():
         ({"size": -1}, "more than 0"),
         ({"size": "label"}, "needs numbers"),
         ({"finish": "glosy"}, "Did you mean 'glossy'"),
-        ({"shadows": None}, "one of soft"),
+        ({"shadows": "deep"}, "one of soft"),
         ({"elev": 91}, "-90 to 90"),
         ({"azim": np.nan}, "finite"),
         ({"up": "w"}, "one of x"),
@@ -103,7 +103,7 @@ def test_a_style_paints_any_part_of_the_data_as_it_paints_the_whole():
     for options in ({"color": "kind", "highlight": "q"}, {"color": "value", "size": "value"}):
         figure = motes.scatter(data, **options)
         style = pickle.loads(pickle.dumps(plot_of(figure).data_layers[0].style))
-        part = style.spheres(Cloud.of(load(data[1:100:3]), ("x", "y", "z")))
+        part = style.points(Cloud.of(load(data[1:100:3]), ("x", "y", "z")))
         assert np.array_equal(part.colors, figure.scene.spheres.colors[1:100:3])
         assert np.array_equal(part.radii, figure.scene.spheres.radii[1:100:3])
 

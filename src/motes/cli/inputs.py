@@ -13,15 +13,24 @@ from motes.executor import Executor
 from motes.figure.functions import source_of
 from motes.plot.arguments import checked
 from motes.plot.grids import lettered
+from motes.plot.marks.arrows import Arrows
+from motes.plot.marks.boxes import Boxes
 from motes.plot.marks.lines import Lines
+from motes.plot.marks.mark import Mark
 from motes.plot.marks.points import Points
-from motes.plot.options import LineOptions, Options
+from motes.plot.options import MARK_OPTIONS, Options, PlotOptions, declarations
 from motes.plot.plot import Plot
 from motes.plot.presets import Preset
 from motes.plot.time.strip import fit_frames
 from motes.plot.view.pose import AZIM, ELEV, Pose, axis_name
 from motes.scene.file import load_scene
 
+_MARKS: dict[str | None, type[Mark]] = {
+    None: Points,
+    "lines": Lines,
+    "vectors": Arrows,
+    "extents": Boxes,
+}
 _SCENE_OPTIONS = ("shadows", "camera", "light", "background", "aperture")
 
 
@@ -44,9 +53,8 @@ def open_plot(
     source = one_source(paths)
     if is_scene(source):
         return _scene_plot(Path(source), given | ({"lines": True} if as_lines else {}))
-    if "group" in given and not as_lines:
-        raise MotesError("--group is for --lines. To pick out groups of points, use --highlight.")
-    mark, kind = (Lines, LineOptions) if as_lines else (Points, Options)
+    mark, kind = _mark_of(given := given | ({"lines": True} if as_lines else {}))
+    given = {name: value for name, value in given.items() if name != "lines"}
     plot = fit_frames(source_of(source, executor), mark, kind(**given))
     layer, pose = plot.data_layers[0], plot.view.pose
     count = layer.cloud.count
@@ -68,6 +76,19 @@ def with_words(plot: Plot, annotations: list[str] | None, letters: bool, rows: s
     for text, point in map(read_annotation, annotations or ()):
         plot = plot.annotated(text, point)
     return lettered(plot, letters, None if rows is None else read_list(rows))
+
+
+def _mark_of(given: dict[str, Any]) -> tuple[type[Mark], type[PlotOptions]]:
+    """The mark that the flags ask for, and its options, which must hold all the other flags."""
+    flag = next(filter(given.__contains__, MARK_OPTIONS), None)
+    kind = MARK_OPTIONS[flag] if flag else Options
+    for name in given.keys() - {flag, *(name for name, _, _ in declarations(kind))}:
+        if flag:
+            raise MotesError(f"--{name.replace('_', '-')} does not go with --{flag}.")
+        owner = next(each for each, its in MARK_OPTIONS.items() if hasattr(its, name))
+        hint = " To pick out groups of points, use --highlight." * (name == "group")
+        raise MotesError(f"--{name} is for --{owner}.{hint}")
+    return _MARKS[flag], kind
 
 
 def _chosen_pose(chosen: Pose, given: dict[str, Any]) -> str:

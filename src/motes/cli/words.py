@@ -12,7 +12,7 @@ import typer
 
 from motes.errors import MotesError
 from motes.export.save_options import SaveOptions
-from motes.plot.options import LEGEND_PLACES, READING, Declaration, LineOptions, declarations
+from motes.plot.options import LEGEND_PLACES, MARK_OPTIONS, READING, Declaration, declarations
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -25,25 +25,22 @@ _FLAG_VALUES = {
     "FLAG|INTEGER": r"\d+",
     "FLAG|MATRIX": r"[-+.,;eE\d\s\[\]]*,[-+.,;eE\d\s\[\]]*",
 }
-_FORMS = {
-    name: declared.form
-    for kind in (LineOptions, SaveOptions)
-    for name, _, declared in declarations(kind)
-}
+_OF_PLOTS = list(
+    {each[0]: each for kind in MARK_OPTIONS.values() for each in declarations(kind)}.values()
+)
+_FORMS = {name: declared.form for name, _, declared in [*_OF_PLOTS, *declarations(SaveOptions)]}
 
 
 def with_read_options(command: Command) -> Command:
-    return _with_flags(
-        command, [each for each in declarations(LineOptions) if each[2].group == READING]
-    )
+    return _with_flags(command, [each for each in _OF_PLOTS if each[2].group == READING])
 
 
 def with_plot_options(command: Command) -> Command:
-    return _with_flags(command, declarations(LineOptions))
+    return _with_flags(command, _OF_PLOTS)
 
 
 def with_save_and_plot_options(command: Command) -> Command:
-    return _with_flags(command, [*declarations(SaveOptions), *declarations(LineOptions)])
+    return _with_flags(command, [*declarations(SaveOptions), *_OF_PLOTS])
 
 
 def with_size_options(command: Command) -> Command:
@@ -192,6 +189,11 @@ def _fields(word: str) -> Any:
 
 _READERS: dict[str, Callable[[str], Any]] = {
     "LIST": read_list,
+    "COLUMNS": _triple_or_name,
+    "ERRORS": lambda word: (
+        tuple(map(_number_or_name, read_list(word))) if "," in word else _number_or_name(word)
+    ),
+    "NUMBER|auto": _number_or_name,
     "PALETTE": _palette,
     "NAME|COLORS": _palette,
     "NAME|INTEGER": lambda word: int(word) if word.isdecimal() and len(word) < 3 else word,

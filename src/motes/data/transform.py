@@ -155,6 +155,12 @@ class Transform:
             return positions
         return np.column_stack(list(map(AxisScale.to_world, self.scales, positions.T)))
 
+    def slopes(self, positions: Array) -> Array:
+        """How far a step of 1 along each axis goes in the world, at these positions (N, 3)."""
+        slopes = np.array([scale.factor for scale in self.scales], np.float64)
+        logged = np.array([scale.log for scale in self.scales])
+        return slopes / np.where(logged, positions * np.log(10), 1) if logged.any() else slopes
+
     def to_data(self, points: Array) -> Array:
         if self.is_identity:
             return points

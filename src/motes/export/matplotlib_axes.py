@@ -6,9 +6,11 @@ from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from motes.checks import Array
 from motes.errors import MotesError, notice
-from motes.page.ink import Canvas, draw_groups
+from motes.page.ink import Canvas, arrow, draw_groups
 from motes.page.naming import Naming
 from motes.page.page_layout import PageLayout, keys_for
 from motes.page.panel_picture import Picture, panel_guides
@@ -31,6 +33,9 @@ from motes.scene import Frame
 from motes.scene.memory import FRAME_BYTES, memory_for
 from motes.scene.settings import RenderOptions
 
+# A marker's outline, which matplotlib scales to the marker's size, and some sizes in points.
+_ARROW = arrow(np.array([(-1, 0), (1, 0)]), 0.14, (0, 0, 0)).corners
+_SYMBOL_RADII, _LONGEST_ARROW = {"dot": 3, "line": 0.8, "arrow": 7}, 26
 _ROWS = 20
 _BESIDE: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
 _BELOW: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
@@ -98,7 +103,7 @@ def _decorate(ax: Any, plot: Plot, size: tuple[int, int], frame: Frame) -> None:
     tripod = picture.tripod_box([plot]) if page.tripod else None
     fit = partial(Naming.fit, picture, [plot], panel, reserved=(tripod or ())[:1])
     on_data = page.legend == "on data" and fit(of_clusters=True)
-    listed = [key for key in keys if not (on_data and isinstance(key, CategoryKey))]
+    listed = [key for key in keys if not (on_data and isinstance(key, CategoryKey) and key.on_data)]
     _legend(ax, listed, page.legend == "bottom", scale)
     over = [picture.scale_bar(plot, scale).moved(0, -1.6 * picture.theme.body_size)]
     over += picture.tripod(plot, *tripod) if tripod else []
@@ -126,27 +131,47 @@ def _legend(ax: Any, keys: list[Key], below: bool, magnification: float) -> None
     """The first key to categories, and then the others under headings of their own."""
     from matplotlib.lines import Line2D
 
-    title, listed = "", list[tuple[str, Any, float]]()
-    for key in keys:
+    def handle(color: Any, symbol: str = "dot", radius: float = 3, length: float = 0) -> Any:
+        if symbol == "line":
+            return Line2D([], [], color=color, linewidth=2 * radius, solid_capstyle="butt")
+        marker: Any = "o" if symbol == "dot" else _ARROW
+        return Line2D(
+            [],
+            [],
+            color=color,
+            marker=marker,
+            markersize=length or 2 * radius,
+            linestyle="",
+            markeredgewidth=0,
+        )
+
+    title, listed = "", list[tuple[str, Any]]()
+    for key in (key for key in keys if not isinstance(key, ColorBar)):
+        if listed or not isinstance(key, CategoryKey):
+            listed += [(key.title, handle("none"))] * bool(key.title)
+        else:
+            title = key.title
         if isinstance(key, CategoryKey):
-            if listed:
-                listed.append((key.title, "none", 0))
-            else:
-                title = key.title
-            listed += [(entry.label, entry.color, 3) for entry in key.entries[:MOST_ENTRIES]]
+            shown = key.entries[:MOST_ENTRIES]
+            listed += [(e.label, handle(e.color, e.symbol, _SYMBOL_RADII[e.symbol])) for e in shown]
             if (count := len(key.entries)) > MOST_ENTRIES:
                 notice(f"The legend has room for {MOST_ENTRIES} of {count:,} categories.")
         elif isinstance(key, SizeKey):
             factor = min(key.radius * magnification / LARGEST_DISC, 1.5) if key.radius else 0.7
-            listed.append((key.title, "none", 0))
-            listed += [(label, SIZE_COLOR, factor * radius) for label, radius in key.discs]
+            listed += [(label, handle(SIZE_COLOR, "dot", factor * r)) for label, r in key.discs]
+        else:
+            symbol = "arrow" if key.are_arrows else "line"
+            for label, radius, length in (
+                s.within(_LONGEST_ARROW / magnification) for s in key.strokes
+            ):
+                sizes = radius * magnification if radius else 7, (length or 0) * magnification
+                listed.append((label, handle(key.color, symbol, *sizes)))
     if not listed:
         return
     # A colour bar has the place beside the picture.
     has_bar = any(isinstance(key, ColorBar) for key in keys)
-    look: dict[str, Any] = {"marker": "o", "linestyle": "", "markeredgewidth": 0}
     legend = ax.legend(
-        [Line2D([], [], color=color, markersize=2 * radius, **look) for _, color, radius in listed],
+        [each for _, each in listed],
         ["-"] * len(listed),  # matplotlib would hide a label that starts with "_"
         title=title and "-",
         ncols=min(len(listed), 3) if below else math.ceil(len(listed) / _ROWS),
@@ -156,7 +181,7 @@ def _legend(ax: Any, keys: list[Key], below: bool, magnification: float) -> None
         **({"loc": "lower right"} if has_bar else _BELOW if below else _BESIDE),
     )
     legend.get_title().set(**for_matplotlib(title))
-    for text, (label, _, _) in zip(legend.get_texts(), listed, strict=True):
+    for text, (label, _) in zip(legend.get_texts(), listed, strict=True):
         text.set(**for_matplotlib(label))
 
 

@@ -1,6 +1,6 @@
 """What users hold: the `Figure`, and the functions that make one."""
 
 from motes.figure.figure import Figure
-from motes.figure.functions import grid, lines, overlay, scatter
+from motes.figure.functions import arrows, boxes, grid, lines, overlay, scatter
 
-__all__ = ["Figure", "grid", "lines", "overlay", "scatter"]
+__all__ = ["Figure", "arrows", "boxes", "grid", "lines", "overlay", "scatter"]

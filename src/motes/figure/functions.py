@@ -4,7 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from motes import checks, limits
+from motes.data.selection import AXIS_NAMES
 from motes.data.sources.source import MemorySource, PartitionedSource, Source
 from motes.data.sources.tiles import as_one_source, find_tiles, is_tiled
 from motes.errors import MotesError, each_notice_once, notice
@@ -13,10 +17,12 @@ from motes.figure.figure import Figure, combined, executor_of, figure_of
 from motes.figure.signature import taking
 from motes.plot.combining import overlaid
 from motes.plot.grids import gridded, lettered
+from motes.plot.marks.arrows import Arrows
+from motes.plot.marks.boxes import Boxes
 from motes.plot.marks.lines import Lines
 from motes.plot.marks.mark import Mark
 from motes.plot.marks.points import Points
-from motes.plot.options import LineOptions, Options, PlotOptions
+from motes.plot.options import ArrowOptions, BoxOptions, LineOptions, Options, PlotOptions
 from motes.plot.time.strip import fit_frames
 
 _PLAIN_AXES = "xyz", "012"
@@ -42,6 +48,25 @@ def lines(data: Any, options: LineOptions) -> Figure:
     A row that has no position, or that is cut away, breaks its line.
     """
     return _figure(data, Lines, options)
+
+
+@taking(ArrowOptions)
+def arrows(data: Any, options: ArrowOptions) -> Figure:
+    """Draw an arrow from each row's position, along its vector. `radius` is that of the shafts.
+
+    With no data, all start at the origin, as a biplot's loadings do.
+    """
+    if data is None and options.x is None and np.ndim(options.vectors) == 2:
+        count, width = np.shape(options.vectors)
+        index = options.vectors.index if isinstance(options.vectors, pd.DataFrame) else None
+        data = pd.DataFrame(np.zeros((count, 3)), index, AXIS_NAMES).iloc[:, : max(width, 2)]
+    return _figure(data, Arrows, options)
+
+
+@taking(BoxOptions)
+def boxes(data: Any, options: BoxOptions) -> Figure:
+    """Draw the outline of a box centred on each row. `radius` is that of the outlines."""
+    return _figure(data, Boxes, options)
 
 
 def overlay(*figures: Figure) -> Figure:

@@ -148,10 +148,18 @@ class Swatch:
     radius: float
     color: Vector
     outline: Vector
+    symbol: str = "dot"
 
     def draw(self, canvas: Canvas) -> None:
         from matplotlib.patches import Circle
 
+        ends = np.array([(self.x - self.radius, self.y), (self.x + 1.4 * self.radius, self.y)])
+        if self.symbol == "arrow":
+            arrow(ends, 0.4 * self.radius, self.color).draw(canvas)
+            return
+        if self.symbol == "line":
+            Strokes(ends[None], self.color, 0.5 * self.radius, "butt").draw(canvas)
+            return
         # An outline only where the swatch would be lost, as a white one is on white.
         faint = np.abs(np.subtract(self.color, self.outline)).max() < 0.25
         width = 0.6 * canvas.unit * faint
@@ -277,6 +285,15 @@ class InkGroup:
 
     def moved(self, x: float, y: float) -> "InkGroup":
         return replace(self, origin=(self.origin[0] + x, self.origin[1] + y))
+
+
+def arrow(ends: Array, width: float, color: Vector) -> Patch:
+    """An arrow that points right, between two `ends` (2, 2), with a shaft of that width."""
+    (left, y), (right, _) = ends
+    width = min(width, (right - left) / 6)
+    xs = left, right - 3.5 * width, right - 3.5 * width, right
+    upper = np.column_stack([xs, width * np.array([0.5, 0.5, 1.35, 0])])
+    return Patch(np.vstack([upper, upper[-2::-1] * (1, -1)]) + np.array([0, y]), color)
 
 
 def draw_groups(canvas: Canvas, groups: Iterable[InkGroup], zorder: int = 0) -> None:

@@ -10,25 +10,29 @@ import numpy as np
 
 from motes.checks import Vector
 from motes.errors import notice
-from motes.page.ink import Bar, Ink, InkGroup, Rect, Strokes, Swatch, TextLine
+from motes.page.ink import Bar, Ink, InkGroup, Rect, Strokes, Swatch, TextLine, arrow
 from motes.page.theme import Theme
 from motes.page.typesetting import LINE_HEIGHT, widest, wrapped
 from motes.plot.guides.legend import (
     LARGEST_DISC,
     MOST_ENTRIES,
     SIZE_COLOR,
+    TO_SCALE,
     CategoryKey,
     ColorBar,
     Key,
     SizeKey,
 )
+from motes.plot.marks.mark import Symbol
+from motes.plot.scales.strokes import StrokeKey
 
 # In text sizes.
 _SWATCH, _INDENT, _LEADING, _GUTTER = 0.42, 1.35, 0.3, 1.0
 # The share of a page's height that keys under the picture may take.
 _MOST_BELOW = 0.36
 
-Listed = Sequence[tuple[str, Vector | None]]
+DOT: Symbol = "dot"
+Listed = Sequence[tuple[str, Vector | None, Symbol]]
 
 
 class KeyBlock(NamedTuple):
@@ -58,9 +62,10 @@ class KeyRoom:
 
     def lay_out(self, keys: Sequence[Key]) -> KeyBlock:
         fixed = {n: self._size_key(key) for n, key in enumerate(keys) if isinstance(key, SizeKey)}
+        fixed |= {n: self._stroke_key(k) for n, k in enumerate(keys) if isinstance(k, StrokeKey)}
         room = self.height * _MOST_BELOW if self.below else self.height
         room -= 0 if self.below else sum(group.height + self._gap for group in fixed.values())
-        flexible = [(n, key) for n, key in enumerate(keys) if not isinstance(key, SizeKey)]
+        flexible = [(n, key) for n, key in enumerate(keys) if not isinstance(key, TO_SCALE)]
         # Short keys come first, and leave what they do not need to the long ones.
         for left, (number, key) in enumerate(sorted(flexible, key=lambda p: len(p[1].entries))):
             share = room / (len(flexible) - left)
@@ -129,12 +134,35 @@ class KeyRoom:
             x, y = (text.bounds.right + size, y) if self.below else (x, bottom)
         return InkGroup(tuple(inks), right, bottom)
 
+    def _stroke_key(self, key: StrokeKey) -> InkGroup:
+        theme, size = self.theme, self.theme.body_size
+        heading = self._heading(key.title, theme.heading_size, 0.2 * self.width)
+        inks, x, y, right = list(heading.inks), 0.0, heading.height, heading.width
+        for label, radius, length in (
+            each.within(0.25 * self.width / self.magnification) for each in key.strokes
+        ):
+            long = 2 * size if length is None else length * self.magnification
+            width = (
+                0.13 * size if radius is None else min(2 * radius * self.magnification, 2 * size)
+            )
+            half = max(width / 2 + 1.5, LINE_HEIGHT * size / 2)
+            ends = np.array([(x, y + half), (x + long, y + half)])
+            inks.append(
+                arrow(ends, width, key.color)
+                if key.are_arrows
+                else Strokes(ends[None], key.color, width, "butt")
+            )
+            inks.append(text := TextLine(x + long + size / 2, y + half, label, size, theme.text))
+            right, bottom = max(right, text.bounds.right), y + 2 * half
+            x, y = (text.bounds.right + size, y) if self.below else (x, bottom)
+        return InkGroup(tuple(inks), right, bottom)
+
     def _legend(self, key: CategoryKey, height: float) -> InkGroup:
         """With the largest text that fits. If none does, the last entries are left out."""
-        listed: Listed = [(entry.label, entry.color) for entry in key.entries]
+        listed: Listed = [(entry.label, entry.color, entry.symbol) for entry in key.entries]
         shown = listed[:MOST_ENTRIES]
         while True:
-            more = [(f"and {len(listed) - len(shown):,} more", None)] * (shown != listed)
+            more = [(f"and {len(listed) - len(shown):,} more", None, DOT)] * (shown != listed)
             for size, share in self.theme.legend_sizes:
                 width = self.width if self.below else share * self.width
                 if group := self._columns(key.title, [*shown, *more], size, width, height):
@@ -174,17 +202,19 @@ class KeyRoom:
             if self.below
             else max(beside, 8 * size + 4 * size * (fewest > 1))
         )
-        labels = [wrapped(name, size, text_room) for name, _ in listed]
+        labels = [wrapped(name, size, text_room) for name, *_ in listed]
         heights = [len(lines) * step + _LEADING * size for lines in labels]
         level = room - 1e-3 if self.below else sum(heights) / math.ceil(sum(heights) / room)
 
         inks, x, y, right, bottom = list(heading.inks), 0.0, 0.0, 0.0, 0.0
-        for lines, tall, (_, color) in zip(labels, heights, listed, strict=True):
+        for lines, tall, (_, color, symbol) in zip(labels, heights, listed, strict=True):
             if y > 0 and (y >= level - 1e-6 or y + tall > room):
                 x, y = right + _GUTTER * size, 0.0
             middle = heading.height + y + step / 2
             if color is not None:
-                inks.append(Swatch(x + _SWATCH * size, middle, _SWATCH * size, color, theme.faint))
+                inks.append(
+                    Swatch(x + _SWATCH * size, middle, _SWATCH * size, color, theme.faint, symbol)
+                )
             for row, line in enumerate(lines):
                 inks.append(
                     TextLine(x + _INDENT * size, middle + row * step, line, size, theme.text)

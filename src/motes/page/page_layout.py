@@ -19,7 +19,7 @@ from motes.page.sheet import Sheet
 from motes.page.size import PageSize
 from motes.page.theme import Theme
 from motes.page.vignette import feathered
-from motes.plot.guides.legend import CategoryKey, Key, SizeKey, shared_keys
+from motes.plot.guides.legend import TO_SCALE, CategoryKey, Key, shared_keys
 from motes.plot.names import has_names
 from motes.plot.page import Page
 from motes.plot.panels import Panel
@@ -198,7 +198,7 @@ def keys_for(plot: Plot) -> tuple[list[Key], list[list[Key]]]:
         return [], [[] for _ in panels]
     shared, own = shared_keys(panels)
     if plot.neighbours:  # a size on the page means something else in each view
-        sizes: list[Key] = [key for key in shared if isinstance(key, SizeKey)]
+        sizes: list[Key] = [key for key in shared if isinstance(key, TO_SCALE)]
         shared, own = [key for key in shared if key not in sizes], [keys + sizes for keys in own]
     return shared, own
 
@@ -232,11 +232,7 @@ def _arranged(
 ) -> Arrangement:
     def listed(keys: list[Key], is_named: bool) -> list[Key]:
         """Names on the data take the place of the lists of a column's categories."""
-        return [
-            k
-            for k in keys
-            if not (is_named and isinstance(k, CategoryKey) and k.entries[0].categories)
-        ]
+        return [k for k in keys if not (is_named and isinstance(k, CategoryKey) and k.on_data)]
 
     theme, (shared, own) = Theme.on(_paper(plot), size), keys_for(plot)
     requests = [
@@ -251,7 +247,7 @@ def _arranged(
     ]
     arranger = Arranger(plot, size, theme, listed(shared, any(on_data)), requests, views)
     # A key to sizes is to the picture's scale, which depends on the room that the key takes.
-    for _ in range(3 * any(isinstance(key, SizeKey) for keys in (shared, *own) for key in keys)):
+    for _ in range(3 * any(isinstance(key, TO_SCALE) for keys in (shared, *own) for key in keys)):
         with without_notices():
             pictures, scale = arranger.arrange().pictures, cache(Picture.magnification)
         requests = [

@@ -16,8 +16,9 @@ from motes.checks import Vector
 from motes.data.condition import Condition
 from motes.data.edges import as_edges
 from motes.data.values import label_text
+from motes.data.vectors import as_vectors
 from motes.errors import MotesError, suggestion
-from motes.plot.given import has_rows, listed
+from motes.plot.given import Pair, has_rows, is_word, listed
 from motes.plot.mathtext import callers_text
 from motes.plot.options import PlotOptions, declarations
 from motes.plot.scales.colormaps import ColorMap
@@ -157,6 +158,27 @@ class Argument:
         if isinstance(self.value, str) or has_rows(self.value):
             return self.value
         return self.number(0, 1)
+
+    def vectors(self) -> Any:
+        return as_vectors(self.name, self.value)
+
+    def factor(self) -> float | str:
+        return "auto" if is_word(self.value, "auto") else checks.positive(self.name, self.value)
+
+    def angles(self) -> Any:
+        return self.number() if isinstance(self.value, Real) else self.value
+
+    def errors(self) -> Any:
+        """Two rows of values are a pair, as in matplotlib, and so are two columns of them."""
+        value = self.value
+        if isinstance(value, pd.DataFrame) and value.shape[1] == 2:
+            value = value.iloc[:, 0], value.iloc[:, 1]
+        elif len(shape := list(getattr(value, "shape", ()))) == 2 and 2 in shape:
+            value = tuple(value if shape[0] == 2 else value.T)
+        is_two = isinstance(value, list | tuple) and len(value) == 2
+        if is_two and (isinstance(value, tuple) or not isinstance(value[0], Real)):
+            return Pair(*(_snapshot(Argument(self.name, side).errors()) for side in value))
+        return self.number(0) if isinstance(value, Real) else value
 
     def edges(self) -> Any:
         return as_edges(self.value)

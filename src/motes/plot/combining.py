@@ -17,25 +17,31 @@ from motes.plot.layer import DataLayer, Layer
 from motes.plot.options import ViewOptions
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
+from motes.plot.presets import Preset
 from motes.plot.scales.aspect import is_in_data_units, joint_transform, needs_axes
 from motes.plot.scales.labels import Labels
 from motes.plot.shared_scales import with_shared_scales
 from motes.plot.view.pose import Aim
 
+_LEGEND_RANKS = {False: 0, True: 1, "right": 2, "bottom": 2, "on data": 3}
 _DWARFED = 0.15  # of the range that the panels share
 
 
 def overlaid(plots: Sequence[Plot]) -> Plot:
     """A plot of one panel goes into each panel of the others.
 
-    A later plot's title names it in the legend, if it has one colour.
+    A plot's title names it in the legend, if it has one colour.
     """
     if any(plot.neighbours for plot in plots):
         raise MotesError("Panels with views of their own cannot be overlaid. Overlay, then grid.")
     first = max(plots, key=lambda plot: len(plot.panels))
     if {len(plot.panels) for plot in plots} - {1, len(first.panels)}:
         raise MotesError("Figures with panels can be overlaid only if they have as many.")
-    plots = [plots[0], *map(_named_by_title, plots[1:])]
+    titles = [plot.page.title for plot in plots]
+    plots = list(map(_named_by_title, plots))
+    is_keyed = any(layer.fitted.coloring.plain for layer in plots[0].data_layers)
+    # Beside other titles in the legend, the first is one among equals and no title for them all.
+    title = None if is_keyed and any(titles[1:]) else titles[0]
 
     def panel(number: int) -> Panel:
         parts = [plot.panels[number % len(plot.panels)] for plot in plots]
@@ -45,7 +51,7 @@ def overlaid(plots: Sequence[Plot]) -> Plot:
 
     panels = tuple(map(panel, range(len(first.panels))))
     arranged = {name: getattr(first.page, name) for name in ("ncols", "letters", "row_titles")}
-    page = replace(plots[0].page, **arranged)
+    page = replace(plots[0].page, title=title, **arranged)
     return _joined(replace(plots[0], panels=panels, page=page), plots, in_one_picture=True)
 
 
@@ -64,6 +70,13 @@ def _named_by_title(plot: Plot) -> Plot:
     )
 
 
+def _named_on_data(layer: Layer) -> Layer:
+    """The first figure's choice holds for a layer that made none."""
+    if isinstance(layer, DataLayer) and layer.encodings.legend is True:
+        return replace(layer, encodings=replace(layer.encodings, legend="on data"))
+    return layer
+
+
 def _joined(plot: Plot, parts: Sequence[Plot], in_one_picture: bool) -> Plot:
     """With one transform, colours that agree, and a view and a page that serve all the parts."""
     inputs = tuple(path for part in parts for path in part.inputs)
@@ -72,6 +85,8 @@ def _joined(plot: Plot, parts: Sequence[Plot], in_one_picture: bool) -> Plot:
     plot = replace(plot, view=view, inputs=inputs, domain=None)
     if not plot.data_layers:
         return plot
+    if parts[0].page.legend == "on data":
+        plot = plot.with_layers(_named_on_data)
     first, asked = plot.data_layers[0], _first_asked(parts)
     is_chosen = is_in_data_units(asked, first.encodings.radius) or not is_word(asked.aspect, "auto")
     transform = joint_transform(
@@ -156,7 +171,29 @@ def _in_one_space(plot: Plot, transform: Transform, in_one_picture: bool) -> Plo
             layer = layer.sized_for(cloud, replace(Extent.of(cloud), span=span))
         return layer
 
-    return plot.with_layers(placed)
+    plot = plot.with_layers(placed)
+    return _sized_together(plot) if in_one_picture else plot
+
+
+def _sized_together(plot: Plot) -> Plot:
+    """The layer with the most points sets the automatic radius of the others."""
+    with_points = [layer for layer in plot.data_layers if layer.marks[0].draws_spheres]
+    leader = max(with_points or plot.data_layers, key=lambda layer: layer.cloud.count)
+    own, cloud = replace(leader.fitted.sizing, areas=None), leader.cloud
+    radius = float(np.median(own.unscaled_radii(cloud)[cloud.canonical_sample]))
+    # Markers of the size of a scan's points would sink into its surface.
+    is_shared = own.radius is not None and not Preset.of(cloud).is_surface
+
+    def sized(layer: Layer) -> Layer:
+        if not isinstance(layer, DataLayer) or layer is leader or not with_points:
+            return layer
+        is_points = layer.marks[0].draws_spheres
+        if is_points and (not is_shared or Preset.of(layer.cloud).is_surface):
+            return layer
+        extent = replace(Extent.of(layer.cloud), span=layer.fitted.span)
+        return layer.styled(replace(layer.fitted, beside=radius)).sized_for(layer.cloud, extent)
+
+    return plot.with_layers(sized)
 
 
 def _with_page_of_all(plot: Plot, parts: Sequence[Plot]) -> Plot:
@@ -168,7 +205,7 @@ def _with_page_of_all(plot: Plot, parts: Sequence[Plot]) -> Plot:
     bars = [part.page.scale_bar for part in parts if part.page.scale_bar]
     page = replace(
         plot.page,
-        legend=next((part.page.legend for part in parts if part.page.legend), False),
+        legend=max((part.page.legend for part in parts), key=_LEGEND_RANKS.__getitem__),
         axes=axes,
         scale_bar=ScaleBar.of(layer, bars[0].length) if bars else None,
         tripod=Tripod.of(layer) if has_tripod else None,

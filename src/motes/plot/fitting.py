@@ -7,7 +7,7 @@ framing to them.
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -27,6 +27,7 @@ from motes.plot.options import Encodings, PlotOptions, ViewOptions
 from motes.plot.page import Page
 from motes.plot.panels import fit_panels
 from motes.plot.plot import Plot
+from motes.plot.presets import Preset
 from motes.plot.querying import query_of
 from motes.plot.scales.aspect import fit_transform, needs_axes
 from motes.plot.scales.overplotting import fit_turns
@@ -49,15 +50,16 @@ def fit_plot(source: Source, mark: type[Mark], options: PlotOptions) -> Plot:
     """The plot of a source's rows, each drawn with that `mark`."""
     options = checked(options)
     conflicts.refuse_contradictions(options)
+    marks = marks_of(mark, options)
     if not source.in_memory:
-        conflicts.refuse_for_partitions(options, marks_of(mark, options))
+        conflicts.refuse_for_partitions(options, marks)
     query = replace(query_of(options), outward=outward(Pose.likely(options)))
     cloud = source.gather(query)
     index = source.row_labels(cloud.dataset)
     options = replace(
         options, **{n: by_index(n, getattr(options, n), index) for n in query.per_row}
     )
-    cloud = cloud.transformed(fit_transform(cloud, options))
+    cloud = cloud.transformed(fit_transform(cloud, options, mark.has_lengths))
     axes = needs_axes(cloud.transform) if options.axes is None else options.axes is True
     if named := groupings(cloud, options):
         cloud = replace(cloud, groupings=named)
@@ -131,7 +133,8 @@ def _fit_layer(
     page: Vector,
     encodings: Encodings,
 ) -> DataLayer:
-    style = Style.fit(cloud, encodings, up, page)
+    borrowed: dict[str, Any] = {name: None for mark in marks for name in mark.borrowed}
+    style = Style.fit(cloud, encodings := replace(encodings, **borrowed), up, page)
     is_opaque = style.coloring.is_opaque and encodings.opacity is None
     if is_opaque and marks[0].draws_spheres and encodings.facet is None:
         style = replace(style, turns=fit_turns(cloud, style.coloring))
@@ -142,12 +145,13 @@ def _view(layer: DataLayer, pose: Pose, framing: Framing, options: ViewOptions) 
     camera = framing.camera
     if isinstance(options.camera, Camera):
         camera = replace(options.camera, aperture=options.aperture or options.camera.aperture)
+    has_floor = Preset.of(layer.cloud).has_floor and abs(pose.elev) < 90
     setting = Scene(
         Spheres([], 1),
         camera,
         lights=[options.light or studio.key_light(camera, pose.up)],
         background=options.background,
-        floor=framing.floor if options.floor else None,
+        floor=framing.floor if (has_floor if options.floor is None else options.floor) else None,
         ambient=studio.ambient(layer.cloud.count, layer.fitted.coloring.photographic),
         interreflection=studio.interreflection(layer.fitted.coloring.photographic),
     )

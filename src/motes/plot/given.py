@@ -1,9 +1,16 @@
 """Tell apart the forms in which a caller may give an option."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+
+
+class Pair(NamedTuple):
+    """The errors below and above each point, each a name, a number or values."""
+
+    below: Any
+    above: Any
 
 
 def has_rows(value: object) -> bool:

@@ -33,6 +33,9 @@ _OTHER_WORDS = {
     "labels": "xlabel ylabel zlabel",
     "log": "log_x log_y log_z xscale yscale zscale",
     "radius": "linewidth lw",
+    "arrows": "quiver velocity forces",
+    "xerr, yerr and zerr": "error_x error_y error_z errorbar",
+    "edge_radius": "edge_width edges_width",
     "hover": "hover_data hover_name",
     "text": "label names annotations",
     "x, y and z": "components dimensions",
@@ -49,6 +52,8 @@ class Names(Enum):
     COLUMN_OR_COLOR = auto()
     LABELS = auto()
     CONDITION = auto()
+    VECTORS = auto()
+    ERRORS = auto()
 
 
 class Declaration(NamedTuple):
@@ -199,7 +204,8 @@ class ViewOptions(OptionGroup):
     shadows: str | None = _option(None, "Points", "NAME",
         "soft, bounce, hard, volume or off. By default, soft.",
         lambda given: given.shadows())
-    floor: bool = _option(True, "Figure", "FLAG", "Catch the shadows on a floor.",
+    floor: bool | None = _option(None, "Figure", "FLAG",
+        "Catch the shadows on a floor. By default, but for a map, a flat figure or a sweep.",
         lambda given: given.flag())
     background: Any = _option("white", "Figure", "COLOR", "A colour, or transparent.",
         lambda given: given.background())
@@ -237,6 +243,10 @@ class Options(PlotOptions):
     edges: Any = _option(None, "Lines", "NAME|FILE",
         "Pairs of row numbers, a sparse matrix, or a graph in an AnnData's obsp.",
         lambda given: given.edges())
+    edge_color: Any = _option(None, "Lines", "COLUMN|COLOR",
+        "A colour, one value for each edge, or weight for the graph's own.")
+    edge_radius: Any = _option(None, "Lines", "NUMBER|COLUMN",
+        "A radius in data units, one for each edge, or weight.", lambda given: given.length())
     bonds: Any = _option("auto", "Lines", "FLAG", "Ball and stick. By default, for listed bonds.",
         lambda given: given.flag_or("auto"))
     cell: Any = _option("auto", "Lines", "FLAG|MATRIX",
@@ -244,6 +254,40 @@ class Options(PlotOptions):
         lambda given: given.cell())
     unwrap: bool = _option(False, "Lines", "FLAG", "Make molecules whole across the box's walls.",
         lambda given: given.flag())
+    arrows: Any = _option(None, "Arrows", "COLUMNS",
+        "A vector from each point: columns, their prefix such as forces, or a key of obsm.",
+        lambda given: given.vectors(), Names.VECTORS)
+    arrow_scale: Any = _option("auto", "Arrows", "NUMBER|auto",
+        "1 ends each arrow at its point plus its vector.", lambda given: given.factor())
+    xerr: Any = _option(None, "Error bars", "ERRORS",
+        "Error bars along x: a column or a number, or two of them for below and above.",
+        lambda given: given.errors(), Names.ERRORS)
+    yerr: Any = _option(None, "Error bars", "ERRORS", "Along y.",
+        lambda given: given.errors(), Names.ERRORS)
+    zerr: Any = _option(None, "Error bars", "ERRORS", "Along z.",
+        lambda given: given.errors(), Names.ERRORS)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ArrowOptions(PlotOptions):
+    """The arguments of `arrows`."""
+
+    vectors: Any = _option(None, "Arrows", "COLUMNS",
+        "Draw arrows alone, along these columns or those with this prefix.",
+        lambda given: given.vectors(), Names.VECTORS)
+    scale: Any = _option(1, "Arrows", "NUMBER|auto", "The factor on vectors, or auto.",
+        lambda given: given.factor())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BoxOptions(PlotOptions):
+    """The arguments of `boxes`."""
+
+    extents: Any = _option(None, "Boxes", "COLUMNS",
+        "Draw a box round each row, with these full lengths along x, y and z.",
+        lambda given: given.vectors(), Names.VECTORS)
+    yaw: Any = _option(0, "Boxes", "NUMBER|COLUMN", "Turns each box about the up axis, in radians.",
+        lambda given: given.angles(), Names.COLUMN)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -253,6 +297,13 @@ class LineOptions(Options):
     group: Any = _option(None, "Lines", "COLUMN", "With --lines: a line for each of its values.",
         names=Names.COLUMN)
 # fmt: on
+
+# The flag that asks the commands for another mark than points, and the options that it then takes.
+MARK_OPTIONS: dict[str, type[PlotOptions]] = {
+    "lines": LineOptions,
+    "vectors": ArrowOptions,
+    "extents": BoxOptions,
+}
 
 
 def declarations(kind: Any = Options) -> Iterator[tuple[str, Any, Declaration]]:

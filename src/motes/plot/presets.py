@@ -1,5 +1,6 @@
 """What each kind of data gets by default. No other part of a plot asks what kind it is."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -7,6 +8,7 @@ from typing import Literal
 from motes.data.chemistry.molecules import has_own_axes
 from motes.data.cloud import Cloud
 from motes.readers import Dataset
+from motes.readers.axes import is_geographic
 from motes.readers.dataset import Kind
 
 
@@ -22,6 +24,10 @@ class Preset:
     """The points lie on surfaces, which they should close."""
     floors_radii: bool = False
     """Its own radii may be too small to see."""
+    largest_radius: float = 1 / 60
+    """The bound on an automatic radius, as a share of the picture's height."""
+    most_arrows: float = math.inf
+    """Arrows from more points than this are averaged."""
     finish: str = "matte"
     is_photographic: bool = False
     """Its own colours hold light and shade already."""
@@ -30,7 +36,10 @@ class Preset:
     """How many radii of its core a thinning tail is framed for. None frames all but strays."""
     dense_share: float = 1.0
     """The share of the points to frame, where they thin out without end."""
+    has_floor: bool = True
     finds_up: bool = False
+    may_be_planar: bool = False
+    """If all its points have one z, it is a simulation in two dimensions."""
     angles: Literal["usual", "above", "scan", "molecule"] = "usual"
     """How the camera's elevation and azimuth are chosen."""
 
@@ -47,14 +56,18 @@ class Preset:
             preset = replace(preset, angles="usual")
         if len(axes) == 2:
             preset = replace(preset, angles="above", finds_up=False)
+        if dataset.thins_out or dataset.in_degrees or is_geographic(axes):
+            preset = replace(preset, has_floor=False)  # its shadow would pass for more data
+        if dataset.is_simulated and preset.angles == "usual":
+            preset = replace(preset, may_be_planar=True)
         share = _SWEEP_SHARE if dataset.thins_out else 1.0
         return replace(preset, floors_radii=dataset.are_splats, dense_share=share)
 
 
 _SWEEP_SHARE = 0.93
 _PRESETS: dict[Kind, Preset] = {
-    "table": Preset(),
-    "embedding": Preset(is_one_space=True),
+    "table": Preset(largest_radius=1 / 85, most_arrows=2000),
+    "embedding": Preset(is_one_space=True, largest_radius=1 / 85, most_arrows=400),
     "scan": Preset(
         is_surface=True,
         is_photographic=True,

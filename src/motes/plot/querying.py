@@ -8,7 +8,7 @@ import numpy as np
 from motes.data.condition import Condition
 from motes.data.query import Query
 from motes.data.selection import AXIS_NAMES, Selection
-from motes.plot.given import has_rows, is_word
+from motes.plot.given import Pair, has_rows, is_word
 from motes.plot.options import READING, Names, PlotOptions, declarations
 from motes.plot.scales.coloring import HEIGHT, is_color, names_in
 from motes.readers import Cell, ReadOptions
@@ -18,18 +18,19 @@ def query_of(options: PlotOptions) -> Query:
     """`options` have been checked."""
     required: list[Any] = []
     optional: list[Any] = list(options.labels or ())
-    per_row, reading = [], {}
+    per_row, reading, has_prefix = list[str](), {}, False
     for name, default, declared in declarations(type(options)):
         value, kind = getattr(options, name), declared.names
         if declared.group == READING and value is not None and value != default:
             reading[name] = value
         elif value is None or kind is Names.NOTHING:
             continue
-        elif _is_per_row(value, kind):
-            per_row.append(name)
         else:
-            for column, must_exist in _named(value, kind):
-                (required if must_exist else optional).append(column)
+            for part in value if isinstance(value, Pair) else [value]:
+                per_row += [name] * _is_per_row(part, kind)
+                for column, must_exist in () if _is_per_row(part, kind) else _named(part, kind):
+                    (required if must_exist else optional).append(column)
+            has_prefix |= kind is Names.VECTORS and isinstance(value, str)
     ReadOptions(**reading)
     asked = options.where.columns if isinstance(options.where, Condition) else ()
     limits = options.xlim, options.ylim, options.zlim
@@ -38,8 +39,8 @@ def query_of(options: PlotOptions) -> Query:
         axes=(options.x, options.y, options.z),
         required=tuple(required),
         optional=tuple(optional),
-        any_column=by_label or not (options.color is not None or options.panels),
-        per_row=tuple(per_row),
+        any_column=has_prefix or by_label or not (options.color is not None or options.panels),
+        per_row=tuple(dict.fromkeys(per_row)),
         reading=reading,
         selection=Selection(options.where, limits, options.log or "", asked),
         cell=cell if isinstance(cell := getattr(options, "cell", None), Cell) else None,
@@ -57,7 +58,13 @@ def _named(value: Any, kind: Names) -> list[tuple[Any, bool]]:
         return [(name, name not in AXIS_NAMES) for name in value.columns]
     if kind is Names.COLUMNS:
         return [(name, name != HEIGHT) for name in value]
-    if kind is Names.COLUMN and isinstance(value, str) and not is_word(value, "auto"):
+    if kind is Names.VECTORS and isinstance(value, tuple):
+        return [(name, True) for name in value if isinstance(name, str)]
+    if (
+        kind in (Names.COLUMN, Names.ERRORS)
+        and isinstance(value, str)
+        and not is_word(value, "auto")
+    ):
         return [(value, True)]
     if kind is Names.COLUMN_OR_COLOR and isinstance(value, list | tuple):
         return [(each, False) for each in value if isinstance(each, str)]
@@ -71,6 +78,8 @@ def _named(value: Any, kind: Names) -> list[tuple[Any, bool]]:
 def _is_per_row(value: Any, kind: Names) -> bool:
     if not has_rows(value) or kind is Names.COLUMNS:
         return False
+    if kind is Names.VECTORS:
+        return not isinstance(value, tuple)
     if kind is Names.LABELS:
         first = value[0] if isinstance(value, list | tuple) and len(value) > 4 else None
         return "bool" in str(getattr(value, "dtype", type(first))).lower()

@@ -50,6 +50,11 @@ def ambient_beside(light: Light, usual: float) -> float:
     return usual if light.falloff is None else DIMMED_AMBIENT
 
 
+def ink(page: Vector) -> Vector:
+    """A neutral colour that stands out on a page."""
+    return (0.92, 0.92, 0.94) if is_dark(page) else (0.2, 0.21, 0.25)
+
+
 def is_dark(color: Vector) -> bool:
     """Whether what is drawn on it must be light."""
     return bool(to_linear(color) @ model.LUMINANCE < 0.19)

@@ -62,7 +62,8 @@ class Style:
     Points whose colour says nothing shrink by `blank_shrink`, and rows at one place take `turns` to
     be seen. Points that a filter refuses are left out, as are those whose category is `hidden`,
     where None stands for those that have none. Sizes suit a picture that is `span` high, on a
-    `page` of that colour. `splits` are the columns of its facets and its movie's steps.
+    `page` of that colour. `splits` are the columns of its facets and its movie's steps. In an
+    overlay, sizes also suit points of the radius that they stand `beside`.
     """
 
     up: Vector
@@ -79,6 +80,7 @@ class Style:
     hidden: frozenset[str | None] = frozenset()
     filters: tuple[Filter, ...] = ()
     span: float = 1.0
+    beside: float | None = None
 
     @classmethod
     def fit(cls, cloud: Cloud, encodings: Encodings, up: Vector, page: Vector) -> "Style":

@@ -9,6 +9,8 @@ from motes.errors import MotesError
 
 def by_index(name: str, values: Any, labels: pd.Index | None) -> Any:
     """The values in the order of `labels`, if their index holds just those. Else they stay."""
+    if isinstance(values, tuple) and hasattr(values, "_make"):  # a named pair of them
+        return values._make(by_index(name, each, labels) for each in values)
     if labels is None or not isinstance(values, pd.Series | pd.DataFrame):
         return values
     index = values.index

@@ -35,7 +35,7 @@ class LineRun(NamedTuple):
     start: int
 
 
-class Lines:
+class NumberedLines:
     """Lines of text that know their numbers, for messages."""
 
     def __init__(self, stream: Iterable[str], skipped: int = 0) -> None:

@@ -56,7 +56,7 @@ def cluster_middles(panel: Panel) -> dict[str, tuple[Entry, Array]]:
 
 def _by_label(panel: Panel) -> dict[str, tuple[Entry, list[Array]]]:
     clusters: dict[str, tuple[Entry, list[Array]]] = {}
-    for layer in (layer for layer in panel.data_layers if layer.encodings.legend):
+    for layer in (layer for layer in panel.data_layers if layer.encodings.legend == "on data"):
         for entry, points in _clusters(layer):
             clusters.setdefault(entry.label, (entry, []))[1].append(points)
     return clusters

@@ -1,18 +1,23 @@
 """The legend as data: a key for each scale. The page, matplotlib and the viewer all draw these."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from motes.checks import Array, Vector
 from motes.plot.guides import ticks
+from motes.plot.layer import DataLayer
+from motes.plot.marks.mark import KeySource, Symbol
 from motes.plot.panels import Panel
 from motes.plot.scales.categories import Categories
 from motes.plot.scales.labels import MISSING
 from motes.plot.scales.ramp import Ramp
 from motes.plot.scales.sizing import Areas
+from motes.plot.scales.strokes import Stroke, StrokeKey
+from motes.plot.scales.widths import Widths
 from motes.plot.style import Style
 
 OTHER = "other"
@@ -27,14 +32,20 @@ class Entry(NamedTuple):
     label: str
     color: Vector
     categories: frozenset[str | None]
+    symbol: Symbol = "dot"
 
 
 @dataclass(frozen=True)
 class CategoryKey:
-    """A list of swatches: the key to a scale of categories."""
+    """A list of swatches: the key to a scale of categories.
+
+    Its names may stand `on_data`. One that `says_nothing` is of one type that nobody asked about.
+    """
 
     title: str
     entries: tuple[Entry, ...]
+    on_data: bool = False
+    says_nothing: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,13 +86,15 @@ class SizeKey:
     radius: float | None = None
 
 
-Key = CategoryKey | ColorBar | SizeKey
+Key = CategoryKey | ColorBar | SizeKey | StrokeKey
+# Keys whose samples are as large as in the picture.
+TO_SCALE = SizeKey, StrokeKey
 
 
-def keys_of(style: Style) -> list[Key]:
+def keys_of(style: Style) -> list[CategoryKey | ColorBar | SizeKey]:
     """The key to colour, and then the key to size, for those that have a scale."""
     scale, areas = style.coloring.scale, style.sizing.areas
-    keys: list[Key] = []
+    keys: list[CategoryKey | ColorBar | SizeKey] = []
     if scale:
         title = style.labels.name(scale.title, "color")
         if isinstance(scale, Categories):
@@ -93,16 +106,33 @@ def keys_of(style: Style) -> list[Key]:
     return keys
 
 
+def layer_keys(layer: DataLayer) -> list[Key]:
+    """Its name if it has one colour, the keys to its style, and then those to its marks."""
+    style, symbol, asked = layer.style, layer.marks[0].symbol, layer.encodings
+    keys, scale = keys_of(style), style.coloring.scale
+    if isinstance(scale, Categories) and isinstance(key := keys[0], CategoryKey):
+        entries = tuple(entry._replace(symbol=symbol) for entry in key.entries)
+        is_one = len(scale.present) + scale.has_missing == 1
+        is_unasked = asked.color is None and asked.legend is True and not style.labels.values
+        keys[0] = CategoryKey(key.title, entries, asked.legend == "on data", is_one and is_unasked)
+    if layer.name and (color := style.coloring.plain):
+        keys.insert(0, CategoryKey("", (Entry(layer.name, color, frozenset(), symbol),)))
+    sources = (each for mark in layer.marks for each in mark.keys(style, layer.cloud))
+    return [*keys, *(_mark_key(style, source) for source in sources)]
+
+
+def says_nothing(keys: Sequence[Key]) -> bool:
+    """Whether they are all one key, to one type, which a figure is better without."""
+    return all(isinstance(key, CategoryKey) and key.says_nothing and key == keys[0] for key in keys)
+
+
 def panel_keys(panel: Panel) -> list[Key]:
     """One key for each scale, however many layers share it."""
     keys: list[Key] = []
     for layer in (layer for layer in panel.data_layers if layer.encodings.legend):
-        style = layer.style
-        own, scale = keys_of(style), style.coloring.scale
+        own, scale = layer_keys(layer), layer.style.coloring.scale
         if panel.names_color and scale and own[0].title in panel.title:
             own[0] = replace(own[0], title="")  # the panel's own says it
-        if layer.name and (color := layer.style.coloring.plain):
-            own.insert(0, CategoryKey("", (Entry(layer.name, color, frozenset()),)))
         keys = _added(keys, own)
     return keys
 
@@ -110,6 +140,8 @@ def panel_keys(panel: Panel) -> list[Key]:
 def shared_keys(panels: Iterable[Panel]) -> tuple[list[Key], list[list[Key]]]:
     """The keys that serve every panel, and each panel's others."""
     each = [panel_keys(panel) for panel in panels]
+    if says_nothing([key for keys in each for key in keys]):
+        return [], [[] for _ in each]
     shared: list[Key] = []
     for key in list(each[0]):
         joint, partners = key, []
@@ -134,7 +166,7 @@ def _added(keys: list[Key], others: list[Key]) -> list[Key]:
 
 def _merged(one: Key, other: Key) -> Key | None:
     """A key that serves for both, if they are keys to the same scale."""
-    if isinstance(one, SizeKey) or isinstance(other, SizeKey):
+    if isinstance(one, TO_SCALE) or isinstance(other, TO_SCALE):
         return one if one == other else None
     if type(one) is not type(other) or one.title != other.title:
         return None
@@ -147,8 +179,35 @@ def _merged(one: Key, other: Key) -> Key | None:
         below, above = np.logical_or(one.ramp.clipped, other.ramp.clipped).tolist()
         ramp = replace(one.ramp, clipped=(below, above))
         return ColorBar(one.title, ramp, entries) if ramp.paints_like(other.ramp) else None
-    is_ambiguous = any(e.color in colors.values() for e in new if None not in e.categories)
-    return None if is_ambiguous else replace(one, entries=entries)
+    taken = {(entry.color, entry.symbol) for entry in one.entries}
+    is_ambiguous = any((e.color, e.symbol) in taken for e in new if None not in e.categories)
+    if is_ambiguous or not (isinstance(one, CategoryKey) and isinstance(other, CategoryKey)):
+        return None
+    is_idle = one.says_nothing and other.says_nothing and not new
+    return CategoryKey(one.title, entries, one.on_data or other.on_data, is_idle)
+
+
+def _mark_key(style: Style, scale: KeySource) -> Key:
+    if isinstance(scale, StrokeKey):
+        return scale
+    title = style.labels.name(scale.title)
+    if isinstance(scale, Ramp):
+        return _color_bar(title, scale.on_page(style.page))
+    if isinstance(scale, Widths):
+        values, labels = ticks.three_values(
+            max(scale.low, scale.least / scale.factor), scale.high, False
+        )
+        radii = (style.sizing.size * scale.radii(values)).tolist()
+        return StrokeKey(title, tuple(map(Stroke, labels, radii)), SIZE_COLOR)
+    pairs = (
+        (n, color)
+        for n, color in zip(scale.labels, scale.colors, strict=True)
+        if n in scale.present
+    )
+    shown = partial(style.labels.value, scale.title)
+    return CategoryKey(
+        title, tuple(Entry(shown(n), tuple(c), frozenset(), "line") for n, c in pairs)
+    )
 
 
 def _color_bar(title: str, ramp: Ramp) -> ColorBar:

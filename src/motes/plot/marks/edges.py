@@ -1,6 +1,7 @@
 """Edges: a graph's links between rows."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -9,45 +10,81 @@ import pandas as pd
 from motes import checks
 from motes.checks import Array
 from motes.data.chemistry.molecules import through_walls
+from motes.data.cloud import Cloud
+from motes.data.edge_values import WEIGHT, edge_values
 from motes.data.edges import edge_rows
 from motes.data.roster import rows_of
-from motes.errors import notice
-from motes.plot.marks.mark import Mark, MarkContext, take
+from motes.data.transform import Transform
+from motes.data.values import as_numbers
+from motes.errors import MotesError, notice
+from motes.plot.marks.mark import KeySource, Mark, MarkContext, take
 from motes.plot.marks.tubes import SAMPLE, THINNEST, inked_radius
-from motes.plot.options import PlotOptions
+from motes.plot.options import RAMP_OPTIONS, ColorEncoding, PlotOptions
+from motes.plot.scales import palettes
+from motes.plot.scales.categories import Categories
+from motes.plot.scales.coloring import fit_coloring, is_one_color
+from motes.plot.scales.ramp import Ramp
 from motes.plot.scales.sizing import Sizing
-from motes.plot.style import StyledPoints
+from motes.plot.scales.widths import Widths
+from motes.plot.style import Style, StyledPoints
+from motes.readers import Dataset
 from motes.scene import Segments
+from motes.scene.color import parse_color
 from motes.scene.frozen import freeze
 from motes.scene.geometry import even_sample
 from motes.scene.shapes import ShapeArrays
 
 # The thickest edge, as a share of the usual point's radius and of the smallest one's.
 _OF_USUAL, _OF_SMALLEST = 0.26, 0.7
+# The edge of the greatest weight is this many times as thick as an even one would be.
+_HEAVIEST = 3.4
 # An edge's colour is this much a neutral grey.
 _MUTED, _GREY = 0.4, 0.66
+# Edges are faint where they would hide more than this share of the ink that lines may take.
+_MOST_INK, _FAINTEST = 0.5, 0.02
+_BESIDE_A_RAMP = "#f6c9a0", "#e2543c", "#5c1140"
 
 
 @dataclass(frozen=True, eq=False)
 class Edges(Mark):
-    """Segments of one `radius` between pairs of `rows`, which are worked out from what was `given`.
+    """Segments between pairs of `rows`, which are worked out from what was `given`.
 
-    In a trajectory, the rows may be places among the ids of some `atoms`.
+    In a trajectory, the rows may be places among the ids of some `atoms`. `color` and `radius` are
+    as the caller gave them, and become `colors` and `radii`, one for all or for each. With no
+    colours, an edge is between those of its points.
     """
 
     given: Any
-    rows: Array | None = None
+    color: Any = None
+    radius: Any = None
+    ramp_options: Mapping[str, Any] = field(default_factory=dict)
+    rows: Array = field(default_factory=lambda: np.empty((0, 2), np.int64))
     atoms: pd.Index | None = None
-    radius: float = 1.0
+    radii: Array = field(default_factory=lambda: np.ones(1))
+    colors: Array | None = None
+    opacity: float = 1.0
+    scales: tuple[KeySource, ...] = ()
 
     @classmethod
     def asked(cls, options: PlotOptions) -> Self | None:
-        given = getattr(options, "edges", None)
-        return None if given is None else cls(given)
+        names = "edges", "edge_color", "edge_radius"
+        given, color, radius = (getattr(options, name, None) for name in names)
+        if given is None and (color is not None or radius is not None):
+            raise MotesError("edge_color and edge_radius are for edges, and there are none.")
+        takes_ramp = not is_one_color(color) and is_one_color(options.color) and not options.panels
+        ramp = {n: v for n, v in options.given().items() if takes_ramp and n in RAMP_OPTIONS}
+        return None if given is None else cls(given, color, radius, ramp)
 
     @property
     def arguments(self) -> dict[str, Any]:
-        return {"edges": self.given}
+        own = {"edges": self.given, "edge_color": self.color, "edge_radius": self.radius}
+        return {name: value for name, value in own.items() if value is not None} | {
+            **self.ramp_options
+        }
+
+    @property
+    def borrowed(self) -> Collection[str]:
+        return self.ramp_options
 
     @property
     def needs_all_rows(self) -> str:
@@ -66,15 +103,25 @@ class Edges(Mark):
                 "Atoms have gone since the first step, whose rows edges counts. To count those of "
                 "this step, pass read(path, frame=...) as the data."
             )
-        inked = extent.span * max(inked_radius(cloud, cloud.places_of(own), extent), THINNEST / 2)
-        radii = checks.compact(sizing.unscaled_radii(cloud))
+        inked = extent.span * inked_radius(cloud, cloud.places_of(own), extent)
+        radii, thinnest = checks.compact(sizing.unscaled_radii(cloud)), extent.span * THINNEST / 2
         usual = float(np.median(even_sample(radii, SAMPLE)))
-        radius = min(inked, _OF_USUAL * usual, _OF_SMALLEST * float(radii.min()))
-        return replace(self, rows=rows, atoms=atoms, radius=radius), sizing
+        even = min(
+            max(_MOST_INK * inked, thinnest), _OF_USUAL * usual, _OF_SMALLEST * float(radii.min())
+        )
+        mark = replace(self, rows=rows, atoms=atoms, radii=np.array([even]), colors=None, scales=())
+        if self.radius is not None and len(rows):
+            mark = mark._with_radii(context, even, thinnest / 2)
+        if self.color is not None and len(rows):
+            mark = mark._with_colors(context)
+        opacity = _MOST_INK * inked / float(mark.radii.mean()) if self.radius is None else 1
+        return replace(mark, opacity=1.0 if opacity > 0.8 else max(opacity, _FAINTEST)), sizing
+
+    def keys(self, style: Style, cloud: Cloud) -> list[KeySource]:
+        return list(self.scales)
 
     def shapes(self, points: StyledPoints) -> list[ShapeArrays]:
         """An edge that is shorter through a periodic wall is two halves, as a bond is."""
-        assert self.rows is not None
         cloud = points.cloud
         rows = rows_of(cloud.dataset, self.atoms, self.rows)
         whole, pairs = points.places(rows)
@@ -89,7 +136,64 @@ class Edges(Mark):
             np.minimum(take(each, first), take(each, second))
             for each in (points.emphasis, points.opacity)
         )
-        between = (take(points.colors, first) + take(points.colors, second)) / 2
-        look = self.radius * emphasis, (1 - _MUTED) * between + _MUTED * _GREY, points.material
-        edges = Segments(freeze(starts), freeze(ends), *look, opacity=opacity)
+        numbers = np.append(whole, whole[wrapped])
+        if self.colors is None:
+            between = (take(points.colors, first) + take(points.colors, second)) / 2
+            colors = (1 - _MUTED) * between + _MUTED * _GREY
+        else:
+            colors = take(self.colors, numbers)
+        look = take(self.radii, numbers) * emphasis, colors, points.material
+        edges = Segments(freeze(starts), freeze(ends), *look, opacity=self.opacity * opacity)
         return [edges.anchored(points.rows[np.column_stack([first, second])])]
+
+    def _values(self, option: str, source: Any, context: MarkContext) -> pd.Series:
+        return edge_values(option, source, self.given, self.rows, context.cloud.dataset)
+
+    def _with_radii(self, context: MarkContext, even: float, thinnest: float) -> Self:
+        """Values are radii if they can be. Weights, and forces in other units, are scaled."""
+        if isinstance(self.radius, float):
+            return replace(self, radii=context.cloud.in_axis_unit(np.array([self.radius])))
+        values = self._values("edge_radius", self.radius, context)
+        if values.dtype.kind not in "biuf":
+            raise MotesError(f"edge_radius needs numbers, and these values are {values.dtype}.")
+        numbers = np.nan_to_num(as_numbers(values).astype(np.float64), posinf=0, neginf=0)
+        low, high = float(abs(numbers).min()), float(abs(numbers).max())
+        are_radii = numbers.min() >= 0 and thinnest <= high <= context.extent.span / 8
+        if isinstance(self.radius, str) or not are_radii:
+            factor = _HEAVIEST * even / (high or 1)
+            if not isinstance(self.radius, str):
+                notice(
+                    f"edge_radius reaches {high:.3g}, which suits no radius here, so it is scaled."
+                )
+        else:
+            factor, thinnest = 1.0, min(thinnest, float(numbers[numbers > 0].min()))
+        widths = Widths(str(values.name or ""), factor, thinnest, low, high)
+        return replace(self, radii=widths.radii(numbers), scales=(widths,) * (low < high))
+
+    def _with_colors(self, context: MarkContext) -> Self:
+        """Values get a scale whose colours are unlike those of the points."""
+        if is_one_color(self.color):
+            return replace(self, colors=np.array([parse_color("edge_color", self.color)]))
+        if np.ndim(self.color) == 2:
+            given: Any = np.asarray(self.color)
+            given = given[self._values("edge_color", np.arange(len(given)), context)]
+        else:
+            given = self._values("edge_color", self.color, context)
+        style, count, asked = context.style, len(self.rows), {**self.ramp_options}
+        own, is_numeric = style.coloring.scale, np.ndim(given) == 1 and given.dtype.kind == "f"
+        if isinstance(own, Ramp) and is_numeric:
+            asked.setdefault("cmap", _BESIDE_A_RAMP)
+        if isinstance(self.color, str) and self.color == WEIGHT:
+            given = given.astype(float)
+        table = Dataset(pd.DataFrame(index=range(count)))
+        edges = Cloud(table, context.cloud.axes, np.zeros((count, 3)), None, Transform())
+        coloring = fit_coloring(edges, style.up, ColorEncoding(color=given, **asked))
+        if isinstance(scale := coloring.scale, Categories) and not scale.present <= scale.fixed:
+            taken = (
+                own.colors if isinstance(own, Categories) else [style.coloring.plain or style.page]
+            )
+            scale = replace(scale, colors=palettes.unused_colors(taken, len(scale.labels)))
+        elif isinstance(scale, Categories):  # labels that are colours need no key
+            return replace(self, colors=coloring.paint(edges))
+        colors = replace(coloring, scale=scale).paint(edges)
+        return replace(self, colors=colors, scales=(*filter(None, [scale]), *self.scales))

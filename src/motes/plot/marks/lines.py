@@ -18,6 +18,7 @@ from motes.plot.style import StyledPoints
 from motes.scene.shapes import ShapeArrays
 
 _THICKEST = 1 / 130  # as a share of a picture's height
+_OF_POINT = 0.3  # the same, as a share of the radius of the points that it is laid over
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,8 @@ class Lines(Mark):
     """A line through the rows of each `group`. A piece goes when either of its rows does."""
 
     group: Any = None
+
+    symbol = "line"
 
     @classmethod
     def asked(cls, options: PlotOptions) -> Self:
@@ -46,7 +49,8 @@ class Lines(Mark):
         places = cloud.places_of(self._rows(cloud, context.style.splits))
         if not (places >= 0).all(axis=1).any():
             notice("No two rows that are drawn follow each other, so the lines are dots.")
-        share = np.clip(inked_radius(cloud, places, extent), THINNEST, _THICKEST)
+        thickest = min(_THICKEST, _OF_POINT * (context.beside or np.inf) / extent.span)
+        share = max(min(inked_radius(cloud, places, extent), thickest), THINNEST)
         return self, replace(sizing, radius=extent.span * float(share))
 
     def shapes(self, points: StyledPoints) -> list[ShapeArrays]:

@@ -1,17 +1,25 @@
 """The interface of a mark, and what marks share."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from motes import checks
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.plot.extent import Extent
 from motes.plot.options import Encodings, PlotOptions
+from motes.plot.scales.categories import Categories
+from motes.plot.scales.ramp import Ramp
 from motes.plot.scales.sizing import Sizing
+from motes.plot.scales.strokes import StrokeKey
+from motes.plot.scales.widths import Widths
 from motes.plot.style import Style, StyledPoints
 from motes.scene.shapes import ShapeArrays
 from motes.scene.shapes.arrays import Balls
+
+Symbol = Literal["dot", "line", "arrow"]
+KeySource = Categories | Ramp | Widths | StrokeKey
 
 
 class MarkContext(NamedTuple):
@@ -26,6 +34,11 @@ class MarkContext(NamedTuple):
     encodings: Encodings
     style: Style
     main: "Mark"
+
+    @property
+    def beside(self) -> float | None:
+        """In an overlay, the radius of the points that the layer is sized with."""
+        return self.style.beside
 
 
 class NamePlaces(NamedTuple):
@@ -49,6 +62,10 @@ class Mark:
 
     # Whether its shapes are spheres at the points, which then hide each other and can be picked.
     draws_spheres: ClassVar[bool] = False
+    # Whether its shapes have lengths in the data's units, so that the axes are one space.
+    has_lengths: ClassVar[bool] = False
+    # What stands for it in a legend.
+    symbol: ClassVar[Symbol] = "dot"
 
     @classmethod
     def asked(cls, options: PlotOptions) -> Self | None:
@@ -70,6 +87,11 @@ class Mark:
         """Whether it refers to rows by number, which must then follow atoms from step to step."""
         return False
 
+    @property
+    def borrowed(self) -> Collection[str]:
+        """The colour options that are meant for its own scale, and not for that of the rows."""
+        return ()
+
     def fit(self, context: MarkContext) -> tuple[Self, Sizing]:
         """The fitted mark, and the layer's sizing, which it may change."""
         return self, context.style.sizing
@@ -81,6 +103,10 @@ class Mark:
     def name_places(self, points: StyledPoints) -> NamePlaces:
         """Where `text` names these points, if this is the layer's first mark."""
         return NamePlaces(points.cloud.centers, points.radii)
+
+    def keys(self, style: Style, cloud: Cloud) -> list[KeySource]:
+        """The scales of its own that the legend must explain."""
+        return []
 
     def fixtures(self, cloud: Cloud) -> list[ShapeArrays]:
         """Its shapes that stand whichever points are shown."""

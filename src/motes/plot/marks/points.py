@@ -19,6 +19,8 @@ class Points(Mark):
         cloud, extent, sizing = context.cloud, context.extent, context.style.sizing
         if sizing.is_given:
             return self, sizing
+        if sizing.radius is not None and context.beside:
+            return self, replace(sizing, radius=context.beside)
         if sizing.radius is not None:
             radius = automatic_radius(cloud, extent) * facet_growth(cloud, context.encodings.facet)
             return self, replace(sizing, radius=radius)

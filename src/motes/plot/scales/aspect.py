@@ -27,7 +27,8 @@ _MOST_SPARSE = 3
 _MOST_LAYERS = 100
 
 
-def fit_transform(cloud: Cloud, options: PlotOptions) -> Transform:
+def fit_transform(cloud: Cloud, options: PlotOptions, has_lengths: bool = False) -> Transform:
+    """A mark that `has_lengths` of its own, as boxes do, shows that linear axes are one space."""
     logged = [axis in (options.log or "") for axis in AXIS_NAMES]
     limits = options.xlim, options.ylim, options.zlim
     scales = (
@@ -38,6 +39,8 @@ def fit_transform(cloud: Cloud, options: PlotOptions) -> Transform:
     )
     unscaled, aspect = _with_seams(Transform(tuple(scales)), [cloud]), options.aspect
     cloud = cloud.transformed(unscaled) if not unscaled.encodes_like(cloud.transform) else cloud
+    if is_word(aspect, "auto") and has_lengths and all(s.is_linear for s in unscaled.scales):
+        aspect = "equal"
     if is_word(aspect, "auto"):
         if (odd := _odd_axis(cloud, unscaled, options)) is not None:
             return stretched(unscaled, odd, [cloud])

@@ -234,6 +234,13 @@ def names_in(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")]
 
 
+def is_one_color(color: Any) -> bool:
+    """Whether it is nothing, a colour's name or a tuple of its channels, and so needs no scale."""
+    if isinstance(color, tuple):
+        return len(color) in (3, 4) and all(isinstance(each, Real) for each in color)
+    return color is None or (isinstance(color, str) and is_color(color))
+
+
 def is_color(name: str) -> bool:
     from matplotlib.colors import is_color_like
 

@@ -27,7 +27,7 @@ from motes.scene.overlap import heavy_overlap
 _NEIGHBOURS = 16
 _PROBES = 384
 # As shares of the picture's height. Below the first, points turn to grain at any usual size.
-_SMALLEST, _LARGEST, _LARGEST_FLAT = 1 / 750, 1 / 60, 1 / 75
+_SMALLEST, _LARGEST_IN_BOX, _LARGEST_FLAT = 1 / 750, 1 / 60, 1 / 100
 # As shares of the spacing: spheres close a surface, or stand apart in a volume.
 _CLOSING, _APART = 0.38, 0.24
 # Points that fill fewer dimensions than this lie on a surface.
@@ -111,6 +111,15 @@ class Sizing:
         """Whether the radius is one that motes chose, and so means nothing."""
         return not (self.is_given or self.by_label or self.radius is None)
 
+    def at_most(self, cloud: Cloud, radius: float) -> "Sizing":
+        """With radii no larger than about that, unless the caller chose it."""
+        if self.is_given:
+            return self
+        if self.radius is not None:
+            return replace(self, radius=min(self.radius, radius))
+        own = cloud.kept(np.asarray(cloud.dataset.radii))[cloud.canonical_sample]
+        return replace(self, ball=min(self.ball, radius / float(np.quantile(own, 0.9))))
+
     def for_splats(self, cloud: Cloud, extent: Extent) -> "Sizing":
         """Splats are sized to overlap by the million. A thinned file's would be invisible."""
         own = cloud.kept(np.asarray(cloud.dataset.radii))[cloud.canonical_sample]
@@ -152,9 +161,10 @@ def automatic_radius(cloud: Cloud, extent: Extent) -> float:
     count, cell = cloud.count, cloud.dataset.cell
     if count <= 2 * _NEIGHBOURS and cell and any(cell.periodic) and cloud.transform.is_identity:
         # The picture is of the box, in which a few particles may be huddled.
-        return _LARGEST * max(extent.span, 0.75 * float(np.linalg.norm(cell.vectors)))
+        return _LARGEST_IN_BOX * max(extent.span, 0.75 * float(np.linalg.norm(cell.vectors)))
     spacing, dimension = _spacing(cloud, extent) if count > 2 * _NEIGHBOURS else (1, 3)
-    largest, is_surface = _LARGEST, Preset.of(cloud).is_surface
+    preset = Preset.of(cloud)
+    largest, is_surface = preset.largest_radius, preset.is_surface
     if len(cloud.axes) == 2 and not is_surface:  # a plot, and no surface to close
         radius, largest = _APART * spacing, min(_LARGEST_FLAT, 1 / count**0.5)
         return extent.span * max(min(max(radius, 0.09 / count ** (1 / 3)), largest), _SMALLEST)
@@ -193,16 +203,27 @@ def _packed_radius(cloud: Cloud) -> float:
     return 0.5 * float(abs(np.linalg.det(cell.vectors)) / count) ** (1 / 3) or np.inf
 
 
-def _spacing(cloud: Cloud, extent: Extent) -> tuple[float, float]:
-    """How far the 16th neighbour usually is, in spans, and the dimension that the points fill."""
+def nearest_distance(cloud: Cloud, extent: Extent) -> float:
+    """How far a point's second nearest neighbour usually is, or 0 if all are at one place."""
+    distances = _neighbour_distances(cloud, extent)[:, :2]
+    known = np.where(np.isfinite(distances), distances, 0).max(axis=1)
+    thinning = min(1, LARGEST_SAMPLE / cloud.count) ** (1 / len(cloud.axes))
+    return float(np.median(known) * thinning * extent.span)
+
+
+def _neighbour_distances(cloud: Cloud, extent: Extent) -> Array:
+    """From some points to their nearest neighbours in the canonical sample, in spans."""
     from motes.kernels.neighbours import nearest_distances
 
-    def scaled(points: Array) -> Array:
-        columns = np.array(points.T, np.float64, order="C") - extent.middle[:, None]
-        return np.asarray((columns / extent.span).clip(-1e6, 1e6), np.float32).T
+    points = cloud.centers.take(cloud.canonical_sample, axis=0)
+    columns = np.array(points.T, np.float64, order="C") - extent.middle[:, None]
+    candidates = np.asarray((columns / extent.span).clip(-1e6, 1e6), np.float32).T
+    return nearest_distances(even_sample(candidates, _PROBES), candidates, _NEIGHBOURS)
 
-    candidates = scaled(cloud.centers.take(cloud.canonical_sample, axis=0))
-    distances = nearest_distances(even_sample(candidates, _PROBES), candidates, _NEIGHBOURS)
+
+def _spacing(cloud: Cloud, extent: Extent) -> tuple[float, float]:
+    """How far the 16th neighbour usually is, in spans, and the dimension that the points fill."""
+    distances = _neighbour_distances(cloud, extent)
     distances = distances[np.isfinite(distances[:, -1])]
     if len(distances) == 0:
         return 1.0, 3.0

@@ -26,6 +26,7 @@ _AXES = {
     for axis, name in enumerate("xyz")
 }
 _SAMPLE = 8192
+_FEWEST_IN_PLANE = 8  # points, for one z among them to be no chance
 _BASE_SHARE = 0.05
 # How much wider the base under y must be. Surveys and most scanners have z up.
 _Y_HANDICAP = 1.2
@@ -94,6 +95,8 @@ class Pose:
     def fit(cls, cloud: Cloud, asked: ViewOptions, axes: bool) -> "Pose":
         preset = Preset.of(cloud)
         up, is_flat = asked.up or _default_up(cloud, preset), preset.angles == "above"
+        if preset.may_be_planar and asked.elev is None and cloud.count > _FEWEST_IN_PLANE:
+            is_flat = not np.ptp(_sample(cloud) @ up)
         elev, azim = (90.0, -90.0) if is_flat else (ELEV, AZIM)
         if asked.elev is None and asked.azim is None:
             elev, azim = _best_angles(cloud, preset, up) or (elev, azim)

@@ -16,7 +16,7 @@ from motes.readers.streams import open_text
 
 def frames(path: Path) -> Frames:
     with open_text(path) as stream:
-        lines = records.Lines(stream)
+        lines = records.NumberedLines(stream)
         title = lines.take(1).lines[0]
         while first := lines.next_filled():
             count = records.point_count(first, f"the number of atoms on line {lines.number:,}")

@@ -47,7 +47,7 @@ def frames(path: Path) -> Frames:
     """A dump's steps, each with its atoms in the order that the first one lists them in."""
     order: Order | None = None
     with open_text(path) as stream:
-        lines = records.Lines(stream)
+        lines = records.NumberedLines(stream)
         count, box = None, None
         facts: dict[str, Any] = {}
         while line := lines.next_filled():

@@ -40,7 +40,7 @@ def frames(path: Path, options: ReadOptions) -> Frames:
 
 def _listed_frames(path: Path) -> Frames:
     with open_text(path) as stream:
-        lines = records.Lines(stream)
+        lines = records.NumberedLines(stream)
         while first := lines.next_filled():
             count = records.point_count(first, f"the number of atoms on line {lines.number:,}")
             (comment,) = lines.take(1).lines
@@ -52,7 +52,7 @@ def _listed_frames(path: Path) -> Frames:
 def _is_chemical(path: Path) -> bool:
     """Whether a count and a comment start the file. A scan goes straight to its rows."""
     with open_text(path) as stream:
-        count = records.Lines(stream).next_filled()
+        count = records.NumberedLines(stream).next_filled()
         if not count.isdecimal():
             return False
         rows = [line.split() for line in islice(stream, 2)]

@@ -49,7 +49,7 @@ def read(path: Path) -> Dataset:
         match header["DATA"]:
             case ["ascii"]:
                 with as_text(stream) as text:
-                    table = _ascii(records.Lines(text, skipped=len(lines)), vectors, count)
+                    table = _ascii(records.NumberedLines(text, skipped=len(lines)), vectors, count)
             case ["binary"]:
                 table = _binary(stream, vectors, count)
             case ["binary_compressed"]:
@@ -93,7 +93,7 @@ def _row_size(vectors: list[_FieldGroup]) -> int:
     return sum(vector.dtype.itemsize * vector.length for vector in vectors)
 
 
-def _ascii(lines: records.Lines, vectors: list[_FieldGroup], count: int) -> pd.DataFrame:
+def _ascii(lines: records.NumberedLines, vectors: list[_FieldGroup], count: int) -> pd.DataFrame:
     block, fields = lines.take(count), _fields(vectors)
     if count and len(block.lines[0].split()) < len(fields):
         fields = _fields(_unpadded(vectors))

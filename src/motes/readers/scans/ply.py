@@ -54,7 +54,7 @@ def read(path: Path) -> Dataset:
         elements = elements[: _place_of("vertex", elements) + 1]
         if _encoding(header) == "ascii":
             with as_text(stream) as text:
-                lines = records.Lines(text, skipped=len(header))
+                lines = records.NumberedLines(text, skipped=len(header))
                 runs = [lines.take(element.count) for element in elements]
                 if sum(words[:1] == ["element"] for words in header) == len(elements):
                     lines.mention_surplus(elements[-1].count)

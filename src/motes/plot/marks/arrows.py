@@ -1,0 +1,281 @@
+"""Arrows: a vector at each row, beside its point or alone."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from motes import checks
+from motes.checks import Array, Vector
+from motes.data.cloud import Cloud
+from motes.data.vectors import Vectors
+from motes.errors import MotesError, notice
+from motes.plot import studio
+from motes.plot.marks.field_grid import FieldGrid
+from motes.plot.marks.mark import KeySource, Mark, MarkContext, NamePlaces, take
+from motes.plot.marks.tubes import THINNEST
+from motes.plot.options import PlotOptions
+from motes.plot.presets import Preset
+from motes.plot.scales.receding import veil_shrink
+from motes.plot.scales.sizing import Sizing, nearest_distance
+from motes.plot.scales.strokes import Stroke, StrokeKey
+from motes.plot.style import Style, StyledPoints
+from motes.readers.units import Unit, with_unit
+from motes.scene import Cones
+from motes.scene.shapes import ShapeArrays
+from motes.scene.shapes.arrays import Balls
+
+# An arrow's proportions, in radii of its shaft. One that is shorter than `_SHORTEST` shrinks whole.
+_HEAD_RADIUS, _HEAD_LENGTH, _SHORTEST, _USUAL = 2.7, 7.0, 12.0, 24.0
+# This quantile of the lengths is a long arrow, which an automatic scale makes as long as the gap
+# between points allows, within these shares of the picture's height.
+_LONG, _LEAST_LENGTH, _MOST_LENGTH = 0.95, 1 / 45, 1 / 3
+# A long arrow's thickness follows its length up to this share of the picture's height.
+_STOUTEST = 1 / 8
+# Means are short, and are drawn as thick as if they were this many times as long.
+_STUBBY = 1.5
+# The largest automatic point beside arrows, as a share of the gap to its nearest neighbour.
+_POINT = 0.27
+
+
+@dataclass(frozen=True, eq=False)
+class _Field(Mark):
+    """What both kinds of arrow share: `given` vectors, and a `scale` that is None if automatic.
+
+    Once fitted, a vector times `factor` is an arrow, and a long one has the `long` value.
+    """
+
+    given: Any
+    scale: float | None
+    vectors: Vectors | None = None
+    factor: float = 1.0
+    long: float = 0.0
+
+    @property
+    def needs_all_rows(self) -> str:
+        return "arrows"
+
+    @property
+    def reaches_out(self) -> bool:
+        return True
+
+    def _read(self, option: str, cloud: Cloud) -> Self:
+        if kind := next((s.kind for s in cloud.transform.scales if s.kind == "categories"), None):
+            raise MotesError(f"{option} needs axes of numbers, and one holds {kind}.")
+        fitted = replace(self, vectors=Vectors.fit(option, self.given, cloud))
+        lost = np.count_nonzero(~np.isfinite(replace(fitted, factor=1)._offsets(cloud)).all(axis=1))
+        if lost and self.scale is None:
+            notice(f"{lost:,} rows have no finite value for {option}, and get no arrow.")
+        elif lost := np.count_nonzero(~np.isfinite(fitted._scaled(1)._offsets(cloud)).all(axis=1)):
+            notice(f"{lost:,} arrows have no finite value, or end at 0 or less on a log axis.")
+        return fitted
+
+    def _scaled(self, length: float, offsets: Array | None = None) -> Self:
+        """With the scale that was given, or one that gives a long one of `offsets` that length."""
+        if self.scale is not None or offsets is None:
+            return replace(self, factor=self.scale or 1.0)
+        long = _long(offsets)
+        return replace(self, factor=length / long if long else 1.0, long=long)
+
+    def _offsets(self, cloud: Cloud) -> Array:
+        """Each arrow (N, 3) in world space, from its tail to its tip.
+
+        An automatic one follows the axes' slope at its tail, and so cannot run off a log axis.
+        """
+        assert self.vectors
+        steps, transform = self.vectors.along_axes(cloud) * self.factor, cloud.transform
+        if self.scale is None or not any(scale.log for scale in transform.scales):
+            return np.asarray(steps * transform.slopes(cloud.positions))
+        return np.asarray(transform.to_world(cloud.positions + steps) - cloud.centers)
+
+    def _key(self, style: Style, cloud: Cloud, color: Vector) -> list[KeySource]:
+        """An arrow of a round value, or where the axes differ in scale, only the factor."""
+        assert self.vectors
+        if self.scale == 1 or not (self.scale or self.long):
+            return []
+        vectors, scales = self.vectors, cloud.transform.scales[: len(cloud.axes)]
+        unit = vectors.unit.name if isinstance(vectors.unit, Unit) else vectors.unit
+        title = style.labels.names.get(vectors.title, with_unit(vectors.title, unit).strip())
+        stretch, long = (
+            abs(scales[0].factor),
+            self.long or _long(self._offsets(cloud)) / self.factor,
+        )
+        if not long or any(not s.is_linear or abs(s.factor) != stretch for s in scales):
+            sample = Stroke(f"\N{MULTIPLICATION SIGN} {self.factor:.3g}")
+        else:
+            value = _round_below(long / stretch)
+            sample = Stroke(f"{value:g}", length=value * stretch * self.factor)
+        return [StrokeKey(title, (sample,), color, are_arrows=True)]
+
+
+@dataclass(frozen=True, eq=False)
+class Arrows(_Field):
+    """An arrow for each row, in the row's colour. The layer's radius is that of the shaft."""
+
+    symbol = "arrow"
+
+    @classmethod
+    def asked(cls, options: PlotOptions) -> Self:
+        if (given := getattr(options, "vectors", None)) is None:
+            raise MotesError("arrows needs vectors: columns, their prefix, or an (N, 3) array.")
+        return cls(given, _scale(getattr(options, "scale", 1)))
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {"vectors": self.given} | (
+            {} if self.scale == 1 else {"scale": self.scale or "auto"}
+        )
+
+    def fit(self, context: MarkContext) -> tuple[Self, Sizing]:
+        whole, sizing, span = context.whole, context.style.sizing, context.extent.span
+        mark = replace(self, factor=1)._read("vectors", whole)
+        gap = nearest_distance(context.cloud, context.extent)
+        mark = mark._scaled(_automatic_length(1.6 * gap, span), mark._offsets(whole))
+        if sizing.is_given:
+            return mark, sizing
+        offsets = mark._offsets(whole)
+        if context.beside is None:  # arrows from one place make a picture as large as they are
+            tips = (whole.centers + offsets)[np.isfinite(offsets).all(axis=1)]
+            size = np.linalg.norm(np.ptp(np.vstack([whole.centers, tips]), axis=0))
+            span = 0.75 * float(size) if gap == 0 and size else span
+        return mark, replace(sizing, radius=_shaft(_long(offsets), span))
+
+    def shapes(self, points: StyledPoints) -> list[ShapeArrays]:
+        cloud = points.cloud
+        drawn, cones = _arrows(cloud.centers, self._offsets(cloud), points.radii)
+        return [
+            _styled(cones, points, take(points.colors, drawn), drawn).with_rows(points.rows[drawn])
+        ]
+
+    def name_places(self, points: StyledPoints) -> NamePlaces:
+        offsets = np.nan_to_num(self._offsets(points.cloud))
+        return NamePlaces(points.cloud.centers + offsets, _HEAD_RADIUS * points.radii, offsets)
+
+    def reach(self, cloud: Cloud, sizing: Sizing) -> list[Balls]:
+        tips = cloud.centers + np.nan_to_num(self._offsets(cloud), posinf=0, neginf=0)
+        return [Balls(tips, sizing.radii(cloud))]
+
+    def keys(self, style: Style, cloud: Cloud) -> list[KeySource]:
+        return self._key(style, cloud, style.coloring.plain or studio.ink(style.page))
+
+
+@dataclass(frozen=True, eq=False)
+class PointArrows(_Field):
+    """An arrow from each point, or one for each cell of a `grid` over a crowd.
+
+    All have one `color` and one `radius`. An automatic one starts at its point's surface, so that
+    all of its length is seen.
+    """
+
+    radius: float = 1.0
+    color: Vector = (0.0, 0.0, 0.0)
+    grid: FieldGrid | None = None
+
+    @classmethod
+    def asked(cls, options: PlotOptions) -> Self | None:
+        given, scale = getattr(options, "arrows", None), getattr(options, "arrow_scale", "auto")
+        if given is None and scale != "auto":
+            raise MotesError("arrow_scale is for arrows, and there are none.")
+        return None if given is None else cls(given, _scale(scale))
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {"arrows": self.given} | ({"arrow_scale": self.scale} if self.scale else {})
+
+    def fit(self, context: MarkContext) -> tuple[Self, Sizing]:
+        cloud, extent, sizing = context.cloud, context.extent, context.style.sizing
+        mark = replace(self, factor=1, grid=None)._read("arrows", context.whole)
+        if self.scale is None and len(cloud) > Preset.of(cloud).most_arrows:
+            grid = FieldGrid.fit(cloud, extent)
+            offsets = grid.average(cloud.centers, mark._offsets(cloud)).offsets
+            notice(
+                f"Each arrow is the mean of the points near it, as {len(cloud):,} could not be "
+                "read. arrow_scale draws them all."
+            )
+            mark = replace(mark._scaled(1.15 * grid.side, offsets), grid=grid)
+            if sizing.is_free and len(cloud.axes) == 3:  # or they would hide the arrows among them
+                shrink = veil_shrink(cloud, sizing.unscaled_radii(cloud))
+                sizing = replace(sizing, radius=sizing.radius * max(shrink, 0.3))
+            long = _STUBBY * mark.long * mark.factor
+        else:
+            gap = nearest_distance(cloud, extent)
+            mark = mark._scaled(
+                _automatic_length(1.2 * gap, extent.span), mark._offsets(context.whole)
+            )
+            long = _long(mark._offsets(context.whole))
+            sizing = sizing.at_most(cloud, max(_POINT * gap, extent.span / 400))
+        radius = _shaft(long, extent.span)
+        return replace(mark, radius=radius, color=studio.ink(context.style.page)), sizing
+
+    def shapes(self, points: StyledPoints) -> list[ShapeArrays]:
+        tails, offsets, owners = self._placed(points.cloud, points.radii)
+        drawn, cones = _arrows(tails, offsets, self.radius * take(points.emphasis, owners))
+        return [_styled(cones, points, self.color, owners[drawn])]
+
+    def reach(self, cloud: Cloud, sizing: Sizing) -> list[Balls]:
+        tails, offsets, _ = self._placed(cloud, sizing.radii(cloud))
+        tips = (tails + offsets)[np.isfinite(offsets).all(axis=1)]
+        return [Balls(tips, np.full(len(tips), self.radius))]
+
+    def keys(self, style: Style, cloud: Cloud) -> list[KeySource]:
+        return self._key(style, cloud, self.color)
+
+    def _placed(self, cloud: Cloud, radii: Array) -> tuple[Array, Array, Array]:
+        """The arrows' tails and offsets, and the places of the points that they go with."""
+        tails, offsets, owners = cloud.centers, self._offsets(cloud), np.arange(len(cloud))
+        if self.grid:
+            tails, offsets, owners = self.grid.average(tails, offsets)
+            tails = tails - offsets / 2
+        elif self.scale is None:
+            with np.errstate(invalid="ignore", divide="ignore"):
+                ways = offsets / np.linalg.norm(offsets, axis=1, keepdims=True)
+            tails = tails + np.nan_to_num(ways) * 0.95 * radii[:, None]
+        if len(cloud.axes) == 2:  # over the points, to be seen from above
+            lift = float(checks.compact(radii).max(initial=0)) + self.radius
+            tails = tails + np.array([0, 0, -lift if cloud.dataset.up == "-z" else lift])
+        return tails, offsets, owners
+
+
+def _scale(given: Any) -> float | None:
+    return None if given == "auto" else float(given)
+
+
+def _long(offsets: Array) -> float:
+    """The length of a long arrow among those that have any."""
+    lengths = np.linalg.norm(offsets, axis=1)
+    lengths = lengths[np.isfinite(lengths) & (lengths > 0)]
+    return float(np.quantile(lengths, _LONG, method="higher")) if len(lengths) else 0.0
+
+
+def _automatic_length(wanted: float, span: float) -> float:
+    return float(np.clip(wanted or np.inf, _LEAST_LENGTH * span, _MOST_LENGTH * span))
+
+
+def _shaft(long: float, span: float) -> float:
+    return max(min(long, _STOUTEST * span) / _USUAL, THINNEST * span / 2)
+
+
+def _round_below(value: float) -> float:
+    """The largest of 1, 2 and 5 times a power of ten that is about that value, or less."""
+    power = 10.0 ** math.floor(math.log10(value * 1.001))
+    return power * max(step for step in (1, 2, 5) if step * power <= value * 1.002)
+
+
+def _arrows(tails: Array, offsets: Array, radii: Array) -> tuple[Array, list[Array]]:
+    """The geometry of `Cones`: all the shafts, and then the heads. Also each cone's arrow."""
+    lengths = np.linalg.norm(offsets, axis=1)
+    drawn = np.flatnonzero(np.isfinite(lengths) & (lengths > 0))
+    tails, offsets, lengths = tails[drawn], offsets[drawn], lengths[drawn]
+    shafts = np.minimum(take(radii, drawn), lengths / _SHORTEST)
+    necks = tails + offsets * (1 - _HEAD_LENGTH * shafts / lengths)[:, None]
+    starts, ends = np.vstack([tails, necks]), np.vstack([necks, tails + offsets])
+    widths = np.append(shafts, _HEAD_RADIUS * shafts), np.append(shafts, np.zeros(len(drawn)))
+    return np.tile(drawn, 2), [starts, ends, *widths]
+
+
+def _styled(geometry: list[Array], points: StyledPoints, colors: Any, owners: Array) -> Cones:
+    starts, ends, start_radii, end_radii = geometry
+    look = colors, points.material
+    cones = Cones(starts, ends, start_radii, end_radii, *look, opacity=take(points.opacity, owners))
+    return cones.anchored(points.rows[owners])
