@@ -5,12 +5,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scenes import cloud_scene, with_opacity, with_segments
+from scenes import cloud_scene, sheet, with_kinds, with_opacity, with_segments
 
 import motes
 from motes.renderers.gl import uniforms
 from motes.renderers.gl.uniforms import ShaderSpace
 from motes.renderers.prepared import PreparedScene
+from motes.scene import Shapes
 
 STATIC = Path(motes.__file__).parent / "viewer" / "static"
 # The first value that each uniform of each name is given, and the grid's texels.
@@ -32,6 +33,8 @@ RECORD = """
         texImage3D.apply(this, values);
     };
 """
+# The page stops smoothing after a while, so a busy machine would take fewer samples.
+SLOW_CLOCK = "const now = performance.now.bind(performance); performance.now = () => now() / 100;"
 LIGHTS = [
     motes.Light(direction=(-1, -1, 2), size=10, intensity=0.5),
     motes.Light(position=(0, -3, 1), size=0.3, color="orange", falloff=2),
@@ -49,14 +52,18 @@ def test_the_grid_is_the_same_cell_by_cell(view):
     corners = np.random.default_rng(1).uniform(-1, 1, (9, 3))
     corners[-1] *= 50  # far out of the grid
     line = motes.Segments(corners[:-1], corners[1:], 0.03, opacity=0.6)
-    scene = replace(with_opacity(mixed(), 0), segments=line)
-    scene = replace(
-        scene, spheres=scene.spheres.changed(opacity=(scene.spheres.opacity * 255).round() / 255)
+    scene = with_kinds(mixed(), 0)
+    shell = motes.Ellipsoids([(0, 0, 0)], (1, 0.9, 0.8), opacity=0.2)
+    vertices, faces = sheet(30, lambda x, y: 0.3 * x * y)
+    scene = replace(with_opacity(scene, 0), segments=line)
+    shapes = Shapes.join([scene.shapes, shell, motes.Triangles(vertices / 2, faces)])
+    scene = scene.with_shapes(
+        shapes.map(lambda s: s.changed(opacity=(s.opacity * 255).round() / 255))
     )
     tab = view(motes.Figure(scene, "volume"), "file", RECORD, size=(24, 16))
     expected = PreparedScene(scene).grid().values
     texels = np.reshape(tab.page.evaluate("texels"), expected.shape[::-1]).T
-    assert (expected > 0).mean() > 0.1
+    assert (expected > 0).sum() > 5000
     np.testing.assert_allclose(texels.clip(0), expected.clip(0), atol=1e-5)
     assert (texels >= expected - 1e-5).all(), "A ray may skip less empty space, but never more."
 
@@ -79,8 +86,15 @@ def test_the_uniforms_are_the_same(view, projection):
 
 @pytest.mark.parametrize(
     "scene",
-    [mixed(), with_opacity(mixed(), 0), mixed(aperture=0.05), replace(mixed(), spheres=None)],
-    ids=["capsules", "opacity", "aperture", "no spheres"],
+    [
+        mixed(),
+        with_opacity(with_kinds(mixed(), 1), 0),
+        mixed(aperture=0.05),
+        replace(mixed(), spheres=None),
+        with_kinds(mixed(), 2),
+        with_kinds(replace(mixed(), spheres=None, segments=None), 3),
+    ],
+    ids=["capsules", "opacity", "aperture", "no spheres", "every kind", "only the other kinds"],
 )
 def test_the_passes_give_the_same_picture(view, scene):
     """Hard lights and no mirrors, since software WebGL takes one shadow ray."""
@@ -88,7 +102,7 @@ def test_the_passes_give_the_same_picture(view, scene):
     figure, size = motes.Figure(scene, "volume"), (64, 48)
     samples = 48 if scene.camera.aperture or not scene.shapes.opaque else 4
     expected = figure.render(*size, samples=samples, backend="gl").rgba[..., :3].astype(int)
-    difference = np.abs(view(figure, "file", size=size).picture() - expected).mean()
+    difference = np.abs(view(figure, "file", SLOW_CLOCK, size=size).picture() - expected).mean()
     assert difference < (0.15 if samples == 4 else 1.2)
 
 

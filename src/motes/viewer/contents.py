@@ -41,6 +41,8 @@ _CONSTANTS = (
     "GOLDEN_TURN",
     "PROBE_SPACING",
     "MAX_SEGMENT_PROBES",
+    "SHEET_DEPTH",
+    "WIDEST_SHELL",
 )
 _LIMITS = ("MAX_LIGHTS", "MAX_VIEWER_PIXELS", "MAX_VIEWER_SIDE")
 
@@ -56,7 +58,7 @@ def scene_message(
     layer, controls = points.layer, Controls.of(plot, slider)
     own_view = replace(plot.view, lamp=None, theme=None)
     scene, style = points.plot.with_view(own_view).whole_scene(), layer.style if layer else None
-    palette = {*scene.spheres.palette} if len(scene.spheres) else {*scene.segments.palette}
+    palette = {*next(iter(scene.shapes), scene.spheres).palette}
     own, axes = style.coloring.about if style else "", axes_message(plot)
     first_step = None if isinstance(slider, ColumnSlider) else controls.step
     return shapes_message(points, world, controls.color, slider) | {

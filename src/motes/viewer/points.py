@@ -68,14 +68,13 @@ class PanelPoints:
         """Of each layer's points."""
         return list(np.diff(self.starts).tolist())
 
-    @property
-    def joins(self) -> Array | None:
-        """The two points that each segment joins, or -1. A scene's segments join none."""
+    def anchors(self, kind: type[ShapeArrays]) -> Array | None:
+        """The two points that each shape of a kind is hidden with, or -1. A scene's have none."""
         if not any(self.clouds):
             return None
         parts = []
         for layer, cloud, start in zip(self.panel.layers, self.clouds, self.starts, strict=False):
-            rows = layer.shapes.segments.anchors
+            rows = layer.shapes.by_name()[kind.name()].anchors
             if cloud is None:
                 parts.append(np.full(rows.shape, -1))
             else:

@@ -4,15 +4,19 @@ A point takes 12 bytes for its place and 3 for its colour. Where they are needed
 for its radius, and 1 each for its group, its opacity and its row number.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from motes.checks import Array
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
+from motes.renderers.bvh import Space
 from motes.renderers.gl import uniforms
 from motes.renderers.gl.uniforms import ShaderSpace
 from motes.renderers.grid_layout import GridLayout
-from motes.scene import balance, model
+from motes.renderers.primitives import primitives_of
+from motes.scene import Spheres, balance, model
 from motes.scene.shapes.arrays import ShapeArrays
 from motes.viewer.annotations import names_message, plain
 from motes.viewer.arguments import color_arguments
@@ -46,7 +50,7 @@ def shapes_message(
 def paint_messages(points: ViewerPoints, space: ShaderSpace, color: str | None) -> list[Message]:
     """All that depends on the colours, for each panel. The first has the keys of all.
 
-    That takes in the segments, since a line is cut in two where its colour changes.
+    That takes in all shapes but spheres, since a line is cut in two where its colour changes.
     """
     points = points.colored_by(color)
     plot, groups, paints = points.plot, Groups.of(points.plot), list[Message]()
@@ -65,7 +69,7 @@ def paint_messages(points: ViewerPoints, space: ShaderSpace, color: str | None) 
                 "color": color,
                 "colors": _levels(panel.spheres.colors[order]),
                 "radii": _radii(space.length(panel.spheres.radii[order])),
-                "segments": _segments(panel, space) if len(panel.scene.segments) else None,
+                "bodies": _bodies(panel, space),
                 "groups": numbers,
                 "even": _even_light(plot, panel.panel),
                 "names": names_message(plot, panel.panel),
@@ -105,16 +109,31 @@ def _geometry(panel: PanelPoints, layout: GridLayout, space: ShaderSpace) -> Mes
     } | _looks(panel.spheres, panel.order)
 
 
-def _segments(panel: PanelPoints, space: ShaderSpace) -> Message:
-    segments, joins = panel.scene.segments, panel.joins
-    order = drawing_order(segments)
-    return {
-        "starts": space.place(segments.starts[order]).astype(np.float32),
-        "ends": space.place(segments.ends[order]).astype(np.float32),
-        "radii": space.length(segments.radii[order]).astype(np.float32),
-        "colors": _levels(segments.colors[order]),
-        "joins": None if joins is None else narrowed(joins[order]),
-    } | _looks(segments, order)
+def _bodies(panel: PanelPoints, space: ShaderSpace) -> list[Message]:
+    """All shapes but spheres, as `static/bodies.js` takes them."""
+    messages = []
+    for whole in primitives_of(replace(panel.scene.shapes, spheres=Spheres.empty())):
+        primitive = whole.take(drawing_order(whole.shapes))
+        radii, *attributes = primitive.attributes(Space(space.middle, space.size)).values()
+        shapes, girths, anchors = primitive.shapes, primitive.girths(), panel.anchors(whole.KIND)
+        assert radii is not None
+        messages.append(
+            {
+                "program": primitive.PROGRAM,
+                "radii": radii.astype(np.float32),
+                "girths": None if girths is None else girths.astype(np.float32),
+                "attributes": [None if each is None else _attribute(each) for each in attributes],
+                "colors": _levels(shapes.colors),
+                "anchors": None if anchors is None else narrowed(anchors[primitive.places]),
+            }
+            | _looks(shapes, np.arange(len(shapes)))
+        )
+    return messages
+
+
+def _attribute(values: Array) -> Message:
+    narrow = values if values.dtype == np.int16 else values.astype(np.float32)
+    return {"values": narrow, "size": values.shape[1]}
 
 
 def _looks(shapes: ShapeArrays, order: Array) -> Message:

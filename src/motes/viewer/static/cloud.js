@@ -3,14 +3,14 @@
 
 import { keptPoints } from "./filters.js";
 import { Grid } from "./grid.js";
-import { Segments } from "./segments.js";
+import { bodiesOf } from "./kinds.js";
 
 export class Cloud {
   #scene;
   #shape = null;
   #radii = null;
   #grid = null;
-  #segmentRadii = null;
+  #bodyRadii = null;
   #rows = null;
   #kept = null;
 
@@ -19,7 +19,7 @@ export class Cloud {
     this.centers = scene.centers;
     this.count = scene.centers.length / 3;
     this.opacity = scene.opacity;
-    this.segments = scene.paint.segments && new Segments(scene.paint.segments);
+    this.bodies = scene.paint.bodies.map(bodiesOf);
     this.opaque = scene.opaque;
   }
 
@@ -27,7 +27,7 @@ export class Cloud {
   style(paint, { size, hidden, limits, step }) {
     const { low, high } = paint.radii;
     const shape = JSON.stringify([low, high, size, hidden, hidden.length && paint.color, limits, this.#scene.moments && step]);
-    if (shape !== this.#shape) this.#radii = this.#segmentRadii = this.#grid = null;
+    if (shape !== this.#shape) this.#radii = this.#bodyRadii = this.#grid = null;
     this.#shape = shape;
     Object.assign(this, { paint, size, hidden, limits, step, colors: paint.colors });
   }
@@ -51,8 +51,15 @@ export class Cloud {
     return (this.#radii = radii);
   }
 
-  get segmentRadii() {
-    return (this.#segmentRadii ??= this.segments?.radiiBeside(this.radii, this.size));
+  /** The radii of each of `bodies`. */
+  get bodyRadii() {
+    return (this.#bodyRadii ??= this.bodies.map((each) => each.radiiBeside(this.radii, this.size)));
+  }
+
+  /** The nearest shape on a ray that is not a sphere, as `Tubes.pick` gives it. */
+  pickBody(ray, end, slack, slope) {
+    const nearer = (best, each, kind) => each.pick(ray, this.bodyRadii[kind], best?.reach ?? end, slack, slope) ?? best;
+    return this.bodies.reduce(nearer, null);
   }
 
   get grid() {

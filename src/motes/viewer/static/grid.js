@@ -16,16 +16,16 @@ export class Grid {
   #weights = new Float64Array(9);
 
   /** `layout` is Python's. `growth` is the factor by which the radii exceed those it was made for. */
-  constructor(layout, constants, { centers, radii, opacity, segments, segmentRadii }, growth) {
+  constructor(layout, constants, { centers, radii, opacity, bodies, bodyRadii }, growth) {
     const [x, y, z, cell] = layout.uniforms.u_grid_place;
     const sectionOf = (radius) => crossSection(radius / cell, constants);
     Object.assign(this, { shape: layout.shape, origin: [x, y, z], cell });
     this.threshold = constants.HIT_DENSITY * sectionOf(layout.radius * growth);
     this.values = new Float32Array(this.shape.reduce((cells, side) => cells * side));
     for (let point = 0; point < radii.length; point++) {
-      if (radii[point]) this.#deposit(centers, 3 * point, sectionOf(radii[point]) * (opacity ? opacity[point] / 255 : 1));
+      if (radii[point]) this.deposit(centers, 3 * point, sectionOf(radii[point]) * (opacity ? opacity[point] / 255 : 1));
     }
-    if (segments) this.#depositSegments(segments, segmentRadii, sectionOf);
+    for (const [kind, each] of bodies.entries()) each.deposit(this, bodyRadii[kind], constants);
     this.#markEmptySpace();
   }
 
@@ -57,7 +57,7 @@ export class Grid {
   }
 
   /** Shares a cross-section among 27 cells, with the weights of a quadratic B-spline. Its place starts `at`. */
-  #deposit(places, at, whole) {
+  deposit(places, at, whole) {
     const { values, shape, origin, cell } = this;
     const nx = shape[0], ny = shape[1], weights = this.#weights;
     let first = 0;
@@ -74,36 +74,6 @@ export class Grid {
       for (let j = 0; j < 3; j++) {
         const row = first + (k * ny + j) * nx, share = whole * weights[6 + k] * weights[3 + j];
         for (let i = 0; i < 3; i++) values[row + i] += share * weights[i];
-      }
-    }
-  }
-
-  /** A tube in pieces of at most a cell, and half a sphere at each end, less what a joint hides. */
-  #depositSegments(segments, radii, sectionOf) {
-    const { starts, ends, count } = segments;
-    const place = new Float32Array(3);
-    const hidden = (next) => {
-      const joined = radii[next - 1] && radii[next] && [0, 1, 2].every((axis) => starts[3 * next + axis] === ends[3 * next - 3 + axis]);
-      return joined ? Math.min(segments.opacityOf(next - 1), segments.opacityOf(next)) : 0;
-    };
-    for (let segment = 0, at = 0; segment < count; segment++, at += 3) {
-      if (radii[segment] === 0) continue;
-      const ball = sectionOf(radii[segment]), opacity = segments.opacityOf(segment);
-      this.#deposit(starts, at, (ball * opacity * (1 - hidden(segment))) / 2);
-      this.#deposit(ends, at, (ball * opacity * (1 - hidden(segment + 1))) / 2);
-      let enter = 0, leave = 1;
-      for (let axis = 0; axis < 3; axis++) {
-        const start = (starts[at + axis] - this.origin[axis]) / this.cell;
-        const run = (ends[at + axis] - starts[at + axis]) / this.cell || 1e-30;
-        const low = -start / run, high = (this.shape[axis] - start) / run;
-        enter = Math.max(enter, Math.min(low, high));
-        leave = Math.min(leave, Math.max(low, high));
-      }
-      const length = ((leave - enter) * segments.length(segment)) / this.cell, pieces = Math.ceil(length);
-      for (let piece = 0; piece < pieces; piece++) {
-        const share = enter + ((leave - enter) * (piece + 0.5)) / pieces;
-        for (let axis = 0; axis < 3; axis++) place[axis] = starts[at + axis] + share * (ends[at + axis] - starts[at + axis]);
-        this.#deposit(place, 0, (tubeCrossSection(ball) * opacity * length) / pieces);
       }
     }
   }

@@ -106,7 +106,7 @@ export class Panel {
   }
 
   repaint(paint) {
-    if (paint.segments) this.replace({ ...this.scene, paint });
+    if (paint.bodies.length) this.replace({ ...this.scene, paint });
     this.paint = paint;
   }
 
@@ -114,9 +114,7 @@ export class Panel {
   extent() {
     const { projection, cloud } = this;
     const parts = [projection.extent(cloud.centers, cloud.radii), this.annotations.extent()];
-    if (cloud.segments) {
-      parts.push(...[cloud.segments.starts, cloud.segments.ends].map((tips) => projection.extent(tips, cloud.segmentRadii)));
-    }
+    parts.push(...cloud.bodies.flatMap((each, kind) => each.extents(projection, cloud.bodyRadii[kind])));
     return [0, 1].map((axis) => Math.max(...parts.map((part) => part[axis])));
   }
 

@@ -39,7 +39,7 @@ export class Picture {
   open() {
     const { source } = this;
     try {
-      if (device().isSoftware && source.cloud.count + (source.cloud.segments?.count ?? 0) > MOST_IN_SOFTWARE) {
+      if (device().isSoftware && source.cloud.bodies.reduce((sum, { count }) => sum + count, source.cloud.count) > MOST_IN_SOFTWARE) {
         throw new Unavailable("This browser has no graphics card for so many points");
       }
       this.#painter = new Live(this.canvas, source, this.events);

@@ -13,7 +13,7 @@ export function probe(panel, spot) {
   // The grid is smooth, so a lamp glides over a cloud. A few large spheres are better met exactly.
   const fog = scene.isPlot ? cloud.grid.firstHit(inWorld) : null;
   const solid = picked?.reach ?? wall;
-  const reach = Math.min(fog ?? Infinity, cloud.segments?.pick(inWorld, cloud.segmentRadii, solid, 0, 0)?.reach ?? solid) * world.size;
+  const reach = Math.min(fog ?? Infinity, cloud.pickBody(inWorld, solid, 0, 0)?.reach ?? solid) * world.size;
   return { ray: cast, point: picked?.point ?? null, reach: reach < Infinity ? reach : null };
 }
 
@@ -25,11 +25,11 @@ export function surfaceAt(panel, spot) {
     const picked = cloud.pick(inWorld, wall, ...allowed);
     const hit = picked && picked.miss === undefined;
     const sphere = picked && { ...picked, center: cloud.center(picked.point), radius: cloud.radii[picked.point] };
-    const tube = cloud.segments?.pick(inWorld, cloud.segmentRadii, picked?.reach ?? wall, ...(hit ? [0, 0] : allowed));
-    const { center, radius = 0, reach = wall } = tube ?? sphere ?? {};
+    const body = cloud.pickBody(inWorld, picked?.reach ?? wall, ...(hit ? [0, 0] : allowed));
+    const { center, radius = 0, reach = wall } = body ?? sphere ?? {};
     if (reach === Infinity) continue;
     // A ray that only passes a shape would lead beside it, and into the void.
-    const place = tube || (picked && !hit) ? along(center, inWorld.direction, -radius) : along(inWorld.origin, inWorld.direction, reach);
+    const place = body || (picked && !hit) ? along(center, inWorld.direction, -radius) : along(inWorld.origin, inWorld.direction, reach);
     return { place: world.toData(place), least: (scene.isPlot ? 2 : 0.05) * radius * world.size, pointedAt: slack === SLACK };
   }
   return null;

@@ -1,7 +1,7 @@
 // A scene on the graphics card, as in motes.renderers.gl.scene. Each pass runs only when its inputs change.
 
 import { evenUniforms } from "./balance.js";
-import { Capsules } from "./capsules.js";
+import { Instances } from "./instances.js";
 import { Points } from "./points.js";
 import { blockerUniforms, facingCamera, lightUniforms } from "./uniforms.js";
 import { World } from "./world.js";
@@ -16,7 +16,7 @@ export class Stage {
     const { gl } = device;
     Object.assign(this, { device, scene, cloud, world: new World(scene.world) });
     this.points = new Points(gl, cloud);
-    this.capsules = cloud.segments && new Capsules(device, cloud.segments);
+    this.instances = cloud.bodies.map((bodies) => new Instances(device, bodies));
     this.volume = { ...scene.grid.uniforms, u_grid: device.texture(gl.TEXTURE_3D) };
     // One light more than the scene has, for the moment when a lamp takes over from the first.
     const side = scene.constants.PLANE_TEXELS;
@@ -45,8 +45,9 @@ export class Stage {
 
     if (this.#changed("colors", cloud.colors)) this.points.paint(cloud.colors);
     if (this.#changed("radii", cloud.radii)) this.points.resize(cloud.radii);
-    if (this.capsules && this.#changed("segments", cloud.segmentRadii, view.shadows)) {
-      this.capsules.resize(cloud.segmentRadii, scene.grid.uniforms.u_grid_place[3], scene.constants);
+    if (this.instances.length && this.#changed("bodies", cloud.bodyRadii, view.shadows)) {
+      const cell = scene.grid.uniforms.u_grid_place[3];
+      for (const [kind, each] of this.instances.entries()) each.resize(cloud.bodyRadii[kind], cell, scene.constants);
       for (const baked of ["grid", "shadows"]) this.#inputs.delete(baked);
     }
     // Volume shadows are exactly what the grid gives. The others are the tracer's, which has more.
@@ -68,15 +69,18 @@ export class Stage {
       const set = device.use(scene.shaders[`${prefix}sphere`], { ...common, ...(this.surface ?? finish), ...blockerUniforms(blockers) });
       this.points.draw(first, (first += count), view.shadows, (point) => set("u_first", point));
     }
-    let segment = 0;
-    for (const { count, finish } of this.cloud.segments?.batches ?? []) {
-      const own = { ...(this.surface ?? finish), ...blockerUniforms(blockers), ...this.capsules.textures };
-      const set = device.use(scene.shaders[`${prefix}capsule`], { ...common, ...own });
-      this.capsules.draw(segment, (segment += count), (each) => set("u_first", first + each));
+    for (const instances of this.instances) {
+      let drawn = 0;
+      for (const { count, finish } of instances.bodies.batches) {
+        const own = { ...(this.surface ?? finish), ...blockerUniforms(blockers), ...instances.textures };
+        const set = device.use(scene.shaders[prefix + instances.bodies.program], { ...common, ...own });
+        instances.draw(drawn, (drawn += count), (each) => set("u_first", first + each));
+      }
+      first += drawn;
     }
     for (const [number, plane] of planes.entries()) {
       const others = blockerUniforms(blockers.filter((other) => other !== plane));
-      device.fill(scene.shaders[`${prefix}plane`], { ...common, ...plane, ...others, u_first: first + segment + number });
+      device.fill(scene.shaders[`${prefix}plane`], { ...common, ...plane, ...others, u_first: first + number });
     }
   }
 
@@ -89,7 +93,7 @@ export class Stage {
 
   release() {
     this.points.release();
-    this.capsules?.release();
+    for (const each of this.instances) each.release();
     this.device.gl.deleteTexture(this.volume.u_grid);
     for (const bake of [...this.bakes, this.unshadowed, this.softFloor].filter(Boolean)) bake.release();
   }
@@ -102,13 +106,13 @@ export class Stage {
       gl.texImage3D(gl.TEXTURE_3D, 0, gl.R16F, ...grid.shape, 0, gl.RED, gl.FLOAT, grid.values);
       device.use(shaders.occlusion, volume);
       this.points.march("occlusion", 4);
-      this.capsules?.march("occlusion", 4);
+      for (const each of this.instances) each.march("occlusion", 4);
     }
     const relit = this.#changed("shadows", grid, lights);
     if (relit) {
       device.use(shaders.shadow, { ...this.shared, ...volume });
       this.points.march("shadows", 16);
-      this.capsules?.march("shadows", 16);
+      for (const each of this.instances) each.march("shadows", 16);
     }
     this.sheets.forEach((sheet, number) => {
       const whole = this.#changed(`sheet ${number}`, grid, String(sheet.u_plane_normal));
