@@ -2,11 +2,13 @@
 
 import base64
 import io
+import re
 import time
 
 import numpy as np
 from PIL import Image
 
+import motes
 from motes.images import on_white
 
 PATIENCE = 240  # seconds, for a busy machine that may have kernels to compile
@@ -153,6 +155,11 @@ class Tab:
         self.press(button)
         self.root.locator("code").wait_for()
         return self.page.evaluate("navigator.clipboard.readText()")
+
+    def camera(self):
+        """The camera in the copied Python, if the view has left the figure's first."""
+        found = re.search(r"motes\.Camera\(.*\)(?=,\n|\)\n)", self.copied("Python"))
+        return found and eval(found[0], {"motes": motes})
 
     def words(self):
         """Each text on the picture, with its left, top, right and bottom."""

@@ -29,3 +29,11 @@ def move(figure, **controls):
         session.receive({"type": "view", "view": told[0]["view"] | controls})
     assert not [message for message in told if message["type"] == "error"]
     return told[0]
+
+
+def asked(figure, python):
+    """The answer to the Python button, or to the CLI button."""
+    told = []
+    with closing(Session(link_of(figure), lambda data: told.append(unpacked(data)))) as session:
+        session.receive({"type": "code", "python": python})
+    return told[0]

@@ -1,7 +1,6 @@
 """The figure follows the viewer, and the traced picture is the figure's own."""
 
-import shlex
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +9,6 @@ from viewer.browsing import pixels, targets, until
 from viewer.clusters import CAMERA, render
 
 import motes
-from motes.cli import main
 
 
 def moved(fig):
@@ -120,32 +118,6 @@ def test_the_viewer_follows_code_and_a_saved_file_follows_the_viewer(view):
     assert fig.camera == camera
     assert np.array_equal(picture, render(fig, tab.size))
     assert np.abs(view(fig, "file").picture() - picture).mean() < 1.5
-
-
-def test_copied_code_gives_the_same_view(view, tmp_path):
-    fig = clusters.figure()
-    tab = view(fig)
-    tab.drag(-20, 15)
-    tab.root.get_by_label("Finish").select_option("metallic")
-    tab.root.get_by_label("Point size").fill("-1")
-    tab.root.get_by_label("Dark").check()
-    tab.settle()
-    tab.point(*fig.camera.project([clusters.MIDDLES["left"]], *tab.size)[0])
-    tab.frames(2)
-    tab.stage.press("f")
-    picture = tab.picture()
-
-    options = eval(f"dict({tab.copied('Python')})")
-    assert asdict(options["light"])["position"] == pytest.approx(fig.light.position, abs=1e-4)
-    assert np.abs(render(clusters.figure(**options), tab.size) - picture).mean() < 0.05
-
-    clusters.table().to_csv(tmp_path / "balls.csv", index=False)
-    words = (
-        f"render {tmp_path}/balls.csv -o {tmp_path}/a.png --width 200 --height 160 --shadows hard"
-    )
-    words += f" --color name --radius 0.15 --no-floor --no-legend {tab.copied('CLI')}"
-    assert main(shlex.split(words)) == 0
-    assert np.abs(pixels((tmp_path / "a.png").read_bytes()) - picture).mean() < 0.05
 
 
 @pytest.mark.parametrize("host", ["file", "server"])

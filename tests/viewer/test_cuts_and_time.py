@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from filmed import filmed, xyz
 from viewer import clusters
-from viewer.browsing import pixels, targets, until
+from viewer.browsing import targets, until
 from viewer.clusters import render
 
 import motes
@@ -42,39 +42,17 @@ def test_a_cut_is_a_limit_and_sends_no_points(view):
     picture = tab.picture()
     assert set(tab.page.evaluate("received")) == {"pass"}
 
-    options = eval(f"dict({tab.copied('Python')})")
-    (_, right), (bottom, _) = options["xlim"], options["zlim"]
+    right, bottom = (
+        tab.slider(name).get_attribute("aria-valuetext") for name in ("x to", "z from")
+    )
     left = clusters.table().query(f"x <= {right} and z >= {bottom}")
     assert 200 < len(left) < 500
     assert fig.scene.spheres.rows.tolist() == left.index.tolist()
     assert np.array_equal(picture, render(fig, tab.size))
-    assert np.abs(picture - render(clusters.figure(edges=edges, **options), tab.size)).mean() < 0.1
     assert np.abs(tab.canvas("live") - picture).mean() < 4
     tab.stage.press("a")
     until(lambda: fig.selection == left.index.tolist())
     view(fig, "file").root.get_by_text(f"{len(left)} points").wait_for()
-
-
-def test_cuts_and_hidden_groups_reach_the_command_whatever_the_scales(view, tmp_path):
-    data = clusters.table(30)
-    names = data["name"].replace({"left": 'it\'s, "left"', "above": "7"})
-    days = pd.Timestamp("2020-01-01") + pd.to_timedelta((data["y"] * 40).round(), "D")
-    data.assign(name=names, y=days, z=10 ** data["z"]).to_csv(tmp_path / "a.csv", index=False)
-    given = {"color": "name", "log": "z", "floor": False, "shadows": "off", "axes": False}
-    with pytest.warns(motes.MotesWarning, match="own scale"):
-        fig = motes.scatter(tmp_path / "a.csv", **given)
-    tab = view(fig)
-    tab.toggle('it\'s, "left"')
-    tab.slider("y to").fill("175")
-    tab.slider("z from").fill("25")
-    picture = tab.picture()
-    assert 30 < len(fig.scene.spheres) < 85
-
-    command = f"render {tmp_path}/a.csv -o {tmp_path}/a.png --width 200 --height 160 --color name"
-    command += f" --log z --no-floor --shadows off --no-axes --no-legend {tab.copied('CLI')}"
-    assert "will differ" not in tab.root.get_by_role("status").last.text_content()
-    assert main(shlex.split(command)) == 0
-    assert np.abs(pixels((tmp_path / "a.png").read_bytes()) - picture).mean() < 0.05
 
 
 def in_steps():
@@ -92,10 +70,8 @@ def test_a_column_is_played_and_its_step_reaches_every_output(view, tmp_path, mo
     tab.stage.press(".")
     shows(tab, "day: 2")
     assert fig.scene.spheres.rows.tolist() == data.query("day == 2").index.tolist()
-    picture, options = tab.picture(), eval(f"dict({tab.copied('Python')})")
+    picture = tab.picture()
     assert np.array_equal(picture, render(fig, tab.size))
-    again = clusters.figure(data, shadows="off", **options)
-    assert np.abs(render(again, tab.size) - picture).mean() < 0.05
     np.testing.assert_array_equal(filmed(fig, tmp_path / "after", time="day"), whole_movie)
 
     saved = view(fig, "file")
@@ -141,7 +117,7 @@ def test_a_damaged_frame_is_named_while_the_last_good_one_stays(view, host, tmp_
     for frame in 1, 3:
         expected = render(motes.scatter(**given, frame=frame), tab.size)
         assert np.abs(tab.picture() - expected).mean() < tolerance
-        assert eval(f"dict({tab.copied('Python')})")["frame"] == frame
+        assert f"frame={frame}" in tab.copied("Python")
         tab.stage.press(".")
         shows(tab, f"Frame: {3 if frame == 1 else 4}")
     if host == "server":

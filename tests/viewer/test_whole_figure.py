@@ -46,7 +46,7 @@ def test_ticks_stand_at_their_values_as_the_camera_turns(view, host):
     tab = view(fig, host, size=SIZE)
     ends = fig._plot.transform.to_data(fig._plot.view.framing.box)
     for _ in range(3):
-        fig.camera = eval(f"dict({tab.copied('Python')})")["camera"]
+        fig.camera = tab.camera() or fig.camera
         assert {"α₁", "b", "c"} <= {text for text, _ in tab.words()}
         found = {value: at for value, at in ticks(tab).items() if value < 1000}
         assert {value < 100 for value in found} == {True, False}
@@ -107,7 +107,7 @@ def test_names_follow_their_clusters_and_never_overlap(view, host):
     tab.drag(-25, 10)
     tab.toggle("right")
     tab.settle()
-    camera, words = eval(f"dict({tab.copied('Python')})")["camera"], dict(tab.words())
+    camera, words = tab.camera(), dict(tab.words())
     assert words.keys() == {"left", "behind", "above"}
     for name, box in words.items():
         middle = camera.project([clusters.MIDDLES[name]], *tab.size)[0]

@@ -7,6 +7,7 @@ import typer
 
 from motes.cli.terminal import say
 from motes.cli.words import (
+    read_edits,
     read_words,
     with_plot_options,
     with_read_options,
@@ -48,6 +49,14 @@ RowTitles = Annotated[str | None, _figure("A title for each row of panels.", met
 Annotations = Annotated[
     list[str] | None, _figure("Name a place. It may be given again.", metavar="TEXT=X,Y,Z")
 ]
+Edit = Annotated[
+    str | None,
+    typer.Option(
+        help="What the viewer's controls do, with nothing fitted again: 'hide=[\"a\"], size=2'.",
+        metavar="FIELDS",
+        rich_help_panel="View",
+    ),
+]
 AsLines = Annotated[
     bool, typer.Option("--lines", help="Join the rows in order.", rich_help_panel="Lines")
 ]
@@ -81,6 +90,7 @@ def render(
         ),
     ],
     lines: AsLines = False,
+    edit: Edit = None,
     annotate: Annotations = None,
     letters: Letters = False,
     row_titles: RowTitles = None,
@@ -97,12 +107,15 @@ def render(
     from motes.figure.figure import export_on
     from motes.output import expanded
     from motes.parallel.dask_executor import connect
+    from motes.plot.edits import Edits
 
-    given = read_words(words)
+    given, edits = read_words(words), Edits.named(read_edits(edit))
     saving = {name: given.pop(name) for name, _, _ in declarations(SaveOptions) if name in given}
     request = ExportRequest.checked(output, list(map(expanded, sources)), SaveOptions(**saving))
     with unwinding_on_termination(), connect(scheduler, workers) as executor:
-        plot = with_words(open_plot(sources, given, executor, lines), annotate, letters, row_titles)
+        plot = with_words(
+            edits.apply(open_plot(sources, given, executor, lines)), annotate, letters, row_titles
+        )
         traced = export_on(executor, plot, request) if executor else export(plot, request)
     say(f"Wrote {request.path}")
     if stats and traced:
@@ -122,6 +135,7 @@ def view(
     browser: Annotated[bool, _output("Open the address that is printed.")] = True,
     time: Annotated[str | None, _output("A column for the slider.", metavar="COLUMN")] = None,
     lines: AsLines = False,
+    edit: Edit = None,
     annotate: Annotations = None,
     letters: Letters = False,
     row_titles: RowTitles = None,
@@ -130,9 +144,11 @@ def view(
     """Explore a data file or a scene in the browser."""
     from motes.cli.inputs import open_plot, with_words
     from motes.figure.figure import figure_of, link_of
+    from motes.plot.edits import Edits
     from motes.viewer.hosts import show_in_browser
 
-    plot = open_plot(sources, read_words(words), as_lines=lines)
+    edits = Edits.named(read_edits(edit))
+    plot = edits.apply(open_plot(sources, read_words(words), as_lines=lines))
     figure = figure_of(with_words(plot, annotate, letters, row_titles))
     if time is not None:
         link_of(figure).play(time)

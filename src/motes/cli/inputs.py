@@ -11,6 +11,7 @@ from motes.data.sources.tiles import as_one_source
 from motes.errors import MotesError
 from motes.executor import Executor
 from motes.figure.functions import source_of
+from motes.figure.recording import recorded, source_named
 from motes.plot.arguments import checked
 from motes.plot.grids import lettered
 from motes.plot.marks.arrows import Arrows
@@ -56,6 +57,7 @@ def open_plot(
     mark, kind = _mark_of(given := given | ({"lines": True} if as_lines else {}))
     given = {name: value for name, value in given.items() if name != "lines"}
     plot = fit_frames(source_of(source, executor), mark, kind(**given))
+    plot = recorded(plot, "lines" if as_lines else "scatter", source_named(paths), given)
     layer, pose = plot.data_layers[0], plot.view.pose
     count = layer.cloud.count
     say(f"{count:,} point{'s' * (count != 1)}, at {', '.join(layer.cloud.axes)}")
@@ -104,8 +106,12 @@ def _scene_plot(path: Path, given: dict[str, Any]) -> Plot:
             allowed = ", ".join(f"--{name}" for name in _SCENE_OPTIONS)
             raise MotesError(f"--{name.replace('_', '-')} is for data. A scene takes {allowed}.")
     options, scene = checked(Options(**given)), load_scene(path)
-    scene = replace(scene, background=options.background) if "background" in given else scene
-    plot = Plot.of_scene(scene, given.get("shadows", "hard"))
+    shadows = given.get("shadows", "hard")
+    plot = recorded(
+        Plot.of_scene(scene, shadows), "Figure", source_named(path), {"shadows": shadows}
+    )
+    if "background" in given:
+        plot = plot.with_view(plot.view.with_background(options.background))
     plot = plot.seen_by(options.camera) if options.camera else plot
     view = plot.view.with_light(options.light) if options.light else plot.view
     if "aperture" in given:

@@ -102,6 +102,15 @@ def read_words(words: dict[str, Any]) -> dict[str, Any]:
     return given
 
 
+def read_edits(word: str | None) -> dict[str, Any]:
+    """The arguments of `Figure.edit`, from the word after --edit."""
+    try:
+        return dict(_fields(word or ""))
+    except (ValueError, RecursionError):
+        example = """'hide=["Gentoo"], zlim=[-inf, 5000], size=2'"""
+        raise MotesError(f"Cannot read --edit {word!r}: write pairs such as {example}.") from None
+
+
 def _flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 

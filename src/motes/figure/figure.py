@@ -1,6 +1,6 @@
 """The handle that users hold on a `Plot`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -15,12 +15,14 @@ from motes.export.outputs import export, preview
 from motes.export.request import ExportRequest
 from motes.export.save_options import SaveOptions
 from motes.export.tiling import render_pictures
+from motes.figure.recording import recorded, source_named
 from motes.figure.signature import method_taking
 from motes.images import encode_png
 from motes.output import PathLike
 from motes.page.page_layout import PageLayout
 from motes.page.size import PageSize
 from motes.plot.arguments import as_light, as_viewpoint
+from motes.plot.edits import Edits, Recipe
 from motes.plot.plot import Plot
 from motes.scene import Camera, Frame, Light, Scene, model
 from motes.scene.settings import RenderOptions
@@ -41,7 +43,8 @@ class Figure:
 
     def __init__(self, scene: Scene, shadows: str = "hard") -> None:
         checks.instance("scene", scene, Scene)
-        self._plot = Plot.of_scene(scene, checks.choice("shadows", shadows, model.SHADOW_MODES))
+        plot = Plot.of_scene(scene, checks.choice("shadows", shadows, model.SHADOW_MODES))
+        self._plot = recorded(plot, "Figure", source_named(scene, "scene"), {"shadows": shadows})
 
     @property
     def scene(self) -> Scene:
@@ -78,6 +81,37 @@ class Figure:
     def annotate(self, text: str, point: ArrayLike) -> "Figure":
         """Name a place, given in the data's own coordinates. Returns this figure."""
         self._plot = self._plot.annotated(text, point)
+        return self
+
+    def edit(
+        self,
+        *,
+        camera: Any = None,
+        light: Any = None,
+        color: str | int | None = None,
+        size: float | None = None,
+        finish: str | None = None,
+        hide: Any = None,
+        xlim: Any = None,
+        ylim: Any = None,
+        zlim: Any = None,
+        frame: int | None = None,
+        step: Mapping[str, Any] | None = None,
+        shadows: bool | None = None,
+        background: Any = None,
+    ) -> "Figure":
+        """Do what the viewer's controls do, and return this figure. Nothing is fitted again, so
+        the axes, the box, the floor and the other groups' colours stay as they are.
+
+        `color` is another column, and `size` a factor. `hide` lists categories, in a dict by column
+        if the panels differ. The limits cut. `frame` is a trajectory's, and `step` a column with
+        one of its values: {"day": 3}. Each takes the place of an earlier edit of its kind.
+        """
+        edits = Edits(**{name: value for name, value in locals().items() if name != "self"})
+        with each_notice_once(self._noticed):
+            self._plot = edits.apply(self._plot)
+        if self._link:
+            self._link.edited(edits)
         return self
 
     def show(
@@ -192,11 +226,21 @@ def plot_of(figure: Figure) -> Plot:
     return figure._plot
 
 
-def combined(figures: list[Figure], combine: Callable[[list[Plot]], Plot]) -> Figure:
+def made_by(figure: Figure, function: str, data: Any, arguments: Mapping[str, Any]) -> Figure:
+    """The same figure, with the call that made it on record."""
+    figure._plot = recorded(figure._plot, function, data, arguments)
+    return figure
+
+
+def combined(
+    figures: list[Figure], combine: Callable[[list[Plot]], Plot], function: str, **arguments: Any
+) -> Figure:
     """One figure of several, which takes over their workers and repeats none of their notices."""
     executor = next(filter(None, (figure._executor for figure in figures)), None)
+    plots = [figure._plot.with_layers(lambda layer: layer.settled()) for figure in figures]
     with each_notice_once(topic for figure in figures for topic in figure._noticed) as noticed:
-        return figure_of(combine(list(map(plot_of, figures))), executor, noticed)
+        whole = figure_of(combine(plots), executor, noticed)
+    return made_by(whole, function, tuple(Recipe.of(each._plot) for each in figures), arguments)
 
 
 def link_of(figure: Figure) -> "FigureLink":

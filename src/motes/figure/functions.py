@@ -14,7 +14,7 @@ from motes.data.sources.tiles import as_one_source, find_tiles, is_tiled
 from motes.errors import MotesError, each_notice_once, notice
 from motes.executor import LOCAL, Executor
 from motes.figure.figure import Figure, combined, executor_of, figure_of
-from motes.figure.signature import taking
+from motes.figure.plotting import taking
 from motes.plot.combining import overlaid
 from motes.plot.grids import gridded, lettered
 from motes.plot.marks.arrows import Arrows
@@ -76,7 +76,7 @@ def overlay(*figures: Figure) -> Figure:
     """
     is_list = len(figures) == 1 and isinstance(figures[0], list | tuple)
     several = _figures("overlay", figures[0] if is_list else figures)
-    return combined(several, overlaid)
+    return combined(several, overlaid, "overlay")
 
 
 def grid(
@@ -94,8 +94,15 @@ def grid(
     """
     several, share_view = _figures("grid", figures), checks.flag("share_view", share_view)
     ncols = None if ncols is None else checks.whole("ncols", ncols, 1, limits.MAX_PANELS)
+    asked = {"ncols": ncols, "letters": letters, "row_titles": row_titles}
+    given = {n: value for n, value in asked.items() if value} | (
+        {} if share_view else {"share_view": False}
+    )
     return combined(
-        several, lambda plots: lettered(gridded(plots, ncols, share_view), letters, row_titles)
+        several,
+        lambda plots: lettered(gridded(plots, ncols, share_view), letters, row_titles),
+        "grid",
+        **given,
     )
 
 

@@ -39,7 +39,7 @@ def overlaid(plots: Sequence[Plot]) -> Plot:
         raise MotesError("Figures with panels can be overlaid only if they have as many.")
     titles = [plot.page.title for plot in plots]
     plots = list(map(_named_by_title, plots))
-    is_keyed = any(layer.fitted.coloring.plain for layer in plots[0].data_layers)
+    is_keyed = any(layer.style.coloring.plain for layer in plots[0].data_layers)
     # Beside other titles in the legend, the first is one among equals and no title for them all.
     title = None if is_keyed and any(titles[1:]) else titles[0]
 
@@ -166,7 +166,7 @@ def _in_one_space(plot: Plot, transform: Transform, in_one_picture: bool) -> Plo
         layer = replace(layer, cloud=cloud)
         if not cloud.transform.encodes_like(old.transform):  # heights are in a new unit
             labels = Labels.fit(cloud, layer.encodings.labels, layer.encodings.unit)
-            layer = layer.styled(replace(layer.fitted, labels=labels)).colored(layer.encodings)
+            layer = layer.styled(replace(layer.style, labels=labels)).colored(layer.encodings)
         if cloud is not old or (in_one_picture and cloud is not largest):
             layer = layer.sized_for(cloud, replace(Extent.of(cloud), span=span))
         return layer
@@ -179,7 +179,7 @@ def _sized_together(plot: Plot) -> Plot:
     """The layer with the most points sets the automatic radius of the others."""
     with_points = [layer for layer in plot.data_layers if layer.marks[0].draws_spheres]
     leader = max(with_points or plot.data_layers, key=lambda layer: layer.cloud.count)
-    own, cloud = replace(leader.fitted.sizing, areas=None), leader.cloud
+    own, cloud = replace(leader.style.sizing, areas=None), leader.cloud
     radius = float(np.median(own.unscaled_radii(cloud)[cloud.canonical_sample]))
     # Markers of the size of a scan's points would sink into its surface.
     is_shared = own.radius is not None and not Preset.of(cloud).is_surface
@@ -190,8 +190,8 @@ def _sized_together(plot: Plot) -> Plot:
         is_points = layer.marks[0].draws_spheres
         if is_points and (not is_shared or Preset.of(layer.cloud).is_surface):
             return layer
-        extent = replace(Extent.of(layer.cloud), span=layer.fitted.span)
-        return layer.styled(replace(layer.fitted, beside=radius)).sized_for(layer.cloud, extent)
+        extent = replace(Extent.of(layer.cloud), span=layer.style.span)
+        return layer.styled(replace(layer.style, beside=radius)).sized_for(layer.cloud, extent)
 
     return plot.with_layers(sized)
 

@@ -1,6 +1,5 @@
 """Ways to show only some of a layer's points, which leave its scales and its framing alone."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +24,10 @@ class HasLabel:
         return label_codes(values, [self.label]) >= 0
 
 
+class AtStep(HasLabel):
+    """Points at one step of a column of times."""
+
+
 @dataclass(frozen=True)
 class Between:
     """Points whose encoded position along an `axis` is from `low` to `high`."""
@@ -38,14 +41,4 @@ class Between:
         return np.asarray((self.low <= values) & (values <= self.high))
 
 
-@dataclass(frozen=True)
-class Visible:
-    """Points whose `opacity` is above 0."""
-
-    opacity: Callable[[Cloud], Array | float]
-
-    def shown(self, cloud: Cloud) -> Array:
-        return np.broadcast_to(np.asarray(self.opacity(cloud)) > 0, len(cloud))
-
-
-Filter = HasLabel | Between | Visible
+Filter = HasLabel | Between

@@ -20,6 +20,7 @@ from motes.plot.arguments import checked
 from motes.plot.extent import Extent
 from motes.plot.guides.axes import ScaleBar
 from motes.plot.guides.tripod import Tripod
+from motes.plot.invisible import without_invisible
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.marks import marks_of
 from motes.plot.marks.mark import Mark
@@ -110,7 +111,7 @@ def domain_of(layers: Sequence[DataLayer], count: int) -> "Domain":
     from motes.renderers.grid_layout import SAMPLE, GridLayout, bounds_of
     from motes.renderers.prepared import Domain
 
-    styles = {layer.cloud: layer.fitted for layer in layers}
+    styles = {layer.cloud: layer.style for layer in layers}
     clouds: dict[Cloud, np.ndarray] = {c: style.points(c).radii for c, style in styles.items()}
 
     def sample(most: int) -> list[np.ndarray]:
@@ -135,6 +136,7 @@ def _fit_layer(
 ) -> DataLayer:
     borrowed: dict[str, Any] = {name: None for mark in marks for name in mark.borrowed}
     style = Style.fit(cloud, encodings := replace(encodings, **borrowed), up, page)
+    style = without_invisible(style, cloud)
     is_opaque = style.coloring.is_opaque and encodings.opacity is None
     if is_opaque and marks[0].draws_spheres and encodings.facet is None:
         style = replace(style, turns=fit_turns(cloud, style.coloring))
@@ -152,8 +154,8 @@ def _view(layer: DataLayer, pose: Pose, framing: Framing, options: ViewOptions) 
         lights=[options.light or studio.key_light(camera, pose.up)],
         background=options.background,
         floor=framing.floor if (has_floor if options.floor is None else options.floor) else None,
-        ambient=studio.ambient(layer.cloud.count, layer.fitted.coloring.photographic),
-        interreflection=studio.interreflection(layer.fitted.coloring.photographic),
+        ambient=studio.ambient(layer.cloud.count, layer.style.coloring.photographic),
+        interreflection=studio.interreflection(layer.style.coloring.photographic),
     )
     shadows = options.shadows or ("soft" if layer.cloud.in_memory else "volume")
     follows = options.light is None

@@ -61,8 +61,7 @@ def _in_own_views(parts: Sequence[Plot]) -> Plot:
         part = part.with_layers(lambda layer: changed.get(layer, layer))
         if not (part.data_layers and parts[0].data_layers):
             return part
-        setting = replace(part.view.setting, background=first.setting.background)
-        return part.with_view(replace(part.view, setting=setting, theme=first.theme))
+        return part.with_view(part.view.with_background(first.background))
 
     inputs = tuple(path for part in parts for path in part.inputs)
     return replace(Plot.of_parts(list(map(on_the_page, parts))), inputs=inputs)

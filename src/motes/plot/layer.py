@@ -1,9 +1,9 @@
 """A layer: data with its marks and encodings, or the shapes of a scene that a caller wrote out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from motes.data.cloud import Cloud
 from motes.data.query import Query
 from motes.executor import Merge
 from motes.plot.extent import Extent
-from motes.plot.filters import Filter
+from motes.plot.filters import AtStep, Between, Filter
 from motes.plot.invisible import without_invisible
 from motes.plot.marks.mark import Mark, MarkContext
 from motes.plot.options import ColorEncoding, Encodings
@@ -27,59 +27,62 @@ from motes.scene.shapes import ShapeArrays
 R = TypeVar("R")
 
 
-@dataclass(frozen=True)
-class Adjustments:
-    """What the viewer changes about a layer once it is fitted. None stands for the layer's own.
-
-    `color` names a column, and `hidden` holds its categories, with None for a missing one.
-    `filters` leave out more points, and nothing is fitted to what they leave.
+class Look(NamedTuple):
+    """How a layer differs from what was fitted: the column that colours it, a factor on its sizes,
+    and its finish. None stands for its own.
     """
 
+    color: Any = None
     size: float = 1.0
     finish: str | None = None
-    color: str | None = None
-    hidden: frozenset[str | None] = frozenset()
-    filters: tuple[Filter, ...] = ()
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _Adjustable:
-    adjustments: Adjustments = Adjustments()
-
-    def adjusted(self, adjustments: Adjustments) -> Self:
-        """The same object where nothing changes, so that what it has worked out is kept."""
-        return self if adjustments == self.adjustments else replace(self, adjustments=adjustments)
 
 
 @dataclass(frozen=True, eq=False)
-class DataLayer(_Adjustable):
+class DataLayer:
     """Data, marks and encodings, with the style that is fitted to them.
 
     `query` picked the `cloud` from its source. `path` is the file, if there is one, whose other
     frames a movie may play. A layer of one colour stands in the legend if it has a `name`.
+    One that has been edited keeps its `original`, so that the edit can be named and undone.
     """
 
     cloud: Cloud
     query: Query
     marks: tuple[Mark, ...]
     encodings: Encodings
-    fitted: Style
+    style: Style
     path: File | None = None
     name: str | None = None
-
-    @cached_property
-    def edited(self) -> "DataLayer":
-        """The layer with its adjustments made."""
-        changes, layer = self.adjustments, replace(self, adjustments=Adjustments())
-        layer = layer if changes.color is None else layer.recolored(changes.color)
-        layer = layer.resized(changes.size).refinished(changes.finish)
-        style = without_invisible(layer.fitted, self.cloud)
-        hidden, filters = style.hidden | changes.hidden, style.filters + changes.filters
-        return layer.styled(replace(style, hidden=hidden, filters=filters))
+    original: "DataLayer | None" = None
 
     @property
-    def style(self) -> Style:
-        return self.edited.fitted
+    def as_fitted(self) -> "DataLayer":
+        return self.original or self
+
+    @property
+    def frame(self) -> int:
+        """The frame of its file that it shows."""
+        return int(self.query.reading.get("frame", 0))
+
+    @property
+    def look(self) -> Look:
+        own, asked = self.as_fitted, self.encodings
+        return Look(
+            None if self.style.coloring is own.style.coloring else asked.color,
+            float(f"{self.style.sizing.size / own.style.sizing.size:.12g}"),
+            None if asked.finish is own.encodings.finish else asked.finish,
+        )
+
+    @property
+    def cuts(self) -> list[Between]:
+        """The cuts that edits have made."""
+        new = (each for each in self.style.filters if each not in self.as_fitted.style.filters)
+        return [each for each in new if isinstance(each, Between)]
+
+    @property
+    def hidden(self) -> frozenset[str | None]:
+        """The categories that edits have hidden."""
+        return self.style.hidden - self._always_hidden
 
     @cached_property
     def shapes(self) -> Shapes:
@@ -91,7 +94,7 @@ class DataLayer(_Adjustable):
     @property
     def body(self) -> Body:
         reaching = tuple(mark for mark in self.marks if mark.reaches_out)
-        return CloudBody(self.cloud, self.fitted.sizing, reaching)
+        return CloudBody(self.cloud, self.style.sizing, reaching)
 
     def partitions(self, number: int) -> "LayerPartitions | None":
         """The shapes that are not in memory. `number` is the layer's place in its panel."""
@@ -100,15 +103,15 @@ class DataLayer(_Adjustable):
         return LayerPartitions(self.cloud, self.marks[0], self.style, number)
 
     def styled(self, style: Style) -> "DataLayer":
-        return replace(self, fitted=style)
+        return replace(self, style=style)
 
     def showing(self, cloud: Cloud) -> "DataLayer":
         """Other points in the very same style, as a step of a movie has."""
-        return replace(self.edited, cloud=cloud)
+        return replace(self, cloud=cloud, original=None)
 
     def sized_for(self, cloud: Cloud, extent: Extent) -> "DataLayer":
         """Fit the marks and the sizes to the points that are drawn at a time, in such a picture."""
-        style, marks = replace(self.fitted, span=extent.span), []
+        style, marks = replace(self.style, span=extent.span), []
         for asked in self.marks:
             mark, sizing = asked.fit(
                 MarkContext(cloud, self.cloud, extent, self.encodings, style, self.marks[0])
@@ -120,62 +123,124 @@ class DataLayer(_Adjustable):
         ):
             mention_overlap(cloud, sizing.radii(cloud), extent)
         style = style.emphasizing(cloud, self.encodings.highlight)
-        return replace(self, marks=tuple(marks), fitted=style)
+        return replace(self, marks=tuple(marks), style=style)
 
     def rescaled_for(self, whole: Cloud) -> "DataLayer":
         """Showing all the steps of a trajectory, with scales that cover them. Radii stay."""
         layer = self.showing(whole)
-        style, encodings, areas = layer.fitted, layer.encodings, layer.fitted.sizing.areas
+        style, encodings, areas = layer.style, layer.encodings, layer.style.sizing.areas
         coloring = fit_coloring(whole, style.up, encodings)
         sizing = replace(style.sizing, areas=areas and Areas.fit(whole, areas.source))
         opacity = fit_opacity(whole, coloring, encodings)
-        return layer.styled(replace(style, coloring=coloring, sizing=sizing, opacity=opacity))
+        style = replace(style, coloring=coloring, sizing=sizing, opacity=opacity)
+        return layer.styled(without_invisible(style, whole))
 
     def colored(self, encoding: ColorEncoding) -> "DataLayer":
         """With other colours and another highlight."""
-        style = replace(self.fitted, coloring=fit_coloring(self.cloud, self.fitted.up, encoding))
+        style = replace(self.style, coloring=fit_coloring(self.cloud, self.style.up, encoding))
         encodings = replace(self.encodings, **vars(ColorEncoding.of(encoding)))
-        style = style.emphasizing(self.cloud, encoding.highlight)
-        return replace(self, encodings=encodings, fitted=style)
+        style = without_invisible(style.emphasizing(self.cloud, encoding.highlight), self.cloud)
+        return replace(self, encodings=encodings, style=style)
 
-    def recolored(self, column: str) -> "DataLayer":
+    def edited(self, **changes: Any) -> "DataLayer":
+        return replace(self, original=self.as_fitted, **changes)
+
+    def settled(self) -> "DataLayer":
+        """With its edits made for good."""
+        return replace(self, original=None) if self.original else self
+
+    def unedited(self) -> "DataLayer":
+        """As it was fitted, with all a column's steps, but at the frame that it shows."""
+        return self.with_look(Look()).hiding(()).with_cuts([]).at_step(None)
+
+    def with_look(self, look: Look) -> "DataLayer":
+        """Like the edits below, it replaces any earlier one. No change gives the same object."""
+        if look == self.look:
+            return self
+        layer = self.as_fitted if look.color is None else self.as_fitted._recolored(look.color)
+        layer = layer._resized(look.size)._refinished(look.finish)
+        hidden = (self if look.color == self.look.color else layer).style.hidden
+        return self.edited(
+            query=replace(layer.query, reading=self.query.reading),
+            encodings=layer.encodings,
+            style=replace(layer.style, hidden=hidden, filters=self.style.filters),
+        )
+
+    def hiding(self, categories: Iterable[str | None]) -> "DataLayer":
+        if (hidden := self._always_hidden.union(categories)) == self.style.hidden:
+            return self
+        return self.edited(style=replace(self.style, hidden=hidden))
+
+    def with_cuts(self, cuts: Sequence[Between]) -> "DataLayer":
+        return self._filtered(self.cuts, cuts)
+
+    def at_step(self, step: AtStep | None) -> "DataLayer":
+        earlier = [each for each in self.style.filters if isinstance(each, AtStep)]
+        return self._filtered(earlier, [step] if step else [])
+
+    @property
+    def _always_hidden(self) -> frozenset[str | None]:
+        own = self.as_fitted.style
+        return own.hidden if self.style.coloring is own.coloring else frozenset()
+
+    def _filtered(self, old: Sequence[Filter], new: Sequence[Filter]) -> "DataLayer":
+        if list(old) == list(new):
+            return self
+        others = (each for each in self.style.filters if each not in old)
+        return self.edited(style=replace(self.style, filters=(*others, *new)))
+
+    def _recolored(self, column: str) -> "DataLayer":
         """Coloured by a column. What was asked of its own colours does not carry over."""
-        own, asked = self.fitted, self.encodings
+        own, asked = self.style, self.encodings
         mask = None if own.highlight and own.highlight.labels else asked.highlight
         layer = self.colored(ColorEncoding(color=column, highlight=mask, na_color=asked.na_color))
         # Only the colours change: what their alpha hid stays hidden.
         alpha = None if own.coloring.is_opaque else own.coloring.alpha
-        coloring = replace(layer.fitted.coloring, own_alpha=alpha)
+        coloring = replace(layer.style.coloring, own_alpha=alpha)
         labels = replace(own.labels, names={**own.labels.names, "color": own.labels.name(column)})
         query = replace(self.query, optional=(*self.query.optional, column))
-        return replace(layer, query=query).styled(
-            replace(layer.fitted, coloring=coloring, labels=labels)
-        )
+        style = replace(layer.style, coloring=coloring, labels=labels, hidden=frozenset())
+        return replace(layer, query=query, style=without_invisible(style, self.cloud))
 
-    def resized(self, factor: float) -> "DataLayer":
+    def _resized(self, factor: float) -> "DataLayer":
         """With all its marks that many times as thick, as a number in `size` makes them."""
-        sizing = replace(self.fitted.sizing, size=self.fitted.sizing.size * factor)
+        sizing = replace(self.style.sizing, size=self.style.sizing.size * factor)
         encodings = self.encodings if sizing.areas else replace(self.encodings, size=sizing.size)
-        style = replace(self.fitted, sizing=sizing)
-        return self if factor == 1 else replace(self, encodings=encodings, fitted=style)
+        style = replace(self.style, sizing=sizing)
+        return self if factor == 1 else replace(self, encodings=encodings, style=style)
 
-    def refinished(self, finish: str | None) -> "DataLayer":
+    def _refinished(self, finish: str | None) -> "DataLayer":
         if finish is None:
             return self
-        style = replace(self.fitted, material=FINISHES[finish])
-        return replace(self, encodings=replace(self.encodings, finish=finish), fitted=style)
+        style = replace(self.style, material=FINISHES[finish])
+        return replace(self, encodings=replace(self.encodings, finish=finish), style=style)
 
 
 @dataclass(frozen=True, eq=False)
-class SceneLayer(_Adjustable):
+class SceneLayer:
+    """Shapes that a caller wrote out. They have no rows to colour by or to hide."""
+
     given: Shapes
+    look: Look = Look()  # noqa: RUF009
+    hidden: ClassVar[frozenset[str | None]] = frozenset()
 
     @cached_property
     def shapes(self) -> Shapes:
-        if (self.adjustments.size, self.adjustments.finish) == (1, None):
+        if self.look == Look():
             return self.given
-        look = self.adjustments.size, self.adjustments.finish
-        return self.given.map(lambda shapes: shapes.restyled(*look))
+        return self.given.map(lambda shapes: shapes.restyled(self.look.size, self.look.finish))
+
+    def settled(self) -> "SceneLayer":
+        return self if self.look == Look() else SceneLayer(self.shapes)
+
+    def unedited(self) -> "SceneLayer":
+        return self.with_look(Look())
+
+    def with_look(self, look: Look) -> "SceneLayer":
+        return self if look == self.look else replace(self, look=look)
+
+    def hiding(self, categories: Iterable[str | None]) -> "SceneLayer":
+        return self
 
     @property
     def body(self) -> Body:

@@ -80,7 +80,7 @@ def fit_panels(
     layers += map(layers[0].colored, others)
 
     def panel(layer: DataLayer, facet: HasLabel | None) -> Panel:
-        style = layer.fitted
+        style = layer.style
         words = [style.labels.name(style.coloring.about)] if options.panels else []
         if facet:
             column = str(cloud.column("facet", facet.source).name)

@@ -13,6 +13,7 @@ from motes.checks import Array
 from motes.data.transform import Transform
 from motes.errors import MotesError
 from motes.executor import Executor
+from motes.plot.call import Call
 from motes.plot.layer import DataLayer, Layer, SceneLayer
 from motes.plot.mathtext import callers_text
 from motes.plot.page import Page
@@ -35,7 +36,8 @@ if TYPE_CHECKING:
 class Plot:
     """Nothing changes one. Stills, movies and the viewer all derive theirs with `replace`.
 
-    A `domain` keeps partitions, panels or steps in one float32 space and one density grid.
+    `call` is what made it. A `domain` keeps partitions, panels or steps in one float32 space and
+    one density grid.
     `inputs` are the files that it was read from, which no output may replace. `neighbours` are
     the plots that follow it on its page, each with a view and scales of its own.
     """
@@ -46,6 +48,7 @@ class Plot:
     domain: "Domain | None" = None
     inputs: tuple[Path, ...] = ()
     neighbours: tuple["Plot", ...] = ()
+    call: Call | None = None
 
     @classmethod
     def of_scene(cls, scene: Scene, shadows: str) -> "Plot":

@@ -27,7 +27,7 @@ def with_shared_scales(layers: Sequence[DataLayer], in_one_picture: bool) -> dic
     claims = _Claims(in_one_picture)
 
     def coloring_of(layer: DataLayer) -> Coloring:
-        coloring, scale = layer.fitted.coloring, layer.fitted.coloring.scale
+        coloring, scale = layer.style.coloring, layer.style.coloring.scale
         if isinstance(scale, Categories):
             return replace(coloring, scale=claims.categories(scale, layer.encodings.palette))
         if in_one_picture and isinstance(scale, Ramp):
@@ -38,13 +38,13 @@ def with_shared_scales(layers: Sequence[DataLayer], in_one_picture: bool) -> dic
         return coloring
 
     def style_of(layer: DataLayer) -> Style:
-        style = replace(layer.fitted, coloring=coloring_of(layer))
+        style = replace(layer.style, coloring=coloring_of(layer))
         if not in_one_picture:
             return style
-        styles = [each.fitted for each in layers]
+        styles = [each.style for each in layers]
         return replace(style, sizing=_sizing(style, styles), opacity=_opacity(style, styles))
 
-    return {layer: replace(layer, fitted=style_of(layer)) for layer in layers}
+    return {layer: replace(layer, style=style_of(layer)) for layer in layers}
 
 
 class _Claim(NamedTuple):
@@ -111,11 +111,11 @@ def _widened(layer: DataLayer, layers: Sequence[DataLayer]) -> Ramp:
     """A layer's ramp, over the ranges of all that show the same column in the same colours."""
 
     def free_ramp(each: DataLayer) -> Ramp | None:
-        ramp, asked = each.fitted.coloring.scale, each.encodings
+        ramp, asked = each.style.coloring.scale, each.encodings
         is_free = asked.vmin is None and asked.vmax is None
         return ramp if isinstance(ramp, Ramp) and ramp.title and is_free else None
 
-    own = layer.fitted.coloring.scale
+    own = layer.style.coloring.scale
     assert isinstance(own, Ramp)
     alike = [
         ramp

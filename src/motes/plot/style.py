@@ -109,9 +109,17 @@ class Style:
         shrink = blank_shrink(cloud, self.coloring, radii) if is_free else 1.0
         return replace(self, highlight=None, blank_shrink=shrink)
 
+    def visible(self, cloud: Cloud) -> Array | None:
+        """Which points have an opacity above 0, or None if all do."""
+        opacity = with_alpha(self.opacity, self.coloring)(cloud) if len(cloud) else 1
+        return (
+            None if np.all(mask := np.asarray(opacity) > 0) else np.broadcast_to(mask, len(cloud))
+        )
+
     def shown(self, cloud: Cloud) -> Cloud:
-        """The points that are neither filtered out nor hidden."""
+        """The points that are not filtered out, hidden or invisible."""
         masks = [each.shown(cloud) for each in self.filters]
+        masks += [] if (visible := self.visible(cloud)) is None else [visible]
         if self.hidden and isinstance(scale := self.coloring.scale, Categories):
             by_code = np.array([label not in self.hidden for label in (*scale.labels, None)])
             masks.append(by_code[scale.codes(self.coloring.read(cloud))])

@@ -2,6 +2,7 @@
 
 import math
 import re
+from datetime import tzinfo
 
 import numpy as np
 
@@ -33,6 +34,22 @@ def is_flat(plot: Plot) -> bool:
 
 def guides_of(plot: Plot) -> list[AxisGuide]:
     return max(map(axis_guides, plot.data_layers), key=len, default=[])
+
+
+def scale_messages(plot: Plot) -> list[Message]:
+    """The `Scale` of `static/scales.js`, for each axis."""
+    if not plot.data_layers:
+        return []
+    first = plot.data_layers[0]
+    return [
+        {
+            "name": plain(guide.name),
+            "column": plain(first.style.labels.names.get(column, column)),
+            "zone": _zone(guide.scale.zone),
+        }
+        | {name: getattr(guide.scale, name) for name in ("kind", "log", "factor", "offset")}
+        for guide, column in zip(guides_of(plot), (*first.cloud.axes, "z"), strict=False)
+    ]
 
 
 def axes_message(plot: Plot) -> Message | None:
@@ -99,3 +116,11 @@ def _guide(guide: AxisGuide, ends: Array, counts: tuple[int, ...]) -> Message:
         places, labels = guide.ticks(ends[0], ends[1], most)
         tick_sets.append({"most": most, "places": places.tolist(), "labels": [*map(plain, labels)]})
     return {"name": plain(guide.name), "isLabelled": bool(categories), "tickSets": tick_sets}
+
+
+def _zone(zone: tzinfo | None) -> str | float | None:
+    """A zone as its offset in minutes if that is fixed, or else by its name."""
+    if zone is None:
+        return None
+    offset = zone.utcoffset(None)
+    return str(zone) if offset is None else offset.total_seconds() / 60

@@ -36,7 +36,7 @@ def save_html(plot: Plot, path: PathLike, still: Callable[[Plot], Array], time: 
     points = ViewerPoints.of(plot)
     # A trajectory would need each of its frames in each colour.
     colors = [] if isinstance(slider, FileSlider) else _color_choices(points)
-    scene = scene_message(points, points.space, plot, colors, slider)
+    scene = scene_message(points, points.space, plot, plot.view, colors, slider)
     scene["tables"] = _tables(points)
     paints = [paint_messages(points, points.space, name)[0] for name in scene["colors"]]
     archive: Message = {"scene": scene, "paints": paints}
@@ -44,7 +44,12 @@ def save_html(plot: Plot, path: PathLike, still: Callable[[Plot], Array], time: 
         archive["steps"] = steps = _frames(slider, whole, points.space)
         scene["time"]["steps"] = [each["step"] for each in steps]
         scene["bounds"] = [bounds for each in steps for bounds in each.get("bounds", ())]
-    _drop_source_names(archive, points)
+    if points.layer:  # colours are asked for by name, and that must be the one that is shown
+        labels = points.layer.style.labels
+        scene["ownColor"] = labels.name(scene["ownColor"], "color")
+        scene["colors"] = [labels.name(name) for name in scene["colors"]]
+        for paint in paints:
+            paint["color"] = labels.name(paint["color"])
     if plot.view.shadows == "bounce":
         notice('An HTML file cannot bounce light, so it shows shadows="volume".')
 
@@ -61,28 +66,6 @@ def save_html(plot: Plot, path: PathLike, still: Callable[[Plot], Array], time: 
 def _color_choices(points: ViewerPoints) -> list[str]:
     held = details.asked_for(points.plot.layers[0], points.panels[0].clouds[0])
     return [name for name in points.color_choices if name in held]
-
-
-def _drop_source_names(archive: Message, points: ViewerPoints) -> None:
-    """Take out what only copied code needs: the source's own names, and the call's arguments."""
-    scene, steps = archive["scene"], [s for s in archive.get("steps", ()) if s["type"] == "step"]
-    if not points.layer:
-        return
-    labels = points.layer.style.labels
-    panels = [panel for shapes in (scene, *steps) for panel in (shapes, *shapes["morePanels"])]
-    for paint in (*archive["paints"], *(panel["paint"] for panel in panels)):
-        paint["arguments"] = {}
-        paint["color"] = labels.names.get(paint["color"], paint["color"])
-        for key in paint.get("keys", ()):
-            key.pop("column", None)
-            for entry in key["entries"]:
-                entry |= {"categories": [], "literals": None}
-    scene["colors"] = [labels.names.get(name, name) for name in scene["colors"]]
-    scene["ownColor"] = labels.name(scene["ownColor"], "color")
-    for scale in scene["scales"]:
-        scale |= {"own": [None, None], "column": labels.names.get(scale["column"], scale["column"])}
-    scene["call"] = scene["call"] and scene["call"] | {"where": None, "takesWhere": False}
-    scene["time"] = scene["time"] and scene["time"] | {"column": None, "literals": None}
 
 
 def _frames(slider: FileSlider, plot: Plot, space: ShaderSpace) -> list[Message]:

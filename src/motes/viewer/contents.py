@@ -8,6 +8,7 @@ from motes import limits
 from motes.checks import Vector
 from motes.page.panel_grid import panel_aspect
 from motes.plot import studio
+from motes.plot.edits import FINISH_CHOICES
 from motes.plot.plot import Plot
 from motes.plot.view.pose import facing
 from motes.plot.view.view import View
@@ -21,9 +22,8 @@ from motes.scene import model as light_model
 from motes.scene.color import to_hex, to_linear
 from motes.scene.geometry import unit
 from motes.scene.materials import as_material
-from motes.viewer.annotations import axes_message, is_flat, plain, scale_bar_message
-from motes.viewer.arguments import call_message, scale_messages
-from motes.viewer.controls import FINISH_CHOICES, PAGE_COLORS, SIZE_RANGE, Controls
+from motes.viewer.annotations import axes_message, is_flat, plain, scale_bar_message, scale_messages
+from motes.viewer.controls import PAGE_COLORS, SIZE_RANGE, Controls, themed
 from motes.viewer.points import ViewerPoints
 from motes.viewer.selection import SelectedRows, sources_message
 from motes.viewer.shapes import shapes_message
@@ -51,12 +51,16 @@ def scene_message(
     points: ViewerPoints,
     world: ShaderSpace,
     plot: Plot,
+    own_view: View,
     colors: list[str],
     slider: Slider | None,
 ) -> Message:
-    """All that a viewer needs to open on `plot`. It may ask to colour by any of `colors`."""
-    layer, controls = points.layer, Controls.of(plot, slider)
-    own_view = replace(plot.view, lamp=None, theme=None)
+    """All that a viewer needs to open on `plot`. It may ask to colour by any of `colors`.
+
+    `own_view` holds the light and the background that the figure has when left alone.
+    """
+    layer, controls = points.layer, Controls.of(plot, own_view, slider)
+    own_view = own_view.with_camera(plot.view.camera)
     scene, style = points.plot.with_view(own_view).whole_scene(), layer.style if layer else None
     palette = {*next(iter(scene.shapes), scene.spheres).palette}
     own, axes = style.coloring.about if style else "", axes_message(plot)
@@ -72,14 +76,13 @@ def scene_message(
         "scaleBar": scale_bar_message(plot),
         "time": slider and slider.message(plot),
         "scales": scale_messages(plot),
-        "call": call_message(plot),
         "isPlot": style is not None,
         "world": {"middle": world.middle.tolist(), "size": world.size},
         "planes": [_plane(plane, own_view, scene, world) for plane in scene.planes],
         "floor": scene.floor and _plane(scene.floor, own_view, scene, world),
-        "lighting": lighting_message(plot),
+        "lighting": lighting_message(own_view),
         "vertical": unit(_vertical(own_view)).tolist(),
-        "themes": {theme or "own": _theme(points, theme) for theme in (None, *PAGE_COLORS)},
+        "themes": themes_message(points, own_view),
         "finishes": {name: _finish(points, name) for name in FINISH_CHOICES},
         "ownFinish": next((n for n in FINISH_CHOICES if palette == {FINISHES[n]}), None),
         "ownColor": own or "as given",
@@ -103,8 +106,13 @@ def step_refusal(step: int, error: Exception) -> Message:
     return {"type": "error", "step": step, "text": f"Frame {step} cannot be shown. {error}"}
 
 
-def lighting_message(plot: Plot) -> Message:
-    view = replace(plot.view, lamp=None)
+def themes_message(points: ViewerPoints, view: View) -> Message:
+    """The page's colour and the shaders' uniforms, for the view's own background and each theme."""
+    return {theme or "own": _theme(points, view, theme) for theme in (None, *PAGE_COLORS)}
+
+
+def lighting_message(view: View) -> Message:
+    """The figure's own lights, and how a lamp is to be made in their place."""
     usual, pose = view.setting.ambient, view.pose
     return {
         "lights": [asdict(light) for light in view.lights],
@@ -146,14 +154,14 @@ def _vertical(view: View) -> Vector:
     return pose.up if pose and abs(camera.axes[0] @ unit(pose.up)) < 1e-6 else camera.up
 
 
-def _theme(points: ViewerPoints, theme: str | None) -> Message:
-    view = replace(points.plot.view, lamp=None, theme=PAGE_COLORS[theme] if theme else None)
+def _theme(points: ViewerPoints, own: View, theme: str | None) -> Message:
+    view = themed(own, own, theme)
     scene = replace(points.plot.with_view(view).whole_scene(), shadow_depth=None)  # as paints say
     page = scene.backdrop.horizon
     return {
         "page": to_hex(page),
         "dark": theme == "dark" if theme else bool(to_linear(page) @ light_model.LUMINANCE < 0.19),
-        "repainted": scene.background != view.setting.background,
+        "repainted": scene.background != own.setting.background,
         "uniforms": listed(uniforms.look(scene) | {"u_transparent": False}),
     }
 

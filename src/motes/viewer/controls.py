@@ -1,21 +1,23 @@
-"""What the viewer's controls say: read from a plot, or applied to one."""
+"""The state of the viewer's controls: read from a plot, or applied to one."""
 
 import math
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any
 
 from motes import checks
 from motes.limits import MAX_FRAMES, MAX_POINTS
 from motes.plot.arguments import as_camera, as_light
-from motes.plot.filters import Between
-from motes.plot.layer import Adjustments, Layer
+from motes.plot.edits import FINISH_CHOICES, cut_along, restyle
+from motes.plot.layer import Layer, Look
 from motes.plot.plot import Plot
-from motes.scene import Camera, Light
+from motes.plot.view.view import View
+from motes.scene import Camera, Light, Sky
 from motes.viewer.groups import Groups
 from motes.viewer.slider import Slider
 from motes.viewer.wire import Message
 
-FINISH_CHOICES = ("flat", "matte", "glossy", "metallic")
 PAGE_COLORS = {"light": (1.0, 1.0, 1.0), "dark": (0x11 / 255, 0x13 / 255, 0x18 / 255)}
 SIZE_RANGE = 0.25, 4.0
 
@@ -24,9 +26,9 @@ Limit = tuple[float | None, float | None] | None  # None is an open end, or no c
 
 @dataclass(frozen=True)
 class Controls:
-    """None stands for the figure's own. `hidden` are the numbers of `Groups`.
+    """What each control says. None stands for the figure's own.
 
-    Colour applies to the first layer, and the rest to every one.
+    `hidden` are the numbers of `Groups`. Colour applies to the first layer, and the rest to all.
     """
 
     camera: Camera
@@ -41,87 +43,93 @@ class Controls:
     step: int | None = None
 
     @classmethod
-    def of(cls, plot: Plot, slider: Slider | None = None) -> "Controls":
-        view, changes, groups = plot.view, plot.layers[0].adjustments, Groups.of(plot)
+    def of(cls, plot: Plot, own: View, slider: Slider | None) -> "Controls":
+        """`own` holds the light and the background that the figure has when left alone."""
+        view, groups = plot.view, Groups.of(plot)
         hidden = {
             number
             for layer in groups.keys
             for number, entry in groups.entries(layer).items()
-            if entry.categories <= layer.adjustments.hidden
+            if entry.categories <= layer.hidden
         }
-        cuts = {cut.axis: _limit_of(cut) for cut in changes.filters if isinstance(cut, Between)}
+        cuts = {
+            cut.axis: (_finite(cut.low), _finite(cut.high))
+            for layer in plot.data_layers
+            for cut in layer.cuts
+        }
+        themes: dict[object, str] = {color: name for name, color in PAGE_COLORS.items()}
+        background = view.background
         return cls(
             camera=view.camera,
             shadows=view.shadows_on,
-            light=view.lamp,
-            finish=changes.finish,
-            size=changes.size,
-            color=changes.color,
+            light=view.light_unlike(own),
             hidden=tuple(sorted(hidden)),
-            theme=next((name for name, color in PAGE_COLORS.items() if color == view.theme), None),
+            theme=None if background == own.background else themes.get(background),
             limits=tuple(map(cuts.get, range(3))),
             step=slider.step_of(plot) if slider else None,
+            **plot.layers[0].look._asdict(),
         )
 
-    @classmethod
-    def read(cls, fields: Message, colors: list[str]) -> "Controls":
-        """Check what a browser sent. `colors` are the columns that it may colour by."""
+    def changed(self, sent: Message, colors: list[str]) -> "Controls":
+        """With what a browser sent, once it is checked. It may colour by any of `colors`."""
 
-        def chosen(name: str, choices: Any) -> str | None:
-            return None if fields[name] is None else checks.choice(name, fields[name], choices)
+        def optional(check: Callable[[Any], Any]) -> Callable[[Any], Any]:
+            return lambda value: None if value is None else check(value)
 
         def limit(ends: Any) -> Limit:
-            low, high = (end if end is None else checks.number("A limit", end) for end in ends)
+            low, high = map(optional(partial(checks.number, "A limit")), ends)
             return low, high
 
-        (x, y, z), step = fields.get("limits", cls.limits), fields.get("step")
-        return cls(
-            camera=as_camera(fields["camera"]),
-            shadows=checks.flag("shadows", fields["shadows"]),
-            light=None if fields["light"] is None else as_light(fields["light"]),
-            finish=chosen("finish", FINISH_CHOICES),
-            size=checks.number("size", fields["size"], *SIZE_RANGE),
-            color=chosen("color", colors),
-            hidden=tuple(checks.whole("hidden", n, 0, MAX_POINTS) for n in fields["hidden"]),
-            theme=chosen("theme", PAGE_COLORS),
-            limits=tuple(None if ends is None else limit(ends) for ends in (x, y, z)),
-            step=None if step is None else checks.whole("step", step, 0, MAX_FRAMES),
-        )
+        def limits(all_three: Any) -> tuple[Limit, ...]:
+            x, y, z = map(optional(limit), all_three)
+            return x, y, z
+
+        readers: dict[str, Callable[[Any], Any]] = {
+            "camera": as_camera,
+            "shadows": partial(checks.flag, "shadows"),
+            "light": optional(as_light),
+            "finish": optional(lambda name: checks.choice("finish", name, FINISH_CHOICES)),
+            "size": lambda size: checks.number("size", size, *SIZE_RANGE),
+            "color": optional(lambda column: checks.choice("color", column, colors)),
+            "hidden": lambda all_: tuple(checks.whole("hidden", n, 0, MAX_POINTS) for n in all_),
+            "theme": optional(lambda name: checks.choice("theme", name, PAGE_COLORS)),
+            "limits": limits,
+            "step": optional(lambda step: checks.whole("step", step, 0, MAX_FRAMES)),
+        }
+        own = self.write()
+        news = {n: readers[n](value) for n, value in sent.items() if value != own[n]}
+        return replace(self, **news)
 
     def write(self) -> Message:
         return asdict(self)
 
-    def apply(self, plot: Plot, slider: Slider | None = None) -> Plot:
-        theme = PAGE_COLORS[self.theme] if self.theme else None
-        view = plot.view.with_camera(self.camera)
-        plot = plot.with_view(replace(view, shadows_on=self.shadows, lamp=self.light, theme=theme))
-        # Layers that stay the same objects keep their shapes, and so their BVH.
-        if replace(Controls.of(plot), step=self.step) != self:
-            plot = self._adjusted(plot)
+    def apply(self, plot: Plot, own: View, slider: Slider | None) -> Plot:
+        """Edit the plot. Layers that nothing changes stay the same objects, and keep their BVH."""
+        before = Controls.of(plot, own, slider)
+        view = themed(plot.view.lit_as(own), own, self.theme).with_camera(self.camera)
+        view = view.with_light(self.light) if self.light else view
+        plot = plot.with_view(replace(view, shadows_on=self.shadows))
+        plot = restyle(plot, Look(self.color, self.size, self.finish))
+        for axis, (ends, earlier) in enumerate(zip(self.limits, before.limits, strict=True)):
+            plot = plot if ends == earlier else cut_along(plot, axis, ends or (None, None))
+        if (self.hidden, self.color) != (before.hidden, before.color):
+            plot = plot.with_layers(partial(self._hide, Groups.of(plot)))
         return slider.at(plot, self.step) if slider else plot
 
-    def _adjusted(self, plot: Plot) -> Plot:
-        cuts = tuple(_cut_of(axis, ends) for axis, ends in enumerate(self.limits) if ends)
-        first, everywhere = plot.layers[0], Adjustments(self.size, self.finish, filters=cuts)
-        own = replace(everywhere, color=self.color)
-        plot = plot.with_layers(lambda layer: layer.adjusted(own if layer is first else everywhere))
-        groups = Groups.of(plot)
-
-        def thinned(layer: Layer) -> Layer:
-            entries = groups.entries(layer)
-            hidden = frozenset[str | None]().union(
-                *(entries[number].categories for number in self.hidden if number in entries)
-            )
-            return layer.adjusted(replace(layer.adjustments, hidden=hidden))
-
-        return plot.with_layers(thinned)
+    def _hide(self, groups: Groups, layer: Layer) -> Layer:
+        entries = groups.entries(layer)
+        return layer.hiding(
+            [n for each in self.hidden if each in entries for n in entries[each].categories]
+        )
 
 
-def _cut_of(axis: int, ends: tuple[float | None, float | None]) -> Between:
-    low, high = ends
-    return Between(axis, -math.inf if low is None else low, math.inf if high is None else high)
+def themed(view: View, own: View, theme: str | None) -> View:
+    """With a theme's page behind it, or with None, the figure's own. A sky stays."""
+    background = own.background
+    return view.with_background(
+        PAGE_COLORS[theme] if theme and not isinstance(background, Sky) else background
+    )
 
 
-def _limit_of(cut: Between) -> Limit:
-    low, high = (end if math.isfinite(end) else None for end in (cut.low, cut.high))
-    return low, high
+def _finite(end: float) -> float | None:
+    return end if math.isfinite(end) else None

@@ -6,11 +6,11 @@ import numpy as np
 
 from motes.checks import Array
 from motes.data.cloud import Cloud
-from motes.plot.guides.legend import MOST_ENTRIES, SIZE_COLOR, CategoryKey, Entry, keys_of
+from motes.plot.edits import whole_key
+from motes.plot.guides.legend import MOST_ENTRIES, SIZE_COLOR, CategoryKey, Entry
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.plot import Plot
 from motes.plot.scales.categories import Categories
-from motes.plot.style import Style
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Groups:
         keys: dict[Layer, CategoryKey] = {}
         firsts, count = {}, 0
         for layer in plot.data_layers:
-            if key := _whole_key(layer.style):
+            if key := _listed_key(layer):
                 keys[layer] = key
                 if key not in firsts:
                     firsts[key], count = count, count + len(key.entries)
@@ -51,10 +51,9 @@ class Groups:
         return np.asarray(table[scale.codes(coloring.read(cloud))])
 
 
-def _whole_key(style: Style) -> CategoryKey | None:
-    """With its hidden entries too. Categories past the legend's end share one last entry."""
-    key = next(iter(keys_of(replace(style, hidden=frozenset()))), None)
-    if not isinstance(key, CategoryKey):
+def _listed_key(layer: DataLayer) -> CategoryKey | None:
+    """The key that the viewer lists. Categories past the legend's end share one last entry."""
+    if (key := whole_key(layer)) is None:
         return None
     entries = list(key.entries)
     if len(rest := entries[MOST_ENTRIES:]) > 1:

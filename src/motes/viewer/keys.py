@@ -2,33 +2,25 @@
 
 import numpy as np
 
-from motes.checks import Array
 from motes.plot.guides.legend import SIZE_COLOR, CategoryKey, ColorBar, Entry, Key, keys_of
 from motes.plot.layer import DataLayer
 from motes.plot.plot import Plot
 from motes.scene.color import to_hex
 from motes.viewer.annotations import plain
-from motes.viewer.arguments import group_literals
 from motes.viewer.groups import Groups
 from motes.viewer.wire import Message
 
 _STOPS = 64
 
 
-def key_messages(plot: Plot, groups: Groups, counts: Array) -> list[Message]:
-    """Each key once, however many layers have it. `counts` are the groups' numbers of points."""
+def key_messages(plot: Plot, groups: Groups) -> list[Message]:
+    """Each key once, however many layers have it."""
 
     def message(layer: DataLayer, key: Key) -> Message:
         if isinstance(key, CategoryKey):
             entries = groups.entries(layer)
-            counted = [
-                _entry(entry)
-                | {"count": int(counts[n]), "categories": sorted(filter(None, entry.categories))}
-                | {"literals": group_literals(layer, entry)}
-                for n, entry in entries.items()
-            ]
-            numbered = {"first": min(entries, default=0), "column": layer.style.coloring.about}
-            return {"kind": "groups", "entries": counted} | numbered
+            listed = [*map(_entry, entries.values())]
+            return {"kind": "groups", "entries": listed, "first": min(entries, default=0)}
         if isinstance(key, ColorBar):
             return _color_bar(key)
         color = to_hex(SIZE_COLOR)

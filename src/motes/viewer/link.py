@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Protocol
 
+from motes.plot.edits import Edits
 from motes.plot.plot import Plot
-from motes.viewer.contents import lighting_message
+from motes.viewer.contents import lighting_message, themes_message
 from motes.viewer.controls import Controls
 from motes.viewer.points import ViewerPoints
 from motes.viewer.selection import SelectedRows, table_numbers
@@ -29,6 +30,7 @@ class FigureLink:
         self.points = ViewerPoints.of(read())
         self.space = self.points.space
         self.slider = slider_of(read())
+        self.own_view = read().view  # with the light and the background that controls return to
         self.first_controls = self.controls
         self.tables = table_numbers(read())
         self.selected = SelectedRows()
@@ -36,7 +38,7 @@ class FigureLink:
 
     @property
     def controls(self) -> Controls:
-        return Controls.of(self.read(), self.slider)
+        return Controls.of(self.read(), self.own_view, self.slider)
 
     @property
     def selection(self) -> list[int]:
@@ -59,8 +61,8 @@ class FigureLink:
 
     def adjusted(self, changes: Message) -> Plot:
         """The plot with the controls that a browser names changed, and the others as they are."""
-        controls = Controls.read(self.controls.write() | changes, self.points.color_choices)
-        return controls.apply(self.read(), self.slider)
+        controls = self.controls.changed(changes, self.points.color_choices)
+        return controls.apply(self.read(), self.own_view, self.slider)
 
     def adopt(self, changes: Message, light_mode: str | None, source: Follower) -> None:
         """Make the figure and its other viewers follow one that has moved."""
@@ -77,10 +79,23 @@ class FigureLink:
 
     def light_changed(self) -> None:
         """Make the viewers follow a light that code has set, wherever their pointers are."""
-        plot = self.read()
-        changes = {"light": asdict(plot.view.lights[0])}
-        lit = {"changes": changes, "lightMode": "frozen", "lighting": lighting_message(plot)}
+        view = self.own_view = self.own_view.lit_as(self.read().view)
+        changes = {"light": asdict(view.lights[0])}
+        lit = {"changes": changes, "lightMode": "frozen", "lighting": lighting_message(view)}
         self._tell({"type": "pose"} | lit)
+
+    def edited(self, edits: Edits) -> None:
+        """Make the viewers follow `Figure.edit`."""
+        message: Message = {"type": "pose"}
+        if edits.background is not None:
+            self.own_view = self.own_view.with_background(self.read().view.setting.background)
+            message["themes"] = themes_message(self.points, self.own_view)
+        if edits.step is not None:
+            self.slider = slider_of(self.read())
+        if edits.light is not None:
+            self.light_changed()
+        changes = {name: value for name, value in self.controls.write().items() if name != "light"}
+        self._tell(message | {"changes": changes})
 
     def _tell(self, message: Message, source: Follower | None = None) -> None:
         for follower in self.followers - {source}:

@@ -1,4 +1,4 @@
-"""The shapes that a browser is sent: those of a plot's panels, with nothing adjusted."""
+"""The shapes that a browser is sent: those of a plot's panels, as they were before any edit."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,8 +8,9 @@ import numpy as np
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.roster import point_ids
+from motes.plot.edits import restyle
 from motes.plot.guides.legend import MOST_ENTRIES
-from motes.plot.layer import Adjustments, DataLayer, Layer
+from motes.plot.layer import DataLayer, Layer, Look
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
 from motes.plot.scales.coloring import HEIGHT
@@ -95,10 +96,7 @@ class ViewerPoints:
     @classmethod
     def of(cls, plot: Plot, color: str | None = None) -> "ViewerPoints":
         """With the first layer coloured by the column `color`, or else as it was fitted."""
-        first = plot.layers[0]
-        plain = plot.with_layers(
-            lambda layer: layer.adjusted(Adjustments(color=color if layer is first else None))
-        )
+        plain = restyle(plot.with_layers(lambda layer: layer.unedited()), Look(color))
         panels = (PanelPoints(panel, scene_of(plain, panel)) for panel in plain.panels)
         return cls(plain, tuple(panels))
 

@@ -9,6 +9,7 @@ The viewer sends JSON, and is answered in the bytes of `motes.viewer.wire`:
     select  {rows} or {first, bits}        the selection is these, once no `more` is to come
     table                               -> table {columns}, the selected rows
     view    {view, lightMode}              the figure follows the controls that are named
+    code    {python}                    -> code {text, note}, which draws the figure as it is
     trace   {id, width, height, blocks} -> pass, several times
     draft   {view, width, height}       -> draft, one quick picture for a viewer with no WebGL2
     cancel                                 stops the trace
@@ -21,7 +22,6 @@ refuses.
 import base64
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import fields
 from functools import lru_cache
 from itertools import takewhile
 from threading import Thread
@@ -36,8 +36,8 @@ from motes.plot.plot import Plot
 from motes.scene.settings import RenderOptions
 from motes.viewer import details
 from motes.viewer.background_render import BackgroundRender, TraceRequest
+from motes.viewer.code import as_command, as_python
 from motes.viewer.contents import scene_message, step_message, step_refusal
-from motes.viewer.controls import Controls
 from motes.viewer.link import FigureLink
 from motes.viewer.points import PanelPoints
 from motes.viewer.selection import SelectedRows
@@ -45,7 +45,6 @@ from motes.viewer.shapes import paint_messages
 from motes.viewer.slider import FileSlider
 from motes.viewer.wire import Message, pack
 
-_CONTROLS = [each.name for each in fields(Controls)]
 _EXACT = 2**53  # JavaScript has every whole number below this
 _LIGHT_MODES = (None, "pointer", "frozen", "selected", "studio")
 
@@ -94,7 +93,9 @@ class Session:
     def _on_hello(self, _: Message) -> None:
         link, plot, slider = self._link, self._link.read(), self._link.slider
         self._points = link.points_at(link.controls.step)
-        message = scene_message(self._points, link.space, plot, self._color_choices, slider)
+        message = scene_message(
+            self._points, link.space, plot, link.own_view, self._color_choices, slider
+        )
         shared = {"selected": link.selected.message(), "firstView": link.first_controls.write()}
         self._send(message | shared)
         link.followers.add(self)
@@ -157,10 +158,13 @@ class Session:
         self._send({"type": "table", "columns": self._link.selected.columns(self._link.read())})
 
     def _on_view(self, message: Message) -> None:
-        changes = {name: message["view"][name] for name in _CONTROLS if name in message["view"]}
         if (mode := message.get("lightMode")) not in _LIGHT_MODES:
             raise checks.refuse("lightMode", "one of the viewer's", mode)
-        self._link.adopt(changes, mode, self)
+        self._link.adopt(message["view"], mode, self)
+
+    def _on_code(self, message: Message) -> None:
+        write = as_python if checks.flag("python", message["python"]) else as_command
+        self._send({"type": "code"} | write(self._link.read())._asdict())
 
     def _on_trace(self, message: Message) -> None:
         header = {"type": "pass", "id": checks.whole("id", message["id"], 0, _EXACT)}
@@ -199,7 +203,7 @@ class Session:
     def _columns(self, panel: PanelPoints, number: int) -> details.Columns:
         """Those of one layer, with the one that the viewer colours by, if that is another."""
         layer, cloud = panel.panel.layers[number], panel.clouds[number]
-        columns, name = self._shown(layer, cloud), self._link.read().layers[0].adjustments.color
+        columns, name = self._shown(layer, cloud), self._link.read().layers[0].look.color
         if cloud and layer is self._points.layer and name in cloud.dataset.table:
             return {str(name): cloud.column("color", name)} | columns
         return columns

@@ -19,7 +19,6 @@ from motes.renderers.primitives import primitives_of
 from motes.scene import Spheres, balance, model
 from motes.scene.shapes.arrays import ShapeArrays
 from motes.viewer.annotations import names_message, plain
-from motes.viewer.arguments import color_arguments
 from motes.viewer.groups import Groups
 from motes.viewer.keys import key_messages
 from motes.viewer.points import PanelPoints, ViewerPoints, drawing_order
@@ -54,15 +53,11 @@ def paint_messages(points: ViewerPoints, space: ShaderSpace, color: str | None) 
     """
     points = points.colored_by(color)
     plot, groups, paints = points.plot, Groups.of(points.plot), list[Message]()
-    counts, counted = np.zeros(groups.count + 1, int), set[object]()
     for panel in points.panels:
         order, numbers = panel.order, None
         if groups.count:
             parts = map(groups.numbers, panel.panel.layers, panel.clouds, panel.counts)
             numbers = narrowed(np.concatenate(list(parts)))[order]
-            if (rows := (numbers.tobytes(), panel.rows.tobytes())) not in counted:
-                counts += np.bincount(numbers, minlength=len(counts))
-                counted.add(rows)
         paints.append(
             {
                 "type": "paint",
@@ -75,8 +70,7 @@ def paint_messages(points: ViewerPoints, space: ShaderSpace, color: str | None) 
                 "names": names_message(plot, panel.panel),
             }
         )
-    paints[0]["keys"] = key_messages(plot, groups, counts) if plot.page.legend or color else []
-    paints[0]["arguments"] = color_arguments(plot)
+    paints[0]["keys"] = key_messages(plot, groups) if plot.page.legend else []
     return paints
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.errors import MotesError
-from motes.plot.filters import HasLabel
+from motes.plot.filters import AtStep
 from motes.plot.plot import Plot
 from motes.plot.time.steps import ColumnSteps, FileSteps
 from motes.viewer.wire import Message
@@ -26,12 +26,10 @@ class ColumnSlider(ColumnSteps):
         """The `Time` of `static/player.js`."""
         layer = plot.data_layers[0]
         return {
-            "name": layer.fitted.labels.name(self.column),
+            "name": layer.style.labels.name(self.column),
             "steps": list(range(self.count)),
             "labels": [self.value(step, layer) for step in range(self.count)],
             "isColumn": True,
-            "column": self.column,
-            "literals": [n if self.dtype.kind == "b" else repr(n) for n in self.labels],
         }
 
     def moments(self, cloud: Cloud | None, count: int) -> Array:
@@ -69,8 +67,8 @@ Slider = ColumnSlider | FileSlider
 
 def slider_of(plot: Plot, column: Any = None) -> Slider | None:
     """A slider for `column`, or the one that the plot is at a step of or suggests."""
-    filters = (each for layer in plot.layers for each in layer.adjustments.filters)
-    standing = (each.source for each in filters if isinstance(each, HasLabel))
+    filters = (each for layer in plot.data_layers for each in layer.style.filters)
+    standing = (each.source for each in filters if isinstance(each, AtStep))
     if (column := next(standing, None) if column is None else column) is not None:
         return ColumnSlider(plot, column)
     if (frames := FileSlider(plot)).files:

@@ -60,12 +60,12 @@ def axis_title(layer: DataLayer, axis: str) -> str:
         own = _METHODS[match[1].lower()] + match[2]
     else:  # an array's columns are numbered, and a number beside the ticks would pass for one
         own = axis if column == str(place) else column
-    return layer.fitted.labels.names.get(column, own)
+    return layer.style.labels.names.get(column, own)
 
 
 def axis_guides(layer: DataLayer) -> list[AxisGuide]:
     """One for each of its two or three axes."""
-    cloud, labels = layer.cloud, layer.fitted.labels
+    cloud, labels = layer.cloud, layer.style.labels
 
     def guide(axis: str, column: str, scale: AxisScale) -> AxisGuide:
         unit = scale.unit.name if scale.unit else labels.units.get(column)
@@ -92,7 +92,7 @@ class ScaleBar:
         if cloud.transform.aspect == dataset.axis_lengths:
             return cls(layer.encodings.unit or dataset.unit, 1.0, length)
         # A stretched vertical does no harm to a bar that lies flat.
-        level = [g for g, up in zip(axis_guides(layer), layer.fitted.up, strict=False) if not up]
+        level = [g for g, up in zip(axis_guides(layer), layer.style.up, strict=False) if not up]
         level = level if len(level) == 2 else axis_guides(layer)
         factors = {abs(guide.scale.factor) if guide.scale.is_linear else None for guide in level}
         if len(factors) > 1 or None in factors or cloud.transform.aspect == "cube":

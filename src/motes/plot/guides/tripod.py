@@ -36,7 +36,7 @@ class Tripod:
         is_survey = is_own and dataset.kind == "scan" and dataset.up == "z" and dataset.unit
         if is_survey or is_geographic(cloud.axes) or is_geographic(cloud.axes[1::-1]):
             compass = "EN" if is_survey or holds_longitudes(dataset, cloud.axes[0]) else "NE"
-            given = layer.fitted.labels.names
+            given = layer.style.labels.names
             names[:2] = (given.get(c, way) for c, way in zip(cloud.axes, compass, strict=False))
         return cls(tuple(names), tuple(map(tuple, ways)))
 

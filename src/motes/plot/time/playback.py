@@ -77,10 +77,9 @@ def _fit_to_files(plot: Plot, steps: FileSteps, only: Sequence[int]) -> dict[Lay
     """Colours and framing take in every frame. What suits the number of points stays as it is."""
 
     def played(layer: DataLayer) -> _Played:
-        path, own = layer.path, layer.edited
-        if path is None or "basis" in own.query.reading:
+        if (path := layer.path) is None or "basis" in layer.query.reading:
             raise MotesError(f"This figure was not made from a trajectory file.\n{_NAME_TIME}")
-        query = replace(own.query, up=own.fitted.up)
+        query = replace(layer.query, up=layer.style.up)
         source = replace(trajectory_of(layer, query), only=tuple(only) or None)
         whole = source.gather(query).transformed(layer.cloud.transform)
         sizes = np.diff(whole.reader.points).tolist()
@@ -107,9 +106,9 @@ def _fit_to_column(plot: Plot, steps: ColumnSteps) -> dict[Layer, _Played]:
 
     def played(layer: DataLayer) -> _Played:
         cloud, places = layer.cloud, groups[layer.cloud]
-        extent = replace(Extent.of(cloud), span=layer.fitted.span)
+        extent = replace(Extent.of(cloud), span=layer.style.span)
         fullest = cloud.take(max(places, key=len))
-        style = replace(layer.fitted, splits=(*layer.fitted.splits, steps.column))
+        style = replace(layer.style, splits=(*layer.style.splits, steps.column))
         fitted = layer.styled(style).sized_for(fullest, extent)
         sizes = list(map(len, places))
         return _Played(fitted, sizes, lambda step: cloud.take(places[step]))

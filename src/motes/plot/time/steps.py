@@ -16,7 +16,7 @@ from motes.data.sources.trajectory import TrajectorySource
 from motes.data.values import distinct, label_codes, ordered_labels
 from motes.errors import MotesError, without_notices
 from motes.plot import mathtext
-from motes.plot.filters import HasLabel
+from motes.plot.filters import AtStep
 from motes.plot.given import has_rows
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.plot import Plot
@@ -79,33 +79,32 @@ class ColumnSteps(Steps):
 
     def step_of(self, plot: Plot) -> int | None:
         for layer in plot.data_layers:
-            for each in layer.adjustments.filters:
-                if isinstance(each, HasLabel) and each.source == self.column:
+            for each in layer.style.filters:
+                if isinstance(each, AtStep) and each.source == self.column:
                     return self.labels.index(str(each.label))
         return None
 
     def at(self, plot: Plot, step: int | None) -> Plot:
         if step == self.step_of(plot):
             return plot
-        chosen = () if step is None else (HasLabel(self.column, self.labels[step]),)
+        chosen = None if step is None else AtStep(self.column, self.labels[step])
 
         def filtered(layer: Layer) -> Layer:
             if not (isinstance(layer, DataLayer) and self.moves(layer)):
                 return layer
-            others = (each for each in layer.adjustments.filters if not isinstance(each, HasLabel))
-            return layer.adjusted(replace(layer.adjustments, filters=(*others, *chosen)))
+            return layer.at_step(chosen)
 
         return plot.with_layers(filtered)
 
     def value(self, step: int, layer: DataLayer) -> str:
         """The step's value as it is shown: renamed, or without the noise in its last digits."""
-        text = layer.fitted.labels.value(self.column, label := self.labels[step])
+        text = layer.style.labels.value(self.column, label := self.labels[step])
         if self.dtype.kind != "f" or text != label:
             return text
         return f"{float(label):.{10 if np.dtype(self.dtype.type).itemsize > 4 else 6}g}"
 
     def caption(self, step: int, layer: DataLayer) -> str:
-        name = layer.fitted.labels.name(self.column)
+        name = layer.style.labels.name(self.column)
         return mathtext.joined([name, self.value(step, layer)], " = ")
 
 
@@ -131,8 +130,7 @@ class FileSteps(Steps):
     def step_of(self, plot: Plot) -> int:
         layer = next(filter(self.moves, plot.data_layers))
         assert layer.path
-        frame: int = layer.query.reading.get("frame", 0)
-        return frame if frame >= 0 else frame + self.files[layer.path].count
+        return layer.frame if layer.frame >= 0 else layer.frame + self.files[layer.path].count
 
     def at(self, plot: Plot, step: int | None) -> Plot:
         """A file that is shorter than the others keeps its last frame."""
@@ -144,7 +142,7 @@ class FileSteps(Steps):
                 return layer
             frame = step if len(self.files) == 1 else min(step, self.files[layer.path].count - 1)
             query = replace(layer.query, reading={**layer.query.reading, "frame": step})
-            return replace(layer, cloud=self.cloud(layer, frame), query=query)
+            return layer.edited(cloud=self.cloud(layer, frame), query=query)
 
         return plot.with_layers(moved)
 

@@ -1,7 +1,7 @@
 """Tracks, each of which takes a movie's frame to a view or a step. A movie has one or several."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +46,7 @@ class LightSweep(Track):
 
     def apply(self, moment: Moment, frame: int, count: int) -> Moment:
         light = self.pivot.turn_light(moment.view.lights[0], frame / count)
-        return moment._replace(view=replace(moment.view, lamp=light))
+        return moment._replace(view=moment.view.with_light(light))
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,12 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
-from motes.checks import Vector
 from motes.plot import studio
 from motes.plot.options import ViewOptions
 from motes.plot.view.framing import Framing
 from motes.plot.view.pose import Pose
-from motes.scene import Camera, Light, Material, Scene, Shapes, Sky
+from motes.scene import Camera, Light, Material, Scene, Shapes
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,9 +16,8 @@ class View:
     """`setting` is a scene with no shapes, which holds the camera, lights and surroundings.
 
     A view of data has a `pose` and a `framing`, and until its light is set, a key light that
-    follows the camera. The viewer's `lamp` stands in for the first light, its `theme` for the
-    background, and it switches `shadow_mode` on and off. It keeps what was `asked` of it, which
-    tells what the caller chose from what motes may change.
+    follows the camera. `shadows_on` switches `shadow_mode` on and off. It keeps what was `asked` of
+    it, which tells what the caller chose from what motes may change.
     """
 
     setting: Scene
@@ -29,8 +27,6 @@ class View:
     framing: Framing | None = None
     light_follows_camera: bool = False
     asked: ViewOptions | None = None
-    lamp: Light | None = None
-    theme: Vector | None = None
 
     @classmethod
     def of(cls, scene: Scene, shadows: str, **fitted: Any) -> "View":
@@ -75,22 +71,34 @@ class View:
 
     @property
     def lights(self) -> tuple[Light, ...]:
-        first = self.lamp
-        if first is None and self.pose and self.light_follows_camera:
-            first = studio.key_light(self.camera, self.pose.up)
-        return (first, *self.setting.lights[1:]) if first else tuple(self.setting.lights)
+        if self.pose and self.light_follows_camera:
+            return studio.key_light(self.camera, self.pose.up), *self.setting.lights[1:]
+        return tuple(self.setting.lights)
 
     @property
     def background(self) -> Any:
-        own = self.setting.background
-        return own if self.theme is None or isinstance(own, Sky) else self.theme
+        return self.setting.background
+
+    def light_unlike(self, other: "View") -> Light | None:
+        """The first light, if it has been set since the view was the `other`."""
+        is_same = self.light_follows_camera or (
+            not other.light_follows_camera and self.lights == other.lights
+        )
+        return None if is_same else self.lights[0]
+
+    def lit_as(self, other: "View") -> "View":
+        setting = replace(self.setting, lights=other.setting.lights)
+        return replace(self, setting=setting, light_follows_camera=other.light_follows_camera)
+
+    def with_background(self, background: Any) -> "View":
+        return replace(self, setting=replace(self.setting, background=background))
 
     def with_camera(self, camera: Camera) -> "View":
         return replace(self, setting=replace(self.setting, camera=camera))
 
     def with_light(self, light: Light) -> "View":
         setting = replace(self.setting, lights=[light, *self.setting.lights[1:]])
-        return replace(self, setting=setting, light_follows_camera=False, lamp=None)
+        return replace(self, setting=setting, light_follows_camera=False)
 
     def reframed(self, framing: Framing) -> "View":
         """A camera that the caller has placed stays where it is."""
@@ -106,7 +114,7 @@ class View:
         `shadow_depth` is what its colours need. A lamp that dims is meant to leave some unlit.
         """
         lights = self.lights
-        scene = replace(self.setting.with_shapes(shapes), lights=lights, background=self.background)
+        scene = replace(self.setting.with_shapes(shapes), lights=lights)
         if self.pose is None:
             return scene
         shiny = any(material.reflectance for material in materials)

@@ -1,39 +1,40 @@
-// A view as Python, or as arguments for the command line.
+// A view as Python, or as flags, for a page that has no Python and knows nothing of the call.
+// With Python at hand, motes.viewer.code writes the whole of it instead.
 
-import { hiddenGroups, subsetOptions } from "./subset.js";
-import { subtract } from "./vectors.js";
+import { asLimit } from "./scales.js";
 
 const LENGTHS = ["position", "look_at", "falloff"];
 const DEFAULTS = { projection: "perspective", min_aspect: 0, color: "1,1,1", aperture: 0 };
 const CLASSES = { camera: "Camera", light: "Light" };
 
-/** The options that differ from the figure's own, and the camera with the aspect that it is meant for. */
-function options(scene, view) {
-  const { call, scales } = scene;
-  const theme = scene.themes[view.theme];
-  const subset = call && subsetOptions(scene, view);
-  // A cube would be fitted to what is left. The same factors give the same space, but for its origin.
-  const pinned = subset && call.aspect === "cube";
-  const [factors, offsets] = [["factor", 1], ["offset", 0]].map(([name, plain]) => [0, 1, 2].map((axis) => scales[axis]?.[name] ?? plain));
-  const placed = (object) => {
-    const moved = ["position", "look_at"].filter((name) => pinned && object[name]).map((name) => [name, subtract(object[name], offsets)]);
-    return fields({ ...object, ...Object.fromEntries(moved) }, scene.world);
-  };
-  const [sizeName, ownSize] = call?.size ?? [];
-  const forPlots = {
-    aspect: pinned ? factors : call?.aspect,
-    axes: (pinned && call.axes) || null,
-    color: view.color,
-    finish: view.finish,
-    ...subset,
-    ...(sizeName && view.size !== 1 && { [sizeName]: +(ownSize * view.size).toPrecision(6) }),
-  };
+/** Returns the `text`, and a `note` on how to use it. `keys` are the legend's. */
+export function viewAsCode(scene, keys, view, python) {
+  const settings = Object.keys(CLASSES).filter((name) => view[name]).map((name) => [name, fields(view[name], scene.world)]);
+  const spelt = (literal, open, close) => [
+    ...settings.map(([name, value]) => `${name}=${open(name)}${pairs(value, literal)}${close}`),
+    ...editsOf(scene, keys, view).map((edit) => pairs([edit], literal)),
+  ];
+  const text = python
+    ? `fig.edit(\n${spelt(inPython, (name) => `motes.${CLASSES[name]}(`, ")").map((each) => `    ${each},\n`).join("")})`
+    : `--edit '${spelt(inToml, () => "{", "}").join(", ").replaceAll("'", "'\\''")}'`;
+  return { text, note: `It is the view alone, to add to the ${python ? "code" : "command"} that made the figure.` };
+}
+
+/** The arguments of `Figure.edit`, which knows columns and groups by the names that are shown. */
+function editsOf({ time, scales, themes, firstView }, keys, view) {
+  const lists = keys.filter(({ kind }) => kind === "groups");
+  const hidden = lists.map(({ title, first, entries }) => [title, entries.filter((_, place) => view.hidden.includes(first + place)).map(({ label }) => label)]);
+  const cuts = view.limits.map((limit, axis) => [`${"xyz"[axis]}lim`, limit && limit.map((end) => (end === null ? null : asLimit(scales[axis], end)))]);
   const all = {
-    camera: placed(view.camera),
-    light: view.light && placed(view.light),
-    shadows: view.shadows === scene.firstView.shadows ? null : view.shadows ? scene.shadows : "off",
-    background: theme?.repainted ? theme.page : null,
-    ...(call && forPlots),
+    color: view.color,
+    size: view.size === 1 ? null : view.size,
+    finish: view.finish,
+    hide: !view.hidden.length ? null : lists.length === 1 ? hidden[0][1] : Object.fromEntries(hidden.filter(([, labels]) => labels.length)),
+    ...Object.fromEntries(cuts),
+    frame: time && !time.isColumn ? view.step : null,
+    step: time?.isColumn && view.step !== null ? { [time.name]: time.labels[view.step] } : null,
+    shadows: view.shadows === firstView.shadows ? null : view.shadows,
+    background: themes[view.theme]?.repainted ? themes[view.theme].page : null,
   };
   return Object.entries(all).filter(([, value]) => value !== null);
 }
@@ -51,50 +52,19 @@ function fields(object, { size }) {
     .map(([name, value]) => [name, rounded(name, value)]);
 }
 
-function pairs(entries, [open, close]) {
-  const literal = (value) => (Array.isArray(value) ? open + value.join(", ") + close : JSON.stringify(value));
+function pairs(entries, literal) {
   return entries.map(([name, value]) => `${name}=${literal(value)}`).join(", ");
 }
 
 function inPython(value) {
-  if (Array.isArray(value)) return `(${value.map(inPython).join(", ")})`;
-  return value === null ? "None" : value === true ? "True" : JSON.stringify(value);
+  if (Array.isArray(value)) return `[${value.map(inPython).join(", ")}]`;
+  return value === null ? "None" : value === true ? "True" : value === false ? "False" : JSON.stringify(value);
 }
 
-/** Arguments for `scatter`. A figure that was made in another way has attributes to set instead. */
-export function asPython(scene, view) {
-  const given = options(scene, view).map(([name, value]) => [
-    name,
-    name in CLASSES ? `motes.${CLASSES[name]}(${pairs(value, "()")})` : inPython(value),
-  ]);
-  const lines = scene.call
-    ? given.map(([name, value]) => `${name}=${value},`)
-    : given.filter(([name]) => name in CLASSES).map(([name, value]) => `fig.${name} = ${value}`);
-  return lines.join("\n");
-}
-
-export function asCommand(scene, view) {
-  const quoted = (word) => (/^\w[\w.+-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-  const cell = (text) => (/^ |[",\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
-  const word = (name, value) => {
-    if (name in CLASSES) return pairs(value, "[]");
-    return String(name === "palette" ? Object.entries(value).map((pair) => cell(pair.join("="))) : value);
-  };
-  return options(scene, view).map(([name, value]) => (value === true ? `--${name}` : `--${name} ${quoted(word(name, value))}`)).join(" ");
-}
-
-/** What the view has changed that no argument can say. */
-export function leftOut(scene, view, python) {
-  const { call, time, firstView } = scene;
-  const changed = {
-    "hidden groups": view.hidden.length && !hiddenGroups(scene, view),
-    cuts: !call && view.limits.some(Boolean),
-    time: view.step !== firstView.step && !(time.isColumn ? call?.takesWhere : call),
-    colours: view.color !== null && !call,
-    "point size": view.size !== 1 && !call?.size,
-    finish: view.finish && !call,
-    shadows: python && !call && view.shadows !== firstView.shadows,
-    background: python && !call && scene.themes[view.theme]?.repainted,
-  };
-  return Object.keys(changed).filter((name) => changed[name]);
+/** TOML has no null, so an open end is infinite. */
+function inToml(value, place) {
+  if (value === null) return place ? "inf" : "-inf";
+  if (Array.isArray(value)) return `[${value.map(inToml).join(", ")}]`;
+  if (typeof value !== "object") return JSON.stringify(value);
+  return `{${pairs(Object.entries(value).map(([name, each]) => [JSON.stringify(name), each]), inToml)}}`;
 }

@@ -18,8 +18,8 @@ const TOOLS = {
 const BUTTONS = {
   reset: ["Reset", "Back to the first view (R)", "M2.8 6.2A5.4 5.4 0 1 1 2.7 9.4M2.4 2.6v3.8h3.8"],
   savePicture: ["PNG", "Save a PNG (P)", "M8 2v8M4.8 7 8 10.2 11.2 7M2.5 11.5v2h11v-2"],
-  copyPython: ["Python", "Copy the view as Python", "M5 4.5 1.8 8 5 11.5M11 4.5 14.2 8 11 11.5M9.1 3 6.9 13"],
-  copyCommand: ["CLI", "Copy the view as command-line arguments", "M2.5 4.5 6.3 8l-3.8 3.5M8.5 12h5"],
+  copyPython: ["Python", "Copy the Python that draws this", "M5 4.5 1.8 8 5 11.5M11 4.5 14.2 8 11 11.5M9.1 3 6.9 13"],
+  copyCommand: ["CLI", "Copy the command that draws this", "M2.5 4.5 6.3 8l-3.8 3.5M8.5 12h5"],
 };
 
 export class Controls {

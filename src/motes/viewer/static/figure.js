@@ -1,7 +1,8 @@
 // An open figure: its view, and what each gesture, control and message does to it.
 
 import { Aim } from "./aim.js";
-import { asCommand, asPython, leftOut } from "./code.js";
+import { copy } from "./clipboard.js";
+import { viewAsCode } from "./code.js";
 import { Controls } from "./controls.js";
 import { element } from "./dom.js";
 import { countPoints } from "./filters.js";
@@ -53,6 +54,7 @@ export class Figure {
   };
   #sharing;
   #derived = new Map();
+  #copying = []; // each request for code that Python has yet to answer
   #givenCamera; // the last that came from Python, and goes back as it came
   #pointer = null;
   #litSpot = null;
@@ -93,6 +95,8 @@ export class Figure {
     if (type === "pass" || type === "draft") panel.picture.receive(message);
     if (type === "pass" && message.pass === 1) panel.annotations.moveNames(message.names);
     if (type === "steps") this.player.setSteps([...Array(message.count).keys()]);
+    if (type === "code") this.#copying.shift()?.resolve(message);
+    if (type === "gone") for (const { python, resolve } of this.#copying.splice(0)) resolve(this.#viewAsCode(python));
     if (type === "bounds") this.controls.cuts.span(message.bounds);
     if (type === "details") panel.marks.describe(message);
     if (type === "table") this.notices.flash(saveTable(message.columns));
@@ -199,11 +203,11 @@ export class Figure {
   }
 
   copyPython() {
-    return this.#copy(asPython, true);
+    return this.#copy(true);
   }
 
   copyCommand() {
-    return this.#copy(asCommand, false);
+    return this.#copy(false);
   }
 
   close() {
@@ -293,7 +297,8 @@ export class Figure {
   }
 
   /** Code or another viewer has changed the figure. */
-  #follow({ changes, lightMode, lighting, shapes, paint }) {
+  #follow({ changes, lightMode, lighting, themes, shapes, paint }) {
+    if (themes) Object.assign(this.scene.themes, themes);
     this.#sharing.heard(changes, lightMode);
     if (lighting) Object.assign(this.lighting, lighting);
     if (lightMode) this.aim.adopt(lightMode, changes.light);
@@ -369,18 +374,16 @@ export class Figure {
     if (this.host.python) this.#sharing.tell(this.view.camera === this.#givenCamera ? this.view : this.#forAnyShape(), this.aim.mode);
   };
 
-  async #copy(write, python) {
+  #viewAsCode(python) {
+    return viewAsCode(this.scene, this.panels[0].paint.keys, this.#forAnyShape(), python);
+  }
+
+  #copy(python) {
     this.#catchUp();
+    if (!this.host.python) return copy(Promise.resolve(this.#viewAsCode(python)), this.notices);
     this.#tell();
-    const scene = { ...this.scene, paint: this.panels[0].paint, groupings: this.panels.map(({ paint }) => paint.groups) };
-    const code = write(scene, this.#forAnyShape());
-    const missing = leftOut(scene, this.view, python);
-    const note = missing.length ? ` No argument can carry the ${missing.join(" or the ")}, so its picture will differ.` : "";
-    try {
-      await navigator.clipboard.writeText(code);
-      this.notices.flash(`Copied.${note}`, code);
-    } catch {
-      this.notices.flash(`This page may not use the clipboard, so copy it from here.${note}`, code);
-    }
+    this.notices.flash("Asking Python for the code…");
+    this.host.send({ type: "code", python });
+    return copy(new Promise((resolve) => this.#copying.push({ python, resolve })), this.notices);
   }
 }
