@@ -254,3 +254,22 @@ def test_a_file_copies_the_view_by_the_names_that_it_shows(view, tmp_path):
     assert 0 < len(fig.scene.spheres) == count < 15
     command = f"{asked(figure(), False)['text']} {flags}"
     assert_alike(rendered(command, tmp_path / "a.png"), saved(fig, tmp_path / "b.png"))
+
+
+def test_a_flat_figure_that_is_zoomed_in_on_is_saved_with_the_ticks_of_the_screen(view, tmp_path):
+    data = pd.DataFrame(
+        np.random.default_rng(0).uniform((0, 1000), (100, 2000), (200, 2)), columns=["a", "b"]
+    )
+    fig = motes.scatter(data, "a", "b", aspect="cube", shadows="off")
+    tab = view(fig, size=PAGE)
+    for _ in range(8):
+        tab.page.keyboard.press("+")
+    tab.settle()
+    shown = np.array([float(text) for text, _ in tab.words() if text[0].isdecimal()])
+    words = re.findall(r"<text[^>]*>([^<]*)<", saved(fig, tmp_path / "a.svg").read_text())
+    ticks = np.array([float(text) for text in words if text[0].isdecimal()])
+    assert {"a", "b"} <= set(words)
+    for each in shown, ticks:
+        across, up = each[each < 1000], each[each >= 1000]
+        assert min(len(across), len(up)) >= 2
+        assert np.abs(across - 50).max() < 25 and np.abs(up - 1500).max() < 200

@@ -59,12 +59,11 @@ def in_steps():
     return clusters.table(30).assign(day=[10, 2, 1] * 40)
 
 
-def test_a_column_is_played_and_its_step_reaches_every_output(view, tmp_path, monkeypatch):
+def test_a_column_is_played_and_its_step_reaches_every_output(view, tmp_path):
     data = in_steps()
     fig = clusters.figure(data, shadows="off", legend=False)
     whole_movie = filmed(fig, tmp_path / "before", time="day")
-    monkeypatch.setattr("motes.viewer.hosts.show_in_browser", lambda *_: None)
-    fig.show(time="day")
+    fig.edit(step={"day": 1})
     tab = view(fig)
     shows(tab, "day: 1")
     tab.stage.press(".")

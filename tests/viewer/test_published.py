@@ -14,6 +14,7 @@ import pytest
 from filmed import xyz
 from IPython.core.formatters import DisplayFormatter
 from PIL import Image
+from viewer import clusters
 from viewer.talking import move, unpacked
 
 import motes
@@ -179,3 +180,15 @@ def test_a_trajectory_holds_no_hidden_atom_and_no_words_of_a_damaged_frame(tmp_p
     held = archive(tmp_path / "a.html")
     assert not SECRET.findall(held) and b'"Xe"' not in held
     assert [len(step.get("centers", ())) for step in unpacked(held)["steps"]] == [3, 0, 3]
+
+
+def test_the_outline_round_a_facet_leaves_out_what_is_hidden(tmp_path):
+    def page(shift):
+        data = table()
+        data.loc[30:39, "y"] = 0.5 + shift * (data["y"][30:40] - 0.5)  # within the same frame
+        look = {"color": "secret_kind", "facet": "site", "radius": 0.03, "floor": False}
+        fig = motes.scatter(data, "secret_x", "y", "z", camera=clusters.CAMERA, **look)
+        fig.edit(hide="secret_hidden", shadows=False).save(tmp_path / "a.png", 600, 400, samples=1)
+        return (tmp_path / "a.png").read_bytes()
+
+    assert page(0.1) == page(0.9)

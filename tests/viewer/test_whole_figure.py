@@ -10,6 +10,7 @@ from viewer.browsing import pixels, targets, until
 from viewer.clusters import render
 
 import motes
+from motes.figure.figure import plot_of
 
 SIZE = 420, 340
 CUBE = {"aspect": "cube", "shadows": "off"}
@@ -24,7 +25,7 @@ def unlike():
 
 
 def spot(fig, tab, points):
-    return fig.camera.project(fig._plot.place("points", points), *tab.size)
+    return fig.camera.project(plot_of(fig).place("points", points), *tab.size)
 
 
 def ticks(tab):
@@ -44,7 +45,7 @@ def test_ticks_stand_at_their_values_as_the_camera_turns(view, host):
     data = unlike()
     fig = motes.scatter(data, "a", "b", "c", log="z", labels={"a": r"$\alpha_1$"}, **CUBE)
     tab = view(fig, host, size=SIZE)
-    ends = fig._plot.transform.to_data(fig._plot.view.framing.box)
+    ends = plot_of(fig).transform.to_data(plot_of(fig).view.framing.box)
     for _ in range(3):
         fig.camera = tab.camera() or fig.camera
         assert {"α₁", "b", "c"} <= {text for text, _ in tab.words()}

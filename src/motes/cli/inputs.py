@@ -57,7 +57,9 @@ def open_plot(
     mark, kind = _mark_of(given := given | ({"lines": True} if as_lines else {}))
     given = {name: value for name, value in given.items() if name != "lines"}
     plot = fit_frames(source_of(source, executor), mark, kind(**given))
-    plot = recorded(plot, "lines" if as_lines else "scatter", source_named(paths), given)
+    plot = recorded(
+        plot, "scatter" if mark is Points else mark.__name__.lower(), source_named(paths), given
+    )
     layer, pose = plot.data_layers[0], plot.view.pose
     count = layer.cloud.count
     say(f"{count:,} point{'s' * (count != 1)}, at {', '.join(layer.cloud.axes)}")

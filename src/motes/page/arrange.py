@@ -197,9 +197,7 @@ class Arranger:
         To `trim` it to the shape of the fitted view keeps a panel's title and keys close to it.
         """
         view, sized = plot.view, partial(Picture.sized, scale=self.size.scale, theme=theme)
-        if not (view.is_centred and view.pose and view.pose.zoom <= 1):
-            return sized(slot)
-        if not trim:
+        if not (trim and view.is_centred and view.pose and view.pose.zoom <= 1):
             return _filling(plot, slot, sized) if plot.page.axes else sized(slot)
         shape = np.minimum(slot, slot[::-1] * view.camera.min_aspect ** np.array([1, -1]))
         if not plot.page.axes:

@@ -1,8 +1,9 @@
 """What is drawn under and over one panel's picture, and so changes with the camera or the step."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -13,12 +14,14 @@ from motes.page.box_axes import lay_out_axes
 from motes.page.corner_axes import lay_out_tripod, tripod_bounds
 from motes.page.ink import InkGroup, Plates, Rect, Silhouette, Strokes, TextLine
 from motes.page.theme import Theme
+from motes.plot.filters import AtStep, Between
 from motes.plot.guides.axes import AxisGuide, axis_guides
 from motes.plot.guides.sight import drawn_sample, seen_depth
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
 
 SCALE_BAR_HEIGHT = 2.2  # in text sizes
+_STRAY = 0.15  # of a picture, by which the corners of its box may lie outside
 
 
 @dataclass(frozen=True)
@@ -66,16 +69,26 @@ class Picture:
         view = plot.view
         if not (plot.page.axes and view.framing and guides):
             return InkGroup()
+        box = self._box_in_sight(plot, view.framing.box) if len(guides) == 2 else view.framing.box
+        if (box[0] > box[1]).any():
+            return InkGroup()
         project, room = partial(self.project, plot), self.outer.grown(1)
-        inks = lay_out_axes(view.framing.box, guides, view.camera, project, self.theme)
+        inks = lay_out_axes(box, guides, view.camera, project, self.theme)
         shown = (
             n for n in inks if not (clipped and isinstance(n, TextLine)) or room.holds(n.bounds)
         )
         return InkGroup(tuple(shown), clip=room)
 
     def overhang(self, plot: Plot) -> Array:
-        """How far the axes' words stand out of the picture on each side."""
-        guides = set(map(panel_guides, plot.panels))
+        """How far the axes' words stand out of the picture on each side.
+
+        Once a camera has gone in so close that the box is well outside, they get no room.
+        """
+        guides, framing = set(map(panel_guides, plot.panels)), plot.view.framing
+        if framing and max(map(len, guides)) == 3:
+            corners = self.project(plot, np.array(list(product(*framing.box.T))))
+            if not (np.abs(corners / self.rect.size - 0.5) < 0.5 + _STRAY).all():
+                return np.zeros(4)
         words = (box for each in guides for box in self.axes(plot, each, clipped=False).words)
         boxes = np.array([self.rect, *(box.grown(self.theme.margin / 2) for box in words)])
         return np.asarray(((boxes - self.rect) * (-1, -1, 1, 1)).max(axis=0))
@@ -144,6 +157,24 @@ class Picture:
         color = tuple(0.45 * np.array(self.theme.faint) + 0.55 * np.array(self.theme.paper))
         return InkGroup((Silhouette.of(spots, self.rect, color),), clip=self.rect)
 
+    def _box_in_sight(self, plot: Plot, box: Array) -> Array:
+        """A flat figure's box is cut to the picture, so that its ticks stay in sight."""
+        camera, ends = (
+            plot.view.camera,
+            self.project(plot, box[[0, 1]] * (1, 1, 0) + (0, 0, box[0, 2])),
+        )
+        if (
+            not np.allclose(camera.axes[:2], np.eye(3)[:2], atol=1e-6)
+            or not np.isfinite(ends).all()
+        ):
+            return box
+        corners = np.array([(0, self.rect.bottom), (self.rect.right, 0)])
+        shares = (corners - ends[0]) / (ends[1] - ends[0])
+        low, high = box[0, :2] + shares * (box[1, :2] - box[0, :2])
+        return np.array(
+            [[*np.maximum(low, box[0, :2]), box[0, 2]], [*np.minimum(high, box[1, :2]), box[1, 2]]]
+        )
+
 
 def panel_guides(panel: Panel) -> tuple[AxisGuide, ...]:
     """The axes of the panel's first layer that has the most."""
@@ -152,6 +183,10 @@ def panel_guides(panel: Panel) -> tuple[AxisGuide, ...]:
 
 
 def faceted_cloud(panel: Panel) -> Cloud | None:
-    """All the points of which the panel is a facet, if it is one."""
-    clouds = (layer.cloud for layer in panel.data_layers if layer.encodings.facet is not None)
-    return next(filter(len, clouds), None)
+    """The points that are shown in any of the facets, if the panel is one of those."""
+    for layer in panel.data_layers:
+        if layer.encodings.facet is not None:
+            shared = tuple(n for n in layer.style.filters if isinstance(n, AtStep | Between))
+            if len(cloud := replace(layer.style, filters=shared).shown(layer.cloud)):
+                return cloud
+    return None

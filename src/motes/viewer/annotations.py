@@ -61,7 +61,7 @@ def axes_message(plot: Plot) -> Message | None:
 
 
 def scale_bar_message(plot: Plot) -> Message | None:
-    """With a sample of the points, at whose depth the bar is true."""
+    """The scale bar, with a sample of the points at whose depth it is true."""
     if (bar := plot.page.scale_bar) is None:
         return None
     sample, side = drawn_sample(plot.panels[0], _DEPTH_SAMPLE)

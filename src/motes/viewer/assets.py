@@ -24,7 +24,7 @@ def read(name: str) -> str:
 
 @cache
 def script(entry: str, ending: str = "start();") -> str:
-    """One module. In `ending`, `start()` promises `entry`, which `loader.js` links to the rest."""
+    """The scripts as one module. In `ending`, `start()` loads `entry` and promises its exports."""
     names = sorted(file.name for file in _STATIC.iterdir() if file.name.endswith(".js"))
     sources = json.dumps({name: read(name) for name in names})
     packed = base64.b64encode(zlib.compress(sources.encode(), 9)).decode()
@@ -33,7 +33,7 @@ def script(entry: str, ending: str = "start();") -> str:
 
 
 def page(entry: str, title: str | None, *, connect: str = "'none'", body: str = "") -> str:
-    """A whole document. Its policy lets it run only this script, and `connect` nowhere else."""
+    """An HTML document whose policy lets it run only its own script, and reach only `connect`."""
     code = script(entry)
     policy = (
         f"default-src 'none'; script-src 'sha256-{_digest(code)}' blob:; img-src data: blob:; "

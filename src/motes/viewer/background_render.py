@@ -20,7 +20,7 @@ from motes.viewer.wire import Message
 
 @dataclass
 class TraceRequest:
-    """`header` goes out with each pass. With `blocks`, the first passes are coarse."""
+    """A picture to trace. `header` goes out with each pass, and `blocks` makes the first coarse."""
 
     header: Message
     plot: Plot
@@ -93,7 +93,7 @@ class BackgroundRender:
 
 
 def _picture(frame: Frame) -> Message:
-    """Lossless, so that the last pass is the figure's own render. A block travels as one pixel."""
+    """A pass as a PNG, in which a block is one pixel. The last is the figure's own render."""
     png = encode_png(np.ascontiguousarray(frame.rgba[:: frame.block, :: frame.block]))
     return {
         "png": np.frombuffer(png, np.uint8),

@@ -44,7 +44,7 @@ def as_command(plot: Plot) -> Code:
     paths = [call.data] if isinstance(call.data, str) else call.data
     is_file = isinstance(paths, list) and all(isinstance(path, str) for path in paths)
     words = ["motes", "render", *(paths if is_file else ["FILE"]), "-o", "motes.png"]
-    words += [f"--{call.function}"] * (call.function not in ("scatter", "Figure"))
+    words += ["--lines"] * (call.function == "lines")  # arrows and boxes are told by their flags
     for name, value in call.arguments.items():
         try:
             words += flag_words(name, value)

@@ -127,7 +127,7 @@ def lighting_message(view: View) -> Message:
 
 
 def _plane(plane: Plane | Floor, view: View, scene: Scene, world: ShaderSpace) -> Message:
-    """Its texture is laid out once, so that the sky's shadow is kept while a light moves."""
+    """A plane's uniforms. Its shadows' texture stays in place while a light moves."""
     normal = unit(plane.normal)
     lights = () if view.light_follows_camera else scene.lights
     origin, axes = frame_shadows(GridLayout.of(scene), lights, plane.point, normal)
@@ -149,7 +149,7 @@ def _key_directions(up: Vector) -> Message:
 
 
 def _vertical(view: View) -> Vector:
-    """What the camera orbits. Seen from straight above, its own `up` lies on the ground."""
+    """The axis that the camera orbits. Seen from straight above, its own `up` is level."""
     camera, pose = view.camera, view.pose
     return pose.up if pose and abs(camera.axes[0] @ unit(pose.up)) < 1e-6 else camera.up
 

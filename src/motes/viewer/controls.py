@@ -44,7 +44,7 @@ class Controls:
 
     @classmethod
     def of(cls, plot: Plot, own: View, slider: Slider | None) -> "Controls":
-        """`own` holds the light and the background that the figure has when left alone."""
+        """Read the controls off a plot. `own` has the figure's own light and background."""
         view, groups = plot.view, Groups.of(plot)
         hidden = {
             number
@@ -71,7 +71,7 @@ class Controls:
         )
 
     def changed(self, sent: Message, colors: list[str]) -> "Controls":
-        """With what a browser sent, once it is checked. It may colour by any of `colors`."""
+        """The controls with a browser's changes, checked. It may colour by any of `colors`."""
 
         def optional(check: Callable[[Any], Any]) -> Callable[[Any], Any]:
             return lambda value: None if value is None else check(value)
@@ -124,7 +124,7 @@ class Controls:
 
 
 def themed(view: View, own: View, theme: str | None) -> View:
-    """With a theme's page behind it, or with None, the figure's own. A sky stays."""
+    """The view with a theme's background, or with None, the figure's own. A sky stays."""
     background = own.background
     return view.with_background(
         PAGE_COLORS[theme] if theme and not isinstance(background, Sky) else background

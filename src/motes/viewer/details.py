@@ -31,7 +31,7 @@ def colors_of(layer: DataLayer, cloud: Cloud) -> Columns:
 
 
 def asked_for(layer: Layer, cloud: Cloud | None) -> Columns:
-    """What colours the points, and the `hover` columns. An HTML file holds no others.
+    """The colour column and the `hover` columns, which are all that an HTML file holds.
 
     It works numbers along an axis out from the points' places, but not dates or labels.
     """
@@ -46,7 +46,7 @@ def asked_for(layer: Layer, cloud: Cloud | None) -> Columns:
 
 
 def shown(layer: Layer, cloud: Cloud | None) -> Columns:
-    """With Python at hand and no `hover` given, the table's first columns are shown as well."""
+    """The columns on a card with Python at hand. With no `hover`, they include the table's first."""
     columns = asked_for(layer, cloud)
     if cloud is None or not isinstance(layer, DataLayer) or layer.encodings.hover is not None:
         return columns

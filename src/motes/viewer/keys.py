@@ -14,7 +14,7 @@ _STOPS = 64
 
 
 def key_messages(plot: Plot, groups: Groups) -> list[Message]:
-    """Each key once, however many layers have it."""
+    """The plot's keys, each once however many layers have it."""
 
     def message(layer: DataLayer, key: Key) -> Message:
         if isinstance(key, CategoryKey):

@@ -46,7 +46,7 @@ class FigureLink:
         return list(self.selected.shown_in(self.read()).tolist())
 
     def play(self, time: str | int) -> None:
-        """Viewers that open from now on have a slider for this column, at its first step."""
+        """Go to a column's first step, and give the viewers that open from now on a slider for it."""
         self.slider = ColumnSlider(self.read(), time)
         step = self.slider.step_of(self.read()) or 0
         self._write(self.slider.at(self.read(), step))

@@ -24,7 +24,7 @@ _MOST_CHOICES = 200
 
 @dataclass(frozen=True, eq=False)
 class PanelPoints:
-    """A browser names a point by its place in `order`."""
+    """A panel's points, and the `order` in which a browser holds and numbers them."""
 
     panel: Panel
     scene: Scene
@@ -48,12 +48,12 @@ class PanelPoints:
 
     @cached_property
     def rows(self) -> Array:
-        """The caller's own row numbers, in that order."""
+        """The caller's row number of each point, in `order`."""
         return self.order if self.spheres.rows is None else self.spheres.rows[self.order]
 
     @property
     def ids(self) -> Array | None:
-        """Of the first layer's atoms, in that order, if a selection must follow them by id."""
+        """The id of each atom of the first layer, in `order`, if a selection must follow them."""
         layer = self.panel.layers[0]
         ids = point_ids(layer.cloud.dataset, layer.path) if isinstance(layer, DataLayer) else None
         return None if ids is None else ids[self.rows[: self.starts[1]]]
@@ -66,7 +66,7 @@ class PanelPoints:
 
     @property
     def counts(self) -> list[int]:
-        """Of each layer's points."""
+        """How many points each layer has."""
         return list(np.diff(self.starts).tolist())
 
     def anchors(self, kind: type[ShapeArrays]) -> Array | None:
@@ -90,12 +90,14 @@ class PanelPoints:
 
 @dataclass(frozen=True, eq=False)
 class ViewerPoints:
+    """The points of all a plot's panels, as a browser is sent them."""
+
     plot: Plot
     panels: tuple[PanelPoints, ...]
 
     @classmethod
     def of(cls, plot: Plot, color: str | None = None) -> "ViewerPoints":
-        """With the first layer coloured by the column `color`, or else as it was fitted."""
+        """The plot's points before any edit, with the first layer coloured by `color` if given."""
         plain = restyle(plot.with_layers(lambda layer: layer.unedited()), Look(color))
         panels = (PanelPoints(panel, scene_of(plain, panel)) for panel in plain.panels)
         return cls(plain, tuple(panels))
@@ -132,17 +134,17 @@ class ViewerPoints:
 
 
 def scene_of(plot: Plot, panel: Panel) -> Scene:
-    """It refuses a cloud in partitions."""
+    """The scene of one panel. A cloud in partitions has none, and is refused."""
     return replace(plot, panels=(panel, *plot.panels)).whole_scene()
 
 
 def drawing_order(shapes: ShapeArrays) -> Array:
-    """Layer after layer, and within one by material, since a draw call has only one."""
+    """The shapes' places by layer and then by material, since a draw call has only one material."""
     return np.lexsort((shapes.material_ids, shapes.layers))
 
 
 def _points_of(layer: Layer, cloud: Cloud | None) -> Spheres:
-    """The rows of a line are spheres that cannot be seen, so that they can be picked and cut."""
+    """A sphere for each row. Other marks get invisible ones, by which rows are picked and cut."""
     if not (isinstance(layer, DataLayer) and cloud) or layer.marks[0].draws_spheres:
         return layer.shapes.spheres
     points = layer.style.points(cloud)

@@ -10,6 +10,7 @@ from motes import readers
 from motes.checks import Array
 from motes.data.roster import point_ids
 from motes.plot.layer import DataLayer, Layer
+from motes.plot.marks.lines import Lines
 from motes.plot.plot import Plot
 from motes.readers import Dataset
 from motes.viewer import details
@@ -27,14 +28,14 @@ def table_numbers(plot: Plot) -> list[int]:
 
 
 def sources_message(plot: Plot) -> list[Message]:
-    """For each panel, its table's number, and which layers draw their rows as points."""
+    """For each panel, its table's number, and which layers have a shape for each row."""
     return [
         {
             "table": table,
             "pointLayers": [
                 number
                 for number, layer in enumerate(panel.layers)
-                if not isinstance(layer, DataLayer) or layer.marks[0].draws_spheres
+                if not isinstance(layer, DataLayer) or not isinstance(layer.marks[0], Lines)
             ],
         }
         for panel, table in zip(plot.panels, table_numbers(plot), strict=True)

@@ -30,7 +30,7 @@ Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
 class Server:
-    """Serves from a thread of its own, until it is closed or the process ends."""
+    """A web server for one figure, on a thread that runs until it is closed or Python ends."""
 
     def __init__(self, link: FigureLink, port: int = 0) -> None:
         port = checks.whole("port", port, 0, 65_535)
@@ -81,7 +81,7 @@ class Server:
         await self._runner.cleanup()
 
     def _admit(self, request: web.Request) -> None:
-        """Any port will do in Host, since a tunnel may bring the server to another one."""
+        """Refuse other hosts, other origins and wrong tokens. A tunnel may change the port."""
         host = request.headers.get("Host", "")
         name, _, port = host.partition(":")
         if name not in (_LOOPBACK, "localhost") or (port and not port.isdecimal()):
@@ -128,7 +128,7 @@ class Server:
 
 
 def _parsed(parse: Callable[[], Any]) -> Any:
-    """None for what is not JSON, which the session then refuses like any other bad message."""
+    """A message's JSON, or None if it is not JSON, which the session then refuses."""
     try:
         return parse()
     except (ValueError, RecursionError):

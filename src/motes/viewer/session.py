@@ -104,7 +104,7 @@ class Session:
             self._reader.submit(Thread(target=self._send_bounds, args=[slider], daemon=True).start)
 
     def _send_bounds(self, slider: FileSlider) -> None:
-        """On a thread of its own, since it reads every frame."""
+        """Send how far the cuts must reach. It reads every frame, and so has its own thread."""
         found = slider.bounds(self._link.points.plot)
         if bounds := list(takewhile(lambda _: self in self._link.followers, found)):
             whole = np.min(bounds, axis=0)[0], np.max(bounds, axis=0)[1]
@@ -118,7 +118,7 @@ class Session:
         self._reader.submit(self._read_step, step, self._color(message))
 
     def _read_step(self, step: int, color: str | None) -> None:
-        """On a thread of its own, so that a slow file holds up no other answer."""
+        """Send a frame's shapes. It has its own thread, so that a slow file holds up nothing."""
         try:
             points = self._link.points_at(step)
             message = step_message(points, self._link.space, step, color)
@@ -137,7 +137,7 @@ class Session:
         self._send({"type": "details", "panel": number, "point": point, "cells": cells})
 
     def _on_select(self, message: Message) -> None:
-        """Many rows come in pieces, and where they lie close together, as a bit for each."""
+        """Take in a selection. Many rows come in pieces, and as bits where they lie close."""
         pieces, self._pieces, link = self._pieces, [], self._link
         if "bits" in message:
             first = checks.whole("first", message["first"], -_EXACT, _EXACT)
@@ -201,7 +201,7 @@ class Session:
         return self._link.points.color_choices
 
     def _columns(self, panel: PanelPoints, number: int) -> details.Columns:
-        """Those of one layer, with the one that the viewer colours by, if that is another."""
+        """The columns on a layer's cards, led by any other that the viewer colours by."""
         layer, cloud = panel.panel.layers[number], panel.clouds[number]
         columns, name = self._shown(layer, cloud), self._link.read().layers[0].look.color
         if cloud and layer is self._points.layer and name in cloud.dataset.table:

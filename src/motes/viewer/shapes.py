@@ -29,7 +29,7 @@ from motes.viewer.wire import Message, listed, narrowed
 def shapes_message(
     points: ViewerPoints, space: ShaderSpace, color: str | None, slider: Slider | None = None
 ) -> Message:
-    """The first panel's shapes are at the top, and those of the others in `morePanels`."""
+    """Every panel's shapes: the first's at the top, and the others' in `morePanels`."""
     domain, messages = points.plot.domain, []
     for panel, paint in zip(points.panels, paint_messages(points, space, color), strict=True):
         own: Message = {"paint": paint, "moments": None}
@@ -75,7 +75,7 @@ def paint_messages(points: ViewerPoints, space: ShaderSpace, color: str | None) 
 
 
 def _even_light(plot: Plot, panel: Panel) -> Message | None:
-    """Whether or not a lamp has taken its place for now."""
+    """How the panel's light is evened out, even while a lamp has taken its place."""
     depth = plot.shadow_depth(panel) if plot.view.pose else plot.view.setting.shadow_depth
     if depth is None:
         return None
@@ -131,7 +131,7 @@ def _attribute(values: Array) -> Message:
 
 
 def _looks(shapes: ShapeArrays, order: Array) -> Message:
-    """Each run of one material is a batch."""
+    """The shapes' opacity, and a batch for each run of one material."""
     materials = shapes.material_ids[order]
     runs = np.split(materials, np.flatnonzero(np.diff(materials)) + 1) if len(order) else []
     return {
@@ -148,7 +148,7 @@ def _levels(shares: Array) -> Array:
 
 
 def _rows(rows: Array) -> Message | None:
-    """Each as a byte's step from the one before. A step of 0 stands for the next of `leaps`."""
+    """Row numbers as a byte's step each. A step of 0 stands for the next of `leaps`."""
     steps = np.diff(rows, prepend=-1)
     if (steps == 1).all():
         return None
@@ -157,7 +157,7 @@ def _rows(rows: Array) -> Message | None:
 
 
 def _radii(radii: Array) -> Message:
-    """In 16-bit steps on a logarithmic scale from the least to the most."""
+    """Radii as 16-bit steps on a logarithmic scale from the least to the most."""
     low, high = (float(radii.min()), float(radii.max())) if len(radii) else (1.0, 1.0)
     if low == high:
         return {"low": low, "high": high, "steps": None}

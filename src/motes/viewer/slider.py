@@ -20,7 +20,7 @@ _MOST_BOUNDED = 5_000_000  # points that are read only to find how far the cuts 
 
 
 class ColumnSlider(ColumnSteps):
-    """The browser holds the points of all the steps, and picks those of one."""
+    """A slider for a column. The browser holds all the steps' points, and picks one's."""
 
     def message(self, plot: Plot) -> Message:
         """The `Time` of `static/player.js`."""
@@ -40,10 +40,10 @@ class ColumnSlider(ColumnSteps):
 
 
 class FileSlider(FileSteps):
-    """The browser asks for each frame's points."""
+    """A slider for a file's frames. The browser asks for each frame's points."""
 
     def message(self, plot: Plot) -> Message:
-        """The other steps follow once they are counted."""
+        """The `Time` of `static/player.js`. The other steps follow once they are counted."""
         return {"name": "Frame", "steps": [self.step_of(plot)], "labels": None, "isColumn": False}
 
     def bounds(self, plot: Plot) -> Iterator[Array]:

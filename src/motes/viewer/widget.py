@@ -17,7 +17,7 @@ from motes.viewer.session import Session
 
 
 def show(link: FigureLink, still: Array) -> None:
-    """The still is an output of its own, which the widget hides for as long as it runs.
+    """Display a viewer, and a still that it hides for as long as it runs.
 
     In the widget's own output, JupyterLab would pass it over even with no kernel behind it.
     """
@@ -34,7 +34,7 @@ def show(link: FigureLink, still: Array) -> None:
 
 
 class Widget(AnyWidget):
-    """A widget can be on screen in several places at once. Each is a client, with a session."""
+    """The anywidget of a viewer. Each place where it is on screen has a session of its own."""
 
     # anywidget drops all messages to a widget that took two seconds to load, so `render` links it.
     _esm = assets.script(

@@ -2,7 +2,7 @@
 // Keeps the words of a panel's axes inside its cell. Lengths are in CSS pixels, and sides go left,
 // top, right, bottom.
 
-import { rectRound } from "./drawing.js";
+import { overlap, rectRound } from "./drawing.js";
 import { clamp, scale } from "./vectors.js";
 
 const USUAL = [64, 6, 28, 44], USUAL_SHARE = [0.15, 0.05, 0.06, 0.12], MOST_SHARE = 0.36;
@@ -37,8 +37,8 @@ export function fitMargins(cell, layOut, measure) {
 }
 
 /**
- * As the view turns, words may still stray. A tick's label is left out, and an axis' name is moved
- * back in, and set smaller if it is longer than the cell.
+ * As the view turns, words may still stray. A tick's label is left out, and an axis' name that is
+ * partly out is moved back in, and set smaller if it is longer than the cell.
  * @param {Mark[]} marks
  * @param {number[]} room The cell's sides.
  */
@@ -47,7 +47,7 @@ export function keptInside(marks, room, measure) {
     if (!("text" in mark)) return mark;
     const rect = boundsOf(mark, measure);
     if (rect.every((place, side) => (side < 2 ? place >= room[side] : place <= room[side]))) return mark;
-    if (!mark.isName) return [];
+    if (!mark.isName || !overlap(rect, room)) return [];
     const fit = Math.min(1, ...[0, 1].map((axis) => (room[axis + 2] - room[axis] - 2 * EDGE) / (rect[axis + 2] - rect[axis])));
     const at = mark.at.map((place, axis) => {
       const half = (fit * (rect[axis + 2] - rect[axis])) / 2 + EDGE;
