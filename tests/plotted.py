@@ -11,9 +11,12 @@ from matplotlib.transforms import Affine2D
 from PIL import Image
 
 from motes import MotesWarning
+from motes.export.request import ExportRequest
+from motes.export.save_options import SaveOptions
 from motes.figure.figure import plot_of
-from motes.page.ink import Canvas, draw_groups
-from motes.page.page_layout import PageLayout
+from motes.movie.timeline import Timeline
+from motes.page.ink import Canvas, TextLine, draw_groups
+from motes.page.page_layout import Film, PageLayout
 from motes.page.size import PageSize
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -99,3 +102,18 @@ def panel_scenes(figure):
 def quietly(make, *args, **kwargs):
     with warnings.catch_warnings(action="ignore", category=MotesWarning):
         return make(*args, **kwargs)
+
+
+def movie_words(figure, **movie):
+    """Each frame's plot, and the lines of text over its picture, on a page of 576 x 432."""
+    plot = plot_of(figure)
+    request = ExportRequest.checked("%d.png", [], SaveOptions(576, 432, **movie))
+    timeline = Timeline.of(plot, request.movie)
+    film = Film(timeline.previews(), timeline.flies)
+    layout = PageLayout.lay_out(timeline.plot, request.size, film)
+
+    def words(plot):
+        groups = layout.seeing(plot).over().groups
+        return [ink for group in groups for ink in group.inks if isinstance(ink, TextLine)]
+
+    return [(plot, words(plot)) for plot in timeline]
