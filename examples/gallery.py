@@ -31,6 +31,32 @@ def quakes(file):
     )
 
 
+def outliers(file):
+    table = motes.read(file).dropna(subset="body_mass_g")
+    axes = "bill_length_mm", "bill_depth_mm", "body_mass_g"
+    ends = {"longest bill": table[axes[0]].idxmax(), "deepest bill": table[axes[1]].idxmax()}
+    ends |= {"heaviest": table[axes[2]].idxmax(), "lightest": table[axes[2]].idxmin()}
+    table["name"] = pd.Series({row: name for name, row in ends.items()})
+    labels = {"x": "Bill length (mm)", "y": "Bill depth (mm)", "z": "Body mass (g)"}
+    return motes.scatter(table, *axes, color="species", text="name", labels=labels, azim=-130)
+
+
+def steps(file):
+    return motes.scatter(file, frame=[0, 9, -1], bonds=True, axes="corner")
+
+
+def flight(file, path, width):
+    """From a map of the whole survey, down to its trees."""
+    figure = motes.scatter(file, color="height", scalebar=True)
+    middle = motes.read(file)[["x", "y", "z"]].mean()
+    stops = [
+        {"elev": 90, "azim": -90},
+        {"azim": -50},
+        {"elev": 8, "azim": 10, "zoom": 2.4, "look_at": middle},
+    ]
+    figure.save(path, width, width * 3 // 4, cameras=stops, frames=width // 12, fps=12)
+
+
 def names(file):
     return motes.scatter(file, basis="umap", color="bulk_labels", legend="on data")
 
@@ -118,18 +144,20 @@ def attractor():
     )
 
 
-def terrain():
+def hills(side):
     """Noise with a falling spectrum, sampled on a grid as a survey would be."""
-    side = 400
     frequency = np.hypot(*np.meshgrid(np.fft.fftfreq(side), np.fft.fftfreq(side))).clip(0.004)
     noise = np.fft.fft2(np.random.default_rng(4).normal(size=(side, side)))
     height = np.fft.ifft2(noise / frequency**2.3).real
     east, north = np.indices(height.shape)
     height = (20 * height / height.std()).clip(-15)
-    points = np.c_[east.ravel(), north.ravel(), height.ravel()]
+    return np.c_[east.ravel(), north.ravel(), height.ravel()]
+
+
+def terrain():
     low_sun = (-1, -0.3, 0.6)
     return motes.scatter(
-        points, color="height", cmap="gist_earth", vmin=-30, light=low_sun, elev=34
+        hills(400), color="height", cmap="gist_earth", vmin=-30, light=low_sun, elev=34
     )
 
 
@@ -141,6 +169,18 @@ def crystal():
     metal = np.random.default_rng(1).choice(["gold", "copper"], len(sites), p=[0.75, 0.25])
     palette = {"gold": "#ffc94d", "copper": "#e8825a"}
     return motes.scatter(sites, color=metal, palette=palette, radius=0.707, finish="metallic")
+
+
+def page():
+    above = {"camera": {"direction": (0, 0, 1)}, "projection": "orthographic", "floor": False}
+    land = {"color": "height", "cmap": "gist_earth", "vmin": -30, "unit": "m", "scalebar": 100}
+    figures = [
+        motes.scatter(DIGITS, color="digit", legend="on data", axes="corner"),
+        motes.scatter(hills(400)[::3], radius=2.2, **land, **above),
+        crystal().annotate("(111) face", (4, -3, 4)),
+        motes.scatter(DIGITS, color="ink", cmap="magma_r", axes=True),
+    ]
+    return motes.grid(figures, 2, share_view=False, letters=True)
 
 
 def spheres():
@@ -160,10 +200,12 @@ def panels(path, width):
     sheet.savefig(path, pil_kwargs={"quality": 92})
 
 
-OWN = digits, highlight, axes, overlay, lens, line, attractor, terrain, crystal, spheres
+OWN = digits, highlight, axes, overlay, lens, line, attractor, terrain, crystal, page, spheres
 PUBLIC = {
     penguins: "penguins.csv",
+    outliers: "penguins.csv",
     quakes: "datasets.xlsx",
+    steps: "mace_md_ext.xyz",
     names: "pbmc68k_current.h5ad",
     genes: "pbmc68k_current.h5ad",
     facets: "genomes_pca.csv",
@@ -175,7 +217,7 @@ PUBLIC = {
     lidar: "aerial_14.las",
 }
 # In millimetres. The others take one column of a journal.
-PAGES = {"genes": (183, 58), "facets": (183, 75)}
+PAGES = {"genes": (183, 58), "facets": (183, 75), "page": (183, 130), "steps": (183, 62)}
 COLUMN = 89, 66.75
 
 
@@ -194,6 +236,8 @@ def main(folder="gallery", width=960, *data):
         sides = (f"{side}mm" for side in PAGES.get(name, COLUMN))
         figure.save(folder / f"gallery-{name}.jpg", *sides, dpi=width / COLUMN[0] * 25.4)
     panels(folder / "gallery-finishes.jpg", 2 * width)
+    for file in filter(Path.exists, (Path(each, "aerial_14.las") for each in data)):
+        flight(file, folder / "gallery-flight.webp", width // 2)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ def test_the_gallery_script_needs_no_public_files():
 @pytest.mark.filterwarnings("ignore::motes.MotesWarning")
 def test_the_gallery_script_makes_each_picture_that_the_gallery_shows(tmp_path, public_data):
     script("gallery.py")(tmp_path, 96, *public_data)
-    shown = re.findall(r"images/(gallery-\w+\.jpg)", (ROOT / "docs" / "gallery.md").read_text())
+    shown = re.findall(r"images/(gallery-\w+\.\w+)", (ROOT / "docs" / "gallery.md").read_text())
     assert {file.name for file in tmp_path.iterdir()} == set(shown)
     for name in shown:
         assert np.asarray(Image.open(tmp_path / name)).std(axis=(0, 1)).max() > 10, name

@@ -13,7 +13,15 @@ from motes.errors import notice, without_notices
 from motes.page.headings import letter_of, title_group
 from motes.page.ink import InkGroup, Rect
 from motes.page.key_layout import KeyRoom
-from motes.page.panel_grid import CellGrid, CellSearch, PanelRequest, Surround, best_grid, most_in
+from motes.page.panel_grid import (
+    CellGrid,
+    CellSearch,
+    PanelRequest,
+    Surround,
+    best_way,
+    most_in,
+    panel_aspect,
+)
 from motes.page.panel_picture import Picture
 from motes.page.size import LEAST_PAGE, PageSize
 from motes.page.theme import Theme
@@ -34,13 +42,15 @@ class Arrangement(NamedTuple):
     pictures: tuple[Picture, ...]
     corners: tuple[tuple[int, int], ...]
     groups: tuple[InkGroup, ...]
+    way: int = 0
 
 
 @dataclass(frozen=True, eq=False)
 class Arranger:
     """Lays out a page whose `shared` keys serve all the panels.
 
-    `views` are the page in some of a movie's frames, or else the plot alone.
+    `views` are the page in some of a movie's frames, or else the plot alone. Given the `way` of an
+    earlier arrangement, it tries no other.
     """
 
     plot: Plot
@@ -49,6 +59,7 @@ class Arranger:
     shared: Sequence[Key]
     requests: Sequence[PanelRequest]
     views: Sequence[Plot]
+    way: int | None = None
 
     def arrange(self) -> Arrangement:
         theme, (width, height) = self.theme, self.size.units
@@ -58,10 +69,12 @@ class Arranger:
         area = area._replace(left=self._row_title_width)
         with without_notices():
             beside = self._shared_keys(area)[1]
-        search, grid = best_grid(list(self._searches(area, beside)))
+        ways = [(each, c) for each in self._searches(area, beside) for c in each.choices()]
+        way = self.way if self.way is not None and self.way < len(ways) else best_way(ways)
+        search, choice = ways[way]
         keys = [] if search.guests is self.shared else self._shared_keys(area)[0]
-        panels = self._panels(grid, search.area)
-        return panels._replace(groups=(title, *keys, *panels.groups))
+        panels = self._panels(search.grid(choice), search.area)
+        return panels._replace(groups=(title, *keys, *panels.groups), way=way)
 
     def _searches(self, area: Rect, beside: Rect) -> Iterator[CellSearch]:
         """An empty cell may take the shared keys, or else the longest legend of one panel.
@@ -181,13 +194,7 @@ class Arranger:
         for number, part in enumerate(self.plot.parts):
             slot, views = grid.slots[len(pictures)], [each.parts[number] for each in self.views]
             fit = partial(self._picture, part, theme=grid.theme, trim=len(grid.cells) > 1)
-            picture = fit(slot)
-            if part.page.tripod and picture.covers_points(
-                part, box := picture.tripod_box(views)[0]
-            ):
-                width = min(box.right - picture.outer.left, slot[0] / 2)
-                picture = fit(slot - (width, 0))
-                picture = replace(picture, margins=tuple(np.add(picture.margins, (width, 0, 0, 0))))
+            picture = _clear_of_tripod(part, views, slot, fit) if part.page.tripod else fit(slot)
             pictures += [picture] * len(part.panels)
         return pictures
 
@@ -232,6 +239,25 @@ def _spread(start: float, stop: float, lengths: Array, widest_gap: float) -> Arr
     gap = np.clip((stop - start - lengths.sum()) / len(lengths), 0, widest_gap)
     first = (start + stop - lengths.sum() - gap * (len(lengths) - 1)) / 2
     return np.asarray(first + np.append(0, (lengths + gap).cumsum()[:-1]))
+
+
+def _clear_of_tripod(
+    plot: Plot, views: Sequence[Plot], slot: Array, fit: Callable[[Array], Picture]
+) -> Picture:
+    """The largest picture that has no points under its tripod: it may give way left or below."""
+    box = (whole := fit(slot)).tripod_box(views)[0]
+    if not whole.covers_points(plot, box):
+        return whole
+    needed = np.minimum((box.right - whole.outer.left, whole.outer.bottom - box.top), slot / 2)
+
+    def giving(room: Array) -> Picture:
+        picture = fit(slot - room)
+        return replace(picture, margins=tuple(np.add(picture.margins, (room[0], 0, 0, room[1]))))
+
+    pictures = [giving(needed * share) for share in ((0.5, 0), (0, 0.5), (1, 0), (0, 1))]
+    clear = [each for each in pictures if not each.covers_points(plot, each.tripod_box(views)[0])]
+    aspect = panel_aspect(plot)
+    return max(clear or pictures[2:], key=lambda p: min(p.rect.right / aspect, p.rect.bottom))
 
 
 def _filling(plot: Plot, slot: Array, sized: Callable[[Array], Picture]) -> Picture:

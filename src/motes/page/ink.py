@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -30,7 +31,9 @@ class Rect(NamedTuple):
         return self.right - self.left, self.bottom - self.top
 
     def grown(self, margin: float) -> "Rect":
-        return Rect(*np.add(self, (-margin, -margin, margin, margin)))
+        return Rect(
+            self.left - margin, self.top - margin, self.right + margin, self.bottom + margin
+        )
 
     def overlaps(self, other: "Rect") -> bool:
         return all(self[i] < other[i + 2] and other[i] < self[i + 2] for i in (0, 1))
@@ -82,14 +85,13 @@ class TextLine:
     angle: float = 0.0
     opacity: float = 1.0
 
-    @property
+    @cached_property
     def bounds(self) -> Rect:
-        width, turn = text_width(self.text, self.size, self.bold), np.radians(self.angle)
-        along = np.array([np.cos(turn), -np.sin(turn)])
-        x, y = (self.x, self.y) + along * width * {"left": 0.5, "center": 0, "right": -0.5}[
-            self.align
-        ]
-        return Rect.round(x, y, *(np.abs(along) * width + np.abs(along[::-1]) * self.size))
+        width, turn = text_width(self.text, self.size, self.bold), math.radians(self.angle)
+        cos, sin = math.cos(turn), math.sin(turn)
+        shift = width * {"left": 0.5, "center": 0, "right": -0.5}[self.align]
+        extent = abs(cos) * width + abs(sin) * self.size, abs(sin) * width + abs(cos) * self.size
+        return Rect.round(self.x + cos * shift, self.y - sin * shift, *extent)
 
     @property
     def cover(self) -> list[Rect]:

@@ -236,25 +236,20 @@ def _arranged(
 
     theme, (shared, own) = Theme.on(_paper(plot), size), keys_for(plot)
     requests = [
-        PanelRequest(
-            part,
-            panel.title,
-            listed(keys, named),
-            1.0,
-            bool(part.page.scale_bar) and panel is part.panels[-1],
-        )
+        PanelRequest(part, panel.title, listed(keys, named), 1.0)
         for (part, panel), keys, named in zip(plot.pictures, own, on_data, strict=True)
     ]
     arranger = Arranger(plot, size, theme, listed(shared, any(on_data)), requests, views)
     # A key to sizes is to the picture's scale, which depends on the room that the key takes.
-    for _ in range(3 * any(isinstance(key, TO_SCALE) for keys in (shared, *own) for key in keys)):
+    for _ in range(2 * any(isinstance(key, TO_SCALE) for keys in (shared, *own) for key in keys)):
         with without_notices():
-            pictures, scale = arranger.arrange().pictures, cache(Picture.magnification)
+            pictures, _, _, way = arranger.arrange()
+        scale = cache(Picture.magnification)
         requests = [
             r._replace(magnification=scale(p, r.part))
             for r, p in zip(requests, pictures, strict=True)
         ]
-        arranger = replace(arranger, requests=requests)
+        arranger = replace(arranger, requests=requests, way=way)
     return arranger.arrange()
 
 

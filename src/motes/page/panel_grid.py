@@ -26,7 +26,7 @@ _HANDICAP = 0.96  # keys leave the right of their pictures only for a gain
 
 
 class PanelRequest(NamedTuple):
-    """What one panel asks of its cell. `part` is its plot, in which it `has_foot` for a scale bar.
+    """What one panel asks of its cell. `part` is the plot that it belongs to.
 
     A world unit is `magnification` layout units long in its picture.
     """
@@ -35,7 +35,6 @@ class PanelRequest(NamedTuple):
     title: str
     keys: Sequence[Key]
     magnification: float
-    has_foot: bool
 
 
 class Surround(NamedTuple):
@@ -186,7 +185,9 @@ class CellSearch:
         letter = letter_group(self.plot.page.letters, number, theme)
         room = width - 2 * letter.width, height / 3
         title = title_group(request.title, theme, theme.heading_size, *room)
-        foot = SCALE_BAR_HEIGHT * theme.body_size * request.has_foot
+        last = max(n for n, each in enumerate(self.requests) if each.part is request.part)
+        has_bar = request.part.page.scale_bar and number // choice.columns == last // choice.columns
+        foot = SCALE_BAR_HEIGHT * theme.body_size if has_bar else 0.0
         room, legend = (
             (width, height - max(title.height, letter.height) - foot),
             request.part.page.legend,
@@ -199,13 +200,10 @@ class CellSearch:
         return Surround(letter, title, block(False), block(True), foot, 0.5 * theme.body_size)
 
 
-def best_grid(searches: Sequence[CellSearch]) -> tuple[CellSearch, CellGrid]:
-    """Of all the choices of all the searches."""
-    ways = [(search, choice) for search in searches for choice in search.choices()]
-    if ways[1:]:
-        with without_notices():
-            ways = [max(ways, key=lambda way: way[0].grid(way[1]).merit)]
-    return ways[0][0], ways[0][0].grid(ways[0][1])
+def best_way(ways: Sequence[tuple[CellSearch, Choice]]) -> int:
+    """The place of the one that shows the points largest."""
+    with without_notices():
+        return int(np.argmax([search.grid(c).merit for search, c in ways])) if ways[1:] else 0
 
 
 def most_in(groups: Array, values: Sequence[float] | Array) -> Array:
