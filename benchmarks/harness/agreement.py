@@ -16,12 +16,15 @@ class Check(NamedTuple):
     finding: str
 
 
-def same_hits(ours: Hits, theirs: Hits, radius: float) -> Check:
-    """Rays that hit anything hit it at the same distance, but for a few that graze."""
+def same_hits(ours: Hits, theirs: Hits, radius: float, tie: float = 0) -> Check:
+    """Rays that hit anything hit it at the same distance, but for a few that graze.
+
+    Shapes that are within `tie` of each other along a ray may be seen in either order.
+    """
     hit = (ours[1] >= 0) | (theirs[1] >= 0)
     gap = np.abs(ours[0][hit] - theirs[0][hit])
     # Two spheres can be equally near, but then the distances agree far more closely.
-    allowed = np.where(ours[1][hit] == theirs[1][hit], 0.1, 0.001) * radius
+    allowed = np.where(ours[1][hit] == theirs[1][hit], 0.1 * radius, max(0.001 * radius, tie))
     return _few(~(gap < allowed), "of hits differ")
 
 

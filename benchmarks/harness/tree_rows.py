@@ -26,6 +26,7 @@ _WAYS = {
     "coherent packets of 8": (8, True),
     "coherent packets of 16": (16, True),
 }
+_DISC_PRECISION = 1e-5  # motes rounds a disc's plane, so that discs in one plane tie
 _MOTES_AVX2 = {
     "NUMBA_CPU_NAME": "haswell",
     "NUMBA_CPU_FEATURES": "+avx2,+fma,+bmi,+bmi2,+f16c,+lzcnt,+popcnt",
@@ -82,7 +83,10 @@ def _rays(
         ways = {name: embree.prepare(*job, *way) for name, way in _WAYS.items()}
         times, best = replace(plan, budget=plan.budget / 4).time_against_best(ours, ways)
         outputs = ours.output(), ways[best].output()
-        check = same_hits(*outputs, cloud.radius) if kind == "camera" else same_blocked(*outputs)
+        tie = _DISC_PRECISION if cloud.kind == "discs" else 0
+        check = (
+            same_hits(*outputs, cloud.radius, tie) if kind == "camera" else same_blocked(*outputs)
+        )
         note = f"{len(batch.origins):,} rays; {best}"
         yield Result.race(f"{kind} rays", cloud.name, embree.title, times, target, check, note)
 

@@ -46,6 +46,17 @@ def test_the_hull_holds_every_hit():
     assert len(hits) > 500 and (hits @ ways <= reach.max(axis=0) + 1e-5).all()
 
 
+def test_a_few_ellipsoids_are_held_closely():
+    shapes = Ellipsoids([(1, 2, 3)], (0.1, 4, 1), (1, 2, 3, 4))
+    ways = np.random.default_rng(0).normal(size=(3, 500))
+    ways /= np.linalg.norm(ways, axis=0)
+    ((centers, radii),) = shapes.hull()
+    reach = ((centers - (1, 2, 3)) @ ways + radii[:, None]).max(axis=0)
+    axes = Rotation.from_quat((2, 3, 4, 1)).as_matrix() * (0.1, 4, 1)
+    exact = np.linalg.norm(axes.T @ ways, axis=0)
+    assert (exact <= reach).all() and (reach < exact + 0.2).all()
+
+
 def test_rotations_agree_with_scipy():
     turns = Rotation.random(200, random_state=0)
     matrices, mirror = turns.as_matrix(), np.diag([1, 1, -1])

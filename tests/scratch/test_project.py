@@ -133,12 +133,17 @@ def test_a_refusal_keeps_the_old_file(count, options, message, tmp_path, monkeyp
     assert old.read_text() == "old"
 
 
-@pytest.mark.parametrize("feature", ["segments", "opacity", "aperture"])
+@pytest.mark.parametrize(
+    "feature", ["segments", "cones", "ellipsoids", "triangles", "opacity", "aperture"]
+)
 def test_what_scratch_cannot_hold_is_named_and_the_thumbnail_goes_without(feature, tmp_path):
     plain = crowd(4, radius=1)
     unseen = np.vstack([plain.spheres.centers, (0, -3, 0)])
     changes = {
         "segments": {"segments": motes.Segments([(-2, 0, 0)], [(2, 0, 0)], 0.3)},
+        "cones": {"cones": motes.Cones([(-2, 0, 0)], [(2, 0, 0)], 0.3, 0)},
+        "ellipsoids": {"ellipsoids": motes.Ellipsoids([(0, 0, 0)], (3, 1, 2))},
+        "triangles": {"triangles": motes.Triangles(3 * np.eye(3), [(0, 1, 2)])},
         "opacity": {"spheres": motes.Spheres(unseen, 1, opacity=[0.5, 0.2, 1, 1, 0])},
         "aperture": {"camera": replace(plain.camera, aperture=0.2)},
     }

@@ -85,7 +85,7 @@ class BruteForceScene:
     def _meets_bound(self, origins: Array, directions: Array) -> Array:
         if not self.kinds:
             return np.zeros(len(origins), dtype=bool)
-        tips, radii = map(np.concatenate, zip(*self.scene.shapes.hull(), strict=True))
+        tips, radii = map(np.concatenate, zip(*self.scene.shapes.balls(), strict=True))
         tips = tips - self.middle
         center = ((tips - radii[:, None]).min(axis=0) + (tips + radii[:, None]).max(axis=0)) / 2
         radius = (np.linalg.norm(tips - center, axis=1) + radii).max()

@@ -206,7 +206,9 @@ def _fit_bound(
     reach = reach_of_spheres(next(trees_of(forest)), threads) if forest.sphere_slots else 0.0
     point = space.middle + space.size * forest.bound[:3].astype(float)
     rounding = 4 * np.spacing(np.abs(point).max())
-    for centers, radii in (b for each in shapes if each is not shapes.spheres for b in each.hull()):
+    for centers, radii in (
+        b for each in shapes if each is not shapes.spheres for b in each.balls()
+    ):
         given = np.ascontiguousarray(centers), compact(radii, np.float64), point
         jobs = [(*given, *span) for span in spans(len(centers), 2**18)]
         farthest = max(run_jobs(lambda job: fit.farthest_reach(*job), jobs, threads)) + rounding

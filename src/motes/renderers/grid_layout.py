@@ -32,7 +32,7 @@ class GridLayout:
     @classmethod
     def of(cls, scene: Scene) -> "GridLayout":
         """Lay out a scene's shapes."""
-        centers, radii = zip(*scene.shapes.hull(), strict=True)
+        centers, radii = zip(*scene.shapes.balls(), strict=True)
         sampled = pooled_sample(radii, SAMPLE)
         if 0 < len(scene.spheres) < len(scene.shapes):
             # Many thin bonds must not make the cells too small for their atoms.

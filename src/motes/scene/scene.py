@@ -114,7 +114,7 @@ class Scene:
         return bulk(
             *(
                 pooled_sample(arrays, BULK_SAMPLE)
-                for arrays in zip(*self.shapes.hull(), strict=True)
+                for arrays in zip(*self.shapes.balls(), strict=True)
             )
         )
 

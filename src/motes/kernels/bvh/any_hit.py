@@ -24,7 +24,7 @@ from motes.kernels.bvh.forest import Tree, leaves_before, tree_count, tree_of
 from motes.kernels.bvh.layout import MAX_DEPTH, Accelerator, nodes_above
 from motes.kernels.bvh.slabs import SLABS_SIZE, put_slabs, ray_meets_children, rays_to_walk
 from motes.kernels.jit import GENERAL, device, routine
-from motes.kernels.shapes.kinds import SPHERE, intersect, is_tube
+from motes.kernels.shapes.kinds import SPHERE, intersect, is_tube, may_occlude
 from motes.kernels.shapes.slots import whole_leaf
 from motes.kernels.shapes.sphere import leaf_spheres, slot_sphere, sphere_occludes
 from motes.kernels.simd.lanes import (
@@ -111,6 +111,8 @@ def _shapes_met(tree: Tree, batch: Array, walks: Array, ray: int) -> int:
     origin, direction = one_vector(batch, ORIGIN + ray), one_vector(batch, DIRECTION + ray)
     t_max = element(batch, T_MAX + ray)
     if GENERAL and tree.kind != SPHERE:
+        if not may_occlude(tree, leaf, origin, direction):
+            return 0
         distance = intersect(tree, whole_leaf, leaf * WIDTH, origin, direction)
         met = (distance > 0.0) & (distance < t_max)
     else:

@@ -26,7 +26,7 @@ from motes.kernels.simd.vectors import dot, largest, normalize
 
 NORMAL, HEIGHT, SQUEEZE, DISC_FIELDS = 0, 3, 4, 7
 # A plane's numbers are multiples of this, or of a power of two that is this share of the radius.
-PLANE_STEP, PLANE_STEP_IN_RADII = 2.0**-17, 1 / 64
+PLANE_STEP, PLANE_STEP_IN_RADII = 2.0**-18, 1 / 64
 
 
 @device
@@ -41,7 +41,7 @@ def intersect_disc(tree: Tree, read: Reader, slot: Slot, origin: Vec3, direction
         squeezed = dot(offset, vector(tree, read, slot, SQUEEZE))
         square = fma(squeezed, squeezed, square)
     step = minimum(radius * PLANE_STEP_IN_RADII, PLANE_STEP)
-    clear = abs(below) > maximum(3.0 * step, 4 * ROUNDING * largest(abs(origin)))
+    clear = abs(below) > maximum(2.5 * step, 4 * ROUNDING * largest(abs(origin)))
     return where((square <= radius * radius) & clear, distance, np.nan)
 
 

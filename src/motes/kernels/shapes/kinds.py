@@ -13,7 +13,12 @@ from motes.kernels.shapes.disc import disc_surface, intersect_disc
 from motes.kernels.shapes.ellipsoid import ellipsoid_surface, intersect_ellipsoid
 from motes.kernels.shapes.slots import Reader, Slot, Surface, ball, whole_leaf
 from motes.kernels.shapes.sphere import intersect_sphere, leaf_spheres
-from motes.kernels.shapes.triangle import intersect_triangle, touches_triangle, triangle_surface
+from motes.kernels.shapes.triangle import (
+    intersect_triangle,
+    planes_ahead,
+    touches_triangle,
+    triangle_surface,
+)
 from motes.kernels.shapes.tube import touches_tube, tube_piece
 from motes.kernels.simd.lanes import WIDTH, Floats, Ints, Mask, Vec3, floats, vec3, where
 from motes.kernels.simd.reductions import any_of
@@ -41,6 +46,14 @@ def intersect(tree: Tree, read: Reader, slot: Slot, origin: Vec3, direction: Vec
     if tree.kind == CAPSULE:
         return intersect_capsule(tree, read, slot, origin, direction)
     return intersect_cone(tree, read, slot, origin, direction)
+
+
+@device
+def may_occlude(tree: Tree, leaf: int, origin: Vec3, direction: Vec3) -> bool:
+    """False if a test that is quicker than `intersect` clears a whole leaf."""
+    if tree.kind == TRIANGLE:
+        return any_of(planes_ahead(tree, whole_leaf, leaf * WIDTH, origin, direction))
+    return True
 
 
 @device

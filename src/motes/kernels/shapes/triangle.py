@@ -91,6 +91,13 @@ def triangle_surface(
 
 
 @device
+def planes_ahead(tree: Tree, read: Reader, slot: Slot, origin: Vec3, direction: Vec3) -> Mask:
+    """A shadow ray starts among many triangles, and is mostly leaving the planes of them all."""
+    normal = vector(tree, read, slot, NORMAL)
+    return (field(tree, read, slot, HEIGHT) - dot(origin, normal)) * dot(direction, normal) >= 0.0
+
+
+@device
 def touches_triangle(frustum: Frustum, tree: Tree, read: Reader, slot: Slot) -> Mask:
     a, b, c = _by_corner(tree, read, slot, CORNERS)
     offsets = a - frustum.apex, b - frustum.apex, c - frustum.apex
@@ -109,8 +116,15 @@ def _in_view(corners: Three, origin: Vec3, direction: Vec3) -> tuple[Vec3, Vec3]
     """The three corners' x, and their y, across a ray. The axes need not be unit."""
     x, y, z = direction.x, direction.y, direction.z
     across = where(abs(x) > abs(z), vec3(-y, x, 0), vec3(0, -z, y))
-    offsets = corners[0] - origin, corners[1] - origin, corners[2] - origin
-    return _dots(offsets, across), _dots(offsets, cross(direction, across))
+    return _measured(corners, origin, across), _measured(corners, origin, cross(direction, across))
+
+
+@device
+def _measured(corners: Three, origin: Vec3, axis: Vec3) -> Vec3:
+    """The origin's part is the same for every corner, so each takes three multiply-adds."""
+    a, b, c = corners
+    measures = fma(vec3(a.z, b.z, c.z), axis.z, -dot(origin, axis))
+    return fma(vec3(a.x, b.x, c.x), axis.x, fma(vec3(a.y, b.y, c.y), axis.y, measures))
 
 
 @device

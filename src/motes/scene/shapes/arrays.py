@@ -81,13 +81,17 @@ class ShapeArrays:
         make: Callable[..., Self] = cls
         return make(*[[]] * len(cls.GEOMETRY))
 
-    def hull(self) -> list[Balls]:
-        """Spheres whose convex hull holds the shapes."""
+    def balls(self) -> list[Balls]:
+        """Spheres that stand for the shapes, one or two for each, and whose hull holds them."""
         raise NotImplementedError
+
+    def hull(self) -> list[Balls]:
+        """Spheres whose convex hull holds the shapes closely enough to frame them."""
+        return self.balls()
 
     def positions(self, places: Array) -> Array:
         """A point of each of the shapes at these places."""
-        return np.asarray(self.hull()[0].centers[places])
+        return np.asarray(self.balls()[0].centers[places])
 
     def scaled(self, factor: float) -> Self:
         """The shapes in the same places, `factor` times as thick."""

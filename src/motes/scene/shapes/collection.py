@@ -82,8 +82,12 @@ class Shapes:
         """Whether no ray can pass any shape."""
         return all(each.opaque for each in self)
 
+    def balls(self) -> list[Balls]:
+        """Every kind's `balls`, in at least one array."""
+        return [balls for each in self for balls in each.balls()] or self.spheres.balls()
+
     def hull(self) -> list[Balls]:
-        """Spheres whose convex hull holds the shapes, in at least one array."""
+        """Every kind's `hull`, in at least one array."""
         return [balls for each in self for balls in each.hull()] or self.spheres.hull()
 
     def checksum(self) -> bytes:

@@ -69,7 +69,7 @@ class Cones(ShapeArrays):
         larger = np.maximum(checks.compact(self.start_radii), checks.compact(self.end_radii))
         return np.broadcast_to(larger, len(self))
 
-    def hull(self) -> list[Balls]:
+    def balls(self) -> list[Balls]:
         return [Balls(self.starts, self.start_radii), Balls(self.ends, self.end_radii)]
 
     def scaled(self, factor: float) -> Self:

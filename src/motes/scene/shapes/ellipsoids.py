@@ -12,7 +12,10 @@ from motes.checks import Array
 from motes.errors import MotesError
 from motes.scene.color import Color
 from motes.scene.frozen import frozen_copy, settle
+from motes.scene.rotations import turned_axes
 from motes.scene.shapes.arrays import DEFAULT_COLOR, Balls, Materials, ShapeArrays, scaled_lengths
+
+_FEW, _RING = 256, 16
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -73,8 +76,22 @@ class Ellipsoids(ShapeArrays):
         shortest = np.minimum(np.minimum(a, b), c)
         return np.broadcast_to(shortest <= 1e-7 * checks.compact(self.radii), len(self))
 
-    def hull(self) -> list[Balls]:
+    def balls(self) -> list[Balls]:
         return [Balls(self.centers, self.longest)]
+
+    def hull(self) -> list[Balls]:
+        """A few may be large, so each gets a ring of balls as wide as its shortest semiaxis."""
+        if len(self) > _FEW:
+            return self.balls()
+        order = np.argsort(self.semiaxes, axis=1)
+        lengths = np.take_along_axis(self.semiaxes, order, axis=1).astype(np.float64)
+        axes = np.take_along_axis(
+            turned_axes(self.orientations).transpose(2, 0, 1), order[..., None], axis=1
+        )
+        spokes = axes[:, 1:] * (lengths[:, 1:] - lengths[:, :1])[..., None] / np.cos(np.pi / _RING)
+        turns = 2 * np.pi * np.arange(_RING) / _RING
+        ring = self.centers[:, None] + np.column_stack([np.cos(turns), np.sin(turns)]) @ spokes
+        return [Balls(ring.reshape(-1, 3), lengths[:, 0].repeat(_RING))]
 
     def scaled(self, factor: float) -> Self:
         return self.changed(semiaxes=scaled_lengths(self.semiaxes, factor))

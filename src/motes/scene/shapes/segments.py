@@ -49,7 +49,7 @@ class Segments(ShapeArrays):
         radii = frozen_copy(checks.radii("radii", radii, len(starts)))
         settle(self, starts=starts, ends=ends, radii=radii, rows=self.default_rows())
 
-    def hull(self) -> list[Balls]:
+    def balls(self) -> list[Balls]:
         return [Balls(self.starts, self.radii), Balls(self.ends, self.radii)]
 
     def scaled(self, factor: float) -> Self:

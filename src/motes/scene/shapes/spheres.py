@@ -46,7 +46,7 @@ class Spheres(ShapeArrays):
             rows=None if rows is None else _rows(rows, len(centers)),
         )
 
-    def hull(self) -> list[Balls]:
+    def balls(self) -> list[Balls]:
         return [Balls(self.centers, self.radii)]
 
     def scaled(self, factor: float) -> Self:

@@ -66,7 +66,7 @@ class Triangles(ShapeArrays):
         lengths = (np.sqrt(np.einsum("ij,ij->i", v, v, dtype=np.float64)) for v in (b - a, c - b))
         return np.asarray(sum(lengths) / 4)
 
-    def hull(self) -> list[Balls]:
+    def balls(self) -> list[Balls]:
         return [Balls(self._used_vertices, np.broadcast_to(0.0, len(self._used_vertices)))]
 
     def positions(self, places: Array) -> Array:
