@@ -92,7 +92,7 @@ def test_one_colour_named_colours_and_labels(tmp_path):
 def test_a_dense_graph_shows_its_nodes():
     points, edges = blob(500), np.random.default_rng(0).integers(0, 500, (20_000, 2))
     alone, joined = (
-        motes.scatter(points, color="red", floor=False, **options).render(400, 300, samples=4).image
+        motes.scatter(points, color="red", floor=False, **options).render(400, 300, samples=4).rgba
         for options in ({}, {"edges": edges, "edge_color": "gray"})
     )
     redness = [

@@ -62,7 +62,7 @@ class Vectors:
         """`given` came from `as_vectors`. With no `width`, there is a component for each axis."""
         dataset, title = cloud.dataset, ""
         if isinstance(given, str):
-            is_list = "," in given and not _with_prefix(dataset, given)
+            is_list = "," in given and not with_prefix(dataset, given)
             title = "" if is_list else given
             listed = tuple(name.strip() for name in given.split(","))
             given = listed if is_list else _named(option, given, cloud, width)
@@ -109,7 +109,7 @@ def _named(option: str, name: str, cloud: Cloud, width: int | None) -> tuple[str
     basis = next((k for k, own in dataset.embeddings.items() if set(axes) <= set(own)), None)
     keys = name, f"X_{name}", f"{name}_{(basis or '').removeprefix('X_')}"  # as scVelo stores them
     names = next((dataset.embeddings[key] for key in keys if key in dataset.embeddings), None)
-    if not (names := names or tuple(_with_prefix(dataset, name))):
+    if not (names := names or tuple(with_prefix(dataset, name))):
         stems = {_common_stem([column]) for column in dataset.table} | set(dataset.embeddings)
         hint = suggestion(name, stems) or f" The columns are {listing(list(dataset.table))}."
         raise MotesError(f"{option}: there are no columns such as {name}_x and {name}_y.{hint}")
@@ -123,7 +123,8 @@ def _named(option: str, name: str, cloud: Cloud, width: int | None) -> tuple[str
     return tuple(names[own.index(axis)] for axis in axes)
 
 
-def _with_prefix(dataset: Dataset, prefix: str) -> list[str]:
+def with_prefix(dataset: Dataset, prefix: str) -> list[str]:
+    """The columns that are a prefix and a component, in the components' order."""
     pattern = re.compile(re.escape(prefix.rstrip("_")) + _COMPONENT, re.IGNORECASE)
     found = {m[1].lower(): name for name in dataset.table.columns if (m := pattern.fullmatch(name))}
     if order := next((each for each in _ORDERS if set(each) <= found.keys()), None):

@@ -190,7 +190,8 @@ def _merged(one: Key, other: Key) -> Key | None:
 def _mark_key(style: Style, scale: KeySource) -> Key:
     if isinstance(scale, StrokeKey):
         return scale
-    title = style.labels.name(scale.title)
+    role = "edge_radius" if isinstance(scale, Widths) else "edge_color"
+    title = style.labels.name(scale.title, role)
     if isinstance(scale, Ramp):
         return _color_bar(title, scale.on_page(style.page))
     if isinstance(scale, Widths):

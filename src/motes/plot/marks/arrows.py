@@ -96,7 +96,8 @@ class _Field(Mark):
             return []
         vectors, scales = self.vectors, cloud.transform.scales[: len(cloud.axes)]
         unit = vectors.unit.name if isinstance(vectors.unit, Unit) else vectors.unit
-        title = style.labels.names.get(vectors.title, with_unit(vectors.title, unit).strip())
+        names = style.labels.names
+        title = names.get(vectors.option, names.get(vectors.title, with_unit(vectors.title, unit)))
         stretch, long = (
             abs(scales[0].factor),
             self.long or _long(self._offsets(cloud)) / self.factor,

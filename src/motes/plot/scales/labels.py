@@ -8,6 +8,7 @@ from motes.data.chemistry.molecules import has_own_axes
 from motes.data.cloud import Cloud
 from motes.data.selection import AXIS_NAMES
 from motes.data.values import distinct, label_text
+from motes.data.vectors import with_prefix
 from motes.errors import MotesError, notice, suggestion
 from motes.plot.scales.categories import check_labels
 from motes.plot.scales.coloring import HEIGHT
@@ -16,7 +17,8 @@ from motes.readers.units import unit_in, with_unit
 
 MISSING = "missing"
 # What `labels` may name besides columns.
-_ROLES = (*AXIS_NAMES, HEIGHT, "color", "size", "text")
+_OF_MARKS = "arrows", "vectors", "edge_color", "edge_radius"
+_ROLES = (*_OF_MARKS, *AXIS_NAMES, HEIGHT, "color", "size", "text")
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ def _is_axis(cloud: Cloud, key: str) -> bool:
 
 def _check(cloud: Cloud, key: str, new: Any) -> None:
     dataset = cloud.dataset
-    if key in _ROLES or key in dataset.genes:
+    if key in _ROLES or key in dataset.genes or with_prefix(dataset, key):
         return
     if not cloud.has_column(key):
         hint = suggestion(key, [*dataset.table, *_ROLES])
