@@ -15,7 +15,8 @@ from motes.export.request import ExportRequest
 from motes.export.save_options import SaveOptions
 from motes.figure.figure import plot_of
 from motes.movie.timeline import Timeline
-from motes.page.ink import Canvas, TextLine, draw_groups
+from motes.page.canvas import AxesCanvas
+from motes.page.ink import TextLine, draw_groups
 from motes.page.page_layout import Film, PageLayout
 from motes.page.size import PageSize
 
@@ -68,7 +69,7 @@ def drawn_by_matplotlib(figure, *size, **paper):
     canvas = FigureCanvasAgg(Figure(size.inches, size.resolution))
     ax = canvas.figure.add_axes((0, 0, 1, 1))
     groups = *layout.under.groups, *layout.over().groups
-    draw_groups(Canvas.on(ax, size.units, size.points_per_unit), groups)
+    draw_groups(AxesCanvas.on(ax, size.units, size.points_per_unit), groups)
     return canvas
 
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from motes.checks import Array
 from motes.errors import MotesError, notice
-from motes.page.ink import Canvas, arrow, draw_groups
+from motes.page.canvas import AxesCanvas
+from motes.page.ink import arrow, draw_groups
 from motes.page.naming import Naming
 from motes.page.page_layout import PageLayout, keys_for
 from motes.page.panel_picture import Picture, panel_guides
@@ -71,7 +72,9 @@ def _draw_into(ax: Any, plot: Plot, size: tuple[int, int], options: RenderOption
     ax.spines[:].set_visible(False)
     if is_page:
         units = layout.under.size.units
-        layout.draw(frames, Canvas.on(ax.inset_axes((0, 0, 1, 1)), units, _points(ax) / units[0]))
+        layout.draw(
+            frames, AxesCanvas.on(ax.inset_axes((0, 0, 1, 1)), units, _points(ax) / units[0])
+        )
     else:
         _decorate(ax, plot, size, frame)
 
@@ -113,7 +116,7 @@ def _decorate(ax: Any, plot: Plot, size: tuple[int, int], frame: Frame) -> None:
     for zorder, groups in ((-1, [axes]), (1, over)):
         if any(group.inks for group in groups):
             inset = ax.inset_axes((0, 0, 1, 1), zorder=zorder)
-            draw_groups(Canvas.on(inset, picture.rect.size, 1), groups)
+            draw_groups(AxesCanvas.on(inset, picture.rect.size, 1), groups)
 
 
 def _points(ax: Any) -> float:

@@ -1,4 +1,4 @@
-"""What a page is drawn with: text, lines and patches, and how matplotlib draws them."""
+"""What a page is drawn with: text, lines and patches."""
 
 import math
 from collections.abc import Iterable
@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from motes.checks import Array, Vector
-from motes.page.typesetting import for_matplotlib, text_width
+from motes.page.canvas import Canvas, Lettering
+from motes.page.typesetting import text_width
 
 _SILHOUETTE_CELLS = 220
+_CIRCLE = np.exp(2j * np.pi * np.arange(49) / 48).view(float).reshape(-1, 2)
 _PLATE_OPACITY, _PLATE_ROUNDING = 0.86, 3.0
 
 
@@ -40,35 +42,6 @@ class Rect(NamedTuple):
 
     def holds(self, other: "Rect") -> bool:
         return all(self[i] <= other[i] and other[i + 2] <= self[i + 2] for i in (0, 1))
-
-
-@dataclass(frozen=True)
-class Canvas:
-    """matplotlib axes whose coordinates are layout units, each `unit` points long."""
-
-    ax: Any
-    unit: float
-    origin: tuple[float, float] = (0.0, 0.0)
-    zorder: int = 0
-    clip: Rect | None = None
-
-    @classmethod
-    def on(cls, ax: Any, size: tuple[float, float], unit: float) -> "Canvas":
-        ax.set(xlim=(0, size[0]), ylim=(size[1], 0))
-        ax.set_autoscale_on(False)
-        ax.set_axis_off()
-        return cls(ax, unit)
-
-    def at(self, x: Any, y: Any) -> tuple[Any, Any]:
-        return x + self.origin[0], y + self.origin[1]
-
-    def add(self, artist: Any) -> None:
-        from matplotlib.transforms import Bbox, TransformedBbox
-
-        self.ax.add_artist(artist).set_zorder(self.zorder)
-        if self.clip:
-            box = Bbox([self.at(*self.clip[:2]), self.at(*self.clip[2:])])
-            artist.set_clip_box(TransformedBbox(box, self.ax.transData))
 
 
 @dataclass(frozen=True)
@@ -108,18 +81,9 @@ class TextLine:
     def draw(self, canvas: Canvas) -> None:
         # Placed by the baseline, so that neighbours line up whatever letters they hold.
         drop, turn = 0.35 * self.size, np.radians(self.angle)
-        canvas.ax.text(
-            *canvas.at(self.x + drop * np.sin(turn), self.y + drop * np.cos(turn)),
-            fontsize=self.size * canvas.unit,
-            fontweight="bold" if self.bold else "normal",
-            color=(*self.color, self.opacity),
-            ha=self.align,
-            va="baseline",
-            rotation=self.angle,
-            rotation_mode="anchor",
-            zorder=canvas.zorder,
-            **for_matplotlib(self.text, "s"),
-        )
+        at = np.array([self.x + drop * np.sin(turn), self.y + drop * np.cos(turn)])
+        rgba = *self.color, self.opacity
+        canvas.text(at, self.text, Lettering(self.size, self.bold, rgba, self.align, self.angle))
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,14 +97,7 @@ class Strokes:
     opacity: Array | float = 1.0
 
     def draw(self, canvas: Canvas) -> None:
-        from matplotlib.collections import LineCollection
-
-        look: dict[str, Any] = {
-            "colors": _with_opacity(self.color, self.opacity),
-            "linewidths": self.width * canvas.unit,
-            "capstyle": self.cap,
-        }
-        canvas.add(LineCollection(list(self.segments + canvas.origin), **look))
+        canvas.stroke(self.segments, _with_opacity(self.color, self.opacity), self.width, self.cap)
 
 
 @dataclass(frozen=True)
@@ -153,8 +110,6 @@ class Swatch:
     symbol: str = "dot"
 
     def draw(self, canvas: Canvas) -> None:
-        from matplotlib.patches import Circle
-
         ends = np.array([(self.x - self.radius, self.y), (self.x + 1.4 * self.radius, self.y)])
         if self.symbol == "arrow":
             arrow(ends, 0.4 * self.radius, self.color).draw(canvas)
@@ -162,15 +117,11 @@ class Swatch:
         if self.symbol == "line":
             Strokes(ends[None], self.color, 0.5 * self.radius, "butt").draw(canvas)
             return
+        circle = self.radius * _CIRCLE + (self.x, self.y)
+        canvas.fill([[circle[:-1]]], _with_opacity(self.color))
         # An outline only where the swatch would be lost, as a white one is on white.
-        faint = np.abs(np.subtract(self.color, self.outline)).max() < 0.25
-        width = 0.6 * canvas.unit * faint
-        look: dict[str, Any] = {
-            "facecolor": self.color,
-            "edgecolor": self.outline,
-            "linewidth": width,
-        }
-        canvas.add(Circle(canvas.at(self.x, self.y), self.radius, **look))
+        if np.abs(np.subtract(self.color, self.outline)).max() < 0.25:
+            canvas.stroke(circle[None], _with_opacity(self.outline), 0.6, "round")
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,9 +133,7 @@ class Plates:
     opacity: Array | float = 1.0
 
     def draw(self, canvas: Canvas) -> None:
-        from matplotlib.collections import PolyCollection
-
-        boxes = (self.boxes + np.tile(canvas.origin, 2))[:, None]
+        boxes = self.boxes[:, None]
         radius = ((boxes[..., 3:] - boxes[..., 1:2]) / 2).clip(max=_PLATE_ROUNDING)
         quarters = np.repeat(np.arange(4), 5)
         turns = (quarters + np.tile(np.linspace(0, 1, 5), 4)) * np.pi / 2
@@ -192,7 +141,7 @@ class Plates:
         middles = np.where(is_far, boxes[..., 2:] - radius, boxes[..., :2] + radius)
         outlines = middles + radius * np.column_stack([np.cos(turns), np.sin(turns)])
         colors = _with_opacity(self.color, _PLATE_OPACITY * self.opacity)
-        canvas.add(PolyCollection(list(outlines), facecolors=colors, linewidths=0))
+        canvas.fill([[outline] for outline in outlines], colors)
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,9 +152,7 @@ class Patch:
     color: Vector
 
     def draw(self, canvas: Canvas) -> None:
-        from matplotlib.patches import Polygon
-
-        canvas.add(Polygon(self.corners + canvas.origin, facecolor=self.color, linewidth=0))
+        canvas.fill([[self.corners]], _with_opacity(self.color))
 
 
 @dataclass(frozen=True, eq=False)
@@ -222,11 +169,9 @@ class Bar:
     level: bool = False
 
     def draw(self, canvas: Canvas) -> None:
-        from matplotlib.patches import Polygon
-
-        (left, top), (right, bottom) = canvas.at(*self.rect[:2]), canvas.at(*self.rect[2:])
+        left, top, right, bottom = self.rect
         image = self.colors[None] if self.level else self.colors[::-1, None]
-        draw_image(canvas, image, Rect(left, top, right, bottom))
+        canvas.image(image, self.rect)
         low = np.array(
             [(left, top), (left, bottom)] if self.level else [(left, bottom), (right, bottom)]
         )
@@ -238,7 +183,7 @@ class Bar:
         for base, way, color in compress(ends, self.pointed):
             tip = base.mean(axis=0) + 0.7 * min(self.rect.size) * way
             corners = [base[0] - 0.7 * way, base[0], tip, base[1], base[1] - 0.7 * way]
-            canvas.add(Polygon(corners, facecolor=color, linewidth=0))
+            Patch(np.array(corners), color).draw(canvas)
 
 
 @dataclass(frozen=True, eq=False)
@@ -262,9 +207,14 @@ class Silhouette:
         return cls(rect, (across @ counts.clip(max=1) @ down).T, color)
 
     def draw(self, canvas: Canvas) -> None:
-        (left, top), (right, bottom) = canvas.at(*self.rect[:2]), canvas.at(*self.rect[2:])
-        look = {"origin": "lower", "colors": [self.color], "zorder": canvas.zorder - 1}
-        canvas.ax.contourf(self.density, [0.5, 1e9], extent=(left, right, top, bottom), **look)
+        from contourpy import contour_generator
+
+        (left, top, right, bottom), (down, across) = self.rect, self.density.shape
+        grid = np.linspace(left, right, across), np.linspace(top, bottom, down)
+        contours = contour_generator(*grid, self.density, fill_type="OuterOffset")
+        found: Any = contours.filled(0.5, 1e9)
+        shapes = [np.split(points, starts[1:-1]) for points, starts in zip(*found, strict=True)]
+        canvas.fill(shapes, _with_opacity(self.color))
 
 
 Ink = TextLine | Strokes | Swatch | Plates | Patch | Bar | Silhouette
@@ -299,20 +249,16 @@ def arrow(ends: Array, width: float, color: Vector) -> Patch:
 
 
 def draw_groups(canvas: Canvas, groups: Iterable[InkGroup], zorder: int = 0) -> None:
-    for group in groups:
-        placed = replace(canvas, origin=group.origin, zorder=zorder, clip=group.clip)
-        for ink in group.inks:
-            ink.draw(placed)
+    """Silhouettes lie under all the rest."""
+    placed = [
+        (replace(canvas, origin=g.origin, zorder=zorder, clip=g.clip), g.inks) for g in groups
+    ]
+    inks = [(ink, own) for own, inks in placed for ink in inks]
+    for ink, own in sorted(inks, key=lambda pair: not isinstance(pair[0], Silhouette)):
+        ink.draw(own)
 
 
-def draw_image(canvas: Canvas, image: Array, rect: Rect) -> None:
-    """A vector file embeds it pixel for pixel."""
-    extent = rect.left, rect.right, rect.bottom, rect.top
-    look = {"aspect": canvas.ax.get_aspect(), "interpolation": "none", "origin": "upper"}
-    canvas.ax.imshow(image, extent=extent, zorder=canvas.zorder, **look)
-
-
-def _with_opacity(color: Vector | Array, opacity: Array | float) -> Any:
+def _with_opacity(color: Vector | Array, opacity: Array | float = 1.0) -> Array:
     """RGBA rows: one for all, or one each."""
     rgb, alpha = np.reshape(color, (-1, 3)), np.reshape(opacity, (-1, 1))
     count = len(rgb) if len(alpha) == 1 else len(alpha)

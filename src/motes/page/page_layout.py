@@ -11,7 +11,8 @@ from motes.checks import Array
 from motes.errors import notice, without_notices
 from motes.images import lay_over
 from motes.page.arrange import Arrangement, Arranger
-from motes.page.ink import Canvas, InkGroup, Rect, draw_groups, draw_image
+from motes.page.canvas import Canvas
+from motes.page.ink import InkGroup, Rect, draw_groups
 from motes.page.naming import Naming
 from motes.page.panel_grid import PanelRequest
 from motes.page.panel_picture import Picture, faceted_cloud, panel_guides
@@ -162,7 +163,7 @@ class PageLayout:
         for frame, window in zip(frames, self.windows, strict=True):
             pixels = np.append(window.corner, np.add(window.corner, window.picture.pixels))
             rect = Rect(*pixels / self.under.size.scale)
-            draw_image(replace(canvas, zorder=1), self._blended(frame), rect)
+            replace(canvas, zorder=1).image(self._blended(frame), rect)
         draw_groups(canvas, self.over(frames).groups, zorder=2)
 
     def _panels(self) -> list[tuple[_Window, Plot, Panel]]:

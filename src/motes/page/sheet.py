@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from motes.checks import Array, Vector
-from motes.page.ink import Canvas, InkGroup, draw_groups
+from motes.page.canvas import AxesCanvas, Canvas
+from motes.page.ink import InkGroup, draw_groups
 from motes.page.size import PageSize
 from motes.page.vector_files import vector_file
 
@@ -28,31 +29,17 @@ class Sheet:
     @cached_property
     def pixels(self) -> Array:
         """RGBA."""
-        from matplotlib.backends.backend_agg import FigureCanvasAgg
+        from motes.page.raster import RasterCanvas
 
-        # A hair over, for the canvas rounds its size down.
-        width, height = np.add(self.size.pixels, 1e-6) / self.size.resolution
-        canvas = self._canvas((width, height))
-        draw_groups(canvas, self.groups)
-        figure: Any = canvas.ax.figure
-        agg: Any = FigureCanvasAgg(figure)
-        renderer = agg.get_renderer()
-        pixels = np.asarray(renderer.buffer_rgba())
-        if self.background:  # many times as fast as Agg fills a rectangle
-            color = np.floor(255 * np.append(self.background, 1) + 0.5).astype(np.uint8)
-            pixels.view("<u4")[...] = color.view("<u4")
-        figure.patch.set_visible(False)
-        figure.draw(renderer)
-        return pixels
+        draw_groups(canvas := RasterCanvas.of(self.size, self.background), self.groups)
+        return canvas.pixels
 
     def document(self, form: str, draw: Callable[[Canvas], None]) -> bytes:
         """A "pdf" or an "svg" of the sheet's size and background, with what `draw` puts on it."""
-        draw(canvas := self._canvas(self.size.inches))
-        return vector_file(canvas.ax.figure, form)
-
-    def _canvas(self, inches: tuple[float, float]) -> Canvas:
         from matplotlib.figure import Figure
 
-        figure = Figure(inches, self.size.resolution, facecolor=self.background or "none")
+        size = self.size
+        figure = Figure(size.inches, size.resolution, facecolor=self.background or "none")
         figure.set_layout_engine("none")
-        return Canvas.on(figure.add_axes((0, 0, 1, 1)), self.size.units, self.size.points_per_unit)
+        draw(AxesCanvas.on(figure.add_axes((0, 0, 1, 1)), size.units, size.points_per_unit))
+        return vector_file(figure, form)
