@@ -242,7 +242,7 @@ def test_partitions_refuse_arrows_before_they_are_read():
 )
 def test_flags_draw_what_the_arguments_do(tmp_path, flags, make, options):
     field()[0].assign(e=0.2).to_csv(path := tmp_path / "a.csv", index=False)
-    size = "--width 120 --height 90 --samples 1".split()
+    size = ["--width", "120", "--height", "90", "--samples", "1"]
     assert not main(["render", str(path), "-o", str(tmp_path / "a.png"), *size, *flags.split()])
     quietly(make, path, **options).save(tmp_path / "b.png", 120, 90, samples=1)
     assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()

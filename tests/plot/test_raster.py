@@ -39,7 +39,8 @@ def test_a_raster_page_is_what_matplotlibs_artists_draw(options):
 def test_a_png_needs_no_matplotlib_figure(tmp_path):
     script = (
         "import sys, motes\n"
-        "motes.scatter([[0, 0, 0], [1, 2, 3]], color=[0.5, 1], axes=True).save(sys.argv[1], 200, 150)\n"
+        "figure = motes.scatter([[0, 0, 0], [1, 2, 3]], color=[0.5, 1], axes=True)\n"
+        "figure.save(sys.argv[1], 200, 150)\n"
         "assert not {'matplotlib.figure', 'matplotlib.axes'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, tmp_path / "a.png"], check=True)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from motes.checks import Array, Vector
+from motes.checks import Array
 from motes.page.typesetting import for_matplotlib
 
 Box = tuple[float, float, float, float]
@@ -18,7 +18,7 @@ class Lettering(NamedTuple):
 
     size: float
     bold: bool
-    rgba: Vector
+    rgba: tuple[float, ...]
     align: str
     angle: float
 

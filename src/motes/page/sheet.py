@@ -3,9 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
-
-import numpy as np
 
 from motes.checks import Array, Vector
 from motes.page.canvas import AxesCanvas, Canvas
