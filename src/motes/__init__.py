@@ -7,7 +7,7 @@ from motes.errors import MotesError, MotesWarning
 
 if TYPE_CHECKING:
     from motes import reference
-    from motes.figure import Figure, arrows, boxes, grid, lines, overlay, scatter
+    from motes.figure import Figure, arrows, boxes, grid, lines, mesh, overlay, scatter, surface
     from motes.readers import read
     from motes.renderers.cpu import SphereTree, render, render_progressive
     from motes.renderers.density_grid import DensityGrid
@@ -54,6 +54,7 @@ __all__ = [
     "grid",
     "lines",
     "load_scene",
+    "mesh",
     "overlay",
     "read",
     "reference",
@@ -61,6 +62,7 @@ __all__ = [
     "render_progressive",
     "save_scene",
     "scatter",
+    "surface",
 ]
 
 # Names load on first use, so that `import motes` costs nothing. The rest live in motes.scene.
@@ -73,12 +75,14 @@ _HOMES = {
     "grid": "figure",
     "lines": "figure",
     "load_scene": "scene.file",
+    "mesh": "figure",
     "overlay": "figure",
     "read": "readers",
     "render": "renderers.cpu",
     "render_progressive": "renderers.cpu",
     "save_scene": "scene.file",
     "scatter": "figure",
+    "surface": "figure",
 }
 
 

@@ -19,6 +19,7 @@ from motes.data.sources.rims import Rim
 from motes.kernels.jit import KERNELS
 from motes.kernels.loader import cache
 from motes.kernels.neighbours import nearest_distances
+from motes.plot.marks.surfel_fit import Surfels, spacing_among
 from motes.readers import load
 from motes.renderers.bvh import sort_records
 from motes.threads import thread_count
@@ -39,6 +40,8 @@ def draw(shadows: str, general: bool) -> None:
 
 def query() -> None:
     nearest_distances(POINTS, POINTS, 1)
+    Surfels.fit(POINTS, np.zeros(3), 1.0, None)
+    spacing_among(POINTS, POINTS, np.zeros(3), 1.0)
     sort_records(np.zeros(4 * 2**17, np.float32), 2**17, 1)
     for dtype, order in product((np.float32, np.float64), "CF"):
         points = np.array(POINTS, dtype, order=order)

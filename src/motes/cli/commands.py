@@ -57,6 +57,9 @@ Edit = Annotated[
         rich_help_panel="View",
     ),
 ]
+AsMesh = Annotated[
+    bool, typer.Option("--mesh", help="Draw the file's faces.", rich_help_panel="Shapes")
+]
 AsLines = Annotated[
     bool, typer.Option("--lines", help="Join the rows in order.", rich_help_panel="Lines")
 ]
@@ -90,6 +93,7 @@ def render(
         ),
     ],
     lines: AsLines = False,
+    mesh: AsMesh = False,
     edit: Edit = None,
     annotate: Annotations = None,
     letters: Letters = False,
@@ -114,7 +118,10 @@ def render(
     request = ExportRequest.checked(output, list(map(expanded, sources)), SaveOptions(**saving))
     with unwinding_on_termination(), connect(scheduler, workers) as executor:
         plot = with_words(
-            edits.apply(open_plot(sources, given, executor, lines)), annotate, letters, row_titles
+            edits.apply(open_plot(sources, given, executor, lines, mesh)),
+            annotate,
+            letters,
+            row_titles,
         )
         traced = export_on(executor, plot, request) if executor else export(plot, request)
     say(f"Wrote {request.path}")
@@ -135,6 +142,7 @@ def view(
     browser: Annotated[bool, _output("Open the address that is printed.")] = True,
     time: Annotated[str | None, _output("A column for the slider.", metavar="COLUMN")] = None,
     lines: AsLines = False,
+    mesh: AsMesh = False,
     edit: Edit = None,
     annotate: Annotations = None,
     letters: Letters = False,
@@ -148,7 +156,7 @@ def view(
     from motes.viewer.hosts import show_in_browser
 
     edits = Edits.named(read_edits(edit))
-    plot = edits.apply(open_plot(sources, read_words(words), as_lines=lines))
+    plot = edits.apply(open_plot(sources, read_words(words), as_lines=lines, as_mesh=mesh))
     figure = figure_of(with_words(plot, annotate, letters, row_titles))
     if time is not None:
         link_of(figure).play(time)

@@ -7,6 +7,7 @@ from typing import Any
 
 from motes.cli.terminal import say
 from motes.cli.words import read_annotation, read_list
+from motes.data.sources.meshes import MeshSource
 from motes.data.sources.tiles import as_one_source
 from motes.errors import MotesError
 from motes.executor import Executor
@@ -18,6 +19,7 @@ from motes.plot.marks.arrows import Arrows
 from motes.plot.marks.boxes import Boxes
 from motes.plot.marks.lines import Lines
 from motes.plot.marks.mark import Mark
+from motes.plot.marks.mesh import Mesh
 from motes.plot.marks.points import Points
 from motes.plot.options import MARK_OPTIONS, Options, PlotOptions, declarations
 from motes.plot.plot import Plot
@@ -31,6 +33,7 @@ _MARKS: dict[str | None, type[Mark]] = {
     "lines": Lines,
     "vectors": Arrows,
     "extents": Boxes,
+    "mesh": Mesh,
 }
 _SCENE_OPTIONS = ("shadows", "camera", "light", "background", "aperture")
 
@@ -49,14 +52,16 @@ def open_plot(
     given: dict[str, Any],
     executor: Executor | None = None,
     as_lines: bool = False,
+    as_mesh: bool = False,
 ) -> Plot:
     """Read a data file or a scene file, and say what was chosen for the user."""
     source = one_source(paths)
+    kinds = {name: True for name, is_on in (("lines", as_lines), ("mesh", as_mesh)) if is_on}
     if is_scene(source):
-        return _scene_plot(Path(source), given | ({"lines": True} if as_lines else {}))
-    mark, kind = _mark_of(given := given | ({"lines": True} if as_lines else {}))
-    given = {name: value for name, value in given.items() if name != "lines"}
-    plot = fit_frames(source_of(source, executor), mark, kind(**given))
+        return _scene_plot(Path(source), given | kinds)
+    mark, kind = _mark_of(given | kinds)
+    rows = MeshSource(source) if as_mesh else source_of(source, executor)
+    plot = fit_frames(rows, mark, kind(**given))
     plot = recorded(
         plot, "scatter" if mark is Points else mark.__name__.lower(), source_named(paths), given
     )

@@ -1,7 +1,8 @@
 """The functions that make a figure from data."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -107,9 +108,16 @@ def grid(
 
 
 def _figure(data: Any, mark: type[Mark], options: PlotOptions) -> Figure:
+    return fitted_figure(partial(source_of, data), mark, options)
+
+
+def fitted_figure(
+    source: Callable[[Executor | None], Source], mark: type[Mark], options: PlotOptions
+) -> Figure:
+    """`source` is told which workers the options ask for."""
     executor = executor_of(options.client)
     with each_notice_once() as noticed:
-        plot = fit_frames(source_of(data, executor), mark, replace(options, client=None))
+        plot = fit_frames(source(executor), mark, replace(options, client=None))
         _mention_coordinates(plot.data_layers[0].cloud.axes, options)
     return figure_of(plot, executor, noticed)
 

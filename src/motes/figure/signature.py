@@ -33,8 +33,13 @@ def method_taking(
     return decorate
 
 
-def describe(function: Any, leading: list[inspect.Parameter], kind: Any) -> None:
-    parameters = [*leading, *inspect.signature(kind).parameters.values()]
+def describe(
+    function: Any, leading: list[inspect.Parameter], kind: Any, by_name: bool = False
+) -> None:
+    """The options follow the `leading` parameters. If they go `by_name`, none goes by position."""
+    names, own = {each.name for each in leading}, inspect.signature(kind).parameters.values()
+    options = (each.replace(kind=each.KEYWORD_ONLY) if by_name else each for each in own)
+    parameters = [*leading, *(each for each in options if each.name not in names)]
     function.__signature__ = inspect.signature(function).replace(parameters=parameters)
     about = "\n".join(f"    {name}: {option.about}" for name, _, option in declarations(kind))
     function.__doc__ = f"{inspect.getdoc(function)}\n\n{about}"

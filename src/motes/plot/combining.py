@@ -14,6 +14,7 @@ from motes.plot.given import is_word
 from motes.plot.guides.axes import ScaleBar
 from motes.plot.guides.tripod import Tripod
 from motes.plot.layer import DataLayer, Layer
+from motes.plot.marks.points import Points
 from motes.plot.options import ViewOptions
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
@@ -177,7 +178,7 @@ def _in_one_space(plot: Plot, transform: Transform, in_one_picture: bool) -> Plo
 
 def _sized_together(plot: Plot) -> Plot:
     """The layer with the most points sets the automatic radius of the others."""
-    with_points = [layer for layer in plot.data_layers if layer.marks[0].draws_spheres]
+    with_points = [layer for layer in plot.data_layers if isinstance(layer.marks[0], Points)]
     leader = max(with_points or plot.data_layers, key=lambda layer: layer.cloud.count)
     own, cloud = replace(leader.style.sizing, areas=None), leader.cloud
     radius = float(np.median(own.unscaled_radii(cloud)[cloud.canonical_sample]))
@@ -187,7 +188,7 @@ def _sized_together(plot: Plot) -> Plot:
     def sized(layer: Layer) -> Layer:
         if not isinstance(layer, DataLayer) or layer is leader or not with_points:
             return layer
-        is_points = layer.marks[0].draws_spheres
+        is_points = isinstance(layer.marks[0], Points)
         if is_points and (not is_shared or Preset.of(layer.cloud).is_surface):
             return layer
         extent = replace(Extent.of(layer.cloud), span=layer.style.span)

@@ -9,8 +9,13 @@ from motes.plot.marks.mark import Mark
 from motes.plot.options import PlotOptions
 from motes.scene import FINISHES, Camera, Material
 
+_IDLE_FOR_SHAPE = {"sphere": ("normals", "semiaxes", "orientation"), "disc": ("semiaxes",)}
+
 
 def refuse_contradictions(options: PlotOptions) -> None:
+    for name in _IDLE_FOR_SHAPE.get(shape := getattr(options, "shape", "auto"), ()):
+        if getattr(options, name) is not None:
+            raise MotesError(f'shape="{shape}" has no use for {name}. Leave one of them out.')
     if options.panels is not None and (options.color is not None or not options.panels):
         raise MotesError("panels needs one or more columns, and takes the place of color.")
     if options.ncols and options.panels is None and options.facet is None:

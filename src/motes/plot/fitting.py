@@ -24,6 +24,8 @@ from motes.plot.invisible import without_invisible
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.marks import marks_of
 from motes.plot.marks.mark import Mark
+from motes.plot.marks.oriented import Oriented
+from motes.plot.marks.point_shapes import shaped
 from motes.plot.options import Encodings, PlotOptions, ViewOptions
 from motes.plot.page import Page
 from motes.plot.panels import fit_panels
@@ -85,6 +87,8 @@ def fit_plot(source: Source, mark: type[Mark], options: PlotOptions) -> Plot:
         conflicts.mention_idle_labels(cloud, options)
     # Panels of the same points differ in their radii, and in one domain they still share a BVH.
     is_shared = not source.in_memory or len(panels) > 1
+    # Discs and ellipsoids would choose another grid for themselves than they get in partitions.
+    is_shared |= isinstance(layer.marks[0], Oriented) and view.shadows == "volume"
     domain = domain_of([layer], cloud.count) if is_shared else None
     return Plot(panels, view, page, domain, paths_of(source.path) if source.path else ())
 
@@ -134,6 +138,7 @@ def _fit_layer(
     page: Vector,
     encodings: Encodings,
 ) -> DataLayer:
+    marks = shaped(marks[0], cloud), *marks[1:]
     borrowed: dict[str, Any] = {name: None for mark in marks for name in mark.borrowed}
     style = Style.fit(cloud, encodings := replace(encodings, **borrowed), up, page)
     style = without_invisible(style, cloud)

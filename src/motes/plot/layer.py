@@ -252,7 +252,7 @@ Layer = DataLayer | SceneLayer
 
 @dataclass(frozen=True, eq=False)
 class LayerPartitions:
-    """A layer's spheres, a partition at a time, as the partitioned renderer takes them."""
+    """A layer's points, a partition at a time, as the partitioned renderer takes them."""
 
     cloud: Cloud
     mark: Mark
@@ -263,7 +263,7 @@ class LayerPartitions:
     def threads_per_task(self) -> int | None:
         return self.cloud.threads_per_task
 
-    def fold(self, label: str, work: Callable[[Spheres], R], merge: Merge[R]) -> R:
+    def fold(self, label: str, work: Callable[[ShapeArrays], R], merge: Merge[R]) -> R:
         task = partial(_on_partition, self.mark, self.style, self.number, work)
         return self.cloud.fold(label, task, merge)
 
@@ -277,6 +277,7 @@ def _draw(marks: Sequence[Mark], style: Style, cloud: Cloud) -> list[ShapeArrays
 
 
 def _on_partition(
-    mark: Mark, style: Style, number: int, work: Callable[[Spheres], R], cloud: Cloud
+    mark: Mark, style: Style, number: int, work: Callable[[ShapeArrays], R], cloud: Cloud
 ) -> R:
-    return work(Shapes.join(_draw([mark], style, cloud)).spheres.numbered().in_layer(number))
+    shapes = next(iter(_draw([mark], style, cloud)), Spheres.empty())
+    return work(shapes.numbered().in_layer(number))

@@ -237,9 +237,30 @@ class PlotOptions(PageOptions, ViewOptions, Encodings, ReadArguments, RowOptions
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Options(PlotOptions):
+class ShapeOptions(OptionGroup):
+    """What is asked of each point's shape."""
+
+    shape: str = _option("auto", "Shapes", "NAME",
+        "sphere, ellipsoid, or disc to close a surface. By default, what the source states.",
+        lambda given: given.choice("auto", "sphere", "disc", "ellipsoid"))
+    normals: Any = _option(None, "Shapes", "COLUMNS",
+        "The way that each disc, or each vertex of a mesh, faces.",
+        lambda given: given.vectors(), Names.VECTORS)
+    semiaxes: Any = _option(None, "Shapes", "COLUMNS",
+        "Three half lengths in data units, for each ellipsoid or for all.",
+        lambda given: given.vectors(), Names.VECTORS)
+    orientation: Any = _option(None, "Shapes", "COLUMNS",
+        "A quaternion w,x,y,z that turns each ellipsoid or disc.",
+        lambda given: given.vectors(), Names.VECTORS)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Options(ShapeOptions, PlotOptions):
     """The arguments of `scatter`."""
 
+    envelope: str | None = _option(None, "Shapes", "NAME",
+        "A translucent shell round each category: ellipsoid, for 95% of a fitted normal, or hull.",
+        lambda given: given.choice("ellipsoid", "hull"))
     edges: Any = _option(None, "Lines", "NAME|FILE",
         "Pairs of row numbers, a sparse matrix, or a graph in an AnnData's obsp.",
         lambda given: given.edges())
@@ -291,6 +312,15 @@ class BoxOptions(PlotOptions):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class MeshOptions(PlotOptions):
+    """The arguments of `mesh` and `surface`."""
+
+    normals: Any = _option(None, "Shapes", "COLUMNS",
+        "The way that each disc, or each vertex of a mesh, faces.",
+        lambda given: given.vectors(), Names.VECTORS)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class LineOptions(Options):
     """The arguments of `lines`."""
 
@@ -303,6 +333,7 @@ MARK_OPTIONS: dict[str, type[PlotOptions]] = {
     "lines": LineOptions,
     "vectors": ArrowOptions,
     "extents": BoxOptions,
+    "mesh": MeshOptions,
 }
 
 

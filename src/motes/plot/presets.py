@@ -54,6 +54,8 @@ class Preset:
             preset = replace(preset, is_one_space=has_own_axes(dataset, tuple(axes)))
         if kind == "atoms" and dataset.cell:
             preset = replace(preset, angles="usual")
+        if dataset.faces is not None:  # light shows a mesh's form, and none of it is stray
+            preset = replace(preset, colors_by_height=False, tail=None)
         if len(axes) == 2:
             preset = replace(preset, angles="above", finds_up=False)
         if dataset.thins_out or dataset.in_degrees or is_geographic(axes):

@@ -41,6 +41,7 @@ class StyledPoints(NamedTuple):
     colors: Array
     opacity: Array
     material: Material
+    coloring: Coloring
     splits: tuple[Any, ...] = ()
 
     @property
@@ -147,4 +148,6 @@ class Style:
         colors = np.broadcast_to(freeze(colors), (count, 3))
         steps = (each.source for each in self.filters if isinstance(each, HasLabel))
         splits = *self.splits, *steps
-        return StyledPoints(cloud, radii, emphasis, factors, colors, opacity, self.material, splits)
+        return StyledPoints(
+            cloud, radii, emphasis, factors, colors, opacity, self.material, self.coloring, splits
+        )

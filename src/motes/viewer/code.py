@@ -41,6 +41,8 @@ def as_command(plot: Plot) -> Code:
     call, lacking = recipe.call, []
     if call is None or call.function in _COMBINING:
         return Code("", "No command makes a figure of several. The Python button gives its code.")
+    if call.function == "surface" or "faces" in call.arguments:
+        return Code("", "No command takes a grid or faces. The Python button gives its code.")
     paths = [call.data] if isinstance(call.data, str) else call.data
     is_file = isinstance(paths, list) and all(isinstance(path, str) for path in paths)
     words = ["motes", "render", *(paths if is_file else ["FILE"]), "-o", "motes.png"]

@@ -4,12 +4,13 @@ from motes.plot.marks.arrows import PointArrows
 from motes.plot.marks.bonds import Bonds
 from motes.plot.marks.box import PeriodicBox
 from motes.plot.marks.edges import Edges
+from motes.plot.marks.envelopes import Envelopes
 from motes.plot.marks.error_bars import ErrorBars
 from motes.plot.marks.mark import Mark
 from motes.plot.options import PlotOptions
 
 # Those that an option adds to the mark of any plotting function, in the order they are fitted.
-_ATTACHED: tuple[type[Mark], ...] = (Bonds, Edges, PointArrows, ErrorBars, PeriodicBox)
+_ATTACHED: tuple[type[Mark], ...] = (Bonds, Edges, PointArrows, ErrorBars, Envelopes, PeriodicBox)
 
 
 def marks_of(main: type[Mark], options: PlotOptions) -> tuple[Mark, ...]:

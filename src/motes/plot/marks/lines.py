@@ -9,10 +9,10 @@ import numpy as np
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.edges import consecutive_rows
-from motes.errors import notice
+from motes.errors import MotesError, notice
 from motes.plot.marks.mark import Mark, MarkContext, take
 from motes.plot.marks.tubes import THINNEST, inked_radius, tubes
-from motes.plot.options import PlotOptions
+from motes.plot.options import PlotOptions, ShapeOptions
 from motes.plot.scales.sizing import Sizing
 from motes.plot.style import StyledPoints
 from motes.scene.shapes import ShapeArrays
@@ -31,6 +31,10 @@ class Lines(Mark):
 
     @classmethod
     def asked(cls, options: PlotOptions) -> Self:
+        if name := next(iter(ShapeOptions.of(options).given()), None):
+            raise MotesError(
+                f"{name} is for points, and lines are tubes. Overlay the two for both."
+            )
         return cls(getattr(options, "group", None))
 
     @property

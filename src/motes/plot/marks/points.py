@@ -1,9 +1,10 @@
 """Points: a sphere for each row."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from motes.plot.marks.mark import Mark, MarkContext
+from motes.plot.options import PlotOptions, ShapeOptions
 from motes.plot.presets import Preset
 from motes.plot.scales.sizing import Sizing, automatic_radius, facet_growth
 from motes.plot.style import StyledPoints
@@ -13,7 +14,19 @@ from motes.scene.shapes import ShapeArrays
 
 @dataclass(frozen=True, eq=False)
 class Points(Mark):
+    """Spheres, unless `point_shapes.shaped` finds that `shaping` or the source calls for others."""
+
     draws_spheres = True
+
+    shaping: ShapeOptions = field(default_factory=ShapeOptions)
+
+    @classmethod
+    def asked(cls, options: PlotOptions) -> Self:
+        return cls(ShapeOptions.of(options))
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return self.shaping.given()
 
     def fit(self, context: MarkContext) -> tuple[Self, Sizing]:
         cloud, extent, sizing = context.cloud, context.extent, context.style.sizing

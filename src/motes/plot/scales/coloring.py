@@ -150,7 +150,7 @@ def _by_height(cloud: Cloud, up: Vector, encoding: ColorEncoding) -> Coloring:
     is_free = all(
         each is None for each in (encoding.vmin, encoding.vmax, encoding.vcenter, encoding.norm)
     )
-    span = (float(low), float(high)) if is_free else None
+    span = (float(low), float(high)) if is_free and cloud.dataset.faces is None else None
     ramp = Ramp.fit(HEIGHT, cloud, read, encoding, cloud.transform.scales[2].unit, span)
     if encoding.cmap is None and encoding.vcenter is None:
         # The ground would get the darkest end, on which no shadow shows.

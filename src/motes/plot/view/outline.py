@@ -18,8 +18,11 @@ from motes.plot.extent import Extent
 from motes.plot.marks.mark import Mark
 from motes.plot.scales.sizing import Sizing
 from motes.scene import Camera, Shapes
+from motes.scene.shapes.arrays import Balls
 
 R = TypeVar("R")
+
+_FEW = 4096
 
 
 class Outline(NamedTuple):
@@ -93,9 +96,18 @@ class OutlineSearch:
     def fringe(self, cloud: Cloud) -> Outline:
         radii = self.sizing.radii(cloud)
         fringe, outliers = self._sticking_out(cloud.centers, radii)
-        reach = (Outline(*each) for mark in self.marks for each in mark.reach(cloud, self.sizing))
+        reach = (
+            self._outer(each) for mark in self.marks for each in mark.reach(cloud, self.sizing)
+        )
         points = Outline(cloud.centers[fringe], radii[fringe], len(outliers))
         return join([points, *reach])
+
+    def _outer(self, balls: Balls) -> Outline:
+        """Of very many, those that stick out. None is left out for being far."""
+        if len(balls.centers) <= _FEW:
+            return Outline(*balls)
+        places = np.concatenate(self._sticking_out(*balls))
+        return Outline(balls.centers[places], balls.radii[places])
 
     def _outside(self, cameras: Sequence[Camera], cloud: Cloud) -> Array:
         outliers = cloud.centers[self._sticking_out(cloud.centers, self.sizing.radii(cloud))[1]]

@@ -40,7 +40,7 @@ export class Bodies {
   }
 
   /**
-   * Zero for a shape that is anchored to a hidden point. One that is anchored to none keeps its size.
+   * Zero for a shape that is anchored to a hidden point. One that lacks an anchor keeps its size.
    * @param {Float32Array} pointRadii
    */
   radiiBeside(pointRadii, size) {
@@ -48,6 +48,7 @@ export class Bodies {
     return this.ownRadii.map((radius, shape) => {
       if (!anchors) return radius * size;
       if (anchors[2 * shape] < 0) return radius;
+      if (anchors[2 * shape + 1] < 0) return pointRadii[anchors[2 * shape]] ? radius : 0;
       return pointRadii[anchors[2 * shape]] && pointRadii[anchors[2 * shape + 1]] ? radius * size : 0;
     });
   }

@@ -1,0 +1,106 @@
+"""Discs: a scan's points as a closed surface."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from motes import checks
+from motes.checks import Array
+from motes.data.cloud import Cloud
+from motes.errors import MotesError, notice
+from motes.plot.extent import Extent
+from motes.plot.marks.mark import MarkContext
+from motes.plot.marks.oriented import Oriented, ellipsoids_at
+from motes.plot.marks.surfel_fit import Surfels, spacing_among
+from motes.plot.scales.sizing import Sizing
+from motes.plot.style import StyledPoints
+from motes.scene.rotations import facing
+from motes.scene.shapes import ShapeArrays
+
+# As shares of the distance to the eighth neighbour: the radius of a point that stays round, and
+# that of a disc which closes a surface wherever its neighbours lie.
+_ROUND, _CLOSING = 0.4, 1.05
+# No disc is wider than both this share of the picture's height and this many usual discs.
+_WIDEST, _MOST_USUAL = 1 / 40, 3.0
+
+# Panels, and each change of colour in the viewer, ask for them again.
+_surfels: WeakKeyDictionary[Cloud, dict[object, Surfels]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class Discs(Oriented):
+    """A disc across each point's normal, or a ball where it has none and lies on no surface.
+
+    Where a sphere would have the automatic radius `usual`, a disc follows the spacing round it. In
+    partitions that is the spacing of a `sample` of the whole, so that it is the same however the
+    rows are split. Otherwise `usual` is None, and a disc has the sphere's radius.
+    """
+
+    usual: float | None = None
+    extent: Extent | None = None
+    sample: Array | None = None
+    sampled: float = 1.0  # the share of the points
+
+    def fit(self, context: MarkContext) -> tuple[Self, Sizing]:
+        cloud = context.cloud
+        _, sizing = super().fit(context)
+        fitted = replace(
+            self, usual=sizing.radius if sizing.is_free else None, extent=context.extent
+        )
+        has_normals = self.stated.normals(cloud) is not None
+        if not cloud.in_memory:
+            if not has_normals:
+                raise MotesError(
+                    "A cloud in partitions needs normals for its discs, for a point's neighbours "
+                    "may be in another part.\nName them with normals, or pass a part that fits in "
+                    "memory."
+                )
+            sample = cloud.centers[cloud.canonical_sample]
+            return replace(fitted, sample=sample, sampled=len(sample) / cloud.count), sizing
+        if not (has_normals or context.style.splits or fitted._surfels(cloud).radii.any()):
+            notice(
+                "The points lie on no surface, so they stay round. Give their normals for discs."
+            )
+        return fitted, sizing
+
+    def shapes(self, points: StyledPoints) -> list[ShapeArrays]:
+        cloud, radii = points.cloud, points.radii
+        centers, normals = cloud.centers, self._normals(cloud)
+        is_flat = np.zeros(1, bool) if normals is None else np.isfinite(normals[:, 0])
+        if self.usual is not None or normals is None:
+            surfels = self._surfels(cloud)
+            normals, is_flat = surfels.normals, is_flat | (surfels.radii > 0)
+            if self.usual is not None:
+                radii = self._radii(surfels, self.usual) * (checks.compact(radii) / self.usual)
+                centers = centers + normals * surfels.shifts[:, None]
+        semiaxes = np.column_stack([radii, radii, np.where(is_flat, 0, radii)])
+        turns = facing(np.where(is_flat[:, None], normals, np.array([0, 0, 1], normals.dtype)))
+        return [ellipsoids_at(points, centers, semiaxes, turns)]
+
+    def _radii(self, surfels: Surfels, usual: float) -> Array:
+        assert self.extent
+        some = surfels.radii[:: len(surfels.radii) // 4096 + 1]
+        typical = np.median(some[some > 0]) if some.any() and self.sample is None else usual
+        widest = max(_WIDEST * self.extent.span, _MOST_USUAL * typical)
+        balls = (_ROUND * surfels.spacing).clip(1e-3 * usual, usual)
+        return np.where(surfels.radii > 0, surfels.radii.clip(max=widest), balls)
+
+    def _normals(self, cloud: Cloud) -> Array | None:
+        """A step or a partition may have none where the whole has some."""
+        normals = self.stated.normals(cloud)
+        is_needed = normals is None and self.sample is not None
+        return np.full((len(cloud), 3), np.nan) if is_needed else normals
+
+    def _surfels(self, cloud: Cloud) -> Surfels:
+        assert self.extent
+        space = self.extent.middle, self.extent.span
+        if self.sample is not None and (normals := self._normals(cloud)) is not None:
+            spacing = spacing_among(cloud.centers, self.sample, *space) * self.sampled**0.5
+            radii = np.where(np.isfinite(normals[:, 0]), _CLOSING * spacing, 0)
+            return Surfels(np.nan_to_num(normals), np.zeros(len(cloud)), radii, spacing)
+        known = _surfels.setdefault(cloud, {})
+        if self.stated not in known:
+            known[self.stated] = Surfels.fit(cloud.centers, *space, self._normals(cloud))
+        return known[self.stated]

@@ -1,0 +1,171 @@
+"""Envelopes: a translucent shell round the points of each category."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from motes.checks import Array, Vector
+from motes.data.cloud import Cloud
+from motes.data.values import factorize
+from motes.errors import notice
+from motes.plot.marks.mark import Mark, MarkContext
+from motes.plot.options import PlotOptions
+from motes.plot.scales.categories import Categories
+from motes.plot.scales.coloring import Coloring
+from motes.plot.scales.sizing import Sizing
+from motes.plot.style import StyledPoints
+from motes.scene import Ellipsoids, Material, Triangles
+from motes.scene.rotations import quaternions_of
+from motes.scene.shapes import ShapeArrays
+from motes.scene.shapes.arrays import Balls
+
+# The 95% points of the chi-squared distribution, by its degrees of freedom.
+_CHI_SQUARED = {2: 5.991464547107979, 3: 7.814727903251179}
+# Points that spread less than this share of their length along an axis do not spread along it.
+_THIN = 1e-6
+# A ray meets an ellipsoid once, and a hull on its way in and again on its way out.
+_OPACITY, _FACE_OPACITY = 0.18, 0.1
+_GLASS = Material(specular=0.5, shininess=40)
+_GREY = (0.55, 0.58, 0.62)
+
+
+class _Spread(NamedTuple):
+    """A group's mean, and its principal `axes` as columns, with the deviation along each.
+
+    The widest is first. Along an axis in which the group is flat, the deviation is 0.
+    """
+
+    mean: Array
+    axes: Array
+    deviations: Array
+
+    @classmethod
+    def of(cls, points: Array) -> "_Spread":
+        mean = points.mean(axis=0)
+        offsets = points - mean
+        variances, axes = np.linalg.eigh(offsets.T @ offsets / max(len(points) - 1, 1))
+        deviations = np.sqrt(variances[::-1].clip(0))
+        return cls(mean, axes[:, ::-1], deviations * (deviations > _THIN * deviations[0]))
+
+    @property
+    def rank(self) -> int:
+        return int(np.count_nonzero(self.deviations))
+
+    @property
+    def semiaxes(self) -> Array:
+        return np.asarray(self.deviations * _CHI_SQUARED[self.rank] ** 0.5)
+
+
+@dataclass(frozen=True, eq=False)
+class Envelopes(Mark):
+    """A shell of one `kind` for each category of the colours, or else one for all the points.
+
+    Each is fitted in world space to the points that are shown, so it suits a log axis, a facet and
+    a step. `coloring` and `splits` are those that it was framed for.
+    """
+
+    kind: str
+    coloring: Coloring | None = None
+    splits: tuple[Any, ...] = ()
+
+    @classmethod
+    def asked(cls, options: PlotOptions) -> Self | None:
+        given = getattr(options, "envelope", None)
+        return None if given is None else cls(given)
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {"envelope": self.kind}
+
+    @property
+    def needs_all_rows(self) -> str:
+        return "an envelope"
+
+    @property
+    def reaches_out(self) -> bool:
+        return self.kind == "ellipsoid"
+
+    def fit(self, context: MarkContext) -> tuple[Self, Sizing]:
+        cloud, style = context.cloud, context.style
+        groups = list(_groups(cloud, style.coloring, style.splits))
+        if bare := sum(not self._has_shell(cloud, spread, places) for places, spread in groups):
+            notice(
+                f"{bare:,} of {len(groups):,} groups get no envelope, for their points are too few "
+                "or lie along a line."
+            )
+        return replace(self, coloring=style.coloring, splits=style.splits), style.sizing
+
+    def shapes(self, points: StyledPoints) -> list[ShapeArrays]:
+        cloud, coloring, shells = points.cloud, points.coloring, list[ShapeArrays]()
+        has_own = isinstance(coloring.scale, Categories) or coloring.plain is not None
+        for places, spread in _groups(cloud, coloring, ()):
+            if not self._has_shell(cloud, spread, places):
+                continue
+            centers = cloud.centers[places].astype(np.float64)
+            owner = places[np.linalg.norm(centers - spread.mean, axis=1).argmin()]
+            color = tuple(points.colors[owner]) if has_own else _GREY
+            # In a flat figure it lies under the points, and each a little under the one before.
+            sunk = float(points.radii[owner]) * (0.5 + 0.02 * len(shells)) * (len(cloud.axes) == 2)
+            lowered = np.array([0, 0, sunk])
+            shell = self._shell(
+                centers - lowered, spread._replace(mean=spread.mean - lowered), color
+            )
+            shells.append(shell.with_rows(-1).anchored(np.array([[points.rows[owner], -1]])))
+        return shells
+
+    def reach(self, cloud: Cloud, sizing: Sizing) -> list[Balls]:
+        assert self.coloring
+        turns, heights = np.arange(400) * np.pi * (3 - 5**0.5), np.linspace(-1, 1, 400)
+        rings = np.sqrt(1 - heights**2)
+        sphere = np.column_stack([heights, rings * np.cos(turns), rings * np.sin(turns)])
+        return [
+            Balls(spread.mean + (1.01 * sphere * spread.semiaxes) @ spread.axes.T, np.zeros(400))
+            for places, spread in _groups(cloud, self.coloring, self.splits)
+            if self._has_shell(cloud, spread, places)
+        ]
+
+    def _has_shell(self, cloud: Cloud, spread: _Spread, places: Array) -> bool:
+        """Three points in space are flat by chance, and say nothing of their spread."""
+        return spread.rank >= 2 and (self.kind == "hull" or len(places) > len(cloud.axes))
+
+    def _shell(self, centers: Array, spread: _Spread, color: Vector) -> ShapeArrays:
+        if self.kind == "ellipsoid":
+            turn = quaternions_of(spread.axes[None])
+            return Ellipsoids([spread.mean], spread.semiaxes, turn, color, _GLASS, opacity=_OPACITY)
+        # Made round first, so that a thin group is as well conditioned as any.
+        whitened = (
+            (centers - spread.mean)
+            @ spread.axes[:, : spread.rank]
+            / spread.deviations[: spread.rank]
+        )
+        corners, faces = np.unique(_convex_hull(whitened), return_inverse=True)
+        opacity = _FACE_OPACITY if spread.rank == 3 else _OPACITY
+        colors = np.broadcast_to(color, (len(corners), 3))
+        return Triangles(centers[corners], faces.reshape(-1, 3), colors, _GLASS, opacity=opacity)
+
+
+def _groups(
+    cloud: Cloud, coloring: Coloring, splits: tuple[Any, ...]
+) -> Iterator[tuple[Array, _Spread]]:
+    """The places of each category's points in each facet. Rows with no category are in none."""
+    scale, codes = coloring.scale, np.zeros(len(cloud), np.intp)
+    if isinstance(scale, Categories):
+        codes = scale.codes(coloring.read(cloud))
+    keys = [codes, *(factorize(cloud.column("facet", source))[0] for source in splits)]
+    for places in pd.Series(codes).groupby(keys).indices.values():
+        if codes[places[0]] >= 0:
+            yield np.asarray(places), _Spread.of(cloud.centers[places].astype(np.float64))
+
+
+def _convex_hull(points: Array) -> Array:
+    """Triangles (F, 3) of places among `points`: round those in space, or over those in a plane."""
+    from scipy.spatial import ConvexHull
+
+    hull = ConvexHull(points, qhull_options="Qt Q12")
+    if points.shape[1] == 3:
+        return np.asarray(hull.simplices)
+    first, *ring = hull.vertices
+    return np.column_stack([np.full(len(ring) - 1, first), ring[:-1], ring[1:]])
