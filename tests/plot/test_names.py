@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from filmed import filmed
 from matplotlib.figure import Figure
-from plotted import SVG, blob, movie_words, quietly, svg_of, table, texts_of, word_boxes
+from plotted import SVG, blob, movie_words, quietly, saved, svg_of, table, texts_of, word_boxes
 
 import motes
 from motes.cli import main
@@ -61,10 +61,10 @@ def test_a_name_that_had_to_move_has_a_leader_to_its_point(tmp_path):
 
 
 def test_names_with_no_room_are_counted():
-    figure = motes.scatter(blob(2500), text=[f"gene {n}" for n in range(2500)])
+    figure = motes.scatter(blob(2100), text=[f"gene {n}" for n in range(2100)])
     with pytest.warns(motes.MotesWarning, match="names have no room") as caught:
         words = word_boxes(figure, *SIZE)
-    assert str(caught[0].message).startswith(f"{2500 - len(words):,} of 2,500")
+    assert str(caught[0].message).startswith(f"{2100 - len(words):,} of 2,100")
     assert len(words) > 100 and apart([box for _, box in words])
 
 
@@ -180,3 +180,13 @@ def test_the_command_has_the_same_words(tmp_path, monkeypatch):
     )
     figure.save("b.svg", 200, 300, samples=1)
     assert (tmp_path / "a.svg").read_bytes() == (tmp_path / "b.svg").read_bytes()
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_a_letter_that_the_font_lacks_comes_from_another(tmp_path):
+    figure = motes.scatter(
+        blob(2), text=["a \N{MATHEMATICAL BOLD FRAKTUR CAPITAL A}", "b"], **QUICK
+    )
+    saved(figure, tmp_path)
+    figure.save(tmp_path / "a.pdf", 160, 120, samples=1)
+    assert next(svg_of(figure, tmp_path).iter(f"{SVG}style")).text.count("@font-face") == 2

@@ -171,8 +171,7 @@ def _legend(ax: Any, keys: list[Key], below: bool, magnification: float) -> None
                 listed.append((label, handle(key.color, symbol, *sizes)))
     if not listed:
         return
-    # A colour bar has the place beside the picture.
-    has_bar = any(isinstance(key, ColorBar) for key in keys)
+    below ^= any(isinstance(key, ColorBar) for key in keys)  # a colour bar has taken that place
     legend = ax.legend(
         [each for _, each in listed],
         ["-"] * len(listed),  # matplotlib would hide a label that starts with "_"
@@ -181,7 +180,7 @@ def _legend(ax: Any, keys: list[Key], below: bool, magnification: float) -> None
         frameon=False,
         alignment="left",
         handletextpad=0.2,
-        **({"loc": "lower right"} if has_bar else _BELOW if below else _BESIDE),
+        **(_BELOW if below else _BESIDE),
     )
     legend.get_title().set(**for_matplotlib(title))
     for text, (label, _) in zip(legend.get_texts(), listed, strict=True):

@@ -17,9 +17,10 @@ from motes.page.ink import Ink, InkGroup, Plates, Rect, Strokes, TextLine
 from motes.page.occlusion import shares_seen
 from motes.page.panel_picture import Picture
 from motes.page.placing import Placer, Wish, boxes_in
-from motes.page.typesetting import LINE_HEIGHT, clipped, widest, wrapped
+from motes.page.typesetting import LINE_HEIGHT, clipped, unkerned_width, widest, wrapped
 from motes.plot.guides.anchors import Anchor, cluster_anchors, cluster_middles
 from motes.plot.guides.sight import drawn_sample
+from motes.plot.mathtext import joined
 from motes.plot.names import Name, has_names, names_of
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
@@ -59,12 +60,13 @@ class _Tag(NamedTuple):
 
     @classmethod
     def of(cls, text: str, size: float, color: Vector | None = None) -> "_Tag":
-        lines = wrapped(text, size, _LONGEST * size)
-        if len(lines) > _MOST_LINES:
-            lines[_MOST_LINES - 1 :] = [
-                clipped(" ".join(lines[_MOST_LINES - 1 :]), size, _LONGEST * size)
-            ]
-        extent = np.array([widest(lines, size), (len(lines) * LINE_HEIGHT) * size])
+        lines, width = [text], unkerned_width(text, size)
+        if width is None or width > _LONGEST * size:
+            lines = wrapped(text, size, _LONGEST * size)
+            if rest := lines[_MOST_LINES - 1 :]:
+                lines[_MOST_LINES - 1 :] = [clipped(joined(rest, " "), size, _LONGEST * size)]
+            width = widest(lines, size)
+        extent = np.array([width, len(lines) * LINE_HEIGHT * size])
         extent[0] += (2 * _PAD + _INDENT * (color is not None)) * size
         offset = extent / 2 * np.sign(_UP_AND_RIGHT) + size * _UP_AND_RIGHT
         return cls(lines, size, extent, offset, color)

@@ -1,6 +1,7 @@
 """Find each label a place near its spot where it overlaps no other, in constant time for each."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -13,8 +14,10 @@ _MOST_CELLS = 400  # on a side
 # every other view. It may hide so much more if it then needs no leader.
 _CROSSING, _MEETING, _LEADER = 6.0, 25.0, 6.0
 _ASTRAY = 2.0  # and than go across its way
-_SPOKES = 24
+_SPOKES, _SHORTLIST = 24, 40
+_FAR_SIDES, _OUTWARDS = np.array([0, 0, 1, 1]), np.array([-1, -1, 1, 1])
 _WAYS = np.exp(2j * np.pi * np.arange(_SPOKES) / _SPOKES).view(float).reshape(-1, 2)
+_HANGING = (4 * _WAYS).clip(-1, 1)
 _ALONG = np.linspace(0.1, 1, 12)[:, None, None]
 
 
@@ -24,6 +27,7 @@ class _AreaSums:
     def __init__(self, room: Rect, cell: float, views: int = 1) -> None:
         self._corner, self._cell = np.tile(room[:2], 2), cell
         self._cells = np.ceil(np.divide(room.size, cell)).astype(int).clip(1)
+        self._ends = np.tile(self._cells, 2)
         self._sums = np.zeros((views, *self._cells + 1), np.float32)
 
     def add_spots(self, spots: Array, weights: Array | float) -> None:
@@ -44,20 +48,17 @@ class _AreaSums:
                 across.clip(max=right - left), down.clip(max=bottom - top)
             )
 
-    def within(self, boxes: Array) -> Array:
-        """(views, N): the sum over the cells that each of the boxes (views, N, 4) touches."""
-        left, top, right, bottom = np.moveaxis(self._spans(boxes), -1, 0)
-        sums, view = self._sums, np.arange(len(boxes))[:, None]
-        return np.asarray(
-            sums[view, right, bottom]
-            - sums[view, left, bottom]
-            - sums[view, right, top]
-            + sums[view, left, top]
-        )
+    def within(self, boxes: Array, view: Array | int = 0) -> Array:
+        """The sum in a view over the cells that each of the boxes (..., 4) touches."""
+        left, top, right, bottom = self._spans(boxes).T
+        sums = self._sums
+        total = sums[view, right, bottom] - sums[view, left, bottom]
+        return np.asarray(total - sums[view, right, top] + sums[view, left, top]).T
 
     def _spans(self, boxes: Array) -> Array:
-        cells = np.nan_to_num((boxes - self._corner) / self._cell) + np.array([0, 0, 1, 1])
-        return np.asarray(cells.clip(0, np.tile(self._cells, 2)).astype(int))
+        """The first cells and those past the last. What is behind the camera touches none."""
+        cells = (boxes - self._corner) / self._cell + _FAR_SIDES
+        return np.asarray(np.fmin(np.fmax(cells, 0), self._ends).astype(np.intp))
 
 
 @dataclass(frozen=True)
@@ -103,31 +104,31 @@ class Placer:
         boxes = boxes_in(self._room, spot + _offsets(wish, size), wish.extent)
         ends = spot.clip(boxes[:, :2], boxes[:, 2:])
         distances = np.linalg.norm(ends - spot, axis=1)
-        is_free = self._labels.within(boxes[None])[0] == 0
-        is_free &= distances >= 0.99 * (wish.clearance or 0)
+        is_free = (self._labels.within(boxes) == 0) & (distances >= 0.99 * (wish.clearance or 0))
         if not is_free.any():
             return None
         boxes, ends, distances = boxes[is_free], ends[is_free], distances[is_free]
         offsets = (boxes[:, :2] + boxes[:, 2:]) / 2 - spot
-        seen = boxes_in(self._room, wish.spots[:, None] + offsets, wish.extent)
-        meetings = (self._labels.within(seen) > 0).mean(axis=0)
+        hidden = self._content.within(boxes + 0.2 * size * _OUTWARDS)
+        costs = distances / size + np.maximum(hidden - _LEADER * (distances == 0), 0)
+        costs -= _ASTRAY * (ends - spot) @ wish.way / np.maximum(distances, 1e-9)
+        costs += _CROSSING * (self._leaders.within(boxes) > 0)
+        if wish.clearance is None:
+            costs += 0.3 * np.linalg.norm(offsets, axis=1) / size
+        seen = boxes[None]
+        if self._views > 1:
+            seen = boxes_in(self._room, wish.spots[:, None] + offsets, wish.extent)
+            costs += _MEETING * (self._labels.within(seen, np.arange(self._views)) > 0).mean(axis=0)
 
-        leaders = spot + _ALONG * (ends - spot)
-        under_labels = self._labels.within(np.tile(leaders, 2).reshape(1, -1, 4))
-        crossings = under_labels.reshape(len(leaders), -1).any(axis=0).astype(float)
-        crossings += self._leaders.within(boxes[None])[0] > 0
-        hidden = self._content.within(boxes[None] + 0.2 * size * np.array([-1, -1, 1, 1]))[0]
-        hidden = (hidden - _LEADER * (distances == 0)).clip(0)
-        lengths = (
-            distances + 0.3 * np.linalg.norm(offsets, axis=1) * (wish.clearance is None)
-        ) / size
-        lengths -= _ASTRAY * (ends - spot) @ wish.way / distances.clip(1e-9)
-        best = (lengths + hidden + _CROSSING * crossings + _MEETING * meetings).argmin()
-
-        self._labels.add_boxes(seen[:, best] + self._gap * np.array([-1, -1, 1, 1]))
-        if distances[best] > (wish.clearance or 0) + size / 2:
-            self._leaders.add_spots(leaders[:, best], 1)
-        return np.asarray(offsets[best])
+        # To follow a leader is dear, so only the most promising are.
+        best = np.argsort(costs, kind="stable")[:_SHORTLIST]
+        leaders = spot + _ALONG * (ends[best] - spot)
+        crosses = self._labels.within(np.concatenate([leaders, leaders], axis=-1)).any(axis=0)
+        pick = (costs[best] + _CROSSING * crosses).argmin()
+        self._labels.add_boxes(seen[:, best[pick]] + self._gap * _OUTWARDS)
+        if distances[best[pick]] > (wish.clearance or 0) + size / 2:
+            self._leaders.add_spots(leaders[:, pick], 1)
+        return np.asarray(offsets[best[pick]])
 
 
 def boxes_in(room: Rect, middles: Array, extents: Array) -> Array:
@@ -138,11 +139,14 @@ def boxes_in(room: Rect, middles: Array, extents: Array) -> Array:
 
 def _offsets(wish: Wish, size: float) -> Array:
     """Places on rings round the spot, which lie closer together near it."""
-    rings = (
-        np.linspace(0, 1, 6 + min(int(wish.reach / size / 2), 22))[:, None, None] ** 2 * wish.reach
-    )
+    rings = _rings(6 + min(int(wish.reach / size / 2), 22)) * wish.reach
     if wish.clearance is None:
         return np.asarray((rings * _WAYS).reshape(-1, 2))
     # The label touches its ring with a side or a corner.
-    hanging = wish.extent / 2 * (4 * _WAYS).clip(-1, 1)
+    hanging = wish.extent / 2 * _HANGING
     return np.asarray(((rings + 1.04 * wish.clearance) * _WAYS + hanging).reshape(-1, 2))
+
+
+@cache
+def _rings(count: int) -> Array:
+    return np.linspace(0, 1, count)[:, None, None] ** 2

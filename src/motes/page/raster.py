@@ -52,7 +52,7 @@ class RasterCanvas(Canvas):
         if not line.strip():
             return
         weight, turn = "bold" if lettering.bold else "normal", math.radians(lettering.angle)
-        font = FontProperties(size=lettering.size * self.unit, weight=weight)
+        font = FontProperties(shown["fontfamily"], size=lettering.size * self.unit, weight=weight)
         x, y = self.to_pixels.transform(at + self.origin)
         if lead := _LEAD[lettering.align]:
             lead *= self.renderer.get_text_width_height_descent(line, font, is_math)[0]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
+from motes.page.fonts import families_for
 from motes.plot.mathtext import FORMULA, MathText, text_engine
 from motes.text import printable
 
@@ -16,17 +17,24 @@ _WORD = re.compile(rf"(?:{FORMULA.pattern}|\S)+")
 def for_matplotlib(text: str, key: str = "text") -> dict[str, Any]:
     """The properties that show `text` as it is. Only in `MathText` is a "$" more than itself."""
     lines = "\n".join(map(printable, text.splitlines()))
+    look = {"parse_math": False, "usetex": False, "fontfamily": list(families_for(lines))}
     if isinstance(text, MathText):
-        return {key: MathText(lines).for_matplotlib(), "parse_math": True, "usetex": False}
-    return {key: lines, "parse_math": False, "usetex": False}
+        return look | {key: MathText(lines).for_matplotlib(), "parse_math": True}
+    return look | {key: lines}
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
-    from matplotlib import rcParams
-
     is_math = isinstance(text, MathText) and bool(FORMULA.search(text))
-    shown = for_matplotlib(text)["text"]
-    return size * _width_at_one_point(shown, is_math, bold, tuple(rcParams["font.family"]))
+    shown = for_matplotlib(text)
+    return size * _width_at_one_point(shown["text"], is_math, bold, tuple(shown["fontfamily"]))
+
+
+def unkerned_width(text: str, size: float) -> float | None:
+    """The width of plain ASCII by its letters' advances, which is far quicker, or else None."""
+    if isinstance(text, MathText) or not (text.isascii() and text.isprintable()):
+        return None
+    family = families_for("")
+    return size * sum(_advance(letter, family) for letter in text)
 
 
 def widest(texts: Iterable[str], size: float, bold: bool = False) -> float:
@@ -73,3 +81,9 @@ def _width_at_one_point(text: str, is_math: bool, bold: bool, family: tuple[str,
 
     font = FontProperties(family=list(family), size=1, weight="bold" if bold else "normal")
     return float(text_engine().get_text_width_height_descent(text, font, ismath=is_math)[0])
+
+
+@lru_cache(maxsize=1024)
+def _advance(letter: str, family: tuple[str, ...]) -> float:
+    between, without = (_width_at_one_point(n, False, False, family) for n in (f"|{letter}|", "||"))
+    return between - without

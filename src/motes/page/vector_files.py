@@ -10,6 +10,8 @@ from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from typing import Any
 from xml.etree import ElementTree
 
+from motes.page.fonts import has_letter
+
 # With these, each picture also stays one image of its own pixels, and the bytes repeat.
 _SETTINGS = {
     "pdf.fonttype": 42,
@@ -70,15 +72,12 @@ def _with_fonts(svg: bytes) -> bytes:
     letters: dict[tuple[str, bool, bool], set[str]] = {}
     for element in ElementTree.fromstring(svg).iter():
         style = element.get("style", "")
-        if element.tag in (f"{_SVG}text", f"{_SVG}tspan") and (
-            family := re.search("'(.+?)'", style)
-        ):
-            face = (
-                family[1],
-                bool(re.search(r"\b700\b", style)),
-                bool(re.search("italic|oblique", style)),
-            )
-            letters.setdefault(face, set()).update(element.text or "")
+        families = re.findall("'(.+?)'", style)
+        if element.tag in (f"{_SVG}text", f"{_SVG}tspan") and families:
+            look = bool(re.search(r"\b700\b", style)), bool(re.search("italic|oblique", style))
+            for letter in element.text or "":
+                family = next((each for each in families if has_letter(each, letter)), families[0])
+                letters.setdefault((family, *look), set()).add(letter)
     rules = "".join(_font_face(*face, used) for face, used in letters.items())
     return svg.replace(b"</style>", f"{rules}</style>".encode(), 1)
 

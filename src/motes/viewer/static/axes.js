@@ -3,11 +3,12 @@
 
 import { axes, isParallel } from "./camera.js";
 import { overlap, rectRound } from "./drawing.js";
-import { add, along, clamp, mix, scale, subtract } from "./vectors.js";
+import { add, along, clamp, dot, mix, scale, subtract } from "./vectors.js";
 
 const TICK = 4, TICK_SIZE = 11, NAME_SIZE = 13; // CSS pixels
 // In text sizes: the shortest axis that gets ticks, the room for each, and the longest category.
 const SHORTEST = 1.2, STRIDE = 3, LONGEST_LABEL = 12;
+const FARTHEST = 20; // text sizes that a name moves out
 
 /**
  * @typedef {{most: number, places: number[], labels: string[]}} TickSet
@@ -27,12 +28,13 @@ export function layOutAxes(box, whole, guides, camera, page) {
   const far = facing.map((way, axis) => box[way > 0 ? 0 : 1][axis]);
   /** @type {import("./drawing.js").Mark[]} */
   const marks = [];
-  const taken = [];
+  const taken = [], named = [];
   for (let axis = guides.length - 1; axis >= 0; axis--) { // at a corner, the upright one wins
     const edge = outerEdge(box, axis, camera, page);
     const zoom = (whole[1][axis] - whole[0][axis]) / (box[1][axis] - box[0][axis]);
     const ticks = edge ? ticksAlong(edge, axis, guides[axis], zoom, page) : [];
-    if (edge) marks.push(...edgeMarks(edge, ticks, guides[axis].name, taken));
+    if (edge) marks.push(...edgeMarks(edge, ticks, taken));
+    if (edge) named.push({ edge, ticks, name: guides[axis].name });
     for (const value of [...ticks.map((tick) => tick.value), box[0][axis], box[1][axis]]) {
       for (const across of guides.keys()) {
         if (across === axis) continue;
@@ -41,7 +43,7 @@ export function layOutAxes(box, whole, guides, camera, page) {
       }
     }
   }
-  return marks;
+  return [...marks, ...named.map(({ edge, ticks, name }) => nameMark(edge, ticks, name, taken, page))];
 }
 
 /** The lowest or leftmost edge along an axis, and the way out of the box from it. */
@@ -54,11 +56,13 @@ function outerEdge(box, axis, camera, page) {
   const run = ({ seen }) => subtract(seen[1], seen[0]);
   const mean = scale(edges.map(run).reduce(add), 1 / 4);
   if (!(Math.hypot(...mean) > SHORTEST * TICK_SIZE)) return null;
-  const [right, up] = axes(camera);
+  const [right, up, forward] = axes(camera);
   const upright = Math.abs(up[axis]) > 0.3 && Math.abs(right[axis]) < 0.05;
   const outwardOf = ([x, y]) => scale([-y, x], (upright ? Math.sign(y) : Math.sign(x) || 1) / (Math.hypot(x, y) || 1));
   const [outX, outY] = outwardOf([mean[0], mean[1]]);
-  const reach = ({ seen: [a, b] }) => (a[0] + b[0]) * outX + (a[1] + b[1]) * outY;
+  // Seen from the side, edges in front and behind lie on one line. Those in front end at a corner.
+  const diagonal = Math.hypot(...subtract(box[1], box[0]));
+  const reach = ({ seen: [a, b], ends }) => (a[0] + b[0]) * outX + (a[1] + b[1]) * outY - (0.02 * dot(subtract(ends[0], box[0]), forward)) / diagonal;
   const best = edges.reduce((most, edge) => (reach(edge) > reach(most) ? edge : most));
   return { ...best, outward: outwardOf(run(best)) };
 }
@@ -102,7 +106,7 @@ const crowd = (one, other) => overlap(one, other, (one[3] - one[1] > 1.5 * TICK_
  * Labels that would touch what is `taken` are left out, and the others are added to it.
  * @param {Edge} edge
  */
-function edgeMarks({ seen: [from, to], outward }, ticks, name, taken) {
+function edgeMarks({ seen: [from, to], outward }, ticks, taken) {
   /** @type {import("./drawing.js").Mark[]} */
   const marks = [{ from, to, width: 0.9, behind: true }];
   for (const { spot, label, rect } of ticks) {
@@ -111,8 +115,24 @@ function edgeMarks({ seen: [from, to], outward }, ticks, name, taken) {
     marks.push(label);
     taken.push(rect);
   }
+  return marks;
+}
+
+/**
+ * An axis' name stands beyond its ticks, and as much further out as it takes to clear what is `taken`.
+ * @param {Edge} edge
+ */
+function nameMark({ seen: [from, to], outward }, ticks, name, taken, page) {
   const depth = Math.max(0, ...ticks.map(({ extent }) => Math.abs(outward[0]) * extent[0] + Math.abs(outward[1]) * extent[1]));
   const slope = (((Math.atan2(from[1] - to[1], to[0] - from[0]) * 180) / Math.PI + 440) % 180) - 80;
-  const at = along(mix(from, to, 0.5), outward, TICK + 2 + depth + 0.9 * NAME_SIZE);
-  return [...marks, { text: name, at, size: NAME_SIZE, angle: name.length > 2 ? slope : 0, isName: true }];
+  const angle = name.length > 2 ? slope : 0, way = [Math.cos((angle * Math.PI) / 180), -Math.sin((angle * Math.PI) / 180)];
+  const width = page.measure(name, NAME_SIZE), count = Math.ceil(width / NAME_SIZE) || 1;
+  const [wide, high] = [0, 1].map((side) => (Math.abs(way[side]) * width) / count + Math.abs(way[1 - side]) * NAME_SIZE);
+  for (let extra = 0; ; extra += 0.25) {
+    const at = along(mix(from, to, 0.5), outward, TICK + 2 + depth + (0.9 + extra) * NAME_SIZE);
+    const cover = Array.from({ length: count }, (_, piece) => rectRound(along(at, way, ((piece + 0.5) / count - 0.5) * width), [wide, high]));
+    if (extra < FARTHEST && cover.some((rect) => taken.some((other) => overlap(rect, other)))) continue;
+    taken.push(...cover);
+    return { text: name, at, size: NAME_SIZE, angle, isName: true };
+  }
 }

@@ -1,5 +1,5 @@
 // @ts-check
-// Each cluster's name on it or beside it, and no two overlapping, as in motes.page.cluster_names.
+// Each cluster's name on it or beside it, and no two overlapping, as in motes.page.naming.
 
 import { overlap, rectRound } from "./drawing.js";
 import { clamp } from "./vectors.js";

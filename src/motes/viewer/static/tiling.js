@@ -1,5 +1,5 @@
 // @ts-check
-// The panels' places in the room that there is, as in motes.page.arrange.
+// The panels' places in the room that there is, as in motes.page.panel_grid.
 
 const CAPTION = 24; // CSS pixels
 const TALLEST = 1.25; // a panel against the fitted view's own shape, so that its caption stays near
