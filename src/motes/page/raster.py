@@ -52,7 +52,8 @@ class RasterCanvas(Canvas):
         if not line.strip():
             return
         weight, turn = "bold" if lettering.bold else "normal", math.radians(lettering.angle)
-        font = FontProperties(shown["fontfamily"], size=lettering.size * self.unit, weight=weight)
+        size = lettering.size * self.unit
+        font = FontProperties(family=shown["fontfamily"], size=size, weight=weight)
         x, y = self.to_pixels.transform(at + self.origin)
         if lead := _LEAD[lettering.align]:
             lead *= self.renderer.get_text_width_height_descent(line, font, is_math)[0]
