@@ -41,6 +41,122 @@ def outliers(file):
     return motes.scatter(table, *axes, color="species", text="name", labels=labels, azim=-130)
 
 
+def biplot(file):
+    table = motes.read(file).dropna(subset="body_mass_g")
+    sizes = table[["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]]
+    left, spread, right = np.linalg.svd((sizes - sizes.mean()) / sizes.std(), full_matrices=False)
+    scores = table.assign(**{f"PC{n + 1}": left[:, n] * spread[n] for n in range(3)})
+    names = ["bill length", "bill depth", "flipper length", "body mass"]
+    view = {"axes": True, "elev": 55, "azim": -100}
+    return motes.overlay(
+        motes.scatter(scores, "PC1", "PC2", "PC3", color="species", **view),
+        motes.arrows(vectors=right[:3].T, scale=4.5, text=names, color="0.3", legend=False),
+    )
+
+
+def errors(file):
+    """The mean of each colony and sex, with its standard deviation."""
+    axes = "bill_length_mm", "bill_depth_mm", "body_mass_g"
+    groups = motes.read(file).query("sex != 'NA'").groupby(["species", "island", "sex"])[list(axes)]
+    means, spreads = groups.mean().reset_index(), groups.std().to_numpy().T
+    far = [means[axes[0]].idxmax(), means[axes[2]].idxmax(), means[axes[2]].idxmin()]
+    means["name"] = (means.sex + "s, " + means.island)[far]
+    labels = {"x": "Bill length (mm)", "y": "Bill depth (mm)", "z": "Body mass (g)"}
+    bars = dict(zip(["xerr", "yerr", "zerr"], spreads, strict=True))
+    return motes.scatter(
+        means, *axes, color="species", text="name", labels=labels, azim=-130, **bars
+    )
+
+
+def forces(file):
+    return motes.scatter(
+        file, arrows="forces", bonds=True, labels={"forces": "Force (eV/Å)"}, elev=50
+    )
+
+
+def velocity():
+    """Made-up cells, which leave one state for two others."""
+    rng = np.random.default_rng(0)
+    age, fate = rng.random(6000), rng.choice([-1, 1], 6000)
+    turned = fate * (age - 0.35).clip(0)
+    umap = np.c_[10 * age, 9 * turned * abs(turned) + np.sin(3 * age)] + rng.normal(
+        0, 0.5, (6000, 2)
+    )
+    drift = np.c_[np.ones(6000), 1.8 * turned + 0.3 * np.cos(3 * age)] + rng.normal(
+        0, 0.6, (6000, 2)
+    )
+    state = np.select([age < 0.25, age < 0.55, fate > 0], ["stem", "progenitor", "alpha"], "beta")
+    cells = {"umap": umap, "velocity": drift, "state": state}
+    return motes.scatter(cells, "umap_0", "umap_1", color="state", arrows="velocity")
+
+
+def network():
+    """A pile of grains, each of which shares its load at random among the four below."""
+    rng, side = np.random.default_rng(3), 9
+    sites = [(level, i, j) for level in range(side) for i, j in np.ndindex(level + 1, level + 1)]
+    rows, load, edges, force = (
+        {site: n for n, site in enumerate(sites)},
+        np.ones(len(sites)),
+        [],
+        [],
+    )
+    for level, i, j in sites[: -(side**2)]:
+        for (di, dj), share in zip(np.ndindex(2, 2), rng.dirichlet([0.5] * 4), strict=True):
+            edges.append((rows[level, i, j], rows[level + 1, i + di, j + dj]))
+            force.append(share * load[edges[-1][0]])
+            load[edges[-1][1]] += force[-1]
+    grains = np.array([(i - level / 2, j - level / 2, -0.71 * level) for level, i, j in sites])
+    force = pd.Series(force, name="Force (grains)")
+    chains = {"edges": edges, "edge_color": force, "edge_radius": 0.03 * force, "cmap": "magma_r"}
+    return motes.scatter(
+        grains, color="0.8", radius=0.11, labels={"edge_radius": "Radius"}, azim=-70, **chains
+    )
+
+
+def sweep():
+    """A made-up street, as a spinning LiDAR sees it."""
+    things = pd.DataFrame(
+        [
+            ("car", 7, 3, 4.4, 1.8, 1.5, 0.1),
+            ("car", -8, -3.5, 4.2, 1.8, 1.4, 3.0),
+            ("van", -5, 7, 5.5, 2.1, 2.4, 0.6),
+            ("cyclist", 3, -6, 1.8, 0.7, 1.7, -0.4),
+            ("person", 9, -4, 0.7, 0.7, 1.8, 0),
+        ],
+        columns=["kind", "x", "y", "length", "width", "height", "yaw"],
+    ).eval("z = height / 2")
+    turn, tilt = np.radians(np.mgrid[:360:0.25, -24:3:0.5].reshape(2, -1))
+    depth, eye = (
+        np.where(tilt < 0, -1.9 / np.tan(tilt.clip(max=-1e-9)), np.inf),
+        np.array([0, 0, 1.9]),
+    )
+    for thing in things.itertuples():
+        start = -complex(thing.x, thing.y) * np.exp(-1j * thing.yaw)
+        way = np.c_[np.cos(turn - thing.yaw), np.sin(turn - thing.yaw), np.tan(tilt)] + 1e-12
+        half = 0.45 * np.array([thing.length, thing.width, thing.height])
+        low, high = np.sort(
+            [(s * half - (start.real, start.imag, 1.9 - thing.z)) / way for s in (-1, 1)], 0
+        )
+        is_hit = (low.max(axis=1) < high.min(axis=1)) & (low.max(axis=1) > 0)
+        depth = np.where(is_hit, np.minimum(depth, low.max(axis=1)), depth)
+    returns = (eye + np.c_[np.cos(turn), np.sin(turn), np.tan(tilt)] * depth.clip(max=99)[:, None])[
+        depth < 15
+    ]
+    sides = ["length", "width", "height"]
+    return motes.overlay(
+        motes.scatter(returns, color="height", radius=0.045, floor=False, elev=38, legend=False),
+        motes.boxes(
+            things,
+            extents=sides,
+            yaw="yaw",
+            color="kind",
+            palette="Set1",
+            text="kind",
+            legend=False,
+        ),
+    )
+
+
 def steps(file):
     return motes.scatter(file, frame=[0, 9, -1], bonds=True, axes="corner")
 
@@ -201,9 +317,13 @@ def panels(path, width):
 
 
 OWN = digits, highlight, axes, overlay, lens, line, attractor, terrain, crystal, page, spheres
+OWN += velocity, network, sweep
 PUBLIC = {
     penguins: "penguins.csv",
     outliers: "penguins.csv",
+    biplot: "penguins.csv",
+    errors: "penguins.csv",
+    forces: "forces_traj.xyz",
     quakes: "datasets.xlsx",
     steps: "mace_md_ext.xyz",
     names: "pbmc68k_current.h5ad",

@@ -150,6 +150,13 @@ def test_axes_never_overprint_from_any_side(projection):
             assert not a.intersects_path(b), (elev, azim, one, other)
 
 
+@pytest.mark.parametrize("azim", [-108, -104, -100, -95, -90])
+def test_axes_that_run_the_same_way_on_the_page_stand_apart(azim):
+    figure = motes.scatter(blob(50), axes=True, elev=55, azim=azim)
+    places = {text: path.vertices.mean(axis=0) for text, path in outlines(figure)}
+    assert np.linalg.norm(places["y"] - places["z"]) > 80
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

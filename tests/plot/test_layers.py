@@ -81,3 +81,17 @@ def test_one_type_needs_no_legend(tmp_path):
     assert texts_of(motes.scatter(two), tmp_path) == ["type", "1", "2"]
     parts = (motes.scatter(two, where=f"type == {n}") for n in (1, 2))
     assert texts_of(motes.overlay(*parts), tmp_path) == ["type", "1", "2"]
+
+
+@pytest.mark.parametrize("options", [{"color": "kind", "facet": "site"}, {"panels": ["x", "kind"]}])
+def test_two_categories_at_the_same_places_both_show_in_every_panel(options):
+    data = pd.concat(table(200, site=["r", "s"]).assign(kind=kind) for kind in "pq")
+    with pytest.warns(motes.MotesWarning, match="200 of 400 rows are hidden"):
+        figure = motes.scatter(data, **options)
+    index = figure.render(600, 300, samples=1).index[:, 300:]
+    assert 0.35 < np.mean(np.unique(index)[1:] >= 200) < 0.65
+
+
+def test_facets_that_part_the_rows_at_a_place_hide_none():
+    data = pd.concat(table(200).assign(kind=kind) for kind in "pq")
+    assert np.ptp(motes.scatter(data, color="kind", facet="kind").scene.spheres.radii) == 0

@@ -18,6 +18,8 @@ _TICK = 3.0
 # ticks. The second is the room for each tick, and the third the longest category.
 _SHORTEST, _STRIDE, _LONGEST_LABEL = 1.2, 3.0, 12.0
 _FARTHEST = 20.0  # that a name moves out
+# Two edges need this much room between them if the cosine of their angle is more than this.
+_CLEARANCE, _PARALLEL = 4.0, 0.85
 
 Projection = Callable[[Array], Array]
 
@@ -31,9 +33,13 @@ def lay_out_axes(
     far = np.where(facing > 0, box[0], box[1])
     inks: list[Ink] = []
     walls, taken, named = [], list[Rect](), []
+    edges: list[_Edge | None] = []
+    for axis in range(len(guides)):
+        sides = [_outer_edge(box, axis, camera, project, theme, side) for side in (1, -1)]
+        edges.append(_clear_of(list(filter(None, edges)), *sides))
     for axis, guide in reversed(list(enumerate(guides))):  # at a corner, the upright one wins
         values = np.empty(0)
-        if edge := _outer_edge(box, axis, camera, project, theme):
+        if edge := edges[axis]:
             values, labels = edge.ticks(guide)
             inks += edge.inks(values, labels, taken)
             named.append((edge, guide.name, labels))
@@ -111,6 +117,16 @@ class _Edge:
         taken += [Rect(*box) for box in cover[:, 0]]
         return lines
 
+    def distance_to(self, other: "_Edge") -> float:
+        """How near its middle is to the other on the page, if the two run much the same way."""
+        ours, theirs = self._along, other._along
+        if abs(ours @ theirs) < _PARALLEL * np.hypot(*ours) * np.hypot(*theirs):
+            return np.inf
+        offset = self.project(self.ends).mean(axis=0) - other.project(other.ends)[0]
+        return float(
+            np.hypot(*(offset - theirs * np.clip(offset @ theirs / (theirs @ theirs), 0, 1)))
+        )
+
     @property
     def _along(self) -> Array:
         return np.asarray(np.diff(self.project(self.ends), axis=0)[0])
@@ -136,10 +152,18 @@ def _crowd(one: Rect, other: Rect, size: float) -> bool:
     return Rect(left - gap, top - 0.1 * size, right + gap, bottom + 0.1 * size).overlaps(other)
 
 
+def _clear_of(others: list[_Edge], usual: _Edge | None, opposite: _Edge | None) -> _Edge | None:
+    """The `usual` edge, unless it runs beside another, where their ticks would mingle."""
+    if not (usual and opposite and others):
+        return usual
+    own, other = (min(map(edge.distance_to, others)) for edge in (usual, opposite))
+    return opposite if own < min(_CLEARANCE * usual.theme.tick_size, other / 2) else usual
+
+
 def _outer_edge(
-    box: Array, axis: int, camera: Camera, project: Projection, theme: Theme
+    box: Array, axis: int, camera: Camera, project: Projection, theme: Theme, side: int
 ) -> _Edge | None:
-    """The lowest or leftmost edge along an axis."""
+    """The lowest or leftmost edge along an axis, or with a `side` of -1, the opposite one."""
     corners = np.array([c for c in product(*box.T) if c[axis] == box[0, axis]])
     edges = np.stack([corners, corners], axis=1)
     edges[:, 1, axis] = box[1, axis]
@@ -151,7 +175,7 @@ def _outer_edge(
 
     def outward(along: Array) -> Array:
         way = np.array([-along[1], along[0]]) / (np.hypot(*along) or 1)
-        return np.asarray(way * (-np.sign(way[0]) if upright else np.sign(way[1]) or 1))
+        return np.asarray(side * way * (-np.sign(way[0]) if upright else np.sign(way[1]) or 1))
 
     # Seen from the side, edges in front and behind lie on one line. Those in front end at a corner.
     depths = edges.mean(axis=1) @ camera.axes[2]

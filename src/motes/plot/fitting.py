@@ -33,7 +33,6 @@ from motes.plot.plot import Plot
 from motes.plot.presets import Preset
 from motes.plot.querying import query_of
 from motes.plot.scales.aspect import fit_transform, needs_axes
-from motes.plot.scales.overplotting import fit_turns
 from motes.plot.style import Style
 from motes.plot.view.framing import Framing, outward
 from motes.plot.view.groupings import groupings
@@ -142,9 +141,6 @@ def _fit_layer(
     borrowed: dict[str, Any] = {name: None for mark in marks for name in mark.borrowed}
     style = Style.fit(cloud, encodings := replace(encodings, **borrowed), up, page)
     style = without_invisible(style, cloud)
-    is_opaque = style.coloring.is_opaque and encodings.opacity is None
-    if is_opaque and marks[0].draws_spheres and encodings.facet is None:
-        style = replace(style, turns=fit_turns(cloud, style.coloring))
     return DataLayer(cloud, query, marks, encodings, style, path).sized_for(cloud, Extent.of(cloud))
 
 

@@ -17,6 +17,7 @@ from motes.plot.marks.mark import Mark, MarkContext
 from motes.plot.options import ColorEncoding, Encodings
 from motes.plot.scales.coloring import fit_coloring
 from motes.plot.scales.opacity import fit_opacity
+from motes.plot.scales.overplotting import fit_turns
 from motes.plot.scales.sizing import Areas, mention_overlap
 from motes.plot.style import Style
 from motes.plot.view.outline import Body, CloudBody, ShapesBody
@@ -124,6 +125,15 @@ class DataLayer:
             mention_overlap(cloud, sizing.radii(cloud), extent)
         style = style.emphasizing(cloud, self.encodings.highlight)
         return replace(self, marks=tuple(marks), style=style)
+
+    def taking_turns(self) -> "DataLayer":
+        """With opaque spheres at one place sharing it fairly among their colours."""
+        style, asked = self.style, self.encodings
+        if not (self.marks[0].draws_spheres and style.coloring.is_opaque and asked.opacity is None):
+            return self
+        return replace(
+            self, style=replace(style, turns=fit_turns(self.cloud, style.coloring, asked.facet))
+        )
 
     def rescaled_for(self, whole: Cloud) -> "DataLayer":
         """Showing all the steps of a trajectory, with scales that cover them. Radii stay."""

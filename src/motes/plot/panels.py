@@ -77,7 +77,7 @@ def fit_panels(
         _encodings_by_panel(cloud, encodings, options.panels) if options.panels else [encodings]
     )
     layers = [layer(first)]
-    layers += map(layers[0].colored, others)
+    layers = [each.taking_turns() for each in (*layers, *map(layers[0].colored, others))]
 
     def panel(layer: DataLayer, facet: HasLabel | None) -> Panel:
         style = layer.style

@@ -11,8 +11,8 @@ from motes.data.cloud import Cloud
 from motes.plot.extent import Extent
 
 # How many cells should hold points, in two dimensions and in three, where arrows hide each other.
-_CELLS = {2: 280, 3: 220}
-_FINEST = 28  # cells to a picture's height
+_CELLS = {2: 170, 3: 200}
+_FINEST = 24  # cells to a picture's height
 # A cell with less than this share of the median cell's points has too noisy a mean to draw.
 _LEAST_MASS = 0.2
 

@@ -1,6 +1,7 @@
 """Rows at the very same place, as ratings and counts have. Only one of them can be seen."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.sampling import LARGEST_SAMPLE, SKEW
+from motes.data.values import factorize
 from motes.errors import notice
 from motes.plot.scales.coloring import Coloring
 
@@ -20,15 +22,15 @@ _GOLDEN = (5**0.5 - 1) / 2
 Turns = Callable[[Cloud, Array], Array]
 
 
-def fit_turns(cloud: Cloud, coloring: Coloring) -> Turns | None:
+def fit_turns(cloud: Cloud, coloring: Coloring, facet: Any = None) -> Turns | None:
     """How rows take turns, if many hide others of another colour. It says if many do."""
-    if not (coloring.scale and _shares_places(cloud) and _hides_colors(cloud, coloring)):
+    if not (coloring.scale and _shares_places(cloud) and _hides_colors(cloud, coloring, facet)):
         return None
     rule = "are hidden by others at the very same place. Each place shows one of its rows"
     if not cloud.in_memory:
         notice(f"Many rows {rule}, picked evenly.")
         return _by_lot
-    hidden = len(cloud) - len(_places(cloud)[1])
+    hidden = len(cloud) - len(_places(cloud, facet=facet)[1])
     notice(
         f"{hidden:,} of {len(cloud):,} rows {rule}, picked evenly. "
         "With opacity below 1 they all count."
@@ -46,11 +48,11 @@ def _shares_places(cloud: Cloud) -> bool:
     return bool(distinct <= (1 - _WORTH_A_WORD) * min(cloud.count, LARGEST_SAMPLE))
 
 
-def _hides_colors(cloud: Cloud, coloring: Coloring) -> bool:
+def _hides_colors(cloud: Cloud, coloring: Coloring, facet: Any) -> bool:
     """Whether rows differ in colour at any of the canonical sample's places."""
     keys = pd.Series(cloud.positions @ SKEW, copy=False)
     sample = cloud.take(np.flatnonzero(keys.isin(keys.take(cloud.canonical_sample))))
-    order, starts = _places(sample)
+    order, starts = _places(sample, facet=facet)
     colors = coloring.paint(sample)[order]
     firsts = np.repeat(colors[starts], np.diff(starts, append=len(order)), axis=0)
     return not np.array_equal(colors, firsts)
@@ -74,9 +76,13 @@ def _in_rotation(cloud: Cloud, colors: Array) -> Array:
     return factors
 
 
-def _places(cloud: Cloud, ties: Array | None = None) -> tuple[Array, Array]:
-    """An order in which rows at one place are neighbours, and where each place starts in it."""
-    keys = cloud.positions @ SKEW
-    order = np.argsort(keys) if ties is None else np.lexsort([ties, keys])
-    moves = np.diff(cloud.positions[order], axis=0).any(axis=1)
+def _places(cloud: Cloud, ties: Array | None = None, facet: Any = None) -> tuple[Array, Array]:
+    """An order that brings the rows at each place of a facet together, and where each starts."""
+    panels = (
+        np.zeros(len(cloud), np.int8)
+        if facet is None
+        else factorize(cloud.column("facet", facet))[0]
+    )
+    order = np.lexsort([*([] if ties is None else [ties]), cloud.positions @ SKEW, panels])
+    moves = np.diff(cloud.positions[order], axis=0).any(axis=1) | (np.diff(panels[order]) != 0)
     return order, np.flatnonzero(np.append(True, moves))

@@ -26,8 +26,9 @@ from motes.scene.overlap import heavy_overlap
 
 _NEIGHBOURS = 16
 _PROBES = 384
+_MANY = 300  # points; fewer may be a little larger
 # As shares of the picture's height. Below the first, points turn to grain at any usual size.
-_SMALLEST, _LARGEST_IN_BOX, _LARGEST_FLAT = 1 / 750, 1 / 60, 1 / 100
+_SMALLEST, _LARGEST, _LARGEST_FLAT = 1 / 750, 1 / 60, 1 / 100
 # As shares of the spacing: spheres close a surface, or stand apart in a volume.
 _CLOSING, _APART = 0.38, 0.24
 # Points that fill fewer dimensions than this lie on a surface.
@@ -161,12 +162,13 @@ def automatic_radius(cloud: Cloud, extent: Extent) -> float:
     count, cell = cloud.count, cloud.dataset.cell
     if count <= 2 * _NEIGHBOURS and cell and any(cell.periodic) and cloud.transform.is_identity:
         # The picture is of the box, in which a few particles may be huddled.
-        return _LARGEST_IN_BOX * max(extent.span, 0.75 * float(np.linalg.norm(cell.vectors)))
+        return _LARGEST * max(extent.span, 0.75 * float(np.linalg.norm(cell.vectors)))
     spacing, dimension = _spacing(cloud, extent) if count > 2 * _NEIGHBOURS else (1, 3)
     preset = Preset.of(cloud)
-    largest, is_surface = preset.largest_radius, preset.is_surface
+    is_surface, fewness = preset.is_surface, max(_MANY / count, 1) ** 0.15
+    largest = min(preset.largest_radius * fewness, _LARGEST)
     if len(cloud.axes) == 2 and not is_surface:  # a plot, and no surface to close
-        radius, largest = _APART * spacing, min(_LARGEST_FLAT, 1 / count**0.5)
+        radius, largest = _APART * spacing, min(_LARGEST_FLAT * min(fewness, 4 / 3), 1 / count**0.5)
         return extent.span * max(min(max(radius, 0.09 / count ** (1 / 3)), largest), _SMALLEST)
     if is_surface or dimension < _SURFACE:
         radius, largest = _CLOSING * spacing, min(largest, 1.6 / count**0.5)
