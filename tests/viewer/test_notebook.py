@@ -36,8 +36,8 @@ TIME_OUT_ONCE = """() => {
 
 def test_a_notebook_from_first_cell_to_reopening(lab, page, tmp_path):
     """One test, since JupyterLab takes longer to start than all of this takes to do."""
-    errors = complaints(page)
     lab(CELLS)
+    errors = complaints(page)
     page.add_style_tag(content=".motes-embedded { height: 240px !important }")
     run_cell(page, 0)
     tab, twin = Tab(page, traced=True), clusters.figure()

@@ -169,3 +169,28 @@ def test_the_png_has_the_axes_and_the_panels(view):
     seen = pixels(tab.root.locator(".motes-grid").screenshot())[: len(saved)]
     assert saved.shape == seen.shape
     assert np.abs(saved - seen).mean() < 0.2 * np.abs(255 - seen).mean()
+
+
+def test_names_the_tripod_and_a_bar_of_a_given_length_are_live(view):
+    middles = pd.DataFrame(clusters.MIDDLES, index=list("xyz")).T.rename_axis("name").reset_index()
+    fig = clusters.figure(middles, text="name", axes="corner", scalebar=1.5, shadows="off")
+    tab = view(fig.annotate("the origin", (0, 0, 0)), "file", size=SIZE)
+    tab.toggle("above")
+    tab.settle()
+    words = dict(tab.words())
+    assert words.keys() == {"left", "behind", "right", "the origin", "1.5", "x", "z"}  # y is end on
+    for name, place in {"the origin": (0, 0, 0), "left": clusters.MIDDLES["left"]}.items():
+        at, box = spot(fig, tab, [place])[0], np.reshape(words[name], (2, 2))
+        assert np.hypot(*(at - at.clip(*box))) < 20
+    assert words["x"][0] > words["z"][2] and words["z"][3] < words["x"][1]
+
+
+def test_the_key_to_arrows_is_as_long_as_the_picture_draws_it(view):
+    table = pd.DataFrame({"x": [0, 4, 8], "y": [0, 3, 6], "u": [1, 2, 1], "v": [0, 0, 1]})
+    fig = motes.scatter(table, "x", "y", "none", arrows=["u", "v"], arrow_scale=0.5, shadows="off")
+    tab = view(fig, "file", size=SIZE)
+    entry = tab.root.locator(".motes-entry:has(svg)")
+    unit = np.ptp(spot(fig, tab, [(0, 0), (0.5, 0)])[:, 0])
+    length = entry.locator("svg").bounding_box()["width"]
+    assert length == pytest.approx(float(entry.text_content()) * unit, rel=0.02)
+    assert tab.download("PNG").suggested_filename == "motes.png"

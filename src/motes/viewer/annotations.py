@@ -1,19 +1,24 @@
-"""Axes, the scale bar and names on clusters, as data for `static/annotations.js`."""
+"""Axes, the tripod, the scale bar and names, as data for `static/annotations.js`."""
 
 import math
 import re
+from dataclasses import asdict
 from datetime import tzinfo
+from functools import cache
 
 import numpy as np
+import pandas as pd
 
 from motes.checks import Array
 from motes.plot.guides.anchors import cluster_anchors
 from motes.plot.guides.axes import AxisGuide, axis_guides
 from motes.plot.guides.sight import drawn_sample
 from motes.plot.mathtext import FORMULA, MathText
+from motes.plot.names import names_of
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
 from motes.scene.color import to_hex
+from motes.viewer.points import PanelPoints
 from motes.viewer.wire import Message
 
 # The most ticks along the whole box, for each of the sets that a page chooses among. A flat
@@ -65,7 +70,35 @@ def scale_bar_message(plot: Plot) -> Message | None:
     if (bar := plot.page.scale_bar) is None:
         return None
     sample, side = drawn_sample(plot.panels[0], _DEPTH_SAMPLE)
-    return {"unit": bar.unit, "factor": bar.factor, "sample": sample.tolist(), "side": side}
+    return asdict(bar) | {"sample": sample.tolist(), "side": side}
+
+
+def tripod_message(plot: Plot) -> list[Message]:
+    """Each arm of the tripod in a picture's corner, if there is one."""
+    tripod = plot.page.tripod
+    arms = zip(tripod.names, tripod.directions, strict=True) if tripod else []
+    return [{"name": plain(name), "way": list(map(float, way))} for name, way in arms]
+
+
+def tags_message(plot: Plot, panel: PanelPoints) -> list[Message]:
+    """The names of `text` and `annotate`, each with the `point` that it is hidden with, if any."""
+
+    @cache
+    def rows_of(layer: int) -> pd.Index:
+        return pd.Index(panel.rows[panel.starts[layer] : panel.starts[layer + 1]])
+
+    def point(layer: int, row: int) -> int:
+        return panel.starts[layer] + int(rows_of(layer).get_indexer(pd.Index([row]))[0])
+
+    return [
+        {
+            "label": plain(name.text),
+            "place": name.place.tolist(),
+            "radius": name.radius,
+            "point": point(*name.owner) if name.owner else None,
+        }
+        for name in names_of(plot, panel.panel)[0]
+    ]
 
 
 def names_message(plot: Plot, panel: Panel, aspect: float = 4 / 3) -> list[Message]:

@@ -15,7 +15,7 @@ from motes.plot.layer import Layer
 from motes.plot.plot import Plot
 from motes.renderers.gl.uniforms import ShaderSpace
 from motes.viewer import assets, details
-from motes.viewer.contents import scene_message, step_message, step_refusal
+from motes.viewer.contents import mention_other_views, scene_message, step_message, step_refusal
 from motes.viewer.points import ViewerPoints
 from motes.viewer.publishing import published
 from motes.viewer.shapes import paint_messages
@@ -27,6 +27,7 @@ _MOST_FRAME_BYTES = 2**25
 
 def save_html(plot: Plot, path: PathLike, still: Callable[[Plot], Array], time: Any = None) -> None:
     """Write the file. `still` makes an RGBA picture, for a browser that cannot draw the points."""
+    mention_other_views(plot)
     whole, plot = plot, published(plot)
     slider = slider_of(plot, time)
     if slider and time is not None:

@@ -5,6 +5,7 @@ import hashlib
 import html
 import io
 import json
+import re
 import zlib
 from functools import cache
 from importlib.metadata import version
@@ -16,17 +17,24 @@ from motes.images import on_white
 from motes.text import printable
 
 _STATIC = files("motes.viewer") / "static"
+# Indentation, and comments that have their lines to themselves. No string runs over several lines.
+_UNREAD = re.compile(r"^ *(?://.*\n|/\*(?:(?!\*/)[\s\S])*\*/\n)?", re.MULTILINE)
 
 
 def read(name: str) -> str:
     return (_STATIC / name).read_text(encoding="utf-8")
 
 
+def without_comments(source: str) -> str:
+    """JavaScript, CSS or GLSL, less what only a reader needs, for every saved file holds it."""
+    return _UNREAD.sub("", source)
+
+
 @cache
 def script(entry: str, ending: str = "start();") -> str:
     """The scripts as one module. In `ending`, `start()` loads `entry` and promises its exports."""
     names = sorted(file.name for file in _STATIC.iterdir() if file.name.endswith(".js"))
-    sources = json.dumps({name: read(name) for name in names})
+    sources = json.dumps({name: without_comments(read(name)) for name in names})
     packed = base64.b64encode(zlib.compress(sources.encode(), 9)).decode()
     linked = f'load("{entry}", "{packed}", "{_digest(sources)}")'
     return f"{read('loader.js')}\nconst start = () => {linked};\n{ending}\n"
@@ -43,7 +51,7 @@ def page(entry: str, title: str | None, *, connect: str = "'none'", body: str = 
         policy=policy,
         version=version("motes"),
         title=html.escape(printable(title or "motes")),
-        style=read("viewer.css"),
+        style=without_comments(read("viewer.css")),
         body=body,
         script=code,
     )
@@ -52,7 +60,7 @@ def page(entry: str, title: str | None, *, connect: str = "'none'", body: str = 
 def image(rgba: Array, css_class: str) -> str:
     """An element that holds a still, for where the viewer cannot run."""
     jpeg = io.BytesIO()
-    on_white(rgba).save(jpeg, "JPEG", quality=88, subsampling=0)
+    on_white(rgba).save(jpeg, "JPEG", quality=88, subsampling=0, optimize=True)
     source = f"data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}"
     return f'<img class="{css_class}" alt="A 3D scatter plot" src="{source}">'
 

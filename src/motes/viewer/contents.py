@@ -6,6 +6,7 @@ import numpy as np
 
 from motes import limits
 from motes.checks import Vector
+from motes.errors import notice
 from motes.page.panel_grid import panel_aspect
 from motes.plot import studio
 from motes.plot.edits import FINISH_CHOICES
@@ -22,7 +23,15 @@ from motes.scene import model as light_model
 from motes.scene.color import to_hex, to_linear
 from motes.scene.geometry import unit
 from motes.scene.materials import as_material
-from motes.viewer.annotations import axes_message, is_flat, plain, scale_bar_message, scale_messages
+from motes.viewer.annotations import (
+    axes_message,
+    is_flat,
+    plain,
+    scale_bar_message,
+    scale_messages,
+    tripod_message,
+)
+from motes.viewer.assets import without_comments
 from motes.viewer.controls import PAGE_COLORS, SIZE_RANGE, Controls, themed
 from motes.viewer.points import ViewerPoints
 from motes.viewer.selection import SelectedRows, sources_message
@@ -74,6 +83,7 @@ def scene_message(
         "axes": axes,
         "seeThrough": axes is not None,
         "scaleBar": scale_bar_message(plot),
+        "tripod": tripod_message(plot),
         "time": slider and slider.message(plot),
         "scales": scale_messages(plot),
         "isPlot": style is not None,
@@ -92,10 +102,18 @@ def scene_message(
         "firstView": Controls(controls.camera, controls.shadows, step=first_step).write(),
         "view": controls.write(),
         "selected": SelectedRows().message(),
-        "shaders": sources(),
+        "shaders": {
+            name: (without_comments(vertex), without_comments(fragment), varyings)
+            for name, (vertex, fragment, varyings) in sources().items()
+        },
         "constants": {name: getattr(light_model, name) for name in _CONSTANTS}
         | {name: getattr(limits, name) for name in _LIMITS},
     }
+
+
+def mention_other_views(plot: Plot) -> None:
+    if plot.neighbours:
+        notice("A viewer has one view, so it shows only the first figure. Open each by itself.")
 
 
 def step_message(points: ViewerPoints, world: ShaderSpace, step: int, color: str | None) -> Message:

@@ -46,7 +46,7 @@ def asked_for(layer: Layer, cloud: Cloud | None) -> Columns:
 
 
 def shown(layer: Layer, cloud: Cloud | None) -> Columns:
-    """The columns on a card with Python at hand. With no `hover`, they include the table's first."""
+    """A card's columns with Python at hand. With no `hover`, they include the table's first."""
     columns = asked_for(layer, cloud)
     if cloud is None or not isinstance(layer, DataLayer) or layer.encodings.hover is not None:
         return columns

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from motes.plot.edits import Edits
 from motes.plot.plot import Plot
-from motes.viewer.contents import lighting_message, themes_message
+from motes.viewer.contents import lighting_message, mention_other_views, themes_message
 from motes.viewer.controls import Controls
 from motes.viewer.points import ViewerPoints
 from motes.viewer.selection import SelectedRows, table_numbers
@@ -27,7 +27,8 @@ class FigureLink:
 
     def __init__(self, read: Callable[[], Plot], write: Callable[[Plot], None]) -> None:
         self.read, self._write = read, write
-        self.points = ViewerPoints.of(read())
+        mention_other_views(read())
+        self._points = ViewerPoints.of(read())
         self.space = self.points.space
         self.slider = slider_of(read())
         self.own_view = read().view  # with the light and the background that controls return to
@@ -35,6 +36,13 @@ class FigureLink:
         self.tables = table_numbers(read())
         self.selected = SelectedRows()
         self.followers: set[Follower] = set()
+
+    @property
+    def points(self) -> ViewerPoints:
+        """The points that a viewer opens on. They are made again once the figure is annotated."""
+        if self._points.plot.panels[0].annotations is not self.read().panels[0].annotations:
+            self._points = ViewerPoints.of(self.read())
+        return self._points
 
     @property
     def controls(self) -> Controls:
@@ -46,7 +54,7 @@ class FigureLink:
         return list(self.selected.shown_in(self.read()).tolist())
 
     def play(self, time: str | int) -> None:
-        """Go to a column's first step, and give the viewers that open from now on a slider for it."""
+        """Go to a column's first step, and give viewers that open later a slider for it."""
         self.slider = ColumnSlider(self.read(), time)
         step = self.slider.step_of(self.read()) or 0
         self._write(self.slider.at(self.read(), step))

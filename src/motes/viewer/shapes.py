@@ -18,7 +18,7 @@ from motes.renderers.grid_layout import GridLayout
 from motes.renderers.primitives import primitives_of
 from motes.scene import Spheres, balance, model
 from motes.scene.shapes.arrays import ShapeArrays
-from motes.viewer.annotations import names_message, plain
+from motes.viewer.annotations import names_message, plain, tags_message
 from motes.viewer.groups import Groups
 from motes.viewer.keys import key_messages
 from motes.viewer.points import PanelPoints, ViewerPoints, drawing_order
@@ -68,6 +68,7 @@ def paint_messages(points: ViewerPoints, space: ShaderSpace, color: str | None) 
                 "groups": numbers,
                 "even": _even_light(plot, panel.panel),
                 "names": names_message(plot, panel.panel),
+                "tags": tags_message(plot, panel),
             }
         )
     paints[0]["keys"] = key_messages(plot, groups) if plot.page.legend else []

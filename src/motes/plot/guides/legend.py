@@ -117,8 +117,13 @@ def layer_keys(layer: DataLayer) -> list[Key]:
         keys[0] = CategoryKey(key.title, entries, asked.legend == "on data", is_one and is_unasked)
     if layer.name and (color := style.coloring.plain):
         keys.insert(0, CategoryKey("", (Entry(layer.name, color, frozenset(), symbol),)))
-    sources = (each for mark in layer.marks for each in mark.keys(style, layer.cloud))
-    return [*keys, *(_mark_key(style, source) for source in sources)]
+    return [*keys, *mark_keys(layer)]
+
+
+def mark_keys(layer: DataLayer) -> list[Key]:
+    """The keys to the scales that a layer's marks have of their own."""
+    sources = (each for mark in layer.marks for each in mark.keys(layer.style, layer.cloud))
+    return [_mark_key(layer.style, source) for source in sources]
 
 
 def says_nothing(keys: Sequence[Key]) -> bool:

@@ -1,5 +1,5 @@
 // @ts-check
-// What is drawn behind and in front of a panel's picture: axes, a scale bar and names on clusters.
+// What is drawn behind and in front of a panel's picture: axes, a tripod, a scale bar and names.
 
 import { layOutAxes } from "./axes.js";
 import { axes as axesOf, distance, halfHeight, isParallel, project, ray } from "./camera.js";
@@ -8,10 +8,12 @@ import { asElement, drawMark, textWidth } from "./drawing.js";
 import { fitMargins, keptInside, scaledMark, textScale } from "./margins.js";
 import { layOutNames } from "./names.js";
 import { toValue } from "./scales.js";
+import { layOutTags, layOutTripod } from "./tags.js";
 import { dot, subtract } from "./vectors.js";
 
 const BAR_SHARE = 0.3; // of the picture's width, at the most
-const DEPTH_CELL = 1 / 30; // of its height
+const ASKED_SHARES = [0.002, 0.8]; // and what a bar of a given length may take of it
+const DEPTH_CELL = 1 / 30; // of the picture's height
 const BAR_MARGIN = 18, BAR_SIZE = 12; // CSS pixels
 
 /** The median depth of what is seen of a sample of the points, as in motes.plot.guides.sight. */
@@ -63,14 +65,15 @@ export class Annotations {
 
   update() {
     const { scene, paint, view, size } = this.panel;
-    const inputs = [view.camera, view.hidden, view.limits, paint.names, size];
-    if (!size || !(scene.axes || scene.scaleBar || paint.names.length || this.#marks.length)) return;
+    const inputs = [view.camera, view.hidden, view.limits, view.step, view.size, paint.names, size];
+    if (!size || !(scene.axes || scene.scaleBar || scene.tripod.length || paint.names.length || paint.tags.length || this.#marks.length)) return;
     if (inputs.every((input, place) => input === this.#inputs[place])) return;
     this.#inputs = inputs;
     const { clientWidth: width, clientHeight: height } = this.panel.stage;
     const page = this.#page(view.camera, [width, height]), [left, top, right, bottom] = this.#margins;
     const axes = keptInside(this.#axes(view.camera, [width, height]), [-left, -top, width + right, height + bottom], page.measure);
-    this.#marks = [...axes, ...this.#names(page, [width, height]), ...this.#scaleBar(page, [width, height])];
+    const room = [width, height], tripod = layOutTripod(scene.tripod, view.camera, room, page.measure);
+    this.#marks = [...axes, ...this.#names(page, room), ...this.#tags(page, room), ...tripod, ...this.#scaleBar(page, room)];
     this.behind.replaceChildren(...this.#layer(true).map(asElement));
     this.inFront.replaceChildren(...this.#layer(false).map(asElement));
   }
@@ -135,13 +138,29 @@ export class Annotations {
     return layOutNames(shown, room, page.measure);
   }
 
-  /** The longest round length that fits, true at the depth of the points that are seen. */
-  #scaleBar(page, [width, height]) {
-    const { scene: { scaleBar }, view: { camera }, aspect } = this.panel;
+  #tags(page, room) {
+    const { paint, cloud, view: { camera, size }, aspect } = this.panel;
+    const shown = paint.tags.filter(({ point }) => point === null || cloud.radii[point] > 0).flatMap(({ label, place, radius }) => {
+      const spot = page.project(place), seen = project(camera, place, radius * size, aspect);
+      return seen && spot.every((at, side) => at >= 0 && at <= room[side]) ? { label, spot, radius: (seen.radius * room[1]) / 2 } : [];
+    });
+    return layOutTags(shown, room, page.measure);
+  }
+
+  /** CSS pixels to a unit of the scene, at the depth of a sample of the points, or else of `look_at`. */
+  magnification(points = { sample: [], side: 0 }) {
+    const { view: { camera }, aspect, stage: { clientWidth: width, clientHeight: height } } = this.panel;
+    return height / (2 * halfHeight(camera, aspect) * seenDepth(points, camera, this.#page(camera, [width, height]), [width, height]));
+  }
+
+  /** The length that was asked for while that fits, or else the longest round one. */
+  #scaleBar(page, room) {
+    const { scaleBar } = this.panel.scene, [width, height] = room;
     if (!scaleBar) return [];
-    const pixelsPerUnit = (scaleBar.factor * height) / (2 * halfHeight(camera, aspect) * seenDepth(scaleBar, camera, page, [width, height]));
+    const pixelsPerUnit = scaleBar.factor * this.magnification(scaleBar);
     const most = (BAR_SHARE * width) / pixelsPerUnit, power = 10 ** Math.floor(Math.log10(most));
-    const length = power * ([5, 2].find((step) => step * power <= most) ?? 1);
+    const asked = (scaleBar.length * pixelsPerUnit) / width;
+    const length = asked > ASKED_SHARES[0] && asked < ASKED_SHARES[1] ? scaleBar.length : power * ([5, 2].find((step) => step * power <= most) ?? 1);
     const text = `${+length.toPrecision(6)} ${scaleBar.unit ?? ""}`.trim();
     const right = width - BAR_MARGIN, left = right - length * pixelsPerUnit, y = height - BAR_MARGIN;
     const reach = Math.max(right - left, page.measure(text, BAR_SIZE)) / 2 + 6, middle = (left + right) / 2;

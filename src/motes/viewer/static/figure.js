@@ -17,6 +17,7 @@ import { RowSet } from "./selection.js";
 import { Sharing } from "./sharing.js";
 import { listenForShortcuts } from "./shortcuts.js";
 import { joined, savePng } from "./snapshot.js";
+import { sampleStrokes } from "./strokes.js";
 import { saveHeldRows, saveTable } from "./table.js";
 import { keepTiled } from "./tiling.js";
 import { World } from "./world.js";
@@ -198,7 +199,9 @@ export class Figure {
     const step = player?.caption;
     const name = `${["motes", ...(step?.toLowerCase().match(/[\p{L}\p{N}]+(?:\.\d+)?/gu) ?? [])].join("-").slice(0, 80)}.png`;
     const title = [scene.title, step].filter(Boolean).join(" · ");
-    savePng(canvas, name, { title, keys: panels[0].paint.keys, hidden: this.view.hidden, page, scale, style });
+    const sampled = (key) => ({ ...key, entries: sampleStrokes(key, panels[0].annotations.magnification(), this.view.size) });
+    const keys = panels[0].paint.keys.map((key) => (key.kind === "strokes" ? sampled(key) : key));
+    savePng(canvas, name, { title, keys, hidden: this.view.hidden, page, scale, style });
     this.notices.flash(`Saved ${step ? `${step} ` : ""}as ${name}.`);
   }
 
@@ -267,6 +270,7 @@ export class Figure {
     const unit = !this.scene.isPlot ? "sphere" : this.panels[0].pointLayers.length ? "point" : "row";
     this.count.textContent = `${counts.total.toLocaleString("en")} ${unit}${counts.total === 1 ? "" : "s"}`;
     this.legend.update(keys, this.view.hidden, counts.groups);
+    if (this.panels[0].size) this.legend.scaleStrokes(() => this.panels[0].annotations.magnification(), this.view.size);
     this.controls.update(this.view, this.aim.mode, this.tool, this.shownSelection.rows.length);
     for (const { marks, annotations } of this.panels) {
       annotations.update();

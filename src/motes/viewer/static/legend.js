@@ -1,6 +1,7 @@
 // The keys that motes.viewer.keys describes. An entry of a legend hides or isolates its group.
 
-import { element } from "./dom.js";
+import { element, svg } from "./dom.js";
+import { sampleStrokes } from "./strokes.js";
 
 const PLAIN_LETTERS = { ø: "o", ł: "l", đ: "d", ß: "ss", æ: "ae", œ: "oe", ı: "i" }; // which Unicode does not take apart
 const LEAST_SEARCHED = 13; // entries
@@ -17,6 +18,7 @@ export class Legend {
   #hidden = [];
   #counts = null;
   #toggles = [];
+  #strokeLists = new Map();
   #groupsOfKey = [];
 
   constructor(onHide) {
@@ -28,6 +30,7 @@ export class Legend {
   update(keys, hidden, counts) {
     if (keys !== this.#keys) {
       [this.#keys, this.#toggles, this.#groupsOfKey] = [keys, [], []];
+      this.#strokeLists.clear();
       this.list.replaceChildren(...keys.map((key) => this.#section(key)));
     }
     if (counts !== this.#counts) {
@@ -37,6 +40,11 @@ export class Legend {
     this.#toggles.forEach((toggle, group) => toggle.setAttribute("aria-pressed", !hidden.includes(group)));
   }
 
+  /** Sample arrows and lines follow the zoom. */
+  scaleStrokes(magnification, size) {
+    for (const [key, list] of this.#strokeLists) list.replaceChildren(...sampleStrokes(key, magnification(), size).map(strokeEntry));
+  }
+
   #section(key) {
     const groups = key.kind === "groups" ? key.entries.map((_, place) => key.first + place) : [];
     for (const group of groups) this.#groupsOfKey[group] = groups;
@@ -44,6 +52,7 @@ export class Legend {
     const search = groups.length >= LEAST_SEARCHED && this.#search(key, groups, entries);
     const heading = key.title && element("div.motes-heading", { title: key.title }, key.title);
     const list = element("div.motes-entries", {}, entries);
+    if (key.kind === "strokes") this.#strokeLists.set(key, list);
     if (entries.length >= LEAST_IN_COLUMNS) list.style.setProperty("--label", `${Math.max(...key.entries.map(({ label }) => label.length))}ch`);
     return element(key.kind === "ramp" ? "div.motes-key.motes-bar" : "div.motes-key", {}, heading, search, key.kind === "ramp" && ramp(key), list);
   }
@@ -89,6 +98,11 @@ export class Legend {
     const others = hiding((each) => !groups.includes(each));
     this.onHide(String(others) === String(this.#hidden) ? hiding(() => false) : others);
   }
+}
+
+function strokeEntry(stroke) {
+  const sample = svg("svg", { width: stroke.length, height: 16, viewBox: `0 -8 ${stroke.length} 16` }, svg("path", { d: stroke.path, fill: stroke.color }));
+  return element("div.motes-entry", {}, element("div", {}, sample, label(stroke)));
 }
 
 function ramp({ stops, ticks }) {

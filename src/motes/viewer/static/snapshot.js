@@ -10,7 +10,8 @@ export function savePng(picture, name, { title, keys, hidden, page, style, scale
   const top = title ? 2 * MARGIN + 4 : 0;
   const ruler = Object.assign(element("canvas").getContext("2d"), { font: `600 13px ${style.fontFamily}` });
   const texts = keys.flatMap((key) => [key.title, ...key.entries.map(({ label }) => label), ...(key.ticks ?? []).map(([, text]) => text)]);
-  const column = Math.ceil(Math.max(0, ...texts.map((text) => ruler.measureText(text).width))) + 20 + MARGIN;
+  const indent = Math.max(20, ...keys.flatMap((key) => key.entries.map(({ length = 0 }) => Math.ceil(length) + 8)));
+  const column = Math.ceil(Math.max(0, ...texts.map((text) => ruler.measureText(text).width))) + indent + MARGIN;
   const lines = layOut(keys, hidden, height - 2 * MARGIN, column);
   const right = Math.max(0, ...lines.map(({ x }) => x + column + MARGIN));
   const canvas = element("canvas", { width: (width + right) * scale + 0.5, height: (top + height) * scale + 0.5 });
@@ -29,7 +30,13 @@ export function savePng(picture, name, { title, keys, hidden, page, style, scale
   pen.translate(width + MARGIN, top + MARGIN);
   for (const { x, y, heading, ramp, entry } of lines) {
     if (heading) write(heading, x, y + LINE / 2, column - MARGIN, "600 13px");
-    if (entry) {
+    if (entry?.path) {
+      const sample = new Path2D();
+      sample.addPath(new Path2D(entry.path), new DOMMatrix().translate(x, y + LINE / 2));
+      pen.fillStyle = entry.color;
+      pen.fill(sample);
+      write(entry.label, x + indent, y + LINE / 2, column - indent - MARGIN / 2);
+    } else if (entry) {
       pen.fillStyle = entry.color;
       pen.beginPath();
       pen.arc(x + 6, y + LINE / 2, entry.radius ?? 5, 0, 2 * Math.PI);

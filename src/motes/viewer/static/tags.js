@@ -1,0 +1,59 @@
+// @ts-check
+// Words that stand by things: the names of `text` and `annotate`, and the tripod's.
+
+import { axes } from "./camera.js";
+import { overlap, rectRound } from "./drawing.js";
+import { add, along, clamp, dot, scale } from "./vectors.js";
+
+const SIZE = 11, HEIGHT = 14, GAP = 3, LEADER = 14; // CSS pixels
+const MOST_TAGS = 120, MOST_TRIED = 400; // for each frame
+const WAYS = [[1, 0], [-1, 0], [0.7, -0.7], [-0.7, -0.7], [0.7, 0.7], [-0.7, 0.7], [0, -1], [0, 1]];
+const ARM = 30, HEAD = 6, END_ON = 0.15, CORNER = [52, 84];
+
+/** @typedef {import("./drawing.js").Mark} Mark */
+
+/**
+ * Each name in turn takes the first free side of its spot. One with none is left out, and comes
+ * back as the view closes in. An annotation has no radius, and stands off on a line.
+ * @param {{label: string, spot: number[], radius: number}[]} tags
+ * @returns {Mark[]}
+ */
+export function layOutTags(tags, room, measure) {
+  const taken = [], marks = [];
+  for (const { label, spot, radius } of tags.slice(0, MOST_TRIED)) {
+    const extent = [measure(label, SIZE) + 2 * GAP, HEIGHT], reach = radius ? radius + GAP / 2 : LEADER;
+    const places = WAYS.map((way) => ({ way, rect: beyond(along(spot, way, reach), way, extent) }));
+    const free = places.find(({ rect }) => rect.every((at, side) => at >= 0 && at <= room[side % 2]) && !taken.some((other) => overlap(rect, other)));
+    if (!free) continue;
+    const { way, rect } = free;
+    if (!radius) marks.push({ from: spot, to: along(spot, way, reach), width: 0.9 });
+    marks.push({ rect }, { text: label, at: middleOf(rect), size: SIZE });
+    if (taken.push(rect) === MOST_TAGS) break;
+  }
+  return marks;
+}
+
+/**
+ * An arrow for each axis, in the bottom left corner. One that points at the camera is left out.
+ * @param {{name: string, way: number[]}[]} arms
+ * @returns {Mark[]}
+ */
+export function layOutTripod(arms, camera, room, measure) {
+  const [right, up] = axes(camera), origin = [Math.min(CORNER[0], room[0] / 4), room[1] - Math.min(CORNER[1], room[1] / 4)];
+  return arms.flatMap(({ name, way }) => {
+    const seen = [dot(way, right), -dot(way, up)], length = Math.hypot(...seen);
+    if (length < END_ON) return [];
+    const outward = scale(seen, 1 / length), tip = along(origin, seen, ARM);
+    const barbs = [-0.4, 0.4].map((side) => add(along(tip, outward, -HEAD), scale([-outward[1], outward[0]], side * HEAD)));
+    const extent = [measure(name, SIZE), SIZE], [x, y] = middleOf(beyond(along(tip, outward, GAP), outward, extent));
+    return [...[origin, ...barbs].map((from) => ({ from, to: tip, width: 1.1 })), { text: name, at: [Math.max(x, extent[0] / 2), y], size: SIZE }];
+  });
+}
+
+const middleOf = (rect) => [(rect[0] + rect[2]) / 2, (rect[1] + rect[3]) / 2];
+
+/** The rectangle of that `extent` that hangs from a place, on the side that `way` points to. */
+function beyond(place, way, extent) {
+  const [x, y] = place.map((at, axis) => at + (extent[axis] / 2) * clamp(1.6 * way[axis], -1, 1));
+  return rectRound([x, y], [extent[0], extent[1]]);
+}
