@@ -7,8 +7,10 @@ it aborts when two threads call it at once.
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from contextvars import copy_context
 from functools import cache
 from queue import SimpleQueue
 from typing import TypeVar
@@ -37,6 +39,21 @@ def thread_count(threads: int | None) -> int:
 def spans(count: int, size: int) -> list[tuple[int, int]]:
     """Cut 0..count into (start, stop) pieces of at most `size`."""
     return [(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+@contextmanager
+def aside(work: Callable[[], object], threads: int | None) -> Iterator[None]:
+    """Do some work on another thread while the block runs, or with one thread, after it."""
+    if thread_count(threads) == 1:
+        yield
+        work()
+        return
+    running = _pool(os.getpid()).submit(copy_context().run, work)
+    try:
+        yield
+    finally:
+        wait([running])
+    running.result()
 
 
 def run_jobs(

@@ -13,6 +13,7 @@ from motes.scene import Frame
 from motes.scene.file import save_scene
 from motes.scene.memory import FRAME_BYTES, check_memory, memory_for
 from motes.scene.settings import RenderOptions
+from motes.threads import aside
 
 NOTEBOOK_SIZE = 880, 660
 _PAGE_BYTES = 4  # for each pixel. A renderer checks for what it needs itself.
@@ -46,13 +47,14 @@ def preview(plot: Plot) -> Array:
 def _save_still(plot: Plot, request: ExportRequest) -> list[Frame]:
     layout = PageLayout.lay_out(plot, request.size)
     check_memory(*layout.picture_size, FRAME_BYTES * len(plot.pictures))
-    frames = layout.render(request.options)
     if request.suffix in VECTOR_SUFFIXES:
+        frames = layout.render(request.options)
         with replacing(request.path) as draft:
             draft.write_bytes(layout.document(frames, request.suffix[1:]))
-    else:
-        threads = request.options.threads
-        save_image(layout.compose(frames, threads), request.path, request.size.dpi, threads)
+        return frames
+    with aside(layout.draw_paper, threads := request.options.threads):
+        frames = layout.render(request.options)
+    save_image(layout.compose(frames, threads), request.path, request.size.dpi, threads)
     return frames
 
 

@@ -141,6 +141,10 @@ class PageLayout:
         names = (w.naming.fingerprint(part, panel) for w, part, panel in self._panels() if w.naming)
         return b"".join([captions, *names])
 
+    def draw_paper(self) -> Array | None:
+        """The pixels that lie under the pictures, if any do. They are kept for `compose`."""
+        return None if self._is_one_picture else self.under.pixels
+
     def compose(self, frames: Sequence[Frame], threads: int | None = None) -> Array:
         """The whole page as RGBA, from a frame for each panel."""
         over = self.over(frames)

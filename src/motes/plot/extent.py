@@ -134,7 +134,7 @@ def _joined(parts: list[_Census]) -> _Census:
 
 def _beyond(cloud: Cloud, middle: Array, radius: float) -> Array:
     """The places of the points that are farther than that from the middle."""
-    offsets = (cloud.centers[part] - middle for part in chunks(len(cloud)))
-    return np.flatnonzero(
-        np.concatenate([np.einsum("ij,ij->i", d, d) > radius**2 for d in offsets])
-    )
+    centers = cloud.centers
+    # Along rows of three, NumPy is several times as slow.
+    parts = (np.ascontiguousarray(centers[part].T) - middle[:, None] for part in chunks(len(cloud)))
+    return np.flatnonzero(np.concatenate([x * x + y * y + z * z > radius**2 for x, y, z in parts]))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from motes import checks
 from motes.checks import Array, Vector
 from motes.errors import MotesError
-from motes.scene.frozen import settle
+from motes.scene.frozen import freeze, settle
 from motes.scene.geometry import tangents, unit
 
 PROJECTIONS = ("perspective", "orthographic")
@@ -83,12 +84,7 @@ class Camera:
     @property
     def axes(self) -> Array:
         """Unit right, up and forward, as rows."""
-        forward = unit(np.subtract(self.look_at, self.position))
-        right = np.cross(forward, unit(self.up))
-        if np.linalg.norm(right) < 1e-9:  # looking along `up`, where any roll will do
-            right = -tangents(self.up)[1]
-        right = unit(right)
-        return np.array([right, np.cross(right, forward), forward])
+        return _axes(self.position, self.look_at, self.up)
 
     def pixel_size(self, width: int, height: int) -> float:
         """A pixel's side, one unit in front of the camera."""
@@ -97,3 +93,14 @@ class Camera:
     def half_height(self, aspect: float) -> float:
         """Half the picture's height, one unit in front of the camera."""
         return math.tan(math.radians(self.fov) / 2) * max(1.0, self.min_aspect / aspect)
+
+
+@lru_cache(64)
+def _axes(position: Vector, look_at: Vector, up: Vector) -> Array:
+    """They are asked for dozens of times a picture, and NumPy is slow on three numbers."""
+    forward = unit(np.subtract(look_at, position))
+    right = np.cross(forward, unit(up))
+    if np.linalg.norm(right) < 1e-9:  # looking along `up`, where any roll will do
+        right = -tangents(up)[1]
+    right = unit(right)
+    return freeze(np.array([right, np.cross(right, forward), forward]))

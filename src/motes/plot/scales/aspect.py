@@ -219,8 +219,9 @@ def _difference(cloud: Cloud, transform: Transform, among: Sequence[int] = ()) -
         return None
     if is_geographic(axes) and len(axes) == 3:
         return f"{axes[0]!r} and {axes[1]!r} are degrees, and {axes[2]!r} is not"
-    sample = cloud.positions[cloud.canonical_sample][:, places].astype(np.float64)
-    spreads = np.subtract(*np.percentile(sample[:: len(sample) // 8192 + 1], [95, 5], axis=0))
+    every = len(cloud.canonical_sample) // 8192 + 1
+    sample = cloud.positions[cloud.canonical_sample[::every]].T[places].astype(np.float64)
+    spreads = np.subtract(*np.percentile(sample, [95, 5], axis=1))
     *others, widest = (
         (axis for axis in spreads.argsort() if spreads[axis] > 0) if spreads.any() else [0]
     )
