@@ -134,7 +134,7 @@ def test_points_that_make_no_surface_are_drawn_with_a_word(points):
 
 def test_a_crowd_at_one_place_does_not_disturb_the_rest():
     points = np.vstack([ball(60_000), np.zeros((40_000, 3))])
-    fitted = Surfels.fit(points, np.zeros(3), 1.0, None)
+    fitted = Surfels.fit(points, np.zeros(3), 1.0)
     assert agreement(fitted.normals[:60_000], points[:60_000]).min() > 0.999
     assert not fitted.radii[60_000:].any()
 
@@ -149,6 +149,13 @@ def test_auto_takes_a_scans_own_normals_and_estimates_those_that_it_lacks(tmp_pa
     assert len(motes.scatter(path, shape="sphere").scene.spheres) == 2000
     corners = write_ply(tmp_path / "mesh.ply", np.repeat(points[:500], 4, axis=0), ball(2000))
     assert len(quietly(motes.scatter, corners).scene.spheres) == 2000
+
+
+def test_a_files_noisy_normals_lie_flush_and_a_callers_do_not(tmp_path):
+    normals = np.array([0, 0, 1]) + 0.2 * ball(2000)
+    path = write_ply(tmp_path / "scan.ply", sheet(2000), normals)
+    np.testing.assert_allclose(abs(normals_of(shapes_of(path))[:, 2]), 1, atol=1e-6)
+    np.testing.assert_allclose(agreement(normals_of(shapes_of(path, normals=normals)), normals), 1)
 
 
 def test_given_normals_radius_and_size_are_kept():

@@ -111,6 +111,9 @@ def test_splats_have_their_own_shape_and_opacity(tmp_path):
     figure = motes.scatter(tmp_path / "splats.ply")
     np.testing.assert_allclose(drawn(figure), 2 * quadrics(SEMIAXES, QUATERNIONS), atol=1e-7)
     np.testing.assert_allclose(figure.scene.ellipsoids.opacity, 0.5)
+    assert figure.scene.ellipsoids.palette[0].flat
+    assert figure.render(40, 30).stats.shadow_rays == 0
+    assert not motes.scatter(tmp_path / "splats.ply", color="x").scene.ellipsoids.palette[0].flat
 
 
 def test_partitions_draw_the_same_ellipsoids():

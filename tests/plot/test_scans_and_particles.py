@@ -41,13 +41,13 @@ def test_splats_have_their_size_and_opacity_but_never_vanish(tmp_path, is_thinne
     path = ply(tmp_path / "a.ply", pd.DataFrame(columns))
     if is_thinned:
         with pytest.warns(motes.MotesWarning, match="too small to see"):
-            spheres = motes.scatter(path).scene.spheres
-        assert spheres.radii.min() > 0.01
+            splats = motes.scatter(path).scene.ellipsoids
+        assert splats.semiaxes.min() > 0.01
     else:
-        spheres = motes.scatter(path).scene.spheres
-        np.testing.assert_allclose(spheres.radii, 2**0.5 * sizes, rtol=1e-5)
-    assert spheres.radii[0] == pytest.approx(0.1 * 2**0.5)
-    np.testing.assert_allclose(spheres.opacity, opacity, rtol=1e-5)
+        splats = motes.scatter(path).scene.ellipsoids
+        np.testing.assert_allclose(splats.radii, 2**0.5 * sizes, rtol=1e-5)
+    assert splats.radii[0] == pytest.approx(0.1 * 2**0.5)
+    np.testing.assert_allclose(splats.opacity, opacity, rtol=1e-5)
 
 
 def test_a_ball_does_not_tip_over_and_a_model_stands_on_the_origin():

@@ -40,7 +40,7 @@ def draw(shadows: str, general: bool) -> None:
 
 def query() -> None:
     nearest_distances(POINTS, POINTS, 1)
-    Surfels.fit(POINTS, np.zeros(3), 1.0, None)
+    Surfels.fit(POINTS, np.zeros(3), 1.0)
     spacing_among(POINTS, POINTS, np.zeros(3), 1.0)
     sort_records(np.zeros(4 * 2**17, np.float32), 2**17, 1)
     for dtype, order in product((np.float32, np.float64), "CF"):

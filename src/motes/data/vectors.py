@@ -91,6 +91,13 @@ class Vectors:
         """(N, 3) in data space. Lengths are in the axes' unit, and a flat figure's z is 0."""
         vectors, count = np.zeros((len(cloud), 3)), len(cloud.axes)
         vectors[:, :count] = self.of(cloud)[:, :count]
+        return self._in_axis_unit(vectors, cloud)
+
+    def lengths(self, cloud: Cloud) -> Array:
+        """(N, K) in the axes' unit, whichever ways they lie."""
+        return self._in_axis_unit(self.of(cloud), cloud)
+
+    def _in_axis_unit(self, vectors: Array, cloud: Cloud) -> Array:
         if not isinstance(self.unit, Unit):
             return cloud.in_axis_unit(vectors)
         shown = cloud.transform.scales[0].unit

@@ -28,7 +28,7 @@ from motes.kernels.simd.lanes import (
 )
 from motes.kernels.simd.memory import load, scratch, store
 from motes.kernels.simd.reductions import any_of
-from motes.kernels.simd.vectors import cross, dot, in_tangent_plane, normalize
+from motes.kernels.simd.vectors import cross, dot, in_tangent_plane, mix, normalize
 
 # A surfel's fields: its unit normal, its roughness, its plane's distance from the point, its
 # radius, and the distance to the eighth neighbour among all and among the thinned points.
@@ -48,7 +48,9 @@ _SIDES_SIZE = 2 * _LINES * WIDTH
 # The standard deviation of a plane's weighted points along it, in reaches.
 _DEVIATION = 8**-0.5
 # In reaches: the widest disc, and that of a cell which is open, at a rim.
-_WIDEST, _AT_RIM = 0.62, 0.3
+_WIDEST, _AT_RIM = 0.62, 0.26
+# The lean of a point that is well inside a rim, and of one that is on it.
+_INSIDE, _OUTERMOST = 0.21, 0.31
 
 Matrix = tuple[Vec3, Vec3, Vec3]
 
@@ -57,16 +59,14 @@ class _Plane(NamedTuple):
     normal: Vec3
     shift: Floats  # from the point, along the normal
     roughness: Floats
+    lean: Floats  # how far the neighbours' centroid is to one side, in reaches
 
 
 @kernel
-def fit_surfels(
-    points: Bvh, thinned: Bvh, stated: Array, surfels: Array, start: int, stop: int
-) -> None:
+def fit_surfels(points: Bvh, thinned: Bvh, surfels: Array, start: int, stop: int) -> None:
     """Fill in `surfels` (N, `FIELDS`) for the points in these leaves.
 
     Where noise or scan lines hide the plane among all the points, the `thinned` ones may show it.
-    `stated` is empty, or has unit normals (N, 3) to keep, with NaN where there is none.
     """
     room, wider_room = scratch(ROOM, np.float32), scratch(ROOM, np.float32)
     for leaf in range(start, stop):
@@ -80,10 +80,8 @@ def fit_surfels(
             wide_reach, is_line = sqrt(wide.reach_squared), plane.roughness >= _LINEAR
             plane = _steadied(plane, _fit_plane(wide, probes), reach, wide_reach)
             wide = Neighbourhood(wide.points, wide.size, where(is_line, wide.reach_squared, 0.0))
-        own = _stated_normals(stated, rows)
-        normal = where(own.x == own.x, own, plane.normal)
-        shift = where(plane.roughness < ROUGH, plane.shift * dot(plane.normal, normal), 0.0)
-        lengths = shift, _cell_radius(near, wide, probes, normal), reach / REACH, wide_reach / REACH
+        normal, radius = plane.normal, _cell_radius(near, wide, probes, plane)
+        lengths = plane.shift, radius, reach / REACH, wide_reach / REACH
         _scatter(surfels, rows, (normal.x, normal.y, normal.z, plane.roughness) + lengths)  # noqa: RUF005
 
 
@@ -112,8 +110,9 @@ def _fit_plane(near: Neighbourhood, probes: Vec3) -> _Plane:
     squares, products = squares - sums * mean, products - sums * _next(mean)
     by_trace = 1.0 / (squares.x + squares.y + squares.z)
     normal, roughness = _least_axis(squares * by_trace, products * by_trace)
+    height, roughness = dot(mean, normal), where(near.reach_squared < FAR, roughness, _LINEAR)
     return _Plane(
-        normal, dot(mean, normal) / scale, where(near.reach_squared < FAR, roughness, _LINEAR)
+        normal, height / scale, roughness, sqrt(maximum(dot(mean, mean) - height * height, 0.0))
     )
 
 
@@ -142,13 +141,13 @@ def _least_axis(squares: Vec3, products: Vec3) -> tuple[Vec3, Floats]:
 
 
 @routine
-def _cell_radius(near: Neighbourhood, wide: Neighbourhood, probes: Vec3, normal: Vec3) -> Floats:
+def _cell_radius(near: Neighbourhood, wide: Neighbourhood, probes: Vec3, plane: _Plane) -> Floats:
     """How far a cell extends in its plane.
 
     Along a unit `way`, a neighbour at `offset` is the nearer from |offset|^2 / 2 (offset . way) on.
     `sides` keep the greatest inverse of that for each way.
     """
-    sides = scratch(_SIDES_SIZE, np.float32)
+    sides, normal = scratch(_SIDES_SIZE, np.float32), plane.normal
     for side in range(2 * _LINES):
         store(sides, side * WIDTH, floats(0))
     across, along = (
@@ -162,7 +161,8 @@ def _cell_radius(near: Neighbourhood, wide: Neighbourhood, probes: Vec3, normal:
     for side in range(2 * _LINES):
         inverse = minimum(load(sides, side * WIDTH), inverse)
     reach = sqrt(maximum(wide.reach_squared, near.reach_squared))
-    radius = minimum(_MARGIN / inverse, _WIDEST * reach)
+    outward = minimum(maximum((plane.lean - _INSIDE) / (_OUTERMOST - _INSIDE), 0.0), 1.0)
+    radius = minimum(_MARGIN / inverse, mix(floats(_WIDEST), floats(_AT_RIM), outward) * reach)
     return where(inverse * reach > 1.0, radius, _AT_RIM * sqrt(near.reach_squared))
 
 
@@ -180,16 +180,6 @@ def _bound_cell(sides: Array, near: Neighbourhood, probes: Vec3, across: Vec3, a
             inverse, at = fma(u, _TURNS[line][0], v * _TURNS[line][1]), 2 * line * WIDTH
             store(sides, at, maximum(inverse, load(sides, at)))
             store(sides, at + WIDTH, maximum(-inverse, load(sides, at + WIDTH)))
-
-
-@device
-def _stated_normals(stated: Array, rows: Array) -> Vec3:
-    lanes = scratch(_FIELDS_SIZE, np.float32)
-    for lane in range(WIDTH):
-        is_stated = 0 <= rows[lane] < len(stated)
-        for axis in range(3):
-            lanes[axis * WIDTH + lane] = stated[rows[lane], axis] if is_stated else np.nan
-    return vec3(load(lanes, 0), load(lanes, WIDTH), load(lanes, 2 * WIDTH))
 
 
 @device
@@ -221,7 +211,7 @@ def _steadied(plane: _Plane, wider: _Plane, reach: Floats, wide_reach: Floats) -
     is_clear = (share > 0.0) & (abs(wider.shift) > 4.0 * noise + 0.2 * reach)
     roughness = where(share > 0.0, wider.roughness, plane.roughness)
     roughness = where(plane.roughness < _LINEAR, roughness, maximum(roughness, PLAIN))
-    return _Plane(normal, shift, where(is_clear, ROUGH, roughness))
+    return _Plane(normal, shift, where(is_clear, ROUGH, roughness), plane.lean)
 
 
 @device

@@ -18,11 +18,13 @@ from motes.data.sources.source import Source
 from motes.plot import conflicts, studio
 from motes.plot.arguments import checked
 from motes.plot.extent import Extent
+from motes.plot.given import is_word
 from motes.plot.guides.axes import ScaleBar
 from motes.plot.guides.tripod import Tripod
 from motes.plot.invisible import without_invisible
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.marks import marks_of
+from motes.plot.marks.ellipsoidal import Ellipsoidal
 from motes.plot.marks.mark import Mark
 from motes.plot.marks.oriented import Oriented
 from motes.plot.marks.point_shapes import shaped
@@ -41,7 +43,7 @@ from motes.plot.view.view import View
 from motes.readers import File
 from motes.readers.files import paths_of
 from motes.readers.pairing import by_index
-from motes.scene import Camera, Scene, Spheres
+from motes.scene import FINISHES, Camera, Scene, Spheres
 from motes.scene.geometry import BULK_SAMPLE, bulk
 
 if TYPE_CHECKING:
@@ -141,7 +143,16 @@ def _fit_layer(
     borrowed: dict[str, Any] = {name: None for mark in marks for name in mark.borrowed}
     style = Style.fit(cloud, encodings := replace(encodings, **borrowed), up, page)
     style = without_invisible(style, cloud)
-    return DataLayer(cloud, query, marks, encodings, style, path).sized_for(cloud, Extent.of(cloud))
+    layer = DataLayer(cloud, query, marks, encodings, style, path)
+    layer = layer.sized_for(cloud, Extent.of(cloud))
+    is_flat = _holds_light(layer) and is_word(encodings.finish, "auto")
+    return layer.styled(replace(layer.style, material=FINISHES["flat"])) if is_flat else layer
+
+
+def _holds_light(layer: DataLayer) -> bool:
+    """Whether it is splats just as they were fitted to photographs, which shading would spoil."""
+    is_own = isinstance(layer.marks[0], Ellipsoidal) and not layer.style.sizing.least
+    return is_own and layer.style.coloring.photographic and Preset.of(layer.cloud).holds_light
 
 
 def _view(layer: DataLayer, pose: Pose, framing: Framing, options: ViewOptions) -> View:
@@ -158,8 +169,11 @@ def _view(layer: DataLayer, pose: Pose, framing: Framing, options: ViewOptions) 
         ambient=studio.ambient(layer.cloud.count, layer.style.coloring.photographic),
         interreflection=studio.interreflection(layer.style.coloring.photographic),
     )
-    shadows = options.shadows or ("soft" if layer.cloud.in_memory else "volume")
     follows = options.light is None
+    is_unlit = follows and _holds_light(layer) and layer.style.material.flat
+    shadows = options.shadows or (
+        "off" if is_unlit else "soft" if layer.cloud.in_memory else "volume"
+    )
     return View.of(
         setting, shadows, pose=pose, framing=framing, light_follows_camera=follows, asked=options
     )

@@ -31,6 +31,8 @@ class Preset:
     finish: str = "matte"
     is_photographic: bool = False
     """Its own colours hold light and shade already."""
+    holds_light: bool = False
+    """Those colours were fitted to look right with no other light on them."""
     colors_by_height: bool = False
     tail: float | None = None
     """How many radii of its core a thinning tail is framed for. None frames all but strays."""
@@ -63,7 +65,12 @@ class Preset:
         if dataset.is_simulated and preset.angles == "usual":
             preset = replace(preset, may_be_planar=True)
         share = _SWEEP_SHARE if dataset.thins_out else 1.0
-        return replace(preset, floors_radii=dataset.are_splats, dense_share=share)
+        return replace(
+            preset,
+            floors_radii=dataset.are_splats,
+            holds_light=dataset.are_splats,
+            dense_share=share,
+        )
 
 
 _SWEEP_SHARE = 0.93

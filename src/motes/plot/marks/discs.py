@@ -12,10 +12,11 @@ from motes.data.cloud import Cloud
 from motes.errors import MotesError, notice
 from motes.plot.extent import Extent
 from motes.plot.marks.mark import MarkContext
-from motes.plot.marks.oriented import Oriented, ellipsoids_at
+from motes.plot.marks.oriented import UNTURNED, Oriented, ellipsoids_at
 from motes.plot.marks.surfel_fit import Surfels, spacing_among
 from motes.plot.scales.sizing import Sizing
 from motes.plot.style import StyledPoints
+from motes.scene.geometry import even_sample
 from motes.scene.rotations import facing
 from motes.scene.shapes import ShapeArrays
 
@@ -24,9 +25,12 @@ from motes.scene.shapes import ShapeArrays
 _ROUND, _CLOSING = 0.4, 1.05
 # No disc is wider than both this share of the picture's height and this many usual discs.
 _WIDEST, _MOST_USUAL = 1 / 40, 3.0
+# Cosines of the angle between a source's normal and the surface's.
+_NOISY, _NEAR = np.cos(np.radians([3, 30]))
+_SAMPLE = 4096
 
 # Panels, and each change of colour in the viewer, ask for them again.
-_surfels: WeakKeyDictionary[Cloud, dict[object, Surfels]] = WeakKeyDictionary()
+_surfels: WeakKeyDictionary[Cloud, Surfels] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,17 +75,32 @@ class Discs(Oriented):
         is_flat = np.zeros(1, bool) if normals is None else np.isfinite(normals[:, 0])
         if self.usual is not None or normals is None:
             surfels = self._surfels(cloud)
-            normals, is_flat = surfels.normals, is_flat | (surfels.radii > 0)
+            normals = surfels.normals if normals is None else self._flush(normals, surfels)
+            is_flat = is_flat | (surfels.radii > 0)
             if self.usual is not None:
                 radii = self._radii(surfels, self.usual) * (checks.compact(radii) / self.usual)
-                centers = centers + normals * surfels.shifts[:, None]
-        semiaxes = np.column_stack([radii, radii, np.where(is_flat, 0, radii)])
-        turns = facing(np.where(is_flat[:, None], normals, np.array([0, 0, 1], normals.dtype)))
+                centers = centers + surfels.normals * surfels.shifts.astype(centers.dtype)[:, None]
+        semiaxes, turns = np.stack([radii, radii, radii * ~is_flat], axis=1), facing(normals)
+        turns[np.flatnonzero(~is_flat)] = UNTURNED
         return [ellipsoids_at(points, centers, semiaxes, turns)]
+
+    def _flush(self, normals: Array, surfels: Surfels) -> Array:
+        """The stated normals, with the fitted ones where there are none.
+
+        A source's may be so noisy that its discs would stand out like scales. Then those that are
+        near the surface's own give way to them.
+        """
+        cosines = abs(np.einsum("ij,ij->i", normals, surfels.normals))
+        gives_way, on_surface = np.isnan(cosines), surfels.radii > 0
+        if not self.shaping.given().keys() & {"normals", "orientation"}:
+            is_near = on_surface & (cosines > _NEAR)
+            if is_near.any() and np.median(even_sample(cosines[is_near], _SAMPLE)) < _NOISY:
+                gives_way |= is_near
+        return np.where(gives_way[:, None], surfels.normals, normals)
 
     def _radii(self, surfels: Surfels, usual: float) -> Array:
         assert self.extent
-        some = surfels.radii[:: len(surfels.radii) // 4096 + 1]
+        some = even_sample(surfels.radii, _SAMPLE)
         typical = np.median(some[some > 0]) if some.any() and self.sample is None else usual
         widest = max(_WIDEST * self.extent.span, _MOST_USUAL * typical)
         balls = (_ROUND * surfels.spacing).clip(1e-3 * usual, usual)
@@ -100,7 +119,6 @@ class Discs(Oriented):
             spacing = spacing_among(cloud.centers, self.sample, *space) * self.sampled**0.5
             radii = np.where(np.isfinite(normals[:, 0]), _CLOSING * spacing, 0)
             return Surfels(np.nan_to_num(normals), np.zeros(len(cloud)), radii, spacing)
-        known = _surfels.setdefault(cloud, {})
-        if self.stated not in known:
-            known[self.stated] = Surfels.fit(cloud.centers, *space, self._normals(cloud))
-        return known[self.stated]
+        if cloud not in _surfels:
+            _surfels[cloud] = Surfels.fit(cloud.centers, *space)
+        return _surfels[cloud]

@@ -52,7 +52,7 @@ class ShapeSources:
         """(N, 3) in data space. A row of the caller's may be unusable."""
         if self.given_semiaxes is None:
             return StatedShapes.of(cloud).semiaxes
-        return self.given_semiaxes.along_axes(cloud)
+        return self.given_semiaxes.lengths(cloud)
 
     def orientations(self, cloud: Cloud) -> Array:
         """Quaternions (N, 4) in data space. With only a normal, z is turned along it."""

@@ -10,7 +10,6 @@ from motes.data.sampling import SKEW
 from motes.kernels import surfels as kernels
 from motes.kernels.bvh.layout import Bvh
 from motes.kernels.simd.lanes import WIDTH
-from motes.readers.shape_columns import normalized
 from motes.renderers.bvh import Space, build_sphere_bvh
 from motes.threads import run_jobs, spans
 
@@ -35,32 +34,23 @@ class Surfels(NamedTuple):
     spacing: Array
 
     @classmethod
-    def fit(cls, points: Array, middle: Array, size: float, stated: Array | None) -> "Surfels":
-        """Most `points` (N, 3) lie within `size` of `middle`. A finite `stated` normal is kept."""
+    def fit(cls, points: Array, middle: Array, size: float) -> "Surfels":
+        """Most `points` (N, 3) lie within `size` of `middle`."""
         lot = _lot(len(points))
         some = points.take(lot, axis=0) if len(points) > _FEW else points
         if not pd.Index((some - middle) @ SKEW).has_duplicates:
-            return cls._fit(points, lot, middle, size, stated)
-        # Copies of a point would pass for its neighbours. A mesh's have their faces' normals.
+            return cls._fit(points, lot, middle, size)
+        # Copies of a point would pass for its neighbours.
         places = pd.factorize((points - middle) @ SKEW)[0]
         firsts = np.flatnonzero(~pd.Index(places).duplicated())
-        if stated is not None:
-            sums = (np.bincount(places, each) for each in np.nan_to_num(stated).T)
-            means = normalized(np.column_stack(list(sums)))
-            stated = np.where(np.isnan(means), stated[firsts], means)
-        fitted = cls._fit(points[firsts], _lot(len(firsts)), middle, size, stated)
+        fitted = cls._fit(points[firsts], _lot(len(firsts)), middle, size)
         return cls(*(each.take(places, axis=0) for each in fitted))
 
     @classmethod
-    def _fit(
-        cls, points: Array, lot: Array, middle: Array, size: float, stated: Array | None
-    ) -> "Surfels":
+    def _fit(cls, points: Array, lot: Array, middle: Array, size: float) -> "Surfels":
         space, table = Space(middle, size), np.zeros((len(points), kernels.FIELDS), np.float32)
         tree, thinned = _tree(points, space), _tree(points.take(lot, axis=0), space)
-        own = np.ascontiguousarray(np.empty((0, 3)) if stated is None else stated, np.float32)
-        run_jobs(
-            lambda span: kernels.fit_surfels(tree, thinned, own, table, *span), _jobs(tree), None
-        )
+        run_jobs(lambda span: kernels.fit_surfels(tree, thinned, table, *span), _jobs(tree), None)
         roughness, (shifts, radii, spacing, wide_spacing) = (
             table[:, kernels.ROUGHNESS],
             np.multiply(table[:, kernels.SHIFT :].T, size, dtype=np.float64, order="C"),
