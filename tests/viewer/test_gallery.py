@@ -13,6 +13,7 @@ from viewer.jupyter import run_cell
 
 from motes.figure.figure import figure_of, plot_of
 from motes.images import on_white
+from motes.plot.names import has_names
 from motes.scene.settings import RenderOptions
 
 SCRIPT = Path(__file__).parents[2] / "examples" / "gallery.py"
@@ -54,9 +55,9 @@ def assert_traced(tab, figure):
 
 def assert_annotated(tab, figure):
     plot, words = plot_of(figure), {text for text, _ in tab.words()}
-    assert bool(words) == bool(
-        plot.page.axes or plot.page.scale_bar or plot.page.legend == "on data"
-    )
+    page = plot.page
+    has_words = page.axes or page.scale_bar or page.tripod or page.legend == "on data"
+    assert bool(words) == bool(has_words or has_names(plot.panels[0]))
     assert tab.root.locator(".motes-caption").count() == sum(bool(p.title) for p in plot.panels)
 
 
