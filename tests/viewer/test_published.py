@@ -8,6 +8,7 @@ import subprocess
 import zipfile
 import zlib
 
+import ipywidgets.embed
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,7 +19,10 @@ from viewer import clusters
 from viewer.talking import move, unpacked
 
 import motes
+from motes.export.outputs import preview
+from motes.figure.figure import link_of, plot_of
 from motes.scene.file import load_scene
+from motes.viewer import widget
 
 SECRET = re.compile(rb"secret|987\.?654|" + np.float64(987.654).tobytes(), re.IGNORECASE)
 LABELS = {
@@ -192,3 +196,15 @@ def test_the_outline_round_a_facet_leaves_out_what_is_hidden(tmp_path):
         return (tmp_path / "a.png").read_bytes()
 
     assert page(0.1) == page(0.9)
+
+
+def test_a_notebook_saves_a_still_and_a_widget_that_holds_no_data(from_a_file, monkeypatch):
+    """These are what a kernel displays, and what "save widget state" would add."""
+    outputs = []
+    monkeypatch.setattr(widget, "display", lambda shown, raw=False: outputs.append(shown))
+    widget.show(link_of(from_a_file), preview(plot_of(from_a_file)))
+    still, viewer = outputs
+    state = ipywidgets.embed.dependency_state([viewer], drop_defaults=False)
+    saved = json.dumps([still, DisplayFormatter().format(viewer)[0], state]).encode()
+    assert "image/png" in still and b"still_class" in saved
+    assert not SECRET.findall(re.sub(rb"[A-Za-z0-9+/]{200,}", b"", saved))
