@@ -29,6 +29,7 @@ ROWS = {
     "scaling": solo_rows.scaling,
     "edges": solo_rows.edges,
     "shapes": solo_rows.shapes,
+    "supercell": solo_rows.supercell,
     "memory": solo_rows.memory,
     "cold": solo_rows.cold,
 }

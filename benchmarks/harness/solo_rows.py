@@ -15,7 +15,14 @@ from harness.plan import Plan
 from harness.results import Result
 from harness.timing import Command
 from harness.worker import Worker
-from harness.workload import bonds, boulder_discs, camera_rays, load_cloud, neighbour_pairs
+from harness.workload import (
+    bonds,
+    boulder_discs,
+    camera_rays,
+    load_cloud,
+    neighbour_pairs,
+    write_salt,
+)
 
 _SAMPLES = 8
 _MODES = {
@@ -85,6 +92,17 @@ def shapes(plan: Plan) -> Iterator[Result]:
             job = plan.view(1600, 1200), plan.threads
             trials = (motes.prepare("first_picture", *each, *job) for each in (first, (plain, "")))
             yield _ratio(f"picture, {work}", plan.time(*trials), target)
+
+
+def supercell(plan: Plan) -> Iterator[Result]:
+    """The whole command for a salt with bonds: by `repeat`, and from a file of the same atoms."""
+    side, picture = round((plan.points() / 8) ** (1 / 3)), plan.folder / "supercell.png"
+    view, trials = plan.view(1600, 1200), []
+    for cells, flags in (1, ("--repeat", side)), (side, ()):
+        file = write_salt(plan.folder / f"salt-{cells}.xyz", cells)
+        flags += "--bonds", "--width", view.width, "--height", view.height, "-o", picture
+        trials.append(Command("motes", (sys.executable, "-m", "motes", "render", file, *flags)))
+    yield _ratio("command, a supercell of 1M atoms / their file", plan.time(*trials), 2)
 
 
 def cold(plan: Plan) -> Iterator[Result]:

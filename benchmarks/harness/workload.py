@@ -218,3 +218,14 @@ def _rays(origins: object, directions: object, reach: float = math.inf) -> Rays:
 
 def _unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def write_salt(path: Path, cells: int) -> Path:
+    """Rock salt as extended XYZ, with that many cubic cells along each edge."""
+    sites, side = np.indices((2 * cells,) * 3).reshape(3, -1).T, 5.64 * cells
+    elements = np.where(sites.sum(axis=1) % 2, "Cl", "Na")
+    with path.open("w") as file:
+        file.write(f'{len(sites)}\nLattice="{side} 0 0 0 {side} 0 0 0 {side}"\n')
+        atoms = zip(elements, (2.82 * sites).tolist(), strict=True)
+        file.writelines(f"{name} {x:.2f} {y:.2f} {z:.2f}\n" for name, (x, y, z) in atoms)
+    return path

@@ -14,7 +14,7 @@ from viewer.clusters import render
 
 import motes
 from motes.cli import main
-from motes.plot.time.frame_reader import FrameReader
+from motes.data.sources.frame_reader import FrameReader
 
 RECORD = """
     window.received = [];

@@ -23,6 +23,8 @@ _FLAG_VALUES = {
     "FLAG|corner": "corner",
     "FLAG|NUMBER": r"-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?",
     "FLAG|INTEGER": r"\d+",
+    "FLAG|A,B,C": r"[-\d.]+([,x ]+[-\d.]+)*",
+    "FLAG|PAIRS": r"[^-=][^=]*-[^=]+=.*",
     "FLAG|MATRIX": r"[-+.,;eE\d\s\[\]]*,[-+.,;eE\d\s\[\]]*",
 }
 _OF_PLOTS = list(
@@ -165,6 +167,12 @@ def _limits(word: str) -> tuple[Any, ...]:
     return tuple(_number_or_name(end) if end.strip() else None for end in word.split(","))
 
 
+def _counts(word: str) -> int | tuple[int, ...]:
+    """One for all, or several, as in 3,3,1 or 3x3x1."""
+    counts = tuple(map(int, re.split("[,x ]+", word)))
+    return counts if counts[1:] else counts[0]
+
+
 def _matrix(word: str) -> list[list[float]]:
     numbers = [float(number) for number in re.findall(r"[^][,;\s]+", word)]
     return [numbers[start : start + 3] for start in range(0, len(numbers), 3)]
@@ -212,6 +220,8 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "RENAMES": _renames,
     "FLAG|PLACE": lambda word: word.replace("-", " "),
     "FLAG|INTEGER": int,
+    "FLAG|A,B,C": _counts,
+    "FLAG|PAIRS": _by_label,
     "FLAG|NUMBER": float,
     "INTEGERS": lambda word: list(map(int, read_list(word))) if "," in word else int(word),
     "VIEWS": lambda word: list(map(_fields, word.split(";"))),

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from motes.checks import Array, Vector
+from motes.data.chemistry.copies import Copies, places_among
+from motes.data.chemistry.molecules import space_of
 from motes.data.roster import per_row
 from motes.data.sampling import canonical_places
 from motes.data.transform import Transform
@@ -34,6 +36,7 @@ class Cloud:
     Where rows were left out, `rows` numbers the ones that are left, in order, and `omitted` counts
     the others by reason. In a partition, `first_row` and `first_point` count those of the
     partitions before it. `groupings` are the columns whose categories must all be in the frame.
+    In a crystal or a supercell a row may come many times, and `copies` tell those points apart.
     """
 
     dataset: Dataset
@@ -45,6 +48,7 @@ class Cloud:
     first_row: int = 0
     first_point: int = 0
     groupings: tuple[Any, ...] = ()
+    copies: Copies | None = None
 
     in_memory: ClassVar[bool] = True
 
@@ -69,7 +73,8 @@ class Cloud:
             return self
         positions = self.positions
         if not transform.encodes_like(self.transform):
-            positions = freeze(self.kept(transform.positions(self.dataset, self.axes)))
+            encoded = transform.positions(self._moved or self.dataset, self.axes)
+            positions = freeze(encoded if self.copies else self.kept(encoded))
         return replace(self, positions=positions, transform=transform)
 
     # A cloud may stand in for one that no process holds, with that one's samples and each
@@ -129,11 +134,19 @@ class Cloud:
         return self.transform.place(name, points, len(self.axes))
 
     def rows_at(self, places: Array) -> Dataset:
+        if self.copies:
+            return self.copies.take(places).moved(self.dataset, space_of(self.dataset, self.axes))
         return self.dataset.take(places if self.rows is None else self.rows[places])
 
     def take(self, places: Array) -> "Cloud":
         rows = places if self.rows is None else self.rows[places]
-        return replace(self, positions=freeze(self.positions[places]), rows=rows)
+        copies = self.copies and self.copies.take(places)
+        return replace(self, positions=freeze(self.positions[places]), rows=rows, copies=copies)
+
+    @property
+    def _moved(self) -> Dataset | None:
+        """A row for each copy."""
+        return self.rows_at(np.arange(len(self))) if self.copies else None
 
     def kept(self, array: Rows) -> Rows:
         """Select the drawn points' entries from an array or a table with one for each row."""
@@ -146,18 +159,28 @@ class Cloud:
         return self.first_row + (np.arange(len(self)) if self.rows is None else self.rows)
 
     def places_of(self, rows: Array) -> Array:
-        """The places of the points that come from these rows of the table, or -1."""
-        if self.rows is None:
-            return rows
-        if len(self.rows) == 0:
-            return np.full_like(rows, -1)
-        places = np.searchsorted(self.rows, rows).clip(max=len(self) - 1)
-        return np.where(self.rows[places] == rows, places, -1)
+        """The places of the points that these rows of the table are, not their copies, or -1."""
+        if self.copies:
+            return self.places_at(self.copies.keys_of(rows, np.zeros(3, int)))
+        return self.places_at(rows)
+
+    @property
+    def anchors(self) -> Array:
+        """A number for each point that it keeps when others go: its row, or its key as a copy."""
+        if self.copies:
+            return self.copies.keys
+        return np.arange(len(self)) if self.rows is None else self.rows
+
+    def places_at(self, anchors: Array) -> Array:
+        """The places of the points with these anchors, or -1."""
+        return anchors if self.rows is None else places_among(self.anchors, anchors)
 
     def column(self, option: str, source: Any) -> pd.Series:
         """A column by name, or the caller's own values, which pair up with rows by position."""
         if isinstance(source, str | int | np.integer):
             values = self.dataset.column(source)  # type: ignore[arg-type]
+            if values.name in space_of(self.dataset, self.axes) and (moved := self._moved):
+                return moved.column(str(values.name))
         else:
             values = per_row(self.dataset, option, as_series(option, source))
         return self.kept(values)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from motes.checks import Array, Vector
 from motes.data.chemistry.molecules import unwrapped
+from motes.data.chemistry.supercell import Supercell
 from motes.data.cloud import Cloud
 from motes.data.selection import AXIS_NAMES, Selection
 from motes.data.transform import Transform
@@ -36,6 +37,7 @@ class Query:
     selection: Selection = field(default_factory=Selection)
     cell: Cell | None = None
     unwrap: bool = False
+    supercell: Supercell = field(default_factory=Supercell)
     # What a summary of partitions must keep besides: every distinct number, and extreme heights.
     numbers_are_labels: bool = False
     up: Vector | None = None
@@ -61,6 +63,8 @@ class Query:
             dataset = replace(dataset, cell=self.cell)
         if self.unwrap:
             dataset = unwrapped(dataset, axes)
+        if copies := self.supercell.copies(dataset, axes):
+            return self.selection.among_copies(copies, dataset, axes, transform)
         return self.selection.cloud(dataset, axes, transform)
 
     def among(

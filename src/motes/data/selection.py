@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,8 @@ import pandas as pd
 
 from motes import checks, limits
 from motes.checks import Array
-from motes.data.chemistry.molecules import has_own_axes
+from motes.data.chemistry.copies import Copies
+from motes.data.chemistry.molecules import has_own_axes, space_of
 from motes.data.cloud import Cloud
 from motes.data.condition import Condition
 from motes.data.longitudes import TURN, holds_longitudes
@@ -70,6 +71,23 @@ class Selection:
         return (
             cloud if transform else cloud.transformed(encoding.relabelled(map(cloud.kept, columns)))
         )
+
+    def among_copies(
+        self, copies: Copies, dataset: Dataset, axes: Axes, transform: Transform | None
+    ) -> Cloud:
+        """Select copies of the rows. Each has its own position, and its row's other values."""
+        rest, omitted = self, Counter[str]()
+        if not isinstance(self.where, Condition | None):
+            masked = ~self._where(dataset, axes)
+            rest, omitted[f"{_CUT} where"] = replace(self, where=None), int(masked.sum())
+            copies = copies.take(np.flatnonzero(~masked[copies.rows]))
+        cloud = rest.cloud(copies.moved(dataset, space_of(dataset, axes)), axes, transform)
+        copies = copies if cloud.rows is None else copies.take(cloud.rows)
+        # A row is omitted once it has no copy left.
+        lost = len(dataset.table) - len(pd.unique(copies.rows)) - omitted.total()
+        for reason, count in reversed(cloud.omitted.items()):
+            omitted[reason], lost = min(count, lost), max(lost - count, 0)
+        return replace(cloud, dataset=dataset, rows=copies.rows, copies=copies, omitted=+omitted)
 
     def mention_unknown_labels(self, dataset: Dataset, axes: Axes) -> None:
         """Give a notice for a label in `where` that no row has, as if mistyped."""

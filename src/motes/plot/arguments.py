@@ -13,6 +13,8 @@ import pandas as pd
 
 from motes import checks, limits
 from motes.checks import Vector
+from motes.data.chemistry.species import as_bond_lengths
+from motes.data.chemistry.supercell import Repeat
 from motes.data.condition import Condition
 from motes.data.edges import as_edges
 from motes.data.values import label_text
@@ -182,6 +184,30 @@ class Argument:
 
     def edges(self) -> Any:
         return as_edges(self.value)
+
+    def bonds(self) -> Any:
+        if not isinstance(self.value, Mapping):
+            return self.flag_or("auto")
+        as_bond_lengths(self.value)
+        return self.value
+
+    def repeat(self) -> Repeat:
+        """True is the one whole cell."""
+        if isinstance(self.value, bool | np.bool_):
+            return 1 if self.value else False
+        if not has_rows(self.value):
+            return checks.whole(self.name, self.value, 1, limits.MAX_COPIES)
+        if len(self.value) != 3:
+            raise checks.refuse(self.name, "three counts of cells, such as (3, 3, 1)", self.value)
+        return tuple(checks.whole("Each of repeat", n, 1, limits.MAX_COPIES) for n in self.value)
+
+    def species(self) -> tuple[str, ...]:
+        if any(isinstance(label, bool) for label in self.several()):
+            raise checks.refuse(self.name, 'an element such as "Ti", or several', self.value)
+        return tuple(dict.fromkeys(map(label_text, self.several())))
+
+    def steps(self) -> int:
+        return checks.whole(self.name, self.value, 0, limits.MAX_TRAIL)
 
     def cell(self) -> Cell | bool | str:
         if has_rows(self.value):

@@ -35,6 +35,7 @@ def refuse_for_partitions(options: PlotOptions, marks: Sequence[Mark]) -> None:
     is_opaque = isinstance(options.opacity, float | None) and options.opacity in (None, 1)
     asked = [mark.needs_all_rows for mark in marks]
     asked += ["unwrap" * getattr(options, "unwrap", False), "opacity" * (not is_opaque)]
+    asked += ["repeat" * bool(getattr(options, "repeat", None))]
     asked.append("text" * (options.text is not None))
     if name := next(filter(None, asked), None):
         raise MotesError(

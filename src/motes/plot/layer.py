@@ -110,13 +110,17 @@ class DataLayer:
         """Other points in the very same style, as a step of a movie has."""
         return replace(self, cloud=cloud, original=None)
 
+    def played_by(self, time: str) -> "DataLayer":
+        """With its marks told which column holds the steps."""
+        marks = tuple(mark.played_by(time, self.cloud, self.style.splits) for mark in self.marks)
+        return self if marks == self.marks else replace(self, marks=marks)
+
     def sized_for(self, cloud: Cloud, extent: Extent) -> "DataLayer":
         """Fit the marks and the sizes to the points that are drawn at a time, in such a picture."""
         style, marks = replace(self.style, span=extent.span), []
         for asked in self.marks:
-            mark, sizing = asked.fit(
-                MarkContext(cloud, self.cloud, extent, self.encodings, style, self.marks[0])
-            )
+            layer = self.encodings, style, self.marks[0], self.query, self.path
+            mark, sizing = asked.fit(MarkContext(cloud, self.cloud, extent, *layer))
             style = replace(style, sizing=sizing)
             marks.append(mark)
         if marks[0].draws_spheres and not (

@@ -33,6 +33,7 @@ _OTHER_WORDS = {
     "labels": "xlabel ylabel zlabel",
     "log": "log_x log_y log_z xscale yscale zscale",
     "radius": "linewidth lw",
+    "repeat": "supercell replicate",
     "arrows": "quiver velocity forces",
     "xerr, yerr and zerr": "error_x error_y error_z errorbar",
     "edge_radius": "edge_width edges_width",
@@ -268,13 +269,21 @@ class Options(ShapeOptions, PlotOptions):
         "A colour, one value for each edge, or weight for the graph's own.")
     edge_radius: Any = _option(None, "Lines", "NUMBER|COLUMN",
         "A radius in data units, one for each edge, or weight.", lambda given: given.length())
-    bonds: Any = _option("auto", "Lines", "FLAG", "Ball and stick. By default, for listed bonds.",
-        lambda given: given.flag_or("auto"))
+    bonds: Any = _option("auto", "Lines", "FLAG|PAIRS",
+        "Ball and stick, by default for crystals and listed bonds. Or the longest: Ti-O=2.2.",
+        lambda given: given.bonds())
     cell: Any = _option("auto", "Lines", "FLAG|MATRIX",
         "Draw the periodic box, or one whose edges are the rows of a 3 x 3 array.",
         lambda given: given.cell())
     unwrap: bool = _option(False, "Lines", "FLAG", "Make molecules whole across the box's walls.",
         lambda given: given.flag())
+    repeat: Any = _option(None, "Lines", "FLAG|A,B,C",
+        "Cells along each edge: 3,3,1. Off, a crystal's cell has no copies on its walls.",
+        lambda given: given.repeat())
+    polyhedra: Any = _option(None, "Lines", "LIST",
+        "The elements to draw coordination polyhedra round: Ti.", lambda given: given.species())
+    trails: int | None = _option(None, "Lines", "INTEGER",
+        "How many earlier steps each particle draws behind it.", lambda given: given.steps())
     arrows: Any = _option(None, "Arrows", "COLUMNS",
         "A vector from each point: columns, their prefix such as forces, or a key of obsm.",
         lambda given: given.vectors(), Names.VECTORS)

@@ -28,6 +28,12 @@ class Preset:
     """The bound on an automatic radius, as a share of the picture's height."""
     most_arrows: float = math.inf
     """Arrows from more points than this are averaged."""
+    is_lattice: bool = False
+    """A crystal: it has bonds unasked, and they end at its walls."""
+    ball: float = 1.0
+    """The most that an atom's ball is of its element's radius."""
+    stick: float = 0.5
+    """The thickest bond, as a share of the smallest ball's radius."""
     finish: str = "matte"
     is_photographic: bool = False
     """Its own colours hold light and shade already."""
@@ -42,7 +48,7 @@ class Preset:
     finds_up: bool = False
     may_be_planar: bool = False
     """If all its points have one z, it is a simulation in two dimensions."""
-    angles: Literal["usual", "above", "scan", "molecule"] = "usual"
+    angles: Literal["usual", "above", "scan", "molecule", "crystal"] = "usual"
     """How the camera's elevation and azimuth are chosen."""
 
     @classmethod
@@ -58,6 +64,10 @@ class Preset:
             preset = replace(preset, angles="usual")
         if dataset.faces is not None:  # light shows a mesh's form, and none of it is stray
             preset = replace(preset, colors_by_height=False, tail=None)
+        if dataset.is_crystal and preset.is_one_space:
+            preset = replace(
+                preset, is_lattice=True, ball=0.34, stick=0.24, tail=None, angles="crystal"
+            )
         if len(axes) == 2:
             preset = replace(preset, angles="above", finds_up=False)
         if dataset.thins_out or dataset.in_degrees or is_geographic(axes):

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from motes.data.chemistry.supercell import Supercell
 from motes.data.condition import Condition
 from motes.data.query import Query
 from motes.data.selection import AXIS_NAMES, Selection
 from motes.plot.given import Pair, has_rows, is_word
+from motes.plot.marks.bonds import bond_lengths
 from motes.plot.options import READING, Names, PlotOptions, declarations
 from motes.plot.scales.coloring import HEIGHT, is_color, names_in
 from motes.readers import Cell, ReadOptions
@@ -45,6 +47,11 @@ def query_of(options: PlotOptions) -> Query:
         selection=Selection(options.where, limits, options.log or "", asked),
         cell=cell if isinstance(cell := getattr(options, "cell", None), Cell) else None,
         unwrap=getattr(options, "unwrap", False),
+        supercell=Supercell(
+            getattr(options, "repeat", None),
+            getattr(options, "polyhedra", None) or (),
+            bond_lengths(options),
+        ),
         numbers_are_labels=any(
             v is not None for v in (options.palette, options.order, options.facet)
         ),

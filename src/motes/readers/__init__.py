@@ -14,6 +14,7 @@ from motes.errors import MotesError, suggestion
 from motes.output import file_name
 from motes.read_arguments import DECLARED, ReadArguments
 from motes.readers import files, objects
+from motes.readers.atoms.crystals import looks_like_crystal
 from motes.readers.attrs import with_attrs
 from motes.readers.axes import is_embedding, usual_axes
 from motes.readers.cell import Cell
@@ -88,9 +89,13 @@ def load(data: object, *, wanted: Iterable[object] = (), **options: Any) -> Data
     chosen = ReadOptions(**options)
     names = [str(name) for name in wanted if pd.api.types.is_integer(name) or isinstance(name, str)]
     if isinstance(data, str | os.PathLike):
-        dataset = files.load(as_file(data), chosen, names)
+        dataset = files.load(file := as_file(data), chosen, names)
+        if looks_like_crystal(dataset) and not is_trajectory(file):
+            dataset = replace(dataset, is_crystal=True)
     elif chosen.frame == 0:
         dataset = objects.load(data, chosen, names)
+        if looks_like_crystal(dataset) and not isinstance(data, pd.DataFrame):  # whose attrs say
+            dataset = replace(dataset, is_crystal=True)
     else:
         raise MotesError("frame= picks a step of a trajectory file, and this data is no file.")
     if chosen.dayfirst is not None:
@@ -123,8 +128,8 @@ def frames(path: PathName, **options: Any) -> Iterator[Dataset]:
 
 def frame_parsers(path: PathName, **options: Any) -> Frames:
     """Yield a function for each of a file's frames, which parses it when it is called."""
-    for parse in files.parsers(as_file(path), ReadOptions(**options)):
-        yield partial(lambda parse: _classified(parse()), parse)
+    for frame, parse in enumerate(files.parsers(as_file(path), ReadOptions(**options))):
+        yield partial(lambda parse, frame: replace(_classified(parse()), frame=frame), parse, frame)
 
 
 def as_file(path: PathName) -> File:

@@ -25,7 +25,7 @@ from motes.readers.units import Unit
 KEY = "motes"
 ID = "id"
 _VERSION = 1
-_PLAIN = ("kind", "color", "up", "unit", "element", "step", "thins_out")
+_PLAIN = ("kind", "color", "up", "unit", "element", "step", "thins_out", "is_crystal")
 _BY_LABEL = ("palettes", "value_names")
 _PAIRS = ("bonds", "partial_bonds")
 

@@ -75,6 +75,10 @@ class Dataset:
     faces: Array | None = None
     """(M, 3) row numbers of a mesh's triangles, which only `load_mesh` reads."""
     cell: Cell | None = None
+    is_crystal: bool = False
+    """Whether `cell` is a crystal's unit cell, and no simulation's box."""
+    frame: int | None = None
+    """Its place among its file's frames, where those are read in turn."""
     step: int | None = None
     """The simulation's own number for this frame."""
 

@@ -36,9 +36,10 @@ _COLORS = {
     "H": "#cdd5df", "C": "#8b9199", "N": "#3d6be0", "O": "#e23d35", "S": "#ecc52e",
     "P": "#f08a24", "F": "#9bd55a", "Cl": "#3dba4e", "Br": "#a03a2c", "I": "#8a3399",
     "B": "#eda5a0", "Si": "#dbb584", "Li": "#bd8cf0", "Na": "#9a62dc", "K": "#7a45bf",
-    "Mg": "#86c936", "Ca": "#2f9e6e", "Al": "#b5a3a8", "Ti": "#9aa7b5", "Fe": "#cf6a35",
+    "Mg": "#86c936", "Ca": "#2f9e6e", "Al": "#b5a3a8", "Ti": "#6fb0e6", "Fe": "#cf6a35",
     "Ni": "#5cb873", "Cu": "#c47f45", "Zn": "#7f86b8", "Ag": "#b4b9c2", "Au": "#e6b531",
     "He": "#8fdde0", "Ne": "#7cc8e8", "Ar": "#5fb6d4", "Pt": "#a9a9c4", "Se": "#e89c1c",
+    "Sr": "#72c47f",
 }  # fmt: skip
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 

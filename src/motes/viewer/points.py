@@ -79,7 +79,7 @@ class PanelPoints:
             if cloud is None:
                 parts.append(np.full(rows.shape, -1))
             else:
-                parts.append(np.where(rows < 0, -1, start + cloud.places_of(rows)))
+                parts.append(np.where(rows < 0, -1, start + cloud.places_at(rows)))
         return np.vstack(parts)
 
     def locate(self, point: int) -> tuple[int, int]:

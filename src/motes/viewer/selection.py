@@ -114,8 +114,10 @@ def _source_columns(layer: DataLayer) -> details.Columns:
             columns = {name: pd.Series(index.get_level_values(number))} | columns
     if coloring.scale and coloring.about not in columns:
         for name, values in details.colors_of(layer, layer.cloud).items():
-            rows, every = layer.cloud.rows, dataset.table.index
-            columns[name] = values if rows is None else values.set_axis(rows).reindex(every)
+            if (rows := layer.cloud.rows) is not None:
+                once = values.set_axis(rows)[~pd.Index(rows).duplicated()]  # a row may have copies
+                values = once.reindex(dataset.table.index)
+            columns[name] = values
     return columns
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from motes.checks import Array
 from motes.data.chemistry.cell_list import Pairs, near_pairs
+from motes.data.chemistry.species import BondLengths, species
 from motes.errors import notice
 from motes.readers import Cell, Dataset
 from motes.readers.atoms.particles import ANGSTROM_IN
@@ -23,6 +24,8 @@ _SLACK, _SHORTEST = 0.4, 0.4
 _PACKED_REACH, _CHAIN_REACH = 1.25, 1.45
 _PROBES = 64
 _IMAGE_FLAGS = ["ix", "iy", "iz"]
+# The elements that make anions, from the most electronegative down.
+_ANIONS = ("F", "O", "Cl", "N", "Br", "I", "S", "Se")
 
 
 def find_bonds(dataset: Dataset, positions: Array, cell: Cell | None) -> Array:
@@ -42,6 +45,29 @@ def find_bonds(dataset: Dataset, positions: Array, cell: Cell | None) -> Array:
         found = np.concatenate([found, listed[~np.isin(listed @ key, found @ key)]])
     ordered: Array = found[np.argsort(found @ [len(positions), 1])]
     return ordered
+
+
+def bonds_within(
+    lengths: BondLengths, dataset: Dataset, positions: Array, cell: Cell | None
+) -> Array:
+    """The same for the pairs that `lengths` name, and for no others."""
+    codes, names = species(dataset)
+    longest = np.zeros((len(names), len(names)))
+    for *pair, length in lengths:
+        one, other = ([label in own for own in names] for label in pair)
+        longest[np.ix_(one, other)] = longest[np.ix_(other, one)] = length
+    rows = np.flatnonzero(np.isfinite(positions).all(axis=1) & (longest.max(axis=1)[codes] > 0))
+    if len(rows) == 0:
+        return np.empty((0, 2), np.int64)
+    codes, variants = codes[rows], _variants(dataset)[rows]
+
+    def are_bonded(pairs: Pairs) -> Array:
+        one, other, distance = pairs
+        fits = (distance > 0) & (distance <= longest[codes[one], codes[other]])
+        return np.asarray(fits & ~_are_rivals(variants[one], variants[other]))
+
+    found = _search(positions[rows], longest.max(), cell, are_bonded)
+    return np.asarray(rows[np.column_stack(found[:2])])
 
 
 def unwrap(dataset: Dataset, positions: Array, cell: Cell | None) -> Array:
@@ -87,23 +113,48 @@ def _covalent_bonds(dataset: Dataset, positions: Array, cell: Cell | None) -> Ar
     angstrom = ANGSTROM_IN.get(dataset.unit, 1.0)
     radii = np.array([COVALENT_RADII.get(symbol, -np.inf) + _SLACK / 2 for symbol in symbols])
     radii = angstrom * radii[codes]
-    # The alternative positions of a disordered group overlap, and are never there together.
-    alternatives = dataset.table.get("altloc", pd.Series("", dataset.table.index))
-    variants = pd.factorize(alternatives.mask(alternatives == ""))[0]
+    variants = _variants(dataset)
 
     def are_bonded(pairs: Pairs) -> Array:
         one, other, distance = pairs
-        rivals = (variants[one] != variants[other]) & (variants[one] >= 0) & (variants[other] >= 0)
         fits = (distance > _SHORTEST * angstrom) & (distance <= radii[one] + radii[other])
-        return np.asarray(fits & ~rivals)
+        return np.asarray(fits & ~_are_rivals(variants[one], variants[other]))
 
     found = _search(positions, 2 * radii.max(initial=angstrom * _SHORTEST), cell, are_bonded)
     bonds = np.column_stack(found[:2])
-    # The cations of a salt or an oxide are far smaller than their atoms, and do not bond.
-    metals = np.array([symbol in METALS for symbol in symbols])[codes][bonds]
-    cations = np.zeros(len(positions), bool)
-    cations[bonds[metals[:, 0] != metals[:, 1]]] = True
-    return np.asarray(bonds[~(metals & cations[bonds]).all(axis=1)])
+    return np.asarray(bonds[~_join_cations(bonds, found.distance, symbols, codes)])
+
+
+def _variants(dataset: Dataset) -> Array:
+    """A number for each alternative position of a disordered group, and -1 for other atoms."""
+    alternatives = dataset.table.get("altloc", pd.Series("", dataset.table.index))
+    return pd.factorize(alternatives.mask(alternatives == ""))[0]
+
+
+def _are_rivals(one: Array, other: Array) -> Array:
+    """Two variants overlap, and are never there together."""
+    return np.asarray((one != other) & (one >= 0) & (other >= 0))
+
+
+def _join_cations(bonds: Array, lengths: Array, symbols: list[str], codes: Array) -> Array:
+    """Which bonds are between cations. Those are far smaller than their atoms, and do not bond.
+
+    A metal is one if it bonds to a non-metal. So is the middle of a group such as SiO4 or CO3, and
+    the H of a hydroxide, to a metal that is nearer to an anion. A carbonyl's C is not.
+    """
+    is_metal = np.array([symbol in METALS for symbol in symbols])[codes]
+    if not is_metal.any():
+        return np.zeros(len(bonds), bool)
+    ranks = np.array([(*_ANIONS, symbol).index(symbol) for symbol in symbols])[codes]
+    is_hydrogen = np.array([symbol == "H" for symbol in symbols])[codes]
+    one, other, lengths = bonds.T.ravel(), bonds.T[::-1].ravel(), np.tile(lengths, 2)
+    is_cation, to_anion = np.zeros(len(codes), bool), ranks[other] < ranks[one]
+    is_cation[one[is_metal[one] & ~is_metal[other]]] = True
+    is_middle = ~is_metal & (np.bincount(one[to_anion], minlength=len(codes)) + is_hydrogen >= 2)
+    nearest = np.full(len(codes), np.inf)
+    np.minimum.at(nearest, one[to_anion], lengths[to_anion])
+    repels = is_cation[one] & (is_cation[other] | (is_middle[other] & (lengths > nearest[one])))
+    return np.asarray(repels.reshape(2, -1).any(axis=0))
 
 
 def _bead_bonds(dataset: Dataset, positions: Array, cell: Cell | None) -> Array:

@@ -1,13 +1,15 @@
 """A source's bonds and cell along a figure's axes, which may be in another order."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from motes.checks import Array
-from motes.data.chemistry.bonds import find_bonds, unwrap
+from motes.data.chemistry.bonds import bonds_within, find_bonds, unwrap
+from motes.data.chemistry.species import BondLengths
 from motes.errors import MotesError
 from motes.readers import Dataset
 from motes.readers.atoms.periodic import bond_vectors
@@ -22,7 +24,7 @@ class BondList(NamedTuple):
 
 
 # A figure is styled again and again, and the search takes longer than the picture.
-_found: WeakKeyDictionary[Dataset, dict[Axes, Array]] = WeakKeyDictionary()
+_found: WeakKeyDictionary[Dataset, dict[tuple[Axes, BondLengths], Array]] = WeakKeyDictionary()
 
 
 def has_own_axes(dataset: Dataset, axes: Axes) -> bool:
@@ -30,17 +32,18 @@ def has_own_axes(dataset: Dataset, axes: Axes) -> bool:
     return dataset.coordinates is None or set(axes) <= set(dataset.coordinates)
 
 
-def bonds_of(dataset: Dataset, axes: Axes) -> BondList:
-    """A data set's bonds: the source's own full list, or else those found from distances."""
-    own = _space(dataset, axes)
+def bonds_of(dataset: Dataset, axes: Axes, lengths: BondLengths = ()) -> BondList:
+    """The bonds within `lengths`, or the source's own full list, or those found from distances."""
+    own = space_of(dataset, axes)
     positions, cell = dataset.positions(own), dataset.cell if has_own_axes(dataset, axes) else None
-    if (rows := dataset.bonds) is None:
+    if lengths or (rows := dataset.bonds) is None:
         known = _found.setdefault(dataset, {})
-        if own not in known:
-            known[own] = find_bonds(dataset, positions, cell)
-        rows = known[own]
+        if (own, lengths) not in known:
+            search = partial(bonds_within, lengths) if lengths else find_bonds
+            known[own, lengths] = search(dataset, positions, cell)
+        rows = known[own, lengths]
     rows = rows[np.isfinite(positions).all(axis=1)[rows].all(axis=1)]
-    return BondList(rows, _along(bond_vectors(positions, rows, cell), own, axes))
+    return BondList(rows, along_axes(bond_vectors(positions, rows, cell), own, axes))
 
 
 def through_walls(dataset: Dataset, axes: Axes, rows: Array) -> tuple[Array, Array]:
@@ -48,35 +51,69 @@ def through_walls(dataset: Dataset, axes: Axes, rows: Array) -> tuple[Array, Arr
     cell = dataset.cell
     if not (cell and any(cell.periodic) and has_own_axes(dataset, axes)):
         return np.empty(0, np.intp), np.empty((0, 3))
-    own = _space(dataset, axes)
+    own = space_of(dataset, axes)
     positions = dataset.positions(own)
     direct = positions[rows[:, 1]].astype(np.float64) - positions[rows[:, 0]]
     nearest = bond_vectors(positions, rows, cell)
     lengths = (np.linalg.norm(each, axis=1) for each in (nearest, direct))
     wrapped = np.flatnonzero(next(lengths) < (1 - 1e-6) * next(lengths))
-    return wrapped, _along(nearest[wrapped], own, axes)
+    return wrapped, along_axes(nearest[wrapped], own, axes)
 
 
-def cell_edges(dataset: Dataset, axes: Axes) -> Array:
-    """The box's edges as (12, 2, 3) starts and ends in data space, or none if no box."""
-    if dataset.cell is None:
+def split_at_walls(
+    dataset: Dataset, axes: Axes, starts: Array, ends: Array
+) -> tuple[Array, Array, Array]:
+    """Moves (M, 3) as pieces, with each piece's move.
+
+    One that is shorter through a periodic wall goes up to it, and on from the one opposite.
+    """
+    cell, own = dataset.cell, space_of(dataset, axes)
+    assert cell
+    edges = along_axes(cell.vectors, own, axes)[list(cell.periodic)]
+    dual, origin = np.linalg.pinv(edges), along_axes(cell.origin, own, axes)
+    jumps = ((ends - starts) @ dual).round()
+    wrapped = np.flatnonzero(jumps.any(axis=1))
+    first, last = starts[wrapped], ends[wrapped]
+    ways = last - first - jumps[wrapped] @ edges
+
+    def inside(points: Array, ways: Array) -> Array:
+        """The share of each way that comes before a wall."""
+        shares, rates = (points - origin) @ dual, ways @ dual
+        room = np.where(rates > 0, 1 - shares, shares)
+        crossed = (jumps[wrapped] != 0) & (rates != 0)
+        limits = np.divide(room, np.abs(rates), out=np.ones_like(room), where=crossed)
+        return np.asarray(limits.min(axis=1, initial=1, keepdims=True).clip(0))
+
+    ends = ends.copy()
+    ends[wrapped] = first + inside(first, ways) * ways
+    returns = last - inside(last, -ways) * ways
+    places = np.append(np.arange(len(starts)), wrapped)
+    return np.vstack([starts, returns]), np.vstack([ends, last]), places
+
+
+def cell_edges(dataset: Dataset, axes: Axes, counts: tuple[int, ...] = (1, 1, 1)) -> Array:
+    """The edges of a box of so many cells, as (12, 2, 3) starts and ends in data space, if any."""
+    if (cell := dataset.cell) is None:
         return np.empty((0, 2, 3))
-    return _along(dataset.cell.edges(), _space(dataset, axes), axes)
+    box = replace(cell, vectors=cell.vectors * np.array(counts)[:, None])
+    return along_axes(box.edges(), space_of(dataset, axes), axes)
 
 
 def unwrapped(dataset: Dataset, axes: Axes) -> Dataset:
     if dataset.cell is None:
         raise MotesError("unwrap needs a periodic box, and this data has none. Pass one as cell.")
-    own = _space(dataset, axes)
+    own = space_of(dataset, axes)
     whole = unwrap(dataset, dataset.positions(own), dataset.cell)
     return replace(dataset, table=dataset.table.assign(**dict(zip(own, whole.T, strict=False))))
 
 
-def _space(dataset: Dataset, axes: Axes) -> Axes:
+def space_of(dataset: Dataset, axes: Axes) -> Axes:
+    """The columns that the cell's vectors go with, in their own order."""
     return dataset.coordinates if dataset.coordinates and has_own_axes(dataset, axes) else axes
 
 
-def _along(vectors: Array, own: Axes, axes: Axes) -> Array:
+def along_axes(vectors: Array, own: Axes, axes: Axes) -> Array:
+    """Vectors (..., 3) in the order of the columns `own`, put in that of the figure's axes."""
     picked = np.zeros_like(vectors)
     picked[..., : len(axes)] = vectors[..., [own.index(name) for name in axes]]
     return picked

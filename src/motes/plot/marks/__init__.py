@@ -7,10 +7,21 @@ from motes.plot.marks.edges import Edges
 from motes.plot.marks.envelopes import Envelopes
 from motes.plot.marks.error_bars import ErrorBars
 from motes.plot.marks.mark import Mark
+from motes.plot.marks.polyhedra import Polyhedra
+from motes.plot.marks.trails import Trails
 from motes.plot.options import PlotOptions
 
 # Those that an option adds to the mark of any plotting function, in the order they are fitted.
-_ATTACHED: tuple[type[Mark], ...] = (Bonds, Edges, PointArrows, ErrorBars, Envelopes, PeriodicBox)
+_ATTACHED: tuple[type[Mark], ...] = (
+    Bonds,
+    Polyhedra,
+    Edges,
+    PointArrows,
+    ErrorBars,
+    Envelopes,
+    Trails,
+    PeriodicBox,
+)
 
 
 def marks_of(main: type[Mark], options: PlotOptions) -> tuple[Mark, ...]:

@@ -201,10 +201,11 @@ class PointArrows(_Field):
             long = _STUBBY * mark.long * mark.factor
         else:
             gap = nearest_distance(cloud, extent)
-            mark = mark._scaled(
-                _automatic_length(1.2 * gap, extent.span), mark._offsets(context.whole)
-            )
-            long = _long(mark._offsets(context.whole))
+            # In a lattice, a longer arrow would run into the next atom, and a thin one be a bond.
+            gaps, girth = (0.55, 2.6) if Preset.of(cloud).is_lattice else (1.2, 1.0)
+            length = _automatic_length(gaps * gap, extent.span)
+            mark = mark._scaled(length, mark._offsets(context.whole))
+            long = girth * _long(mark._offsets(context.whole))
             sizing = sizing.at_most(cloud, max(_POINT * gap, extent.span / 400))
         radius = _shaft(long, extent.span)
         return replace(mark, radius=radius, color=studio.ink(context.style.page)), sizing
@@ -279,4 +280,4 @@ def _styled(geometry: list[Array], points: StyledPoints, colors: Any, owners: Ar
     starts, ends, start_radii, end_radii = geometry
     look = colors, points.material
     cones = Cones(starts, ends, start_radii, end_radii, *look, opacity=take(points.opacity, owners))
-    return cones.anchored(points.rows[owners])
+    return cones.anchored(points.cloud.anchors[owners])

@@ -7,6 +7,7 @@ import numpy as np
 
 from motes.checks import Array, Vector
 from motes.data.chemistry.molecules import cell_edges, has_own_axes
+from motes.data.chemistry.supercell import Repeat, cell_counts
 from motes.data.cloud import Cloud
 from motes.errors import MotesError
 from motes.plot import studio
@@ -27,17 +28,19 @@ _WORTH_A_BOX = 0.6
 class PeriodicBox(Mark):
     """Edges of one `radius`, or none where no box is worth drawing, unless it is `wanted`.
 
-    It is read from each step anew, for a box can grow and tilt.
+    It is read from each step anew, for a box can grow and tilt. It holds all the cells of `repeat`.
     """
 
     wanted: bool = False
+    repeat: Repeat = None
     radius: float | None = None
     color: Vector = (0.0, 0.0, 0.0)
 
     @classmethod
     def asked(cls, options: PlotOptions) -> Self | None:
         given = getattr(options, "cell", False)
-        return None if given is False else cls(not is_word(given, "auto"))
+        repeat = getattr(options, "repeat", None)
+        return None if given is False else cls(not is_word(given, "auto"), repeat)
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -56,11 +59,11 @@ class PeriodicBox(Mark):
     def fixtures(self, cloud: Cloud) -> list[ShapeArrays]:
         if self.radius is None:
             return []
-        ends = _corners(cloud)
+        ends = self._corners(cloud)
         return [Segments(ends[0::2], ends[1::2], self.radius, self.color)]
 
     def reach(self, cloud: Cloud, sizing: Sizing) -> list[Balls]:
-        return [Balls(corners := _corners(cloud), np.zeros(len(corners)))]
+        return [Balls(corners := self._corners(cloud), np.zeros(len(corners)))]
 
     def _radius(self, cloud: Cloud) -> float | None:
         cell = cloud.dataset.cell
@@ -68,9 +71,9 @@ class PeriodicBox(Mark):
             if not self.wanted:
                 return None
             raise MotesError("There is no cell along these axes. Pass its edges as a 3 x 3 array.")
-        diagonal = float(np.linalg.norm(np.ptp(_corners(cloud), axis=0)))
+        diagonal = float(np.linalg.norm(np.ptp(self._corners(cloud), axis=0)))
         if not self.wanted:
-            is_cut = cloud.rows is not None
+            is_cut = len(cloud) < len(cloud.copies.uncut if cloud.copies else cloud.dataset.table)
             is_small = (
                 is_cut and np.linalg.norm(np.ptp(cloud.centers, axis=0)) < _WORTH_A_BOX * diagonal
             )
@@ -80,7 +83,10 @@ class PeriodicBox(Mark):
             raise MotesError("The cell reaches 0 or less, which has no place on a log axis.")
         return _RADIUS * diagonal
 
-
-def _corners(cloud: Cloud) -> Array:
-    """The start and the end of each edge in turn, in world space."""
-    return cloud.transform.to_world(cell_edges(cloud.dataset, cloud.axes).reshape(-1, 3))
+    def _corners(self, cloud: Cloud) -> Array:
+        """The start and the end of each edge in turn, in world space."""
+        cell = cloud.dataset.cell
+        counts = cell_counts(self.repeat, cell) if cell else (1, 1, 1)
+        return cloud.transform.to_world(
+            cell_edges(cloud.dataset, cloud.axes, counts).reshape(-1, 3)
+        )

@@ -86,7 +86,7 @@ class Boxes(Mark):
         starts, ends = (corners[:, end].reshape(-1, 3) for end in edges.T)
         owners = np.repeat(drawn, len(edges))
         outlines = tubes(points, starts, ends, take(points.radii, owners), owners)
-        return [outlines.with_rows(points.rows[owners]).anchored(points.rows[owners])]
+        return [outlines.with_rows(points.rows[owners]).anchored(points.cloud.anchors[owners])]
 
     def name_places(self, points: StyledPoints) -> NamePlaces:
         """Over the middle of each box's top, or in a flat figure, of its far side."""

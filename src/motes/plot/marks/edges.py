@@ -144,7 +144,7 @@ class Edges(Mark):
             colors = take(self.colors, numbers)
         look = take(self.radii, numbers) * emphasis, colors, points.material
         edges = Segments(freeze(starts), freeze(ends), *look, opacity=self.opacity * opacity)
-        return [edges.anchored(points.rows[np.column_stack([first, second])])]
+        return [edges.anchored(points.cloud.anchors[np.column_stack([first, second])])]
 
     def _values(self, option: str, source: Any, context: MarkContext) -> pd.Series:
         return edge_values(option, source, self.given, self.rows, context.cloud.dataset)

@@ -113,7 +113,9 @@ class Envelopes(Mark):
             shell = self._shell(
                 centers - lowered, spread._replace(mean=spread.mean - lowered), color
             )
-            shells.append(shell.with_rows(-1).anchored(np.array([[points.rows[owner], -1]])))
+            shells.append(
+                shell.with_rows(-1).anchored(np.array([[points.cloud.anchors[owner], -1]]))
+            )
         return shells
 
     def reach(self, cloud: Cloud, sizing: Sizing) -> list[Balls]:

@@ -151,4 +151,4 @@ def _errors(cloud: Cloud, axis: int, source: Any) -> Array:
 def _rods(points: StyledPoints, owners: Array, starts: Array, ends: Array, radii: Array) -> Cones:
     colors, opacity = _SHADE * take(points.colors, owners), take(points.opacity, owners)
     rods = Cones(starts, ends, radii, radii, colors, points.material, opacity=opacity)
-    return rods.anchored(points.rows[owners])
+    return rods.anchored(points.cloud.anchors[owners])

@@ -71,7 +71,7 @@ class Lines(Mark):
         owners, others = np.append(first, second[halved]), np.append(second, first[halved])
         ends, radii = np.vstack([ends, ends[halved]]), take(points.radii, owners)
         pieces = tubes(points, centers[owners], ends, radii, owners)
-        return [pieces.anchored(points.rows[np.column_stack([owners, others])])]
+        return [pieces.anchored(points.cloud.anchors[np.column_stack([owners, others])])]
 
     def _rows(self, cloud: Cloud, splits: Sequence[Any]) -> Array:
         """The pairs of rows (M, 2) to join. Each facet and each step has lines of its own."""

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 from motes import checks
 from motes.checks import Array
 from motes.data.cloud import Cloud
+from motes.data.query import Query
 from motes.plot.extent import Extent
 from motes.plot.options import Encodings, PlotOptions
 from motes.plot.scales.categories import Categories
@@ -15,6 +16,7 @@ from motes.plot.scales.sizing import Sizing
 from motes.plot.scales.strokes import StrokeKey
 from motes.plot.scales.widths import Widths
 from motes.plot.style import Style, StyledPoints
+from motes.readers import File
 from motes.scene.shapes import ShapeArrays
 from motes.scene.shapes.arrays import Balls
 
@@ -25,7 +27,8 @@ KeySource = Categories | Ramp | Widths | StrokeKey
 class MarkContext(NamedTuple):
     """What a mark is fitted to: the points that are drawn at a time, out of the layer's `whole`.
 
-    `extent` is that of their picture, and `main` is the layer's first mark.
+    `extent` is that of their picture, and `main` is the layer's first mark. `query` picked
+    the points, from the file at `path` if there is one.
     """
 
     cloud: Cloud
@@ -34,6 +37,8 @@ class MarkContext(NamedTuple):
     encodings: Encodings
     style: Style
     main: "Mark"
+    query: Query
+    path: File | None
 
     @property
     def beside(self) -> float | None:
@@ -96,8 +101,12 @@ class Mark:
         """The fitted mark, and the layer's sizing, which it may change."""
         return self, context.style.sizing
 
+    def played_by(self, time: Any, cloud: Cloud, splits: tuple[Any, ...]) -> Self:
+        """The fitted mark, once the column `time` is known to hold the cloud's steps."""
+        return self
+
     def shapes(self, points: StyledPoints) -> list[ShapeArrays]:
-        """Its shapes for these points. Each is anchored to the rows that it comes and goes with."""
+        """Its shapes for these points. Each is anchored to those that it comes and goes with."""
         return []
 
     def name_places(self, points: StyledPoints) -> NamePlaces:

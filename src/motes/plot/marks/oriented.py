@@ -101,4 +101,4 @@ def ellipsoids_at(
     shapes = Ellipsoids(
         freeze(centers), freeze(semiaxes), freeze(turns), *look, opacity=points.opacity
     )
-    return (shapes if rows is None else shapes.with_rows(rows)).anchored(points.rows)
+    return (shapes if rows is None else shapes.with_rows(rows)).anchored(points.cloud.anchors)

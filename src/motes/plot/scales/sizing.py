@@ -103,9 +103,11 @@ class Sizing:
             has_own = cloud.dataset.radii is not None and cloud.transform.aspect != "cube"
             radius = None if has_own else 1.0
         areas = None if isinstance(size, float | None) else Areas.fit(cloud, size)
-        return cls(
-            radius, areas, size if isinstance(size, float) else 1.0, by_label, is_given=is_given
-        )
+        # Radii that the source states are true sizes. Those of elements are a convention.
+        is_stated = (rule := cloud.dataset.radius_rule) and rule.meaning != "element"
+        ball = 1.0 if is_stated else Preset.of(cloud).ball
+        size = size if isinstance(size, float) else 1.0
+        return cls(radius, areas, size, by_label, ball, is_given=is_given)
 
     @property
     def is_free(self) -> bool:
@@ -201,7 +203,7 @@ def _packed_radius(cloud: Cloud) -> float:
         return np.inf
     if not has_own_axes(cloud.dataset, cloud.axes):
         return np.inf
-    count = max(cloud.count, len(cloud.dataset.table))
+    count = max(0 if cloud.copies else cloud.count, len(cloud.dataset.table))
     return 0.5 * float(abs(np.linalg.det(cell.vectors)) / count) ** (1 / 3) or np.inf
 
 

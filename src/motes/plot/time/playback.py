@@ -109,7 +109,7 @@ def _fit_to_column(plot: Plot, steps: ColumnSteps) -> dict[Layer, _Played]:
         extent = replace(Extent.of(cloud), span=layer.style.span)
         fullest = cloud.take(max(places, key=len))
         style = replace(layer.style, splits=(*layer.style.splits, steps.column))
-        fitted = layer.styled(style).sized_for(fullest, extent)
+        fitted = layer.played_by(steps.column).styled(style).sized_for(fullest, extent)
         sizes = list(map(len, places))
         return _Played(fitted, sizes, lambda step: cloud.take(places[step]))
 

@@ -12,6 +12,7 @@ from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.query import Query
 from motes.data.roster import row_count
+from motes.data.sources.frame_reader import FrameReader
 from motes.data.sources.trajectory import TrajectorySource
 from motes.data.values import distinct, label_codes, ordered_labels
 from motes.errors import MotesError, without_notices
@@ -20,7 +21,6 @@ from motes.plot.filters import AtStep
 from motes.plot.given import has_rows
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.plot import Plot
-from motes.plot.time.frame_reader import FrameReader
 
 
 class Steps(ABC):
@@ -92,7 +92,7 @@ class ColumnSteps(Steps):
         def filtered(layer: Layer) -> Layer:
             if not (isinstance(layer, DataLayer) and self.moves(layer)):
                 return layer
-            return layer.at_step(chosen)
+            return layer.played_by(self.column).at_step(chosen)
 
         return plot.with_layers(filtered)
 

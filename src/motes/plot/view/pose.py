@@ -26,6 +26,9 @@ _AXES = {
     for axis, name in enumerate("xyz")
 }
 _SAMPLE = 8192
+# Near the clinographic view of crystal drawings. The usual one lies along a cube's diagonal, where
+# its atoms hide each other.
+_CLINOGRAPHIC = 19.0, -73.0
 _FEWEST_IN_PLANE = 8  # points, for one z among them to be no chance
 _BASE_SHARE = 0.05
 # How much wider the base under y must be. Surveys and most scanners have z up.
@@ -235,6 +238,8 @@ def _best_angles(cloud: Cloud, preset: Preset, up: Vector) -> tuple[float, float
         extent = Extent.of(cloud)
         points = cloud.centers[extent.sample] - extent.middle
         return scan_view(points, up, from_camera=cloud.dataset.up == CAMERA_UP)
+    if preset.angles == "crystal":
+        return _CLINOGRAPHIC
     return molecule_view(_sample(cloud), up) if preset.angles == "molecule" else None
 
 

@@ -1,4 +1,4 @@
-"""A small-molecule CIF's whole cell, from its asymmetric unit and its symmetry."""
+"""Crystals: a CIF's cell from its asymmetric unit, and what tells others from simulations."""
 
 from itertools import product
 from typing import Any
@@ -22,6 +22,20 @@ _ROUNDING, _TO_HYDROGEN = 0.02, 1.3
 _LEAST_LISTED = 0.9
 # As a share of their covalent radii, atoms that are this far apart do not collide.
 _CLEAR = 0.9
+# A box with more atoms than this, or with one of these columns, is a simulation's.
+_LARGEST_CELL = 200
+_OF_SIMULATIONS = ("vx", "ix", "mol")
+_SOLVENTS = ("HOH", "SOL", "WAT", "TIP3")
+
+
+def looks_like_crystal(dataset: Dataset) -> bool:
+    """Whether a few atoms in a periodic cell show no sign of a simulation."""
+    table, cell = dataset.table, dataset.cell
+    if not (dataset.element and cell and any(cell.periodic) and len(table) <= _LARGEST_CELL):
+        return False
+    is_simulated = dataset.step is not None or any(name in table for name in _OF_SIMULATIONS)
+    is_solvated = "residue" in table and table["residue"].isin(_SOLVENTS).any()
+    return dataset.unit in (None, ANGSTROM) and not (is_simulated or is_solvated)
 
 
 def crystal(gemmi: Any, block: Any) -> Dataset:
@@ -59,7 +73,7 @@ def crystal(gemmi: Any, block: Any) -> Dataset:
         positions = np.where(endless[:, None], positions, whole)
         table["id"] = np.arange(1, len(table) + 1)
     table = pd.DataFrame(positions, columns=list(XYZ)).join(table)
-    return atoms(table, unit=ANGSTROM, cell=cell, bonds=bonds)
+    return atoms(table, unit=ANGSTROM, cell=cell, bonds=bonds, is_crystal=True)
 
 
 def _settle_symmetry(gemmi: Any, block: Any, unit: Any) -> None:

@@ -22,7 +22,7 @@ export class RowSet {
   static of(panel, points) {
     const { cloud } = panel, rows = new Float64Array(points.length);
     for (let i = 0; i < points.length; i++) rows[i] = cloud.identity(points[i]);
-    return new RowSet(panel.table, rows);
+    return new RowSet(panel.table, finderFor(panel).twins ? Float64Array.from(new Set(rows)) : rows);
   }
 
   /** Rows of another table cannot be added, and take the place of these. */
@@ -43,21 +43,28 @@ export class RowSet {
   /** The points that stand for the rows in a panel, and are shown. */
   pointsIn(panel) {
     if (panel.table !== this.table || !this.rows.length) return new Uint32Array();
-    const { rows } = this, { radii } = panel.cloud, pointOf = finderFor(panel), points = new Uint32Array(rows.length);
+    const { rows } = this, { radii } = panel.cloud, { pointOf, twins } = finderFor(panel);
+    const points = new Uint32Array(twins ? twins.length : rows.length);
     let count = 0;
     for (let i = 0; i < rows.length; i++) {
-      const point = pointOf(rows[i]);
-      if (point >= 0 && radii[point] > 0) points[count++] = point;
+      for (let point = pointOf(rows[i]); point >= 0; point = twins ? twins[point] : -1) {
+        if (radii[point] > 0) points[count++] = point;
+      }
     }
     return points.subarray(0, count);
   }
 
   /** Those that any of the panels shows. It is this set if they all are. */
   shownIn(panels) {
-    if (!this.rows.length || panels.some((panel) => this.pointsIn(panel).length === this.rows.length)) return this;
+    const showsAll = (panel) => !finderFor(panel).twins && this.pointsIn(panel).length === this.rows.length;
+    if (!this.rows.length || panels.some(showsAll)) return this;
     const tests = panels.filter(({ table }) => table === this.table).map((panel) => {
-      const pointOf = finderFor(panel), { radii } = panel.cloud;
-      return (row) => radii[pointOf(row)] > 0;
+      const { pointOf, twins } = finderFor(panel), { radii } = panel.cloud;
+      return (row) => {
+        let point = pointOf(row);
+        while (twins && point >= 0 && !radii[point]) point = twins[point];
+        return radii[point] > 0;
+      };
     });
     const rows = this.rows.filter((row) => tests.some((test) => test(row)));
     return rows.length === this.rows.length ? this : new RowSet(this.table, rows);
@@ -93,19 +100,25 @@ function* asBits(rows, low, high) {
 
 const finders = new WeakMap();
 
-/** @returns {(row: number) => number} From a row to its point in the panel's first layer, or -1. */
+/**
+ * `pointOf` goes from a row to its point in the panel's first layer, or to -1. Where a crystal's rows
+ * have copies, `twins` goes from each point to another of its row, and at last to -1.
+ * @returns {{pointOf(row: number): number, twins: Int32Array | null}}
+ */
 function finderFor({ cloud, scene: { ids, rows, selectable } }) {
-  if (!ids && !rows) return (row) => (row < selectable ? row : -1);
+  if (!ids && !rows) return { pointOf: (row) => (row < selectable ? row : -1), twins: null };
   if (!finders.has(cloud)) {
     const identities = new Float64Array(selectable).map((_, point) => cloud.identity(point));
-    if (identities.every((row) => row >= 0 && row < LONGEST_LOOKUP)) {
-      const points = new Int32Array(identities.reduce((most, row) => Math.max(most, row + 1), 0)).fill(-1);
-      identities.forEach((row, point) => (points[row] = point));
-      finders.set(cloud, (row) => points[row] ?? -1);
-    } else {
-      const points = new Map(Array.from(identities, (row, point) => [row, point]));
-      finders.set(cloud, (row) => points.get(row) ?? -1);
-    }
+    const isDense = identities.every((row) => row >= 0 && row < LONGEST_LOOKUP);
+    const dense = new Int32Array(isDense ? identities.reduce((most, row) => Math.max(most, row + 1), 0) : 0).fill(-1);
+    const sparse = new Map(), twins = new Int32Array(selectable);
+    const pointOf = isDense ? (row) => dense[row] ?? -1 : (row) => sparse.get(row) ?? -1;
+    identities.forEach((row, point) => {
+      twins[point] = pointOf(row);
+      if (isDense) dense[row] = point;
+      else sparse.set(row, point);
+    });
+    finders.set(cloud, { pointOf, twins: twins.some((twin) => twin >= 0) ? twins : null });
   }
   return finders.get(cloud);
 }
