@@ -52,3 +52,14 @@ def test_a_view_goes_to_the_frame_that_the_other_shows(view, tmp_path):
     assert np.array_equal(older.picture(), newer.picture())
     assert not np.array_equal(older.picture(), first)
     assert fig.scene.spheres.centers.tolist() == [[0, 0, 1]]
+
+
+def test_an_open_view_follows_an_edit_in_code(view):
+    fig = clusters.figure(clusters.table(20), shadows="off")
+    tab = view(fig)
+    fig.edit(color="mass", size=2, zlim=(None, 1.5), background="navy")
+    tab.root.locator(".motes-ramp").wait_for()
+    picture = tab.picture()
+    assert np.array_equal(picture, render(fig, tab.size))
+    assert np.abs(tab.canvas("live") - picture).mean() < 3
+    assert tab.counts()[0] == f"{len(fig.scene.spheres)} points"
