@@ -9,6 +9,8 @@ from scenes import assert_same_picture, assert_same_rays, both, errors, random_s
 import motes
 from motes.renderers.forest import trees_of
 from motes.renderers.prepared import PreparedScene
+from motes.renderers.primitives import Primitive
+from motes.renderers.primitives.tubes import TubePrimitive
 
 
 def lines_scene(starts, ends, radii, camera=None, **more):
@@ -129,3 +131,14 @@ def test_scenes_that_share_spheres_do_not_share_segments():
     variants = [scene, with_segments(scene, 1), with_segments(scene, 2)]
     for each in variants + variants:
         assert_same_picture(*both(each, 60, 45))
+
+
+@pytest.mark.parametrize("shadows", ["soft", "bounce"])
+def test_culling_a_few_lines_loses_none_of_their_shadow(shadows, monkeypatch):
+    def picture():
+        scene = with_segments(random_scene(3, 60), 0, count=20)
+        return motes.render(scene, 100, 75, shadows, 4).rgba
+
+    culled = picture()
+    monkeypatch.setattr(TubePrimitive, "guards", Primitive.guards)
+    assert np.array_equal(culled, picture())

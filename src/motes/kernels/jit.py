@@ -59,7 +59,7 @@ class Helper:
 
 
 class Kernel(Helper):
-    """It has a variant for each signature that it is called with."""
+    """An entry point, with a variant for each signature that it is called with."""
 
     def __init__(self, function: Callable[..., Any], inline: bool) -> None:
         super().__init__(function, inline)
@@ -77,7 +77,7 @@ class Kernel(Helper):
         return self._result and self._result(result)
 
     def file_name(self, signature: Signature) -> str:
-        """That of its portable code."""
+        """The name of the file that holds a variant's portable code."""
         return self._name(signature) + ".bc"
 
     def portable_code(self, signature: Signature) -> bytes:

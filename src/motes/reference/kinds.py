@@ -64,7 +64,7 @@ class ExactCones(ExactCapsules):
         return meet.cone_distance(origins, directions, *self._ends(place), *radii)
 
     def normals(self, places: Array, points: Array) -> Array:
-        """That of the side or of an end, whichever the point is nearer to."""
+        """The normal of the side or of an end, whichever the point is nearer to."""
         starts, ends = self._ends(places)
         first, last = (
             np.float64(1) * r[places] for r in (self.shapes.start_radii, self.shapes.end_radii)

@@ -16,7 +16,7 @@ from motes.scene.color import to_linear
 
 @dataclass
 class WhittedIntegrator:
-    """For `shadows` of "hard", "soft" or "off". Only "soft" has wide lights and occlusion."""
+    """The integrator for "hard", "soft" or "off". Only "soft" has wide lights and occlusion."""
 
     world: BruteForceScene
     shadows: str

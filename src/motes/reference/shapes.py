@@ -21,7 +21,7 @@ def sphere_distance(origins: Array, directions: Array, center: Array, radius: fl
 def capsule_distance(
     origins: Array, directions: Array, start: Array, end: Array, radius: float
 ) -> Array:
-    """The same for a capsule, which is two spheres and the tube between them.
+    """The distance to a capsule, which is two spheres and the tube between them.
 
     It is convex, so a line enters it at the first of those crossings and leaves at the last.
     """
@@ -36,7 +36,7 @@ def capsule_distance(
 def cone_distance(
     origins: Array, directions: Array, start: Array, end: Array, first: float, last: float
 ) -> Array:
-    """The same for a cone with flat ends of the radii `first` and `last`, which is convex too."""
+    """The distance to a cone with flat ends of the radii `first` and `last`. It is convex."""
     length = float(np.linalg.norm(end - start))
     if length == 0 or first == last == 0:
         return np.full(len(origins), np.inf)
@@ -61,7 +61,7 @@ def cone_distance(
 
 
 def ellipsoid_distance(origins: Array, directions: Array, semiaxes: Array) -> Array:
-    """The same for an ellipsoid, in its own frame. Scaled, it is the unit sphere."""
+    """The distance to an ellipsoid, in its own frame. Scaled, it is the unit sphere."""
     skipped = -dot(origins, directions)
     near, speeds = (
         origins + skipped[:, None] * directions,
@@ -72,7 +72,7 @@ def ellipsoid_distance(origins: Array, directions: Array, semiaxes: Array) -> Ar
 
 
 def disc_distance(origins: Array, directions: Array, semiaxes: Array) -> Array:
-    """The same for a flat one. A ray that starts in its plane misses it."""
+    """The distance to a disc, in its own frame. A ray that starts in its plane misses it."""
     flat, *others = np.argsort(semiaxes)
     with np.errstate(divide="ignore", invalid="ignore"):
         distance = -origins[:, flat] / directions[:, flat]
@@ -83,7 +83,7 @@ def disc_distance(origins: Array, directions: Array, semiaxes: Array) -> Array:
 
 
 def triangle_distance(origins: Array, directions: Array, a: Array, b: Array, c: Array) -> Array:
-    """The same for a triangle, by Cramer's rule (Möller and Trumbore, 1997)."""
+    """The distance to a triangle, by Cramer's rule (Möller and Trumbore, 1997)."""
     normal = np.cross(b - a, c - a)
     if np.linalg.norm(normal) <= 1e-14 * np.linalg.norm(b - a) * np.linalg.norm(c - a):
         return np.full(len(origins), np.inf)

@@ -33,7 +33,7 @@ class Interactions:
 def interact(
     world: BruteForceScene, origins: Array, directions: Array, distance: Array, surface: Array
 ) -> Interactions:
-    """For rays that each hit `surface` at `distance`."""
+    """The interactions of rays that each hit `surface` at `distance`."""
     points = origins + distance[:, None] * directions
     normals, albedo = _on_planes(world, points, distance, surface)
     smooth, lift = np.full_like(points, np.nan), np.zeros_like(points)

@@ -20,7 +20,7 @@ def add_spheres(
     opacity: Array,
     order: Array | None = None,
 ) -> None:
-    """In an `order` that keeps neighbours together, the cells that they add to are in the cache."""
+    """Add spheres to a grid. An `order` that keeps neighbours together is faster."""
     origin = np.array(layout.origin, np.float64)
     radii, opacity = checks.compact(radii), checks.compact(opacity)
     for start, stop in spans(len(centers), _CHUNK):
@@ -34,7 +34,7 @@ def add_spheres(
 def add_capsules(
     sums: Array, layout: GridLayout, starts: Array, ends: Array, radii: Array, opacity: Array
 ) -> None:
-    """A capsule is a tube and half a sphere at each end.
+    """Add capsules to a grid, each as a tube and half a sphere at each end.
 
     Where a line goes on from one segment to the next, the two halves lie inside it. They count
     only as far as it lets light through, or a line would darken with its number of points.
@@ -56,7 +56,7 @@ def add_capsules(
 def add_triangles(
     sums: Array, layout: GridLayout, vertices: Array, faces: Array, opacity: Array
 ) -> None:
-    """A sheet gets the optical depth that lets as much light through as it does."""
+    """Add triangles to a grid, with the optical depth that passes as much light as they do."""
     cells = np.ascontiguousarray(layout.to_cells(vertices))
     for start, stop in spans(len(faces), _CHUNK):
         passed = np.maximum(1.0 - opacity[start:stop].astype(float), np.exp(-model.SHEET_DEPTH))

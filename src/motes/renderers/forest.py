@@ -75,7 +75,7 @@ def build_forest(shapes: Shapes, space: Space, threads: int | None, order: Array
 
 
 def as_forest(bvh: Accelerator) -> Forest:
-    """The same shapes, for kernels that are only compiled in their general form."""
+    """A BVH as a forest, for kernels that are only compiled in their general form."""
     if isinstance(bvh, Forest):
         return bvh
     if bvh.depth == 0:

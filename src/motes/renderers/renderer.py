@@ -59,7 +59,7 @@ class Renderer(ABC):
         return self.start(self.prepare(scene), width, height, shadows).finish()
 
     def fingerprint(self) -> bytes:
-        """It changes with anything but the arguments of `render` that could change a frame."""
+        """Bytes that stand for all that could change a frame, but the arguments of `render`."""
         options, domain = self.options, self.domain and self.domain.fingerprint()
         return repr((type(self).__name__, options.samples, options.seed, domain)).encode()
 

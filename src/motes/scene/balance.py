@@ -53,7 +53,7 @@ def even_balance(
     shadows: str,
     radius: float,
 ) -> Balance:
-    """Exposed so that the mean colour of a sphere is its own. Bounced light would shift hues."""
+    """The balance at which a sphere's mean colour is its own. It has no bounced light."""
     shading = even_shading(shadow_depth)
     from_ambient = ambient * (1 - shading.rim / 3)  # the mean cosine over a disc is 2/3
     from_lights = shading.light_weight * sum(_mean_irradiance(light, camera) for light in lights)

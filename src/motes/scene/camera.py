@@ -74,7 +74,7 @@ class Camera:
 
     @property
     def distance(self) -> float:
-        """From the position to `look_at`."""
+        """The distance from the position to `look_at`."""
         return math.dist(self.position, self.look_at)
 
     @property

@@ -20,7 +20,14 @@ from motes.kernels.bvh.batch import (
     one_vector,
     vectors_at,
 )
-from motes.kernels.bvh.forest import Tree, leaves_before, tree_count, tree_of
+from motes.kernels.bvh.forest import (
+    Tree,
+    holds_plain_spheres,
+    leaves_before,
+    plain_spheres,
+    tree_count,
+    tree_of,
+)
 from motes.kernels.bvh.layout import MAX_DEPTH, Accelerator, nodes_above
 from motes.kernels.bvh.slabs import SLABS_SIZE, put_slabs, ray_meets_children, rays_to_walk
 from motes.kernels.jit import GENERAL, device, routine
@@ -65,10 +72,18 @@ def any_hit(bvh: Accelerator, batch: Array, count: int) -> None:
             _meet_few_spheres(bvh, batch, at)
         return
     for number in range(tree_count(bvh)):
+        if GENERAL and holds_plain_spheres(bvh, number):
+            _search_spheres(plain_spheres(bvh), batch, count)
+            continue
         tree = tree_of(bvh, number)
         rays = rays_to_walk(tree, batch, count)
         if rays != 0:
             _search(tree, batch, count, rays)
+
+
+@routine
+def _search_spheres(bvh: Accelerator, batch: Array, count: int) -> None:
+    _search(bvh, batch, count, rays_to_walk(bvh, batch, count))
 
 
 @device

@@ -21,7 +21,14 @@ from motes.kernels.bvh.batch import (
     members_at,
     vectors_at,
 )
-from motes.kernels.bvh.forest import Tree, leaves_before, tree_count, tree_of
+from motes.kernels.bvh.forest import (
+    Tree,
+    holds_plain_spheres,
+    leaves_before,
+    plain_spheres,
+    tree_count,
+    tree_of,
+)
 from motes.kernels.bvh.frustum import Frustum, frustum_round
 from motes.kernels.bvh.layout import MAX_DEPTH, MISSED, ROUNDING, Accelerator, sorting_keys
 from motes.kernels.bvh.packet import Slabs, children_entered, companions, slabs_round
@@ -96,10 +103,14 @@ def _walk_trees(bvh: Accelerator, batch: Array, rays: int, touched: Array, layer
         return True
     packet = _Packet(rays, slabs, frustum_round(batch, rays))
     for number in range(tree_count(bvh)):
-        if entered >> number & 1:
+        if not entered >> number & 1:
+            continue
+        if GENERAL and not layered and holds_plain_spheres(bvh, number):
+            limit = _walk(plain_spheres(bvh), batch, packet, limit, touched, False)
+        else:
             limit = _walk(tree_of(bvh, number), batch, packet, limit, touched, layered)
-            if limit < 0:
-                return False
+        if limit < 0:
+            return False
     return True
 
 

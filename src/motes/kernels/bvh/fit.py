@@ -62,9 +62,9 @@ def pack_spheres(bvh: Bvh, radii: Array, scale: float, opaque: bool, start: int,
 def pack_pieces(
     bvh: Bvh, pieces: Array, owners: Array, fields: Array, start: int, stop: int
 ) -> None:
-    """The same for records that number `pieces`. `owners` gives each piece's shape.
+    """Fill these leaves with the `pieces` that their records number, and box them.
 
-    `fields` is (leaves, fields, 16).
+    `owners` gives each piece's shape, and `fields` is (leaves, fields, 16).
     """
     items, heads = scratch(WIDTH, np.int32), scratch(_HEADS_SIZE, np.float32)
     for leaf in range(start, stop):

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from motes.checks import Array
-from motes.kernels.bvh.layout import ROUNDING, Accelerator
+from motes.kernels.bvh.layout import ROUNDING, Accelerator, Bvh
 from motes.kernels.jit import GENERAL, device, general
-from motes.kernels.simd.lanes import Mask, Vec3, floats, minimum
+from motes.kernels.simd.lanes import Floats, Mask, Vec3, fma
+from motes.kernels.simd.reductions import any_of
 from motes.kernels.simd.vectors import cross, dot, largest, splat
 
 TREE = np.dtype(
@@ -92,6 +93,27 @@ def tree_of(bvh: Accelerator, number: int) -> Any:
 
 
 @device
+def holds_plain_spheres(forest: Forest, number: int) -> bool:
+    """Whether a tree is one of opaque spheres, which the walks for a `Bvh` search faster."""
+    return number == 0 and forest.sphere_slots > 0 and forest.trees[0].opaque
+
+
+@device
+def plain_spheres(forest: Forest) -> Accelerator:
+    its = forest.trees[0]
+    return Bvh(
+        forest.nodes,
+        forest.leaves,
+        forest.rows,
+        its.first_leaf,
+        its.depth,
+        its.slots,
+        forest.bound,
+        its.widest,
+    )
+
+
+@device
 def leaves_before(tree: Tree) -> int:
     if GENERAL:
         return tree.base
@@ -104,14 +126,20 @@ def is_translucent(bvh: Accelerator) -> bool:
 
 
 @device
-def near_guards(tree: Tree, origin: Vec3, direction: Vec3) -> Mask:
+def near_guards(tree: Tree, origin: Vec3, direction: Vec3, t_max: Floats) -> Mask:
     """Whether unit rays may touch a guard, by the side product of their Plücker coordinates.
 
     The boxes round a cloud's frame hold the whole cloud, so without this every ray would walk them.
     """
-    moment, clearance = cross(origin, direction), floats(np.inf)
+    moment, rounding = cross(origin, direction), 8 * ROUNDING * largest(abs(origin))
+    near = rounding < 0.0
     for number in range(len(tree.guards)):
         guard = tree.guards[number]
-        side = dot(splat(guard.axis), moment) + dot(splat(guard.moment), direction)
-        clearance = minimum(abs(side) - guard.radius, clearance)
-    return clearance <= 8 * ROUNDING * largest(abs(origin))
+        axis, radius = splat(guard.axis), guard.radius + rounding
+        close = abs(dot(axis, moment) + dot(splat(guard.moment), direction)) <= radius
+        if any_of(close):  # the lines pass each other, but that may be behind the ray or beyond it
+            across = cross(direction, axis)
+            passing = dot(splat(guard.moment) - cross(origin, axis), across)
+            beyond = passing > fma(t_max, dot(across, across), radius)
+            near |= close & (passing >= -radius) & ~beyond
+    return near

@@ -28,7 +28,10 @@ LEAN = 1.1
 
 
 class Sides(NamedTuple):
-    """At a depth z, every ray has |dot(offset, normal) - middle| <= width + |z| * spread."""
+    """Two opposite sides of a frustum.
+
+    At a depth z, every ray has |dot(offset, normal) - middle| <= width + |z| * spread.
+    """
 
     normal: Vec3
     middle: Floats

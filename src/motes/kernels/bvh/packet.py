@@ -36,7 +36,10 @@ _WIDEST = 0.1
 
 
 class Slabs(NamedTuple):
-    """No ray is past a face at x before x * near_slope + near_shift, or short of one after."""
+    """Bounds on when a packet's rays cross the faces of a box.
+
+    No ray is past a face at x before x * near_slope + near_shift, or short of one after.
+    """
 
     near_slope: Vec3
     near_shift: Vec3
@@ -48,7 +51,7 @@ class Slabs(NamedTuple):
 
 @device
 def companions(batch: Array, rays: int) -> int:
-    """Those rays that run close to the first of them, and in its octant."""
+    """The rays that run close to the first of them, and in its octant."""
     first = first_bit(rays)
     start, heading = one_vector(batch, ORIGIN + first), one_vector(batch, DIRECTION + first)
     close = 1 << first

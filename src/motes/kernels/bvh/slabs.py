@@ -36,9 +36,11 @@ def rays_to_walk(tree: Tree, batch: Array, count: int) -> int:
     """The set of the first `count` rays that are still searching, and may meet this tree."""
     rays = 0
     for at in range(0, count, WIDTH):
-        searching = load(batch, T_MAX + at) > 0.0
+        t_max = load(batch, T_MAX + at)
+        searching = t_max > 0.0
         if GENERAL and len(tree.guards) > 0:
-            searching &= near_guards(tree, *rays_at(batch, at))
+            origin, direction = rays_at(batch, at)
+            searching &= near_guards(tree, origin, direction, t_max)
         rays |= as_set(searching, at)
     return rays
 

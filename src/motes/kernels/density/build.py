@@ -44,7 +44,7 @@ def deposit(
 
 @kernel
 def deposit_tubes(sums: Array, starts: Array, ends: Array, per_length: Array) -> None:
-    """The same for tubes from `starts` to `ends`, cut into pieces of at most a cell."""
+    """Add tubes to the grid, from `starts` to `ends`, cut into pieces of at most a cell."""
     for row in range(len(starts)):
         x, y, z = starts[row, 0], starts[row, 1], starts[row, 2]
         dx, dy, dz = ends[row, 0] - x, ends[row, 1] - y, ends[row, 2] - z
@@ -63,7 +63,7 @@ def deposit_tubes(sums: Array, starts: Array, ends: Array, per_length: Array) ->
 
 @kernel
 def deposit_triangles(sums: Array, corners: Array, per_area: Array) -> None:
-    """The same for triangles (N, 3, 3). One that is wider than a cell is sampled cell by cell."""
+    """Add triangles (N, 3, 3) to the grid. One that is wider than a cell is sampled all over."""
     normal, point = scratch(3, np.float64), scratch(3, np.float64)
     for row in range(len(corners)):
         a, b, c = corners[row, 0], corners[row, 1], corners[row, 2]

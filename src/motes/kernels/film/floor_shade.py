@@ -46,7 +46,7 @@ def denoise_floor(
 
 @device
 def shade_at(shade: FloorShade, channel: int, row: int, column: int) -> Floats:
-    """Under 16 cells of the picture, by bilinear interpolation."""
+    """The floor's shade under 16 cells of the picture, by bilinear interpolation."""
     cells, step = shade.cells, 1 / shade.spacing
     above, first = int(row * step), MARGIN + int(column * step)
     below, upper = min(above + 1, shade.height - 1), load(cells, (above, channel, first))

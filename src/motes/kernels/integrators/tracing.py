@@ -97,7 +97,7 @@ def nearest_plane(
 
 @device
 def floor_samples(scene: PackedScene, work: Pass) -> range:
-    """Those of a pass's samples that look at the floor."""
+    """The samples of a pass that look at the floor."""
     stride = scene.params.floor_stride
     return range(work.start + stride - 1 & -stride, work.stop, stride)
 

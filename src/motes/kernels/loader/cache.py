@@ -47,7 +47,7 @@ def write(path: Path, code: bytes) -> bytes:
 
 
 def sealed(name: str, code: bytes) -> bytes:
-    """After a checksum. It covers the name, for a sound file in another's place would crash too."""
+    """The code after a checksum. That covers the name, for a misplaced file would crash too."""
     return hashlib.sha256(name.encode() + code).digest() + code
 
 

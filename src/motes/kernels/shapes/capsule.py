@@ -41,7 +41,7 @@ def intersect_capsule(
 def capsule_surface(
     tree: Tree, slot: Ints, origin: Vec3, direction: Vec3, distance: Floats
 ) -> Surface:
-    """At a hit, a capsule is the sphere about the nearest point of its axis."""
+    """The surface at hits: that of the sphere about the nearest point of the axis."""
     piece = tube_piece(tree, each_lane, slot)
     level = dot(fma(direction, distance, origin - piece.center), piece.axis)
     level = minimum(maximum(level, piece.start), piece.end)

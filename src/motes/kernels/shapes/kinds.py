@@ -58,7 +58,7 @@ def may_occlude(tree: Tree, leaf: int, origin: Vec3, direction: Vec3) -> bool:
 
 @device
 def shapes_touched(tree: Tree, leaf: int, frustum: Frustum) -> Mask:
-    """Those of a leaf's shapes that a packet's rays may hit."""
+    """The shapes of a leaf that a packet's rays may hit."""
     if GENERAL and is_tube(tree):
         return touches_tube(frustum, tube_piece(tree, whole_leaf, leaf * WIDTH))
     if GENERAL and tree.kind == TRIANGLE:

@@ -29,7 +29,7 @@ def deposit(layout: GridLayout, shapes: Shapes) -> Array:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ExtinctionGrid:
-    """Each cell holds its shapes' cross-sections over its volume.
+    """A density grid. Each cell holds its shapes' cross-sections over its volume.
 
     That makes the grid's shadow the average of their hard shadows. Points are in data units.
     """

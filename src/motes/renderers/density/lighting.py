@@ -41,7 +41,7 @@ def light_spheres(
 def light_probes(
     grid: ExtinctionGrid, scene: Scene, probes: LightProbes, threads: int | None
 ) -> Array:
-    """The same for any probes."""
+    """Each probe's visibility of each light, then its openness to the sky."""
     layout = grid.layout
     cones = [_cone_to(light, layout, model.SPHERE_LIGHT_RAYS, True) for light in scene.lights]
     t_max = layout.occlusion_distance / layout.cell

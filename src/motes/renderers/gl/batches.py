@@ -76,7 +76,7 @@ class ShapeBatch:
 
 
 class SphereBatch(ShapeBatch):
-    """Each sphere has one probe, so its light is an attribute."""
+    """A draw call's spheres. Each has one probe, so its light is an attribute."""
 
     program = "sphere"
 
@@ -100,7 +100,7 @@ class SphereBatch(ShapeBatch):
 
 
 class ProbedBatch(ShapeBatch):
-    """Each shape has a run of probes, so their light is copied to textures."""
+    """A draw call's other shapes. Each has a run of probes, whose light is in textures."""
 
     def __init__(
         self, device: GlDevice, space: ShaderSpace, layout: GridLayout, primitive: Primitive

@@ -88,7 +88,7 @@ class GlFilm:
 
 
 class TranslucentGlFilm(GlFilm):
-    """For shapes that rays may pass. `translucent.glsl` gives the method."""
+    """A film for shapes that rays may pass. `translucent.glsl` gives the method."""
 
     def __init__(self, uploaded: GlScene, sampling: Sampling) -> None:
         super().__init__(uploaded, sampling)

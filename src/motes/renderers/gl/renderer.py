@@ -35,7 +35,7 @@ class GlRenderer(Renderer):
 
 
 class GlSession(RenderSession):
-    """It has one pass, for a context lasts only as long as one call."""
+    """OpenGL's session. It has one pass, for a context lasts only as long as one call."""
 
     def __init__(self, prepared: PreparedScene, sampling: Sampling, threads: int | None) -> None:
         self._prepared, self.sampling, self._threads = prepared, sampling, threads

@@ -21,7 +21,7 @@ __all__ = ["PRIMITIVES", "LightProbes", "Pieces", "Primitive", "SpherePrimitive"
 
 
 def primitives_of(shapes: Shapes) -> list[Primitive]:
-    """Those that there are any of, the spheres first."""
+    """The primitives that have any of these shapes, the spheres first."""
     found = [
         form(each, first, form.chosen(each))
         for each, first in shapes.with_numbers()

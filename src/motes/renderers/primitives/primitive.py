@@ -56,7 +56,7 @@ class LightProbes(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Primitive(ABC):
-    """Those of a scene's shapes that one routine intersects, and one shader draws."""
+    """The shapes of a scene that one routine intersects, and one shader draws."""
 
     KIND: ClassVar[type[ShapeArrays]]
     CODE: ClassVar[int]  # in `kernels.shapes.kinds`

@@ -12,12 +12,12 @@ from motes.scene import Spheres
 
 
 class SpherePrimitive(Primitive):
-    """There may be a hundred million, so every renderer has a leaner way with them than this."""
+    """Spheres. There may be a hundred million, so each renderer has a leaner way with them."""
 
     KIND, CODE, PROGRAM = Spheres, kinds.SPHERE, "sphere"
 
     def pieces(self, space: Space, threads: int | None) -> None:
-        """They are sorted in the leaves' own memory."""
+        """None, for spheres are sorted in the leaves' own memory."""
 
     def deposit(self, sums: Array, layout: GridLayout) -> None:
         add_spheres(sums, layout, self.shapes.centers, self.shapes.radii, self.shapes.opacity)

@@ -78,7 +78,7 @@ class TrianglePrimitive(Primitive):
         return np.asarray(sides * (sides + 1) // 2)
 
     def probes(self, layout: GridLayout, sides: Array) -> LightProbes:
-        """In rows from the first corner towards the second, each row nearer to the third."""
+        """The probes, in rows from the first corner to the second that near the third."""
         of_row, rows = numbered_within(sides)
         in_row, columns = numbered_within(sides[of_row] - rows)
         owners = of_row[in_row]

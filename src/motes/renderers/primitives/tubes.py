@@ -62,7 +62,7 @@ class TubePrimitive(Primitive):
         """The columns of the table after the centres, for pieces of the shapes in `part`."""
 
     def mean_radii(self) -> Array:
-        """Of the capsules that stand for these shapes in the density grid."""
+        """The radii of the capsules that stand for these shapes in the density grid."""
         return np.asarray(self.shapes.radii)
 
     def pieces(self, space: Space, threads: int | None) -> Pieces:
