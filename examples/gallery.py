@@ -198,6 +198,23 @@ def cell(file):
     return motes.scatter(file, bonds=True, unwrap=True, azim=-20)
 
 
+def octahedra():
+    """Strontium titanate."""
+    return motes.scatter(HERE / "perovskite.xyz", repeat=(2, 2, 2), polyhedra="Ti", axes="corner")
+
+
+def spins():
+    """Manganese fluoride, whose two sublattices point opposite ways."""
+    file = HERE / "antiferromagnet.xyz"
+    return motes.scatter(file, arrows="spin", repeat=(2, 1, 2), bonds=False, radius={"F": 0.22})
+
+
+def trails(file):
+    """One in forty of the solvent's particles, each in a colour of its own."""
+    some = {"where": "type == 2 and id % 40 == 0", "color": "id", "cmap": "turbo"}
+    return motes.scatter(file, frame=[5, 20, -1], trails=20, legend=False, **some)
+
+
 def polymer(file):
     return motes.scatter(file, unwrap=True, bonds=True, opacity={2: 0.15})
 
@@ -317,7 +334,7 @@ def panels(path, width):
 
 
 OWN = digits, highlight, axes, overlay, lens, line, attractor, terrain, crystal, page, spheres
-OWN += velocity, network, sweep
+OWN += velocity, network, sweep, octahedra, spins
 PUBLIC = {
     penguins: "penguins.csv",
     outliers: "penguins.csv",
@@ -333,11 +350,13 @@ PUBLIC = {
     molecule: "aspirin.sdf",
     cell: "cod_1544173.cif",
     polymer: "polymer.lammpstrj",
+    trails: "polymer.lammpstrj",
     protein: "ubiquitin.gro",
     lidar: "aerial_14.las",
 }
 # In millimetres. The others take one column of a journal.
 PAGES = {"genes": (183, 58), "facets": (183, 75), "page": (183, 130), "steps": (183, 62)}
+PAGES["trails"] = PAGES["steps"]
 COLUMN = 89, 66.75
 
 
