@@ -58,7 +58,8 @@ def assert_annotated(tab, figure):
     page = plot.page
     has_words = page.axes or page.scale_bar or page.tripod or page.legend == "on data"
     assert bool(words) == bool(has_words or has_names(plot.panels[0]))
-    assert tab.root.locator(".motes-caption").count() == sum(bool(p.title) for p in plot.panels)
+    captions = sum(bool(panel.title or page.letters) for panel in plot.panels)
+    assert tab.root.locator(".motes-caption").count() == captions
 
 
 @pytest.mark.parametrize("name", MAKERS)

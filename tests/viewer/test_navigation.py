@@ -90,7 +90,7 @@ def test_a_lamp_that_has_gone_is_in_no_output_however_slow_the_frames(view, tmp_
     assert np.abs(tab.picture() - own).mean() > 2
     tab.page.evaluate("""() => {
         document.querySelector(".motes-stage").dispatchEvent(new PointerEvent("pointerleave"));
-        [...document.querySelectorAll("button")].find((each) => each.innerText === "CLI").click();
+        [...document.querySelectorAll("button")].findLast((it) => it.innerText === "CLI").click();
     }""")
     words = tab.root.locator("code").text_content()
     until(lambda: fig.light.position is None)

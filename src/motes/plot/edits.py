@@ -4,7 +4,7 @@
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from datetime import UTC
 from typing import Any, NamedTuple
@@ -103,6 +103,7 @@ class Edits:
             view = replace(view, shadows_on=checks.flag("shadows", self.shadows))
         if self.background is not None:
             view = view.with_background(parse_background(self.background))
+            plot = plot.with_page_color(view.background)
         return plot.with_view(view)
 
     def _restyle(self, plot: Plot) -> Plot:
@@ -145,7 +146,18 @@ class Recipe(NamedTuple):
     @classmethod
     def of(cls, plot: Plot) -> "Recipe":
         earlier = plot.call.annotations if plot.call else 0
-        return cls(plot.call, Edits.of(plot), plot.panels[0].annotations[earlier:])
+        recipe = cls(plot.call, Edits.of(plot), plot.panels[0].annotations[earlier:])
+        return recipe.with_neighbours(map(cls.of, plot.neighbours)) if plot.neighbours else recipe
+
+    def with_neighbours(self, neighbours: Iterator["Recipe"]) -> "Recipe":
+        """With the later figures of a page as they are now, for a viewer may have posed them."""
+        if not self.call or self.call.arguments.get("share_view", True):
+            return self
+        data = [
+            (next(neighbours) if number else each).with_neighbours(neighbours)
+            for number, each in enumerate(self.call.data)
+        ]
+        return self._replace(call=replace(self.call, data=data))
 
 
 def restyle(plot: Plot, look: Look) -> Plot:

@@ -55,13 +55,7 @@ def _titled(plot: Plot) -> Plot:
 def _in_own_views(parts: Sequence[Plot]) -> Plot:
     """They share only the colour of the page, and those of a column's categories."""
     layers = list(dict.fromkeys(layer for part in parts for layer in part.data_layers))
-    changed, first = with_shared_scales(layers, in_one_picture=False), parts[0].view
-
-    def on_the_page(part: Plot) -> Plot:
-        part = part.with_layers(lambda layer: changed.get(layer, layer))
-        if not (part.data_layers and parts[0].data_layers):
-            return part
-        return part.with_view(part.view.with_background(first.background))
-
+    changed = with_shared_scales(layers, in_one_picture=False)
+    page = Plot.of_parts([part.with_layers(lambda own: changed.get(own, own)) for part in parts])
     inputs = tuple(path for part in parts for path in part.inputs)
-    return replace(Plot.of_parts(list(map(on_the_page, parts))), inputs=inputs)
+    return replace(page.with_page_color(parts[0].view.background), inputs=inputs)

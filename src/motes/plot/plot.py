@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -105,6 +105,15 @@ class Plot:
 
     def with_view(self, view: View) -> "Plot":
         return replace(self, view=view)
+
+    def with_page_color(self, background: Any) -> "Plot":
+        """With that background behind every part of the page that shows data."""
+
+        def on_it(part: Plot) -> Plot:
+            is_scene = not (part.data_layers and self.data_layers)
+            return part if is_scene else part.with_view(part.view.with_background(background))
+
+        return Plot.of_parts(list(map(on_it, self.parts)))
 
     def seen_by(self, camera: Camera | Aim) -> "Plot":
         """An aim with only `look_at` moves the camera as it is, until it looks at that point."""

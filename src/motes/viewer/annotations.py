@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from motes.checks import Array
+from motes.page.headings import letter_of
 from motes.plot.guides.anchors import cluster_anchors
 from motes.plot.guides.axes import AxisGuide, axis_guides
 from motes.plot.guides.sight import drawn_sample
@@ -157,3 +158,11 @@ def _zone(zone: tzinfo | None) -> str | float | None:
         return None
     offset = zone.utcoffset(None)
     return str(zone) if offset is None else offset.total_seconds() / 60
+
+
+def caption(plot: Plot, number: int) -> str:
+    """The words over one of a page's pictures: its letter, its row's title and its own."""
+    page = plot.page
+    row = page.row_titles[number // page.ncols] if page.row_titles and page.ncols else ""
+    titles = ": ".join(map(plain, filter(None, [row, plot.pictures[number][1].title])))
+    return "\N{EN SPACE}".join(filter(None, [letter_of(page.letters, number), titles]))

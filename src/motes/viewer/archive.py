@@ -3,6 +3,7 @@
 import base64
 import zlib
 from collections.abc import Callable
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from motes.plot.layer import Layer
 from motes.plot.plot import Plot
 from motes.renderers.gl.uniforms import ShaderSpace
 from motes.viewer import assets, details
-from motes.viewer.contents import mention_other_views, scene_message, step_message, step_refusal
+from motes.viewer.contents import scene_message, step_message, step_refusal, tabs_message
 from motes.viewer.points import ViewerPoints
 from motes.viewer.publishing import published
 from motes.viewer.shapes import paint_messages
@@ -27,7 +28,25 @@ _MOST_FRAME_BYTES = 2**25
 
 def save_html(plot: Plot, path: PathLike, still: Callable[[Plot], Array], time: Any = None) -> None:
     """Write the file. `still` makes an RGBA picture, for a browser that cannot draw the points."""
-    mention_other_views(plot)
+    times = chain([time], repeat(None))
+    parts, tabs = zip(*map(_answers, [plot, *plot.neighbours], times), strict=True)
+    for number, tab in enumerate(tabs):
+        tab["scene"] |= tabs_message(plot, number)
+    if any(part.view.shadows == "bounce" for part in parts):
+        notice('An HTML file cannot bounce light, so it shows shadows="volume".')
+
+    packed = base64.b64encode(zlib.compress(pack({"tabs": tabs}), 4)).decode()
+    body = (
+        f"{assets.image(still(Plot.of_parts(parts)), 'motes-still')}\n"
+        f'<script id="archive" type="application/octet-stream">{packed}</script>'
+    )
+    text = assets.page("host-file.js", plot.page.title, body=body)
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def _answers(plot: Plot, time: Any) -> tuple[Plot, Message]:
+    """One view's plot as the file opens on it, and all that the viewer may ask about it."""
     whole, plot = plot, published(plot)
     slider = slider_of(plot, time)
     if slider and time is not None:
@@ -51,17 +70,7 @@ def save_html(plot: Plot, path: PathLike, still: Callable[[Plot], Array], time: 
         scene["colors"] = [labels.name(name) for name in scene["colors"]]
         for paint in paints:
             paint["color"] = labels.name(paint["color"])
-    if plot.view.shadows == "bounce":
-        notice('An HTML file cannot bounce light, so it shows shadows="volume".')
-
-    packed = base64.b64encode(zlib.compress(pack(archive), 4)).decode()
-    body = (
-        f"{assets.image(still(plot), 'motes-still')}\n"
-        f'<script id="archive" type="application/octet-stream">{packed}</script>'
-    )
-    text = assets.page("host-file.js", plot.page.title, body=body)
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8", newline="\n")
+    return plot, archive
 
 
 def _color_choices(points: ViewerPoints) -> list[str]:

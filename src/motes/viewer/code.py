@@ -4,7 +4,7 @@ import math
 import os
 import shlex
 import subprocess
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, NamedTuple
 
@@ -13,11 +13,13 @@ import numpy as np
 from motes.plot.call import Variable
 from motes.plot.edits import Recipe
 from motes.plot.plot import Plot
+from motes.scene import Camera
 from motes.viewer.flags import UnspellableError, flag_words, given_fields, inline_table, joined
 
 _COMBINING = ("overlay", "grid")
 _LENGTHS = ("position", "look_at", "falloff")
 _WIDEST_LINE = 88
+_MOVIE = "motes.mp4"
 
 
 class Code(NamedTuple):
@@ -27,17 +29,20 @@ class Code(NamedTuple):
     note: str = ""
 
 
-def as_python(plot: Plot) -> Code:
-    """Statements that leave the figure in `fig`."""
-    recipe = _recipe_of(plot)
+def as_python(plot: Plot, flight: Sequence[Camera] = ()) -> Code:
+    """Statements that leave the figure in `fig`, and save any flight."""
+    recipe = _recipe_of(plot, flight)
     lines = ["import motes", "", *_statements(recipe, "fig")]
+    if flight:
+        stops = (f"    {_python(_rounded(each, each))}," for each in flight)
+        lines += ["cameras = [", *stops, "]", f"fig.save({_MOVIE!r}, cameras=cameras)"]
     unknown = ", ".join(dict.fromkeys(_unknown_names(recipe)))
     return Code("\n".join(lines) + "\n", unknown and f"Put your own values in place of: {unknown}.")
 
 
-def as_command(plot: Plot) -> Code:
-    """A `motes render` command, which writes motes.png."""
-    recipe = _recipe_of(plot)
+def as_command(plot: Plot, flight: Sequence[Camera] = ()) -> Code:
+    """A `motes render` command, which writes motes.png, or for a flight, motes.mp4."""
+    recipe = _recipe_of(plot, flight)
     call, lacking = recipe.call, []
     if call is None or call.function in _COMBINING:
         return Code("", "No command makes a figure of several. The Python button gives its code.")
@@ -45,7 +50,8 @@ def as_command(plot: Plot) -> Code:
         return Code("", "No command takes a grid or faces. The Python button gives its code.")
     paths = [call.data] if isinstance(call.data, str) else call.data
     is_file = isinstance(paths, list) and all(isinstance(path, str) for path in paths)
-    words = ["motes", "render", *(paths if is_file else ["FILE"]), "-o", "motes.png"]
+    output = _MOVIE if flight else "motes.png"
+    words = ["motes", "render", *(paths if is_file else ["FILE"]), "-o", output]
     words += ["--lines"] * (call.function == "lines")  # arrows and boxes are told by their flags
     for name, value in call.arguments.items():
         try:
@@ -58,6 +64,9 @@ def as_command(plot: Plot) -> Code:
     words += ["--row-titles", joined(plot.page.row_titles)] * bool(plot.page.row_titles)
     if edits := recipe.edits.given():
         words += ["--edit", inline_table(edits)]
+    if flight:
+        stops = (inline_table(given_fields(_rounded(each, each))) for each in flight)
+        words += ["--cameras", "; ".join(stops)]
     notes = ["Save the data as a file, and put its name in place of FILE."] * (not is_file)
     if lacking:
         notes.append(
@@ -68,17 +77,23 @@ def as_command(plot: Plot) -> Code:
     )
 
 
-def _recipe_of(plot: Plot) -> Recipe:
-    """The plot's recipe, without those digits of its camera and its light that cannot be seen."""
+def as_either(plot: Plot, flight: Sequence[Camera] = ()) -> Code:
+    """The command if it lacks nothing, or else the Python."""
+    command = as_command(plot, flight)
+    return as_python(plot, flight) if command.note else command
+
+
+def _recipe_of(plot: Plot, flight: Sequence[Camera]) -> Recipe:
+    """The plot's recipe, with its camera and its light rounded. A flight has its own cameras."""
     recipe, camera = Recipe.of(plot), plot.view.camera
-    decimals = 7 - math.floor(math.log10(camera.distance * math.tan(math.radians(camera.fov) / 2)))
-    settings = {"camera": recipe.edits.camera, "light": recipe.edits.light}
-    rounded = {name: value and _rounded(value, decimals) for name, value in settings.items()}
+    settings = {"camera": None if flight else recipe.edits.camera, "light": recipe.edits.light}
+    rounded = {name: value and _rounded(value, camera) for name, value in settings.items()}
     return recipe._replace(edits=replace(recipe.edits, **rounded))
 
 
-def _rounded(setting: Any, decimals: int) -> Any:
-    """Places keep what matters at the view's own size, however far from the origin that is."""
+def _rounded(setting: Any, camera: Camera) -> Any:
+    """Without the digits that this camera cannot see, however far from the origin it is."""
+    decimals = 7 - math.floor(math.log10(camera.distance * math.tan(math.radians(camera.fov) / 2)))
 
     def rounded(name: str, value: Any) -> Any:
         if isinstance(value, tuple):

@@ -1,12 +1,12 @@
 """The messages that carry a figure to the browser."""
 
 from dataclasses import asdict, replace
+from itertools import accumulate
 
 import numpy as np
 
 from motes import limits
 from motes.checks import Vector
-from motes.errors import notice
 from motes.page.panel_grid import panel_aspect
 from motes.plot import studio
 from motes.plot.edits import FINISH_CHOICES
@@ -25,6 +25,7 @@ from motes.scene.geometry import unit
 from motes.scene.materials import as_material
 from motes.viewer.annotations import (
     axes_message,
+    caption,
     is_flat,
     plain,
     scale_bar_message,
@@ -111,9 +112,11 @@ def scene_message(
     }
 
 
-def mention_other_views(plot: Plot) -> None:
-    if plot.neighbours:
-        notice("A viewer has one view, so it shows only the first figure. Open each by itself.")
+def tabs_message(whole: Plot, tab: int) -> Message:
+    """What each part of a page with several views is called, and which of them this is."""
+    firsts = accumulate((len(part.panels) for part in whole.parts[:-1]), initial=0)
+    names = [caption(whole, first) or f"Figure {n}" for n, first in enumerate(firsts, start=1)]
+    return {"tabs": names if whole.neighbours else [], "tab": tab}
 
 
 def step_message(points: ViewerPoints, world: ShaderSpace, step: int, color: str | None) -> Message:

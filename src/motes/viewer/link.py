@@ -6,7 +6,7 @@ from typing import Protocol
 
 from motes.plot.edits import Edits
 from motes.plot.plot import Plot
-from motes.viewer.contents import lighting_message, mention_other_views, themes_message
+from motes.viewer.contents import lighting_message, themes_message
 from motes.viewer.controls import Controls
 from motes.viewer.points import ViewerPoints
 from motes.viewer.selection import SelectedRows, table_numbers
@@ -22,12 +22,19 @@ class Follower(Protocol):
 class FigureLink:
     """A figure's plot and its selection, which all its viewers share.
 
-    The figure keeps the one plot, which this `read`s and `write`s.
+    The figure keeps the one plot, which this `read`s and `write`s. Each later part of a page with
+    several views has a link of its own, which knows the `whole` page's and its `tab`.
     """
 
-    def __init__(self, read: Callable[[], Plot], write: Callable[[Plot], None]) -> None:
+    def __init__(
+        self,
+        read: Callable[[], Plot],
+        write: Callable[[Plot], None],
+        whole: "FigureLink | None" = None,
+        tab: int = 0,
+    ) -> None:
+        self.whole, self.tab = whole or self, tab
         self.read, self._write = read, write
-        mention_other_views(read())
         self._points = ViewerPoints.of(read())
         self.space = self.points.space
         self.slider = slider_of(read())
@@ -36,6 +43,8 @@ class FigureLink:
         self.tables = table_numbers(read())
         self.selected = SelectedRows()
         self.followers: set[Follower] = set()
+        self.neighbours = [self._neighbour(tab) for tab in range(1, len(read().parts))]
+        self._last_to_select = self
 
     @property
     def points(self) -> ViewerPoints:
@@ -51,7 +60,8 @@ class FigureLink:
     @property
     def selection(self) -> list[int]:
         """The row numbers of the selected points that are shown."""
-        return list(self.selected.shown_in(self.read()).tolist())
+        link = self._last_to_select
+        return list(link.selected.shown_in(link.read()).tolist())
 
     def play(self, time: str | int) -> None:
         """Go to a column's first step, and give viewers that open later a slider for it."""
@@ -75,10 +85,12 @@ class FigureLink:
     def adopt(self, changes: Message, light_mode: str | None, source: Follower) -> None:
         """Make the figure and its other viewers follow one that has moved."""
         self._write(self.adjusted(changes))
+        if "theme" in changes and self.whole.neighbours:
+            self.whole._write(self.whole.read().with_page_color(self.read().view.background))
         self._tell({"type": "pose", "changes": changes, "lightMode": light_mode}, source)
 
     def select(self, selected: SelectedRows, source: Follower) -> None:
-        self.selected = selected
+        self.selected, self.whole._last_to_select = selected, self
         self._tell({"type": "selection"} | selected.message(), source)
 
     def camera_changed(self) -> None:
@@ -104,6 +116,13 @@ class FigureLink:
             self.light_changed()
         changes = {name: value for name, value in self.controls.write().items() if name != "light"}
         self._tell(message | {"changes": changes})
+
+    def _neighbour(self, tab: int) -> "FigureLink":
+        def write(part: Plot) -> None:
+            parts = self.read().parts
+            self._write(Plot.of_parts([*parts[:tab], part, *parts[tab + 1 :]]))
+
+        return FigureLink(lambda: self.read().neighbours[tab - 1], write, self, tab)
 
     def _tell(self, message: Message, source: Follower | None = None) -> None:
         for follower in self.followers - {source}:

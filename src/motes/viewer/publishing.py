@@ -12,7 +12,7 @@ def published(plot: Plot) -> Plot:
 
     The rows of other facets and of other steps stay, since panels and the slider show them.
     """
-    return plot.with_layers(_published)
+    return Plot.of_parts([part.with_layers(_published) for part in plot.parts])
 
 
 def _published(layer: Layer) -> Layer:

@@ -15,7 +15,7 @@ from motes import checks, limits
 from motes.errors import MotesError
 from motes.viewer import assets
 from motes.viewer.link import FigureLink
-from motes.viewer.session import Session
+from motes.viewer.tabs import TabbedSession
 
 _LOOPBACK = "127.0.0.1"
 _HEADERS = {
@@ -113,7 +113,7 @@ class Server:
                 while True:
                     await socket.send_bytes(await outbox.get())
 
-        session, delivery = Session(self._link, transmit), asyncio.create_task(deliver())
+        session, delivery = TabbedSession(self._link, transmit), asyncio.create_task(deliver())
         self._sockets.add(socket)
         try:
             async for message in socket:

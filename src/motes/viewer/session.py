@@ -2,14 +2,14 @@
 
 The viewer sends JSON, and is answered in the bytes of `motes.viewer.wire`:
 
-    hello                               -> scene, and for a trajectory later steps and bounds
+    hello   {tab}                       -> scene, and for a trajectory later steps and bounds
     recolor {color}                     -> paint
     step    {step, color}               -> step, a trajectory's shapes at that frame
     inspect {point}                     -> details {point, cells}
     select  {rows} or {first, bits}        the selection is these, once no `more` is to come
     table                               -> table {columns}, the selected rows
     view    {view, lightMode}              the figure follows the controls that are named
-    code    {python}                    -> code {text, note}, which draws the figure as it is
+    code    {python, cameras}           -> code {text, note}, for the figure as it is or a flight
     trace   {id, width, height, blocks} -> pass, several times
     draft   {view, width, height}       -> draft, one quick picture for a viewer with no WebGL2
     cancel                                 stops the trace
@@ -32,12 +32,13 @@ import numpy as np
 from motes import checks, limits
 from motes.checks import Array
 from motes.errors import MotesError, MotesWarning
+from motes.plot.arguments import as_camera
 from motes.plot.plot import Plot
 from motes.scene.settings import RenderOptions
 from motes.viewer import details
 from motes.viewer.background_render import BackgroundRender, TraceRequest
-from motes.viewer.code import as_command, as_python
-from motes.viewer.contents import scene_message, step_message, step_refusal
+from motes.viewer.code import as_command, as_either, as_python
+from motes.viewer.contents import scene_message, step_message, step_refusal, tabs_message
 from motes.viewer.link import FigureLink
 from motes.viewer.points import PanelPoints
 from motes.viewer.selection import SelectedRows
@@ -97,7 +98,7 @@ class Session:
             self._points, link.space, plot, link.own_view, self._color_choices, slider
         )
         shared = {"selected": link.selected.message(), "firstView": link.first_controls.write()}
-        self._send(message | shared)
+        self._send(message | shared | tabs_message(link.whole.read(), link.tab))
         link.followers.add(self)
         if isinstance(slider, FileSlider):
             self._reader.submit(lambda: self._send({"type": "steps", "count": slider.count}))
@@ -163,8 +164,9 @@ class Session:
         self._link.adopt(message["view"], mode, self)
 
     def _on_code(self, message: Message) -> None:
-        write = as_python if checks.flag("python", message["python"]) else as_command
-        self._send({"type": "code"} | write(self._link.read())._asdict())
+        write = {True: as_python, False: as_command, None: as_either}[message["python"]]
+        cameras = list(map(as_camera, message.get("cameras", ())))
+        self._send({"type": "code"} | write(self._link.whole.read(), cameras)._asdict())
 
     def _on_trace(self, message: Message) -> None:
         header = {"type": "pass", "id": checks.whole("id", message["id"], 0, _EXACT)}

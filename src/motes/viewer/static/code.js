@@ -20,6 +20,14 @@ export function viewAsCode(scene, keys, view, python) {
   return { text, note: `It is the view alone, to add to the ${python ? "code" : "command"} that made the figure.` };
 }
 
+export function flightAsCode(scene, cameras, python) {
+  const views = cameras.map((camera) => pairs(fields(camera, scene.world), python ? inPython : inToml));
+  const text = python
+    ? `fig.save("motes.mp4", cameras=[\n${views.map((each) => `    motes.Camera(${each}),\n`).join("")}])`
+    : `-o motes.mp4 --cameras '${views.join("; ")}'`;
+  return { text, note: `It is the flight alone, to add to the ${python ? "code" : "command"} that made the figure.` };
+}
+
 /** The arguments of `Figure.edit`, which knows columns and groups by the names that are shown. */
 function editsOf({ time, scales, themes, firstView }, keys, view) {
   const lists = keys.filter(({ kind }) => kind === "groups");

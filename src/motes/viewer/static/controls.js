@@ -18,6 +18,7 @@ const TOOLS = {
 const BUTTONS = {
   reset: ["Reset", "Back to the first view (R)", "M2.8 6.2A5.4 5.4 0 1 1 2.7 9.4M2.4 2.6v3.8h3.8"],
   savePicture: ["PNG", "Save a PNG (P)", "M8 2v8M4.8 7 8 10.2 11.2 7M2.5 11.5v2h11v-2"],
+  addToFlight: ["Flight", "Add this view to a flight, and copy its code (V)", "M3.5 12.5C4 7 12 9.5 12.5 3.5M2 13.2a1.4 1.4 0 1 0 2.8 0 1.4 1.4 0 1 0-2.8 0M10 5l2.5-2.5L14.5 5.3"],
   copyPython: ["Python", "Copy the Python that draws this", "M5 4.5 1.8 8 5 11.5M11 4.5 14.2 8 11 11.5M9.1 3 6.9 13"],
   copyCommand: ["CLI", "Copy the command that draws this", "M2.5 4.5 6.3 8l-3.8 3.5M8.5 12h5"],
 };
@@ -44,7 +45,8 @@ export class Controls {
     this.size = element("input", { type: "range", min, max, step: 0.1, oninput });
     this.shadows = toggle((shadows) => to.change({ shadows }));
     this.dark = toggle((dark) => to.setDark(dark));
-    const buttons = Object.entries(BUTTONS).map(([action, [name, title, path]]) =>
+    const offered = Object.entries(BUTTONS).filter(([action]) => action !== "addToFlight" || !scene.tabs.length);
+    const buttons = offered.map(([action, [name, title, path]]) =>
       element("button", { title, onclick: () => to[action]() }, icon(path), name),
     );
     this.element = element(
@@ -59,6 +61,7 @@ export class Controls {
       row("Finish", this.finish),
       row("Point size", this.size),
       this.cuts.element,
+      to.flight.element,
       element("div.motes-buttons", {}, buttons),
     );
   }

@@ -2,10 +2,11 @@
 
 import { Aim } from "./aim.js";
 import { copy } from "./clipboard.js";
-import { viewAsCode } from "./code.js";
+import { flightAsCode, viewAsCode } from "./code.js";
 import { Controls } from "./controls.js";
 import { element } from "./dom.js";
 import { countPoints } from "./filters.js";
+import { Flight } from "./flight.js";
 import { Legend } from "./legend.js";
 import { Lighting } from "./lighting.js";
 import { holding } from "./navigation.js";
@@ -45,6 +46,7 @@ export class Figure {
     s: () => this.change({ shadows: !this.view.shadows }),
     p: () => this.savePicture(),
     r: () => this.reset(),
+    v: () => this.addToFlight(),
     t: () => this.setTool("turn"),
     l: () => this.setTool("lasso"),
     b: () => this.setTool("box"),
@@ -61,8 +63,9 @@ export class Figure {
   #litSpot = null;
   #probing = 0;
 
-  constructor(root, scene, host, notices) {
-    Object.assign(this, { root, scene, host, notices, view: scene.view });
+  /** `tabs`, if there are any, go over the pictures. */
+  constructor(root, scene, host, notices, tabs) {
+    Object.assign(this, { root, scene, host, notices, tabs, view: scene.view });
     this.selection = new RowSet(scene.selected.table, Float64Array.from(scene.selected.rows));
     this.#givenCamera = scene.view.camera;
     this.world = new World(scene.world);
@@ -70,6 +73,7 @@ export class Figure {
     this.aim = new Aim(this);
     this.#sharing = new Sharing(host, scene.view, this.aim.mode);
     this.legend = new Legend((hidden) => this.change({ hidden }));
+    this.flight = new Flight((python) => this.#copy(python, this.flight.cameras), notices);
     this.controls = new Controls(scene, this);
     this.player = scene.time && new Player(scene.time, scene.view.step, scene.timeStep, (step) => this.#askForStep(step));
     this.#layOut();
@@ -97,7 +101,7 @@ export class Figure {
     if (type === "pass" && message.pass === 1) panel.annotations.moveNames(message.names);
     if (type === "steps") this.player.setSteps([...Array(message.count).keys()]);
     if (type === "code") this.#copying.shift()?.resolve(message);
-    if (type === "gone") for (const { python, resolve } of this.#copying.splice(0)) resolve(this.#viewAsCode(python));
+    if (type === "gone") for (const { python, cameras, resolve } of this.#copying.splice(0)) resolve(this.#viewAsCode(python, cameras));
     if (type === "bounds") this.controls.cuts.span(message.bounds);
     if (type === "details") panel.marks.describe(message);
     if (type === "table") this.notices.flash(saveTable(message.columns));
@@ -134,6 +138,7 @@ export class Figure {
 
   move(camera, pivot = null) {
     this.pivot = pivot;
+    if (this.flight.cameras.length) this.notices.passing.hidden = true; // its code would hide the next view
     this.change({ camera });
   }
 
@@ -209,6 +214,10 @@ export class Figure {
     return this.#copy(true);
   }
 
+  addToFlight() {
+    if (!this.tabs) this.flight.add(this.#forAnyShape().camera);
+  }
+
   copyCommand() {
     return this.#copy(false);
   }
@@ -257,7 +266,7 @@ export class Figure {
     this.stopTiling = keepTiled(grid, scene.tiling);
     const { legend: { element: keys, list }, controls: { element: controls } } = this;
     const panel = element("div.motes-panel", {}, header, keys, help, controls);
-    this.root.prepend(element("div.motes-pictures", {}, grid, this.player?.element), panel);
+    this.root.prepend(element("div.motes-pictures", {}, this.tabs, grid, this.player?.element), panel);
     this.stopKeepingRoom = keepRoom(this.root, { panel, header, keys, list, controls });
   }
 
@@ -378,16 +387,17 @@ export class Figure {
     if (this.host.python) this.#sharing.tell(this.view.camera === this.#givenCamera ? this.view : this.#forAnyShape(), this.aim.mode);
   };
 
-  #viewAsCode(python) {
+  #viewAsCode(python, cameras) {
+    if (cameras.length) return flightAsCode(this.scene, cameras, python);
     return viewAsCode(this.scene, this.panels[0].paint.keys, this.#forAnyShape(), python);
   }
 
-  #copy(python) {
+  #copy(python, cameras = []) {
     this.#catchUp();
-    if (!this.host.python) return copy(Promise.resolve(this.#viewAsCode(python)), this.notices);
+    if (!this.host.python) return copy(Promise.resolve(this.#viewAsCode(python, cameras)), this.notices);
     this.#tell();
     this.notices.flash("Asking Python for the code…");
-    this.host.send({ type: "code", python });
-    return copy(new Promise((resolve) => this.#copying.push({ python, resolve })), this.notices);
+    this.host.send({ type: "code", python, cameras });
+    return copy(new Promise((resolve) => this.#copying.push({ python, cameras, resolve })), this.notices);
   }
 }

@@ -14,8 +14,9 @@ async function inflate(base64) {
 
 const still = document.querySelector(".motes-still");
 const packed = document.getElementById("archive").textContent;
-const { scene, paints, steps } = unpack(await inflate(packed));
-let shapes = scene; // those of the step that is shown
+const { tabs } = unpack(await inflate(packed));
+let scene, paints, steps; // of the tab that is open
+let shapes; // those of the step that is shown
 
 /** The columns that the file holds for some points of one layer, as motes.viewer.details stores them. */
 function columnsOf(panel, points) {
@@ -30,7 +31,11 @@ function columnsOf(panel, points) {
 }
 
 const answers = {
-  hello: () => scene,
+  hello({ tab = 0 }) {
+    ({ scene, paints, steps } = tabs[tab]);
+    shapes = scene;
+    return scene;
+  },
   recolor: ({ color }) => [scene.paint, ...paints].find((paint) => paint.color === color),
   step({ step }) {
     const found = steps.find((each) => each.step === step);
