@@ -112,6 +112,8 @@ def test_a_simulations_box_stays_as_it_is(tmp_path):
         scene = motes.scatter(data).scene
         assert (len(scene.spheres), len(scene.segments)) == (count, 12)
         assert scene.spheres.radii.max() == pytest.approx(1.75)
+    ase.io.write(tmp_path / "a.data", SALT, format="lammps-data", masses=True)
+    assert len(motes.scatter(tmp_path / "a.data").scene.spheres) == 8
     assert bonded(SALT.repeat(3), repeat=(2, 1, 1), bonds=True)["ClNa"] == 11 * 36 + 2 * 5 * 72
 
 
@@ -234,3 +236,9 @@ def test_the_flags_draw_what_the_arguments_do(tmp_path):
         tmp_path / "b.png", 90, 70
     )
     assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
+
+
+def test_beads_are_bonded_by_their_types():
+    beads = {"x": [0.0, 1, 2, 4], "y": [0] * 4, "z": [0, 0, 0, 0.1], "type": [1, 2, 2, 1]}
+    sticks = motes.scatter(beads, bonds={(2, 1): 1.5}, aspect="equal").scene.segments
+    assert sorted(sticks.starts[:, 0]) == [0, 1]

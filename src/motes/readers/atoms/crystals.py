@@ -24,7 +24,7 @@ _LEAST_LISTED = 0.9
 _CLEAR = 0.9
 # A box with more atoms than this, or with one of these columns, is a simulation's.
 _LARGEST_CELL = 200
-_OF_SIMULATIONS = ("vx", "ix", "mol")
+_OF_SIMULATIONS = ("type", "vx", "ix", "mol")
 _SOLVENTS = ("HOH", "SOL", "WAT", "TIP3")
 
 
