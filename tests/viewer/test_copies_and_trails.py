@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scenes import ROOT
+from scipy.ndimage import minimum_filter
 from viewer.browsing import until
 from viewer.clusters import render
 
@@ -15,10 +16,16 @@ PEROVSKITE = ROOT / "examples" / "perovskite.xyz"
 PLAIN = {"shadows": "off", "floor": False, "legend": False}
 
 
-def differs(tab, fig):
-    """The share of the pixels in which the browser's own picture is not the figure's."""
+def strays(tab, fig):
+    """How many pixels are inked in just one of the browser's own picture and the figure's.
+
+    The first has one sample for each pixel, so an outline may be a pixel off.
+    """
     tab.settle()
-    return (np.abs(tab.canvas("live") - render(fig, tab.size)).max(axis=2) > 70).mean()
+    live, still = (each.min(axis=2) for each in (tab.canvas("live"), render(fig, tab.size)))
+    assert (live < 150).sum() > 100
+    pairs = (live, still), (still, live)
+    return sum(((one < 150) & (minimum_filter(other, 3) > 250)).sum() for one, other in pairs)
 
 
 def test_a_click_on_a_copy_selects_its_row_and_rings_all_its_copies(view):
@@ -32,11 +39,11 @@ def test_a_click_on_a_copy_selects_its_row_and_rings_all_its_copies(view):
 
 
 def test_a_cut_takes_the_bonds_and_polyhedra_of_just_the_copies_that_it_hides(view):
-    fig = motes.scatter(PEROVSKITE, repeat=(3, 1, 1), polyhedra="Ti", **PLAIN)
+    fig = motes.scatter(PEROVSKITE, repeat=(3, 1, 1), polyhedra="Ti", cell=False, **PLAIN)
     tab = view(fig)
     tab.root.get_by_role("slider", name=re.compile("^x.* from")).fill("60")
     until(lambda: len(fig.scene.triangles) == 16)
-    assert differs(tab, fig) < 0.01
+    assert strays(tab, fig) == 0
 
 
 @pytest.mark.parametrize("host", ["server", "file"])
@@ -47,4 +54,4 @@ def test_trails_follow_the_column_that_is_played(view, host):
     fig.edit(step={"hour": 2})
     trails = fig.scene.segments
     assert (trails.ends[:, 0].min(), trails.starts[:, 0].max()) == (1, 2)
-    assert differs(view(fig, host), fig) < 0.002
+    assert strays(view(fig, host), fig) == 0
