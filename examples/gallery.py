@@ -320,6 +320,67 @@ def spheres():
     return motes.Figure(motes.load_scene(HERE / "spheres.toml"))
 
 
+def closeup(file):
+    view = {"zoom": 1.9, "elev": 12, "azim": -110, "camera": {"look_at": (-0.05, 0.125, 0.02)}}
+    return motes.scatter(file, shape="disc", color="#c9a27a", **view)
+
+
+def mesh(file):
+    """A made-up second scan of the model, coloured by how far each point was moved."""
+    random = np.random.default_rng(0)
+    points = motes.read(file).sample(2500, random_state=0)[["x", "y", "z"]].to_numpy()
+    errors = random.normal(0, 2e-4, points.shape) + 8e-4 * np.sin(40 * points[:, [1, 2, 0]])
+    error = pd.Series(1000 * np.linalg.norm(errors, axis=1), name="error (mm)")
+    return motes.overlay(
+        motes.mesh(file, color="0.8", shadows="soft"),
+        motes.scatter(points + errors, color=error, cmap="plasma", radius=0.0011),
+    )
+
+
+def envelopes(file):
+    labels = {"x": "Bill length (mm)", "y": "Bill depth (mm)", "z": "Body mass (g)"}
+    axes = "bill_length_mm", "bill_depth_mm", "body_mass_g"
+    return motes.scatter(
+        file, *axes, color="species", envelope="ellipsoid", labels=labels, azim=-130
+    )
+
+
+def cholesteric():
+    """A liquid crystal of rods, whose director turns half way round from bottom to top."""
+    random = np.random.default_rng(0)
+    along, across, layer = np.mgrid[-4:5, -10:11, 0:13].reshape(3, -1)
+    along = 3.1 * (along + random.uniform(0, 1, (21, 13))[across, layer])
+    turns = np.exp(1j * np.pi * layer / 12)
+    places = (along + 1.1j * across) * turns
+    directors = np.c_[turns.real, turns.imag, 0 * layer] + random.normal(0, 0.07, (len(layer), 3))
+    angle = pd.Series(np.degrees(np.angle(directors @ (1, 1j, 0))) % 180, name="director (°)")
+    return motes.scatter(
+        np.c_[places.real, places.imag, 1.1 * layer],
+        semiaxes=(0.5, 0.5, 1.5),
+        normals=directors,
+        where=np.maximum(abs(places.real), abs(places.imag)) < 7.5,
+        color=angle,
+        cmap="twilight_shifted",
+        finish="glossy",
+    )
+
+
+def fit():
+    """Noisy measurements, and the quadratic that fits them by least squares."""
+    random = np.random.default_rng(3)
+    x, y = random.uniform(-2, 2, (2, 260))
+    z = 0.3 * x**2 - 0.25 * y**2 + 0.15 * x * y + random.normal(0, 0.22, len(x))
+    terms = np.polynomial.polynomial.polyvander2d
+    weights = np.linalg.lstsq(terms(x, y, (2, 2)), z)[0]
+    grid = np.meshgrid(*[np.linspace(-2, 2, 40)] * 2)
+    return motes.overlay(
+        motes.scatter(x, y, z, color="crimson", axes=True, elev=32),
+        motes.surface(
+            *grid, terms(*grid, (2, 2)) @ weights, cmap="YlGnBu", opacity=0.8, legend=False
+        ),
+    )
+
+
 def panels(path, width):
     """The four finishes, as panels of a matplotlib figure."""
     sheet = Figure(figsize=(8, 2.3), dpi=width / 8, layout="constrained")
@@ -334,12 +395,13 @@ def panels(path, width):
 
 
 OWN = digits, highlight, axes, overlay, lens, line, attractor, terrain, crystal, page, spheres
-OWN += velocity, network, sweep, octahedra, spins
+OWN += velocity, network, sweep, octahedra, spins, cholesteric, fit
 PUBLIC = {
     penguins: "penguins.csv",
     outliers: "penguins.csv",
     biplot: "penguins.csv",
     errors: "penguins.csv",
+    envelopes: "penguins.csv",
     forces: "forces_traj.xyz",
     quakes: "datasets.xlsx",
     steps: "mace_md_ext.xyz",
@@ -353,6 +415,8 @@ PUBLIC = {
     trails: "polymer.lammpstrj",
     protein: "ubiquitin.gro",
     lidar: "aerial_14.las",
+    closeup: "bunny_ascii.ply",
+    mesh: "bunny_ascii.ply",
 }
 # In millimetres. The others take one column of a journal.
 PAGES = {"genes": (183, 58), "facets": (183, 75), "page": (183, 130), "steps": (183, 62)}

@@ -103,6 +103,16 @@ def supercell(plan: Plan) -> Iterator[Result]:
         flags += "--bonds", "--width", view.width, "--height", view.height, "-o", picture
         trials.append(Command("motes", (sys.executable, "-m", "motes", "render", file, *flags)))
     yield _ratio("command, a supercell of 1M atoms / their file", plan.time(*trials), 2)
+    yield from _disc_figure(plan)
+
+
+def _disc_figure(plan: Plan) -> Iterator[Result]:
+    """The whole figure, with the normals and the radii that it must find for itself."""
+    scan = replace(boulder_discs(plan.points()), normals=None)
+    job = plan.view(1600, 1200), plan.threads, plan.folder / "discs.png"
+    with Worker("motes") as motes:
+        trials = (motes.prepare("figure", scan, *job, {"shape": s}) for s in ("disc", "sphere"))
+        yield _ratio("figure, 1M discs / 1M spheres", plan.time(*trials), 2)
 
 
 def cold(plan: Plan) -> Iterator[Result]:

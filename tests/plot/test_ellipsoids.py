@@ -78,6 +78,11 @@ def test_a_normal_turns_the_third_semiaxis():
     np.testing.assert_allclose(drawn(figure), expected, atol=1e-12)
 
 
+def test_two_semiaxes_make_ellipses_in_a_flat_figure():
+    figure = motes.scatter(blob(9)[:, :2], semiaxes=(0.2, 0.1))
+    assert figure.scene.ellipsoids.semiaxes.tolist() == [[0.2, 0.1, 0]] * 9
+
+
 def test_shapes_stretch_as_the_data_do():
     factors, expected = np.array([1, 3, 0.5]), quadrics(SEMIAXES, QUATERNIONS)
     figure = motes.scatter(PARTICLES, aspect=tuple(factors))

@@ -36,9 +36,8 @@ NORMAL, ROUGHNESS, SHIFT, RADIUS, SPACING, WIDE_SPACING, FIELDS = 0, 3, 4, 5, 6,
 _FIELDS_SIZE = FIELDS * WIDTH
 
 # Roughness is the variance across a plane, over that along its narrower way. It is about 0.3 at a
-# crease. A clean plane needs no second look, a plain one is a surface, and a rough one is none.
-# That of a line is never plain, for a wire and any one point beside it lie in a plane.
-_CLEAN, PLAIN, _SMOOTH, ROUGH, _LINEAR = 0.002, 0.015, 0.2, 0.55, 2.0
+# crease. A clean plane needs no second look, and a rough one is none.
+_CLEAN, _SMOOTH, ROUGH, _LINEAR = 0.002, 0.2, 0.55, 2.0
 # Points lie along a line, such as a wire, if their second variance is less than this of the first.
 _LINE = 0.06
 # A cell is measured both ways along this many lines. The margin is for corners between them.
@@ -163,19 +162,26 @@ def _cell_radius(near: Neighbourhood, wide: Neighbourhood, probes: Vec3, plane: 
     reach = sqrt(maximum(wide.reach_squared, near.reach_squared))
     outward = minimum(maximum((plane.lean - _INSIDE) / (_OUTERMOST - _INSIDE), 0.0), 1.0)
     radius = minimum(_MARGIN / inverse, mix(floats(_WIDEST), floats(_AT_RIM), outward) * reach)
-    return where(inverse * reach > 1.0, radius, _AT_RIM * sqrt(near.reach_squared))
+    # A line with nothing to one side of it is a wire, and no row of a scan.
+    return where(
+        inverse * reach > 1.0, radius, where(wide.reach_squared > 0.0, 0.0, _AT_RIM * reach)
+    )
 
 
 @device
 def _bound_cell(sides: Array, near: Neighbourhood, probes: Vec3, across: Vec3, along: Vec3) -> None:
+    by_reach = 1.0 / near.reach_squared
     for number in range(near.size):
         offset = neighbour(near, number) - probes
         square = dot(offset, offset)
         counts = (square > 0.0) & (square < near.reach_squared)
         if not any_of(counts):
             continue
+        # A near neighbour is moved onto the surface too. A far one may be on another.
+        u, v = dot(offset, across), dot(offset, along)
+        square = mix(fma(u, u, v * v), square, square * by_reach)
         scale = where(counts, 2.0 / square, 0.0)
-        u, v = dot(offset, across) * scale, dot(offset, along) * scale
+        u, v = u * scale, v * scale
         for line in range(_LINES):
             inverse, at = fma(u, _TURNS[line][0], v * _TURNS[line][1]), 2 * line * WIDTH
             store(sides, at, maximum(inverse, load(sides, at)))
@@ -210,7 +216,6 @@ def _steadied(plane: _Plane, wider: _Plane, reach: Floats, wide_reach: Floats) -
     noise = sqrt(wider.roughness) * wide_reach * _DEVIATION
     is_clear = (share > 0.0) & (abs(wider.shift) > 4.0 * noise + 0.2 * reach)
     roughness = where(share > 0.0, wider.roughness, plane.roughness)
-    roughness = where(plane.roughness < _LINEAR, roughness, maximum(roughness, PLAIN))
     return _Plane(normal, shift, where(is_clear, ROUGH, roughness), plane.lean)
 
 

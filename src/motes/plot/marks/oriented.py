@@ -35,7 +35,7 @@ class ShapeSources:
 
         return cls(
             found("normals", asked.normals, None),
-            found("semiaxes", asked.semiaxes, 3),
+            found("semiaxes", asked.semiaxes, 3 if len(cloud.axes) == 3 else None),
             found("orientation", asked.orientation, 4),
         )
 
@@ -52,7 +52,8 @@ class ShapeSources:
         """(N, 3) in data space. A row of the caller's may be unusable."""
         if self.given_semiaxes is None:
             return StatedShapes.of(cloud).semiaxes
-        return self.given_semiaxes.lengths(cloud)
+        lengths = self.given_semiaxes.lengths(cloud)  # two will do in a flat figure
+        return np.pad(lengths, ((0, 0), (0, 3 - lengths.shape[1])))
 
     def orientations(self, cloud: Cloud) -> Array:
         """Quaternions (N, 4) in data space. With only a normal, z is turned along it."""

@@ -14,10 +14,11 @@ from motes.renderers.bvh import Space, build_sphere_bvh
 from motes.threads import run_jobs, spans
 
 _THINNING, _FEW = 6, 50_000
-# The roughness of a point that vouches for its neighbours. On a surface, those that do lie no more
-# than this many times as far apart as all the points.
-_MOSTLY_FLAT, _SPARSER = 0.07, 1.7
-_ALOFT = 0.35  # as a share of the spacing
+# The roughness of a point that is on a surface, and of one that vouches for its neighbours. Round a
+# crease, those that vouch lie no more than this many times as far apart as all the points.
+_PLAINLY_FLAT, _MOSTLY_FLAT, _SPARSER = 0.015, 0.07, 2.15
+# In spacings: how far a lone point is over a surface, and its spacing among the thinned points.
+_ALOFT, _UNTHINNED = 0.5, 1.4
 _LEAVES = 2048  # in a job
 
 
@@ -55,7 +56,7 @@ class Surfels(NamedTuple):
             table[:, kernels.ROUGHNESS],
             np.multiply(table[:, kernels.SHIFT :].T, size, dtype=np.float64, order="C"),
         )
-        is_flat = roughness < kernels.PLAIN
+        is_flat = roughness < _PLAINLY_FLAT
         # A patch of foliage can be as flat as a crease. But round a crease, most points are smooth.
         doubtful = np.flatnonzero(~is_flat & (roughness < kernels.ROUGH))
         smooth = lot[roughness[lot] < _MOSTLY_FLAT]
@@ -63,7 +64,8 @@ class Surfels(NamedTuple):
             sparser = spacing_among(points.take(doubtful, axis=0), points[smooth], middle, size)
             is_flat[doubtful] = sparser < _SPARSER * wide_spacing[doubtful]
         # A lone point over a surface has that surface for its neighbours, however they are thinned.
-        is_flat &= (abs(shifts) < _ALOFT * spacing) | (wide_spacing > _SPARSER * spacing)
+        is_flat &= (abs(shifts) < _ALOFT * spacing) | (wide_spacing > _UNTHINNED * spacing)
+        is_flat &= radii > 0
         return cls(table[:, :3], shifts * is_flat, radii * is_flat, spacing)
 
 
