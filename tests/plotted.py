@@ -17,7 +17,7 @@ from motes.figure.figure import plot_of
 from motes.movie.timeline import Timeline
 from motes.page.canvas import AxesCanvas
 from motes.page.ink import TextLine, draw_groups
-from motes.page.page_layout import Film, PageLayout
+from motes.page.page_layout import Footage, PageLayout
 from motes.page.size import PageSize
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -110,8 +110,8 @@ def movie_words(figure, **movie):
     plot = plot_of(figure)
     request = ExportRequest.checked("%d.png", [], SaveOptions(576, 432, **movie))
     timeline = Timeline.of(plot, request.movie)
-    film = Film(timeline.previews(), timeline.flies)
-    layout = PageLayout.lay_out(timeline.plot, request.size, film)
+    footage = Footage(timeline.previews(), timeline.flies)
+    layout = PageLayout.lay_out(timeline.plot, request.size, footage)
 
     def words(plot):
         groups = layout.seeing(plot).over().groups

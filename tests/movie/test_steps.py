@@ -161,6 +161,16 @@ def test_overlaid_trajectories_share_one_colour_scale(tmp_path, traced):
     assert np.array_equal(first[1], second[0]) and not np.array_equal(*first)
 
 
+@pytest.mark.parametrize("length", [1, 2])
+def test_a_shorter_file_in_an_overlay_keeps_its_last_frame(length, tmp_path, traced):
+    for name, count in ("long", 3), ("short", length):
+        (tmp_path / f"{name}.xyz").write_text(xyz(*([("O", n, count, 0)] for n in range(count))))
+    figures = (motes.scatter(tmp_path / f"{name}.xyz") for name in ("long", "short"))
+    filmed(motes.overlay(*figures), tmp_path / "movie", motion="trajectory")
+    along = [state.shapes[0].spheres.centers[:, 0].tolist() for state in traced]
+    assert along == [[n, min(n, length - 1)] for n in range(3)]
+
+
 def test_what_has_no_steps_is_refused(flight, tmp_path):
     (tmp_path / "one.xyz").write_text(xyz([("O", 0, 0, 0)]))
     (tmp_path / "cut.xyz").write_text(xyz(*[[("O", 0, 0, 0)] * 2] * 3)[:-8])

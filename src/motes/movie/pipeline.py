@@ -16,7 +16,7 @@ from motes.movie.plan import MoviePlan, is_numbered
 from motes.movie.sequence import PngSequence
 from motes.movie.timeline import Timeline
 from motes.movie.video import check_size, write_video
-from motes.page.page_layout import Film, PageLayout
+from motes.page.page_layout import Footage, PageLayout
 from motes.page.size import PageSize
 from motes.plot.names import has_names
 from motes.plot.plot import Plot
@@ -35,7 +35,7 @@ def save_movie(
         executor = LOCAL
     options = replace(options, threads=options.threads or executor.threads_per_task)
     timeline = Timeline.of(plot, plan)
-    layout = PageLayout.lay_out(timeline.plot, size, Film(timeline.previews(), timeline.flies))
+    layout = PageLayout.lay_out(timeline.plot, size, Footage(timeline.previews(), timeline.flies))
     renderer = _frame_renderer(timeline, layout, options)
     with progress.bar("Frames", timeline.count) as step:
         pipeline = _FramePipeline(timeline, layout, renderer, executor, options.threads, step)

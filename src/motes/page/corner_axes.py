@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from motes.checks import Array
-from motes.page.ink import Ink, InkGroup, Patch, Rect, Strokes, TextLine
+from motes.page.ink import FilledShape, Ink, InkGroup, Rect, Strokes, TextLine
 from motes.page.theme import Theme
 from motes.page.typesetting import clipped, text_width
 from motes.plot.guides.tripod import Tripod
@@ -27,7 +27,7 @@ def lay_out_tripod(tripod: Tripod, camera: Camera, theme: Theme) -> InkGroup:
         head = _HEAD * size * min(1, 2 * lengths[at])
         base, side = tip - head * way, 0.36 * _HEAD * size * way[::-1] * (1, -1)
         inks.append(Strokes(np.array([[(0, 0), base]]), theme.text, 0.8))
-        inks.append(Patch(np.array([tip, base + side, base - side]), theme.text))
+        inks.append(FilledShape(np.array([tip, base + side, base - side]), theme.text))
         taken += [Rect.round(x, y, 1, 1) for x, y in np.linspace(0, 0.9 * tip, 6)]
     for at in arms:
         text = clipped(tripod.names[at], size, _LONGEST * size)

@@ -145,7 +145,7 @@ class Plates:
 
 
 @dataclass(frozen=True, eq=False)
-class Patch:
+class FilledShape:
     """A filled polygon with these `corners` (N, 2)."""
 
     corners: Array
@@ -183,7 +183,7 @@ class Bar:
         for base, way, color in compress(ends, self.pointed):
             tip = base.mean(axis=0) + 0.7 * min(self.rect.size) * way
             corners = [base[0] - 0.7 * way, base[0], tip, base[1], base[1] - 0.7 * way]
-            Patch(np.array(corners), color).draw(canvas)
+            FilledShape(np.array(corners), color).draw(canvas)
 
 
 @dataclass(frozen=True, eq=False)
@@ -217,7 +217,7 @@ class Silhouette:
         canvas.fill(shapes, _with_opacity(self.color))
 
 
-Ink = TextLine | Strokes | Swatch | Plates | Patch | Bar | Silhouette
+Ink = TextLine | Strokes | Swatch | Plates | FilledShape | Bar | Silhouette
 
 
 @dataclass(frozen=True)
@@ -239,13 +239,13 @@ class InkGroup:
         return replace(self, origin=(self.origin[0] + x, self.origin[1] + y))
 
 
-def arrow(ends: Array, width: float, color: Vector) -> Patch:
+def arrow(ends: Array, width: float, color: Vector) -> FilledShape:
     """An arrow that points right, between two `ends` (2, 2), with a shaft of that width."""
     (left, y), (right, _) = ends
     width = min(width, (right - left) / 6)
     xs = left, right - 3.5 * width, right - 3.5 * width, right
     upper = np.column_stack([xs, width * np.array([0.5, 0.5, 1.35, 0])])
-    return Patch(np.vstack([upper, upper[-2::-1] * (1, -1)]) + np.array([0, y]), color)
+    return FilledShape(np.vstack([upper, upper[-2::-1] * (1, -1)]) + np.array([0, y]), color)
 
 
 def draw_groups(canvas: Canvas, groups: Iterable[InkGroup], zorder: int = 0) -> None:

@@ -32,7 +32,7 @@ from motes.scene.settings import RenderOptions
 _LEAST_SCALE = 0.1
 
 
-class Film(NamedTuple):
+class Footage(NamedTuple):
     """What a page must know of its movie: the plot of the first frame, and that in later `views`.
 
     In a flight the scale of the pictures changes.
@@ -73,22 +73,22 @@ class PageLayout:
     flies: bool = False
 
     @classmethod
-    def lay_out(cls, plot: Plot, size: PageSize, film: Film | None = None) -> "PageLayout":
+    def lay_out(cls, plot: Plot, size: PageSize, footage: Footage | None = None) -> "PageLayout":
         if size.scale < _LEAST_SCALE and (asked := decorations(plot)):
             notice("{} x {} is too small for the {}.".format(*size.pixels, " and ".join(asked)))
-            plot, film = bare(plot), None
+            plot, footage = bare(plot), None
         on_data = [part.page.legend == "on data" for part, _ in plot.pictures]
-        views = film.views if film else [plot]
+        views = footage.views if footage else [plot]
         has_words = size.scale >= _LEAST_SCALE
         arrangement = _arranged(plot, size, on_data, views)
-        windows = _windows(plot, arrangement, on_data, film, has_words)
+        windows = _windows(plot, arrangement, on_data, footage, has_words)
         if has_words and not all(window.naming for window in windows):
             notice("There is no room on the data for all the names, so they stand beside it.")
             arrangement = _arranged(plot, size, on_data := [False] * len(on_data), views)
-            windows = _windows(plot, arrangement, on_data, film, has_words)
+            windows = _windows(plot, arrangement, on_data, footage, has_words)
         paper = plot.view.background
         under = Sheet(size, background=paper if isinstance(paper, tuple) else None)
-        layout = cls(views[0], windows, arrangement.groups, under, bool(film and film.flies))
+        layout = cls(views[0], windows, arrangement.groups, under, bool(footage and footage.flies))
         return replace(layout, under=layout._under(views[0]))
 
     @property
@@ -262,25 +262,25 @@ def _windows(
     plot: Plot,
     arrangement: Arrangement,
     on_data: Sequence[bool],
-    film: Film | None,
+    footage: Footage | None,
     has_words: bool,
 ) -> tuple[_Window, ...]:
     windows: list[_Window] = []
     for number, part in enumerate(plot.parts):
-        views = [each.parts[number] for each in film.views] if film else [part]
+        views = [each.parts[number] for each in footage.views] if footage else [part]
         first, count = len(windows), len(part.panels)
         corners = arrangement.corners[first : first + count]
         picture = arrangement.pictures[first]
         # The scale bar and the tripod are at the left of the view's last row.
         bearer = next(n for n, corner in enumerate(corners) if corner[1] == corners[-1][1])
         magnification = picture.magnification(part) if part.page.scale_bar else None
-        if magnification and not (film and film.flies):
+        if magnification and not (footage and footage.flies):
             picture.check_scale_bar(part, magnification)
         tripod = picture.tripod_box(views) if part.page.tripod else None
         for place, (corner, panel) in enumerate(zip(corners, views[0].panels, strict=True)):
             bearings = (magnification, tripod) if place == bearer else (None, None)
             reserved = [*picture.caption(views[0]).words * (place == 0), *(bearings[1] or ())[:1]]
-            if has_names(panel) and not film:
+            if has_names(panel) and not footage:
                 reserved += picture.axes(part, panel_guides(panel)).words
             naming = has_words and Naming.fit(
                 picture,
@@ -288,7 +288,7 @@ def _windows(
                 panel,
                 of_clusters=on_data[first + place],
                 reserved=reserved,
-                in_movie=film is not None,
+                in_movie=footage is not None,
                 moves=panel.layers != part.panels[place].layers,
             )
             windows.append(_Window(picture, corner, naming or None, *bearings))

@@ -83,12 +83,12 @@ def _fit_to_files(plot: Plot, steps: FileSteps, only: Sequence[int]) -> dict[Lay
         source = replace(trajectory_of(layer, query), only=tuple(only) or None)
         whole = source.gather(query).transformed(layer.cloud.transform)
         sizes = np.diff(whole.reader.points).tolist()
-        if len(sizes) < 2 and not only:
+        if len(sizes) < 2 and not only and (len(steps.files) < 2 or steps.count < 2):
             raise MotesError(f"{path.name} has only one frame.\n{_NAME_TIME}")
 
         def cloud(step: int) -> Cloud:
-            is_there = only or step < len(sizes)
-            return steps.cloud(layer, step) if is_there else layer.cloud.take(np.arange(0))
+            """As on the slider, a file that is shorter than the others keeps its last frame."""
+            return steps.cloud(layer, step if only else min(step, len(sizes) - 1))
 
         return _Played(layer.rescaled_for(whole), sizes, cloud)
 
