@@ -92,6 +92,7 @@ def shapes(plan: Plan) -> Iterator[Result]:
             job = plan.view(1600, 1200), plan.threads
             trials = (motes.prepare("first_picture", *each, *job) for each in (first, (plain, "")))
             yield _ratio(f"picture, {work}", plan.time(*trials), target)
+    yield from _disc_figure(plan)
 
 
 def supercell(plan: Plan) -> Iterator[Result]:
@@ -103,7 +104,6 @@ def supercell(plan: Plan) -> Iterator[Result]:
         flags += "--bonds", "--width", view.width, "--height", view.height, "-o", picture
         trials.append(Command("motes", (sys.executable, "-m", "motes", "render", file, *flags)))
     yield _ratio("command, a supercell of 1M atoms / their file", plan.time(*trials), 2)
-    yield from _disc_figure(plan)
 
 
 def _disc_figure(plan: Plan) -> Iterator[Result]:
