@@ -54,7 +54,7 @@ _INSIDE, _OUTERMOST = 0.21, 0.31
 Matrix = tuple[Vec3, Vec3, Vec3]
 
 
-class _Plane(NamedTuple):
+class _LocalPlane(NamedTuple):
     normal: Vec3
     shift: Floats  # from the point, along the normal
     roughness: Floats
@@ -94,7 +94,7 @@ def measure_spacing(points: Bvh, among: Bvh, spacing: Array, start: int, stop: i
 
 
 @routine
-def _fit_plane(near: Neighbourhood, probes: Vec3) -> _Plane:
+def _fit_plane(near: Neighbourhood, probes: Vec3) -> _LocalPlane:
     """Weights fall smoothly to 0 at the reach, so that the planes of neighbours agree."""
     scale, total = 1.0 / sqrt(near.reach_squared), floats(0)
     sums = squares = products = vec3(0.0, 0.0, 0.0)
@@ -110,7 +110,7 @@ def _fit_plane(near: Neighbourhood, probes: Vec3) -> _Plane:
     by_trace = 1.0 / (squares.x + squares.y + squares.z)
     normal, roughness = _least_axis(squares * by_trace, products * by_trace)
     height, roughness = dot(mean, normal), where(near.reach_squared < FAR, roughness, _LINEAR)
-    return _Plane(
+    return _LocalPlane(
         normal, height / scale, roughness, sqrt(maximum(dot(mean, mean) - height * height, 0.0))
     )
 
@@ -140,7 +140,9 @@ def _least_axis(squares: Vec3, products: Vec3) -> tuple[Vec3, Floats]:
 
 
 @routine
-def _cell_radius(near: Neighbourhood, wide: Neighbourhood, probes: Vec3, plane: _Plane) -> Floats:
+def _cell_radius(
+    near: Neighbourhood, wide: Neighbourhood, probes: Vec3, plane: _LocalPlane
+) -> Floats:
     """How far a cell extends in its plane.
 
     Along a unit `way`, a neighbour at `offset` is the nearer from |offset|^2 / 2 (offset . way) on.
@@ -201,7 +203,9 @@ def _scatter(table: Array, rows: Array, fields: tuple[Floats, ...]) -> None:
 
 
 @device
-def _steadied(plane: _Plane, wider: _Plane, reach: Floats, wide_reach: Floats) -> _Plane:
+def _steadied(
+    plane: _LocalPlane, wider: _LocalPlane, reach: Floats, wide_reach: Floats
+) -> _LocalPlane:
     """The wider plane where it is much the smoother, for then the roughness was noise and no bend.
 
     One gives way to the other by degrees, so that no step shows between neighbours. A point that
@@ -216,7 +220,7 @@ def _steadied(plane: _Plane, wider: _Plane, reach: Floats, wide_reach: Floats) -
     noise = sqrt(wider.roughness) * wide_reach * _DEVIATION
     is_clear = (share > 0.0) & (abs(wider.shift) > 4.0 * noise + 0.2 * reach)
     roughness = where(share > 0.0, wider.roughness, plane.roughness)
-    return _Plane(normal, shift, where(is_clear, ROUGH, roughness), plane.lean)
+    return _LocalPlane(normal, shift, where(is_clear, ROUGH, roughness), plane.lean)
 
 
 @device
