@@ -20,9 +20,9 @@ from motes.errors import MotesError
 from motes.executor import Executor, Merge
 from motes.readers import Dataset
 from motes.readers.axes import Axes
-from motes.readers.dataset import Kind
+from motes.readers.dataset import Name
 from motes.readers.units import Unit, in_unit, split_quantity
-from motes.scene.frozen import freeze, frozen_copy
+from motes.scene.frozen import Memo, freeze, frozen_copy
 from motes.scene.geometry import even_places, unit
 
 R = TypeVar("R")
@@ -66,6 +66,10 @@ class Cloud:
         """The positions in world space."""
         centers = self.transform.to_world(self.positions)
         return centers if centers is self.positions else freeze(centers)
+
+    @cached_property
+    def memo(self) -> Memo:
+        return Memo()
 
     def transformed(self, transform: Transform) -> Self:
         """The same rows under another transform."""
@@ -125,10 +129,6 @@ class Cloud:
     def check_labels(self, name: str, count: int) -> None:
         """Refuse a column with `count` labels if the whole may have others."""
 
-    @property
-    def kind(self) -> Kind:
-        return self.dataset.kind_along(self.axes)
-
     def place(self, name: str, points: object) -> Array:
         """The world coordinates (N, 3) of points that the caller gave in the data's own."""
         return self.transform.place(name, points, len(self.axes))
@@ -178,7 +178,7 @@ class Cloud:
     def column(self, option: str, source: Any) -> pd.Series:
         """A column by name, or the caller's own values, which pair up with rows by position."""
         if isinstance(source, str | int | np.integer):
-            values = self.dataset.column(source)  # type: ignore[arg-type]
+            values = self.dataset.column(source)
             if values.name in space_of(self.dataset, self.axes) and (moved := self._moved):
                 return moved.column(str(values.name))
         else:
@@ -188,7 +188,7 @@ class Cloud:
     def unit_of(self, source: Any) -> Unit | None:
         """The unit of what `column` returns, if it came as a quantity."""
         if isinstance(source, str | int | np.integer):
-            return self.dataset.units.get(str(self.dataset.column(source).name))  # type: ignore[arg-type]
+            return self.dataset.units.get(str(self.dataset.column(source).name))
         return split_quantity(source)[1]
 
     def lengths(self, option: str, source: Any) -> Any:
@@ -217,7 +217,7 @@ class Cloud:
             heights[part] = self.positions[part] @ unit(up)
         return pd.Series(heights, copy=False)
 
-    def has_column(self, name: str | int) -> bool:
+    def has_column(self, name: Name) -> bool:
         try:
             self.dataset.column(name)
         except MotesError:

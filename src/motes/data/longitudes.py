@@ -13,7 +13,7 @@ _WIDEST_STRADDLE, _EMPTIER = 6, 2
 
 
 def holds_longitudes(dataset: Dataset, name: str) -> bool:
-    is_first = bool(dataset.coordinates) and dataset.coordinates[0] == name  # type: ignore[index]
+    is_first = name in (dataset.coordinates or ())[:1]
     return is_longitude(name) or (is_first and dataset.in_degrees)
 
 

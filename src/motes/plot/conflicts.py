@@ -6,21 +6,24 @@ from motes.data.cloud import Cloud
 from motes.data.selection import AXIS_NAMES
 from motes.errors import MotesError, notice
 from motes.plot.marks.mark import Mark
-from motes.plot.options import PlotOptions
+from motes.plot.options import Options, PlotOptions, ShapeOptions
+from motes.plot.view.pose import Aim
 from motes.scene import FINISHES, Camera, Material
 
 _IDLE_FOR_SHAPE = {"sphere": ("normals", "semiaxes", "orientation"), "disc": ("semiaxes",)}
 
 
 def refuse_contradictions(options: PlotOptions) -> None:
-    for name in _IDLE_FOR_SHAPE.get(shape := getattr(options, "shape", "auto"), ()):
+    shape = options.shape if isinstance(options, ShapeOptions) else "auto"
+    for name in _IDLE_FOR_SHAPE.get(shape, ()):
         if getattr(options, name) is not None:
             raise MotesError(f'shape="{shape}" has no use for {name}. Leave one of them out.')
     if options.panels is not None and (options.color is not None or not options.panels):
         raise MotesError("panels needs one or more columns, and takes the place of color.")
     if options.ncols and options.panels is None and options.facet is None:
         raise MotesError("ncols arranges the pictures of panels or facet, and there is only one.")
-    if getattr(options.camera, "direction", None) and (options.elev, options.azim) != (None, None):
+    is_aimed = isinstance(options.camera, Aim) and options.camera.direction
+    if is_aimed and (options.elev, options.azim) != (None, None):
         raise MotesError("camera's direction takes the place of elev and azim. Give only one.")
 
 
@@ -34,8 +37,9 @@ def refuse_for_partitions(options: PlotOptions, marks: Sequence[Mark]) -> None:
     )
     is_opaque = isinstance(options.opacity, float | None) and options.opacity in (None, 1)
     asked = [mark.needs_all_rows for mark in marks]
-    asked += ["unwrap" * getattr(options, "unwrap", False), "opacity" * (not is_opaque)]
-    asked += ["repeat" * bool(getattr(options, "repeat", None))]
+    if isinstance(options, Options):
+        asked += ["unwrap" * options.unwrap, "repeat" * bool(options.repeat)]
+    asked.append("opacity" * (not is_opaque))
     asked.append("text" * (options.text is not None))
     if name := next(filter(None, asked), None):
         raise MotesError(

@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -39,9 +38,8 @@ class Extent:
 
     @classmethod
     def of(cls, cloud: Cloud) -> "Extent":
-        if cloud not in _extents:
-            _extents[cloud] = cls._fit(cloud)
-        return _extents[cloud]
+        """Sizes, the pose and the frame all ask for it, and in partitions it can cost a pass."""
+        return cloud.memo.once(cls, partial(cls._fit, cloud))
 
     @classmethod
     def _fit(cls, cloud: Cloud) -> "Extent":
@@ -60,14 +58,15 @@ class Extent:
         radius = float(np.linalg.norm(spared - middle, axis=1).max(initial=radius) * (1 + 1e-9))
         inside = distances <= radius
         framed = np.hstack([columns.compress(inside, axis=1), spared.T])
-        span = 0.75 * float(np.linalg.norm(np.ptp(framed, axis=1)))
+        span = span_of(framed.T)
         if span < 1e-90:  # one place has no scale of its own
             span = max(1.0, 1e-3 * float(np.abs(middle).max()))
         return cls(middle, radius, sample[inside], span)
 
 
-# Sizes, the pose and the frame all ask for it, and in partitions it can cost a pass.
-_extents: WeakKeyDictionary[Cloud, Extent] = WeakKeyDictionary()
+def span_of(points: Array) -> float:
+    """About the height of a picture that these points (N, 3) fill, from any side."""
+    return 0.75 * float(np.linalg.norm(np.ptp(points, axis=0)))
 
 
 def has_strays(cloud: Cloud) -> bool:

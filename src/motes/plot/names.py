@@ -11,6 +11,7 @@ from motes.data.values import factorize, label_text
 from motes.plot.layer import DataLayer
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
+from motes.plot.presets import Preset
 
 MOST_NAMES = 2000  # in a panel; no page has room for more
 _LONGEST = 200
@@ -78,7 +79,7 @@ def _row_names(layer: DataLayer, number: int, sees: InSight, most: int) -> tuple
     points = style.points(cloud)
     places, radii, ways = layer.marks[0].name_places(points)
     # Rows with one text are told apart by an atom's id, and else by their order.
-    has_ids = cloud.dataset.is_simulated and "id" in cloud.dataset.table
+    has_ids = Preset.of(cloud).has_particles and "id" in cloud.dataset.table
     tags = cloud.column("id", "id") if has_ids else pd.Series(codes).groupby(codes).cumcount()
     seen, rows = np.flatnonzero(sees(places) & (points.opacity > 0)), points.rows
 

@@ -83,6 +83,12 @@ def _option(
     return field(default=default, metadata={"is": Declaration(group, form, about, check, names)})
 
 
+def _normals() -> Any:
+    """The option that `scatter` and `mesh` share. Its flag serves both."""
+    about = "The way that each disc, or each vertex of a mesh, faces."
+    return _option(None, "Shapes", "COLUMNS", about, lambda given: given.vectors(), Names.VECTORS)
+
+
 class OptionGroup:
     """Options that go together. One that is None is left to motes."""
 
@@ -244,9 +250,7 @@ class ShapeOptions(OptionGroup):
     shape: str = _option("auto", "Shapes", "NAME",
         "sphere, ellipsoid, or disc to close a surface. By default, what the source states.",
         lambda given: given.choice("auto", "sphere", "disc", "ellipsoid"))
-    normals: Any = _option(None, "Shapes", "COLUMNS",
-        "The way that each disc, or each vertex of a mesh, faces.",
-        lambda given: given.vectors(), Names.VECTORS)
+    normals: Any = _normals()
     semiaxes: Any = _option(None, "Shapes", "COLUMNS",
         "Three half lengths in data units, for each ellipsoid or for all.",
         lambda given: given.vectors(), Names.VECTORS)
@@ -324,9 +328,7 @@ class BoxOptions(PlotOptions):
 class MeshOptions(PlotOptions):
     """The arguments of `mesh` and `surface`."""
 
-    normals: Any = _option(None, "Shapes", "COLUMNS",
-        "The way that each disc, or each vertex of a mesh, faces.",
-        lambda given: given.vectors(), Names.VECTORS)
+    normals: Any = _normals()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

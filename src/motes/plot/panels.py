@@ -47,12 +47,12 @@ class Panel:
 
     @cached_property
     def shapes(self) -> Shapes:
-        """Those that this process holds."""
+        """The shapes of its layers that are in memory."""
         return Shapes.of_layers([layer.shapes for layer in self.layers])
 
     @cached_property
     def partitioned(self) -> "PartitionedShapes | None":
-        """Those that it does not."""
+        """The shapes of its layers that are in partitions, if there are any."""
         from motes.renderers.partitioned import PartitionedShapes
 
         sources = [

@@ -44,12 +44,19 @@ class Preset:
     """How many radii of its core a thinning tail is framed for. None frames all but strays."""
     dense_share: float = 1.0
     """The share of the points to frame, where they thin out without end."""
+    frames_ellipsoids: bool = True
+    """Whether the frame holds each whole ellipsoid. A few splats are as wide as the sky."""
     has_floor: bool = True
     finds_up: bool = False
     may_be_planar: bool = False
     """If all its points have one z, it is a simulation in two dimensions."""
     angles: Literal["usual", "above", "scan", "molecule", "crystal"] = "usual"
     """How the camera's elevation and azimuth are chosen."""
+    tripod: Literal["axes", "cell", "compass"] = "axes"
+    """What the arrows of a tripod in the corner point along."""
+
+    has_particles: bool = False
+    """Rows are particles, which keep their ids from step to step, and may go round a box."""
 
     @classmethod
     def of(cls, cloud: Cloud) -> "Preset":
@@ -79,8 +86,20 @@ class Preset:
             preset,
             floors_radii=dataset.are_splats,
             holds_light=dataset.are_splats,
+            frames_ellipsoids=not dataset.are_splats,
+            tripod=_tripod(dataset, tuple(axes)),
+            has_particles=dataset.is_simulated,
             dense_share=share,
         )
+
+
+def _tripod(dataset: Dataset, axes: tuple[str, ...]) -> Literal["axes", "cell", "compass"]:
+    """A simulation's box has steps and goes by x, y and z. A survey's x is east."""
+    if not has_own_axes(dataset, axes):
+        return "axes"
+    if dataset.kind == "atoms" and dataset.cell and dataset.step is None and len(axes) == 3:
+        return "cell"
+    return "compass" if dataset.kind == "scan" and dataset.up == "z" and dataset.unit else "axes"
 
 
 _SWEEP_SHARE = 0.93

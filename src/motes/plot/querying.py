@@ -1,6 +1,7 @@
 """From a plot's options to what it asks of its source."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,13 @@ from motes.data.query import Query
 from motes.data.selection import AXIS_NAMES, Selection
 from motes.plot.given import Pair, has_rows, is_word
 from motes.plot.marks.bonds import bond_lengths
-from motes.plot.options import READING, Names, PlotOptions, declarations
+from motes.plot.options import READING, Names, Options, PlotOptions, declarations
 from motes.plot.scales.coloring import HEIGHT, is_color, names_in
 from motes.readers import Cell, ReadOptions
 
 
 def query_of(options: PlotOptions) -> Query:
-    """`options` have been checked."""
+    """The columns, rows and copies that checked `options` call for."""
     required: list[Any] = []
     optional: list[Any] = list(options.labels or ())
     per_row, reading, has_prefix = list[str](), {}, False
@@ -37,7 +38,7 @@ def query_of(options: PlotOptions) -> Query:
     asked = options.where.columns if isinstance(options.where, Condition) else ()
     limits = options.xlim, options.ylim, options.zlim
     by_label = any(isinstance(value, Mapping) for value in (options.radius, options.opacity))
-    return Query(
+    query = Query(
         axes=(options.x, options.y, options.z),
         required=tuple(required),
         optional=tuple(optional),
@@ -45,18 +46,16 @@ def query_of(options: PlotOptions) -> Query:
         per_row=tuple(dict.fromkeys(per_row)),
         reading=reading,
         selection=Selection(options.where, limits, options.log or "", asked),
-        cell=cell if isinstance(cell := getattr(options, "cell", None), Cell) else None,
-        unwrap=getattr(options, "unwrap", False),
-        supercell=Supercell(
-            getattr(options, "repeat", None),
-            getattr(options, "polyhedra", None) or (),
-            bond_lengths(options),
-        ),
         numbers_are_labels=any(
             v is not None for v in (options.palette, options.order, options.facet)
         ),
         up=options.up,
     )
+    if not isinstance(options, Options):
+        return query
+    cell = options.cell if isinstance(options.cell, Cell) else None
+    supercell = Supercell(options.repeat, options.polyhedra or (), bond_lengths(options))
+    return replace(query, cell=cell, unwrap=options.unwrap, supercell=supercell)
 
 
 def _named(value: Any, kind: Names) -> list[tuple[Any, bool]]:

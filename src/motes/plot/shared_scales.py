@@ -77,7 +77,8 @@ class _Claims:
         # A list or a colour map names no label's colour, so its next layer carries it on.
         is_list = palette is not None and not isinstance(palette, Mapping | pd.Series)
         first = palettes.palette_colors(palette, 2) if is_list else None
-        carries_on = is_list and any(np.array_equal(first, each.palette) for each in same_column)  # type: ignore[arg-type]
+        lists = [each.palette for each in same_column if each.palette is not None]
+        carries_on = first is not None and any(np.array_equal(first, each) for each in lists)
         free = scale.present if carries_on else scale.present - scale.fixed
         colors, taken = scale.colors.copy(), self._taken(scale.title)
         for place, label in enumerate(scale.labels):

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from motes.scene.frozen import Memo
 from motes.checks import Array, Vector
 from motes.errors import MotesError, suggestion
 from motes.readers import graphs
@@ -23,7 +24,7 @@ from motes.readers.shape_columns import SPLAT_ROTATION, ShapeColumns, normalized
 from motes.readers.units import Unit, length_unit
 from motes.readers.unusable import Unusable, find_unusable
 
-Name = str | int
+Name = str | int | np.integer[Any]
 Kind = Literal["table", "embedding", "scan", "atoms", "particles"]
 """Particles are those of a fluid or a galaxy, which make no molecules."""
 
@@ -91,6 +92,10 @@ class Dataset:
     """The embedding that the caller named, whose components numbers then stand for."""
     graphs: Mapping[str, Callable[[], Any]] = field(default_factory=dict)
     """Name -> a function that reads the graph's matrix."""
+
+    @cached_property
+    def memo(self) -> Memo:
+        return Memo()
 
     @cached_property
     def radii(self) -> Array | None:

@@ -1,9 +1,14 @@
-"""Help for frozen dataclasses that clean their fields."""
+"""Help for frozen dataclasses: cleaning their fields, freezing arrays, and keeping results."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
 
 import numpy as np
 
 from motes import checks
 from motes.checks import Array
+
+Result = TypeVar("Result")
 
 
 def settle(instance: object, **fields: object) -> None:
@@ -32,3 +37,16 @@ def freeze(array: Array) -> Array:
 def _is_frozen(array: Array) -> bool:
     owner = array if array.base is None else array.base
     return isinstance(owner, np.ndarray) and owner.flags.owndata and not owner.flags.writeable
+
+
+class Memo(dict[Hashable, Any]):
+    """What has been worked out from a frozen value, which keeps it. Pickling leaves it behind."""
+
+    def once(self, key: Hashable, work: Callable[[], Result]) -> Result:
+        if key not in self:
+            self[key] = work()
+        result: Result = self[key]
+        return result
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Memo, ()

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -23,10 +22,6 @@ class BondList(NamedTuple):
     vectors: Array
 
 
-# A figure is styled again and again, and the search takes longer than the picture.
-_found: WeakKeyDictionary[Dataset, dict[tuple[Axes, BondLengths], Array]] = WeakKeyDictionary()
-
-
 def has_own_axes(dataset: Dataset, axes: Axes) -> bool:
     """Whether the axes are lengths in the space that the source's cell and unit belong to."""
     return dataset.coordinates is None or set(axes) <= set(dataset.coordinates)
@@ -37,11 +32,9 @@ def bonds_of(dataset: Dataset, axes: Axes, lengths: BondLengths = ()) -> BondLis
     own = space_of(dataset, axes)
     positions, cell = dataset.positions(own), dataset.cell if has_own_axes(dataset, axes) else None
     if lengths or (rows := dataset.bonds) is None:
-        known = _found.setdefault(dataset, {})
-        if (own, lengths) not in known:
-            search = partial(bonds_within, lengths) if lengths else find_bonds
-            known[own, lengths] = search(dataset, positions, cell)
-        rows = known[own, lengths]
+        search = partial(bonds_within, lengths) if lengths else find_bonds
+        # A figure is styled again and again, and the search takes longer than the picture.
+        rows = dataset.memo.once((BondList, own, lengths), lambda: search(dataset, positions, cell))
     rows = rows[np.isfinite(positions).all(axis=1)[rows].all(axis=1)]
     return BondList(rows, along_axes(bond_vectors(positions, rows, cell), own, axes))
 

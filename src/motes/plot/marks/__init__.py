@@ -9,9 +9,9 @@ from motes.plot.marks.error_bars import ErrorBars
 from motes.plot.marks.mark import Mark
 from motes.plot.marks.polyhedra import Polyhedra
 from motes.plot.marks.trails import Trails
-from motes.plot.options import PlotOptions
+from motes.plot.options import Options, PlotOptions
 
-# Those that an option adds to the mark of any plotting function, in the order they are fitted.
+# Those that `scatter`'s options add to points or lines, in the order in which they are fitted.
 _ATTACHED: tuple[type[Mark], ...] = (
     Bonds,
     Polyhedra,
@@ -26,4 +26,5 @@ _ATTACHED: tuple[type[Mark], ...] = (
 
 def marks_of(main: type[Mark], options: PlotOptions) -> tuple[Mark, ...]:
     """The mark that stands for the rows, and then those that the options attach to it."""
-    return tuple(filter(None, (kind.asked(options) for kind in (main, *_ATTACHED))))
+    kinds = (main, *_ATTACHED) if isinstance(options, Options) else (main,)
+    return tuple(filter(None, (kind.asked(options) for kind in kinds)))

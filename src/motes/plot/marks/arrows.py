@@ -12,10 +12,11 @@ from motes.data.cloud import Cloud
 from motes.data.vectors import Vectors
 from motes.errors import MotesError, notice
 from motes.plot import studio
+from motes.plot.extent import span_of
 from motes.plot.marks.field_grid import FieldGrid
 from motes.plot.marks.mark import KeySource, Mark, MarkContext, NamePlaces, take
 from motes.plot.marks.tubes import THINNEST
-from motes.plot.options import PlotOptions
+from motes.plot.options import ArrowOptions, Options
 from motes.plot.presets import Preset
 from motes.plot.scales.receding import veil_shrink
 from motes.plot.scales.sizing import Sizing, nearest_distance
@@ -40,7 +41,7 @@ _POINT = 0.27
 
 
 @dataclass(frozen=True, eq=False)
-class _Field(Mark):
+class _VectorMark(Mark):
     """What both kinds of arrow share: `given` vectors, and a `scale` that is None if automatic.
 
     Once fitted, a vector times `factor` is an arrow, and a long one has the `long` value.
@@ -61,20 +62,21 @@ class _Field(Mark):
         return True
 
     def _read(self, option: str, cloud: Cloud) -> Self:
-        if kind := next((s.kind for s in cloud.transform.scales if s.kind == "categories"), None):
-            raise MotesError(f"{option} needs axes of numbers, and one holds {kind}.")
+        if any(scale.kind == "categories" for scale in cloud.transform.scales):
+            raise MotesError(f"{option} needs axes of numbers, and one holds categories.")
         fitted = replace(self, vectors=Vectors.fit(option, self.given, cloud))
-        lost = np.count_nonzero(~np.isfinite(replace(fitted, factor=1)._offsets(cloud)).all(axis=1))
+        offsets = replace(fitted, factor=self.scale or 1.0)._offsets(cloud)
+        lost = np.count_nonzero(~np.isfinite(offsets).all(axis=1))
         if lost and self.scale is None:
             notice(f"{lost:,} rows have no finite value for {option}, and get no arrow.")
-        elif lost := np.count_nonzero(~np.isfinite(fitted._scaled(1)._offsets(cloud)).all(axis=1)):
+        elif lost:
             notice(f"{lost:,} arrows have no finite value, or end at 0 or less on a log axis.")
         return fitted
 
-    def _scaled(self, length: float, offsets: Array | None = None) -> Self:
+    def _scaled(self, length: float, offsets: Array) -> Self:
         """With the scale that was given, or one that gives a long one of `offsets` that length."""
-        if self.scale is not None or offsets is None:
-            return replace(self, factor=self.scale or 1.0)
+        if self.scale is not None:
+            return replace(self, factor=self.scale)
         long = _long(offsets)
         return replace(self, factor=length / long if long else 1.0, long=long)
 
@@ -98,10 +100,8 @@ class _Field(Mark):
         unit = vectors.unit.name if isinstance(vectors.unit, Unit) else vectors.unit
         names = style.labels.names
         title = names.get(vectors.option, names.get(vectors.title, with_unit(vectors.title, unit)))
-        stretch, long = (
-            abs(scales[0].factor),
-            self.long or _long(self._offsets(cloud)) / self.factor,
-        )
+        stretch = abs(scales[0].factor)
+        long = self.long or _long(self._offsets(cloud)) / self.factor
         if not long or any(not s.is_linear or abs(s.factor) != stretch for s in scales):
             sample = Stroke(f"\N{MULTIPLICATION SIGN} {self.factor:.3g}")
         else:
@@ -111,22 +111,16 @@ class _Field(Mark):
 
 
 @dataclass(frozen=True, eq=False)
-class Arrows(_Field):
+class Arrows(_VectorMark):
     """An arrow for each row, in the row's colour. The layer's radius is that of the shaft."""
 
     symbol = "arrow"
 
     @classmethod
-    def asked(cls, options: PlotOptions) -> Self:
-        if (given := getattr(options, "vectors", None)) is None:
+    def asked(cls, options: ArrowOptions) -> Self:
+        if options.vectors is None:
             raise MotesError("arrows needs vectors: columns, their prefix, or an (N, 3) array.")
-        return cls(given, _scale(getattr(options, "scale", 1)))
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return {"vectors": self.given} | (
-            {} if self.scale == 1 else {"scale": self.scale or "auto"}
-        )
+        return cls(options.vectors, _scale(options.scale))
 
     def fit(self, context: MarkContext) -> tuple[Self, Sizing]:
         whole, sizing, span = context.whole, context.style.sizing, context.extent.span
@@ -136,10 +130,10 @@ class Arrows(_Field):
         if sizing.is_given:
             return mark, sizing
         offsets = mark._offsets(whole)
-        if context.beside is None:  # arrows from one place make a picture as large as they are
+        if context.beside is None and gap == 0:
+            # Arrows from one place make a picture as large as they are.
             tips = (whole.centers + offsets)[np.isfinite(offsets).all(axis=1)]
-            size = np.linalg.norm(np.ptp(np.vstack([whole.centers, tips]), axis=0))
-            span = 0.75 * float(size) if gap == 0 and size else span
+            span = span_of(np.vstack([whole.centers, tips])) or span
         return mark, replace(sizing, radius=_shaft(_long(offsets), span))
 
     def shapes(self, points: StyledPoints) -> list[ShapeArrays]:
@@ -162,7 +156,7 @@ class Arrows(_Field):
 
 
 @dataclass(frozen=True, eq=False)
-class PointArrows(_Field):
+class PointArrows(_VectorMark):
     """An arrow from each point, or one for each cell of a `grid` over a crowd.
 
     All have one `color` and one `radius`. An automatic one starts at its point's surface, so that
@@ -174,15 +168,11 @@ class PointArrows(_Field):
     grid: FieldGrid | None = None
 
     @classmethod
-    def asked(cls, options: PlotOptions) -> Self | None:
-        given, scale = getattr(options, "arrows", None), getattr(options, "arrow_scale", "auto")
+    def asked(cls, options: Options) -> Self | None:
+        given, scale = options.arrows, options.arrow_scale
         if given is None and scale != "auto":
             raise MotesError("arrow_scale is for arrows, and there are none.")
         return None if given is None else cls(given, _scale(scale))
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return {"arrows": self.given} | ({"arrow_scale": self.scale} if self.scale else {})
 
     def fit(self, context: MarkContext) -> tuple[Self, Sizing]:
         cloud, extent, sizing = context.cloud, context.extent, context.style.sizing

@@ -16,7 +16,7 @@ from motes.data.cloud import Cloud
 from motes.errors import notice
 from motes.plot.marks.mark import Mark, MarkContext, take
 from motes.plot.marks.tubes import tubes
-from motes.plot.options import PlotOptions
+from motes.plot.options import Options
 from motes.plot.presets import Preset
 from motes.plot.scales.sizing import Sizing
 from motes.plot.style import StyledPoints
@@ -60,14 +60,9 @@ class Bonds(Mark):
     protruding: bool = False
 
     @classmethod
-    def asked(cls, options: PlotOptions) -> Self | None:
-        given = getattr(options, "bonds", False)
-        return None if given is False else cls(given != "auto", bond_lengths(options))
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        pairs = {f"{one}-{other}": length for one, other, length in self.lengths}
-        return {"bonds": pairs or True} if self.wanted else {}
+    def asked(cls, options: Options) -> Self | None:
+        is_wanted = options.bonds != "auto"
+        return None if options.bonds is False else cls(is_wanted, bond_lengths(options))
 
     @property
     def needs_all_rows(self) -> str | None:
@@ -88,11 +83,7 @@ class Bonds(Mark):
         is_drawn = self.wanted or (is_usual and context.main.draws_spheres)
         if (length := self._usual_length(cloud) if is_drawn else None) is None:
             return replace(self, radius=None), sizing
-        if sizing.radius is None:
-            usual = np.median(cloud.kept(np.asarray(dataset.radii))[cloud.canonical_sample])
-            sizing = replace(sizing, ball=min(preset.ball, _BALL * length / float(usual)))
-        elif not sizing.is_given:
-            sizing = replace(sizing, radius=_BALL * length)
+        sizing = sizing.with_balls(cloud, _BALL * length, preset.ball)
         smallest = float(checks.compact(sizing.unscaled_radii(cloud)).min())
         radius = min(_STICK * length, preset.stick * smallest)
         has_stubs = not preset.is_lattice or self._shows_all_neighbors(context)
@@ -123,9 +114,9 @@ class Bonds(Mark):
         if context.query.supercell.centers or dataset.cell is None:
             return False
         rows = bonds_of(dataset, axes, self.lengths).rows
-        if not join_molecules(dataset.positions(space_of(dataset, axes)), rows, dataset.cell)[
-            2
-        ].any():
+        positions = dataset.positions(space_of(dataset, axes))
+        _, _, is_endless = join_molecules(positions, rows, dataset.cell)
+        if not is_endless.any():
             return True
         if self.lengths or not self.wanted:
             return False
@@ -177,6 +168,6 @@ class Bonds(Mark):
         return None
 
 
-def bond_lengths(options: PlotOptions) -> BondLengths:
-    given = getattr(options, "bonds", None)
-    return as_bond_lengths(given) if isinstance(given, Mapping) else ()
+def bond_lengths(options: Options) -> BondLengths:
+    """The longest bond for each pair of labels, if `bonds` gives any."""
+    return as_bond_lengths(options.bonds) if isinstance(options.bonds, Mapping) else ()

@@ -13,7 +13,7 @@ from motes.errors import MotesError
 from motes.plot import studio
 from motes.plot.given import is_word
 from motes.plot.marks.mark import Mark, MarkContext
-from motes.plot.options import PlotOptions
+from motes.plot.options import Options
 from motes.plot.scales.sizing import Sizing
 from motes.scene import Segments
 from motes.scene.shapes import ShapeArrays
@@ -37,14 +37,9 @@ class PeriodicBox(Mark):
     color: Vector = (0.0, 0.0, 0.0)
 
     @classmethod
-    def asked(cls, options: PlotOptions) -> Self | None:
-        given = getattr(options, "cell", False)
-        repeat = getattr(options, "repeat", None)
-        return None if given is False else cls(not is_word(given, "auto"), repeat)
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return {"cell": True} if self.wanted else {}
+    def asked(cls, options: Options) -> Self | None:
+        is_wanted = not is_word(options.cell, "auto")
+        return None if options.cell is False else cls(is_wanted, options.repeat)
 
     @property
     def reaches_out(self) -> bool:

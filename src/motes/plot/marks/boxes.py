@@ -11,9 +11,10 @@ from motes.checks import Array, Vector
 from motes.data.cloud import Cloud
 from motes.data.vectors import Vectors
 from motes.errors import MotesError, notice
+from motes.plot.extent import span_of
 from motes.plot.marks.mark import Mark, MarkContext, NamePlaces, take
 from motes.plot.marks.tubes import tubes
-from motes.plot.options import PlotOptions
+from motes.plot.options import BoxOptions
 from motes.plot.scales.sizing import Sizing
 from motes.plot.style import StyledPoints
 from motes.scene.geometry import unit
@@ -43,15 +44,10 @@ class Boxes(Mark):
     has_lengths = True
 
     @classmethod
-    def asked(cls, options: PlotOptions) -> Self:
-        if (given := getattr(options, "extents", None)) is None:
+    def asked(cls, options: BoxOptions) -> Self:
+        if options.extents is None:
             raise MotesError("boxes needs extents: columns, their prefix, or an (N, 3) array.")
-        return cls(given, getattr(options, "yaw", 0.0))
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        is_turned = not isinstance(self.yaw, Real) or self.yaw != 0
-        return {"extents": self.given} | ({"yaw": self.yaw} if is_turned else {})
+        return cls(options.extents, options.yaw)
 
     @property
     def needs_all_rows(self) -> str:
@@ -74,8 +70,7 @@ class Boxes(Mark):
             notice(f"{lost:,} boxes have no finite extents or yaw on these axes, and are left out.")
         if sizing.is_given:
             return mark, sizing
-        span = 0.75 * float(np.linalg.norm(np.ptp(corners.reshape(-1, 3), axis=0)))
-        span = max(span, context.extent.span if context.beside else 0) or 1.0
+        span = max(span_of(corners.reshape(-1, 3)), context.extent.span if context.beside else 0) or 1.0
         usual = float(np.median(np.linalg.norm(corners[:, 7] - corners[:, 0], axis=1)))
         radius = float(np.clip(_OF_BOX * usual, _THINNEST * span, _THICKEST * span))
         return mark, replace(sizing, radius=radius)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from typing import Self
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -29,8 +28,6 @@ _WIDEST, _MOST_USUAL = 1 / 40, 3.0
 _NOISY, _NEAR = np.cos(np.radians([3, 30]))
 _SAMPLE = 4096
 
-# Panels, and each change of colour in the viewer, ask for them again.
-_surfels: WeakKeyDictionary[Cloud, Surfels] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +116,5 @@ class Discs(Oriented):
             spacing = spacing_among(cloud.centers, self.sample, *space) * self.sampled**0.5
             radii = np.where(np.isfinite(normals[:, 0]), _CLOSING * spacing, 0)
             return Surfels(np.nan_to_num(normals), np.zeros(len(cloud)), radii, spacing)
-        if cloud not in _surfels:
-            _surfels[cloud] = Surfels.fit(cloud.centers, *space)
-        return _surfels[cloud]
+        # Panels, and each change of colour in the viewer, ask for them again.
+        return cloud.memo.once(Surfels, lambda: Surfels.fit(cloud.centers, *space))

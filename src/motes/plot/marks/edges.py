@@ -19,7 +19,7 @@ from motes.data.values import as_numbers
 from motes.errors import MotesError, notice
 from motes.plot.marks.mark import KeySource, Mark, MarkContext, take
 from motes.plot.marks.tubes import SAMPLE, THINNEST, inked_radius
-from motes.plot.options import RAMP_OPTIONS, ColorEncoding, PlotOptions
+from motes.plot.options import RAMP_OPTIONS, ColorEncoding, Options
 from motes.plot.scales import palettes
 from motes.plot.scales.categories import Categories
 from motes.plot.scales.coloring import fit_coloring, is_one_color
@@ -66,21 +66,13 @@ class Edges(Mark):
     scales: tuple[KeySource, ...] = ()
 
     @classmethod
-    def asked(cls, options: PlotOptions) -> Self | None:
-        names = "edges", "edge_color", "edge_radius"
-        given, color, radius = (getattr(options, name, None) for name in names)
+    def asked(cls, options: Options) -> Self | None:
+        given, color, radius = options.edges, options.edge_color, options.edge_radius
         if given is None and (color is not None or radius is not None):
             raise MotesError("edge_color and edge_radius are for edges, and there are none.")
         takes_ramp = not is_one_color(color) and is_one_color(options.color) and not options.panels
         ramp = {n: v for n, v in options.given().items() if takes_ramp and n in RAMP_OPTIONS}
         return None if given is None else cls(given, color, radius, ramp)
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        own = {"edges": self.given, "edge_color": self.color, "edge_radius": self.radius}
-        return {name: value for name, value in own.items() if value is not None} | {
-            **self.ramp_options
-        }
 
     @property
     def borrowed(self) -> Collection[str]:

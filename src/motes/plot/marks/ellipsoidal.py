@@ -11,6 +11,7 @@ from motes.errors import MotesError, notice
 from motes.plot.extent import Extent
 from motes.plot.marks.mark import MarkContext
 from motes.plot.marks.oriented import Oriented, ellipsoids_at
+from motes.plot.presets import Preset
 from motes.plot.scales.sizing import Sizing
 from motes.plot.style import StyledPoints
 from motes.scene.rotations import quaternions_of, turned_axes
@@ -64,8 +65,7 @@ class Ellipsoidal(Oriented):
         return True
 
     def reach(self, cloud: Cloud, sizing: Sizing) -> list[Balls]:
-        """Splats are framed by their centres, for a few are as wide as the sky."""
-        if cloud.dataset.are_splats:
+        if not Preset.of(cloud).frames_ellipsoids:
             return []
         assert self.extent
         longest = self._in_world(cloud, sizing.radii(cloud))[0].max(axis=1)

@@ -12,7 +12,7 @@ from motes.data.cloud import Cloud
 from motes.data.values import factorize
 from motes.errors import notice
 from motes.plot.marks.mark import Mark, MarkContext
-from motes.plot.options import PlotOptions
+from motes.plot.options import Options
 from motes.plot.scales.categories import Categories
 from motes.plot.scales.coloring import Coloring
 from motes.plot.scales.sizing import Sizing
@@ -72,13 +72,9 @@ class Envelopes(Mark):
     splits: tuple[Any, ...] = ()
 
     @classmethod
-    def asked(cls, options: PlotOptions) -> Self | None:
+    def asked(cls, options: Options) -> Self | None:
         given = getattr(options, "envelope", None)
         return None if given is None else cls(given)
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return {"envelope": self.kind}
 
     @property
     def needs_all_rows(self) -> str:

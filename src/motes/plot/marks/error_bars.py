@@ -14,7 +14,7 @@ from motes.data.values import as_numbers
 from motes.errors import MotesError, notice
 from motes.plot.given import Pair
 from motes.plot.marks.mark import Mark, MarkContext, take
-from motes.plot.options import PlotOptions
+from motes.plot.options import Options
 from motes.plot.scales.sizing import Sizing
 from motes.plot.style import StyledPoints
 from motes.readers.units import Unit
@@ -50,18 +50,14 @@ class ErrorBars(Mark):
     floors: tuple[float, ...] = (0.0, 0.0, 0.0)
 
     @classmethod
-    def asked(cls, options: PlotOptions) -> Self | None:
-        x, y, z = (getattr(options, f"{axis}err", None) for axis in AXIS_NAMES)
+    def asked(cls, options: Options) -> Self | None:
+        x, y, z = options.xerr, options.yerr, options.zerr
         return None if x is y is z is None else cls((x, y, z))
 
     @property
-    def arguments(self) -> dict[str, Any]:
-        given = zip(AXIS_NAMES, self.errors, strict=True)
-        return {f"{axis}err": each for axis, each in given if each is not None}
-
-    @property
     def needs_all_rows(self) -> str:
-        return next(iter(self.arguments))
+        axes = zip(AXIS_NAMES, self.errors, strict=True)
+        return next(f"{axis}err" for axis, given in axes if given is not None)
 
     @property
     def reaches_out(self) -> bool:

@@ -12,7 +12,7 @@ from motes.data.edges import consecutive_rows
 from motes.errors import MotesError, notice
 from motes.plot.marks.mark import Mark, MarkContext, take
 from motes.plot.marks.tubes import THINNEST, inked_radius, tubes
-from motes.plot.options import PlotOptions, ShapeOptions
+from motes.plot.options import LineOptions, ShapeOptions
 from motes.plot.scales.sizing import Sizing
 from motes.plot.style import StyledPoints
 from motes.scene.shapes import ShapeArrays
@@ -30,16 +30,12 @@ class Lines(Mark):
     symbol = "line"
 
     @classmethod
-    def asked(cls, options: PlotOptions) -> Self:
+    def asked(cls, options: LineOptions) -> Self:
         if name := next(iter(ShapeOptions.of(options).given()), None):
             raise MotesError(
                 f"{name} is for points, and lines are tubes. Overlay the two for both."
             )
-        return cls(getattr(options, "group", None))
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return {} if self.group is None else {"group": self.group}
+        return cls(options.group)
 
     @property
     def needs_all_rows(self) -> str:

@@ -9,7 +9,7 @@ from motes.checks import Array
 from motes.data.cloud import Cloud
 from motes.data.query import Query
 from motes.plot.extent import Extent
-from motes.plot.options import Encodings, PlotOptions
+from motes.plot.options import Encodings
 from motes.plot.scales.categories import Categories
 from motes.plot.scales.ramp import Ramp
 from motes.plot.scales.sizing import Sizing
@@ -73,14 +73,9 @@ class Mark:
     symbol: ClassVar[Symbol] = "dot"
 
     @classmethod
-    def asked(cls, options: PlotOptions) -> Self | None:
-        """The mark, if the options call for it."""
+    def asked(cls, options: Any) -> Self | None:
+        """The mark, if the options call for it. They are those of its own plotting function."""
         return cls()
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        """The options that ask for it, less those at their defaults."""
-        return {}
 
     @property
     def needs_all_rows(self) -> str | None:

@@ -17,7 +17,7 @@ from motes.errors import MotesError, notice
 from motes.plot.given import is_word
 from motes.plot.marks.mark import Mark, MarkContext, take
 from motes.plot.marks.oriented import world_normals
-from motes.plot.options import PlotOptions
+from motes.plot.options import MeshOptions
 from motes.plot.scales.ramp import Ramp
 from motes.plot.scales.sizing import Sizing, automatic_radius
 from motes.plot.style import StyledPoints
@@ -42,12 +42,8 @@ class Mesh(Mark):
     normals: Vectors | None = None
 
     @classmethod
-    def asked(cls, options: PlotOptions) -> Self:
-        return cls(getattr(options, "normals", None))
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return {} if self.given is None else {"normals": self.given}
+    def asked(cls, options: MeshOptions) -> Self:
+        return cls(options.normals)
 
     @property
     def reaches_out(self) -> bool:
@@ -114,8 +110,8 @@ def _along_the_map(mesh: Triangles, points: StyledPoints) -> Triangles:
 
     def blended(corners: Array) -> Array:
         """Term by term, so that two faces get the very same points along the edge they share."""
-        terms = (weights[:, n, None] * corners[:, None, n] for n in range(3))
-        return np.concatenate(sum(terms))  # type: ignore[arg-type]
+        a, b, c = (weights[:, n, None] * corners[:, None, n] for n in range(3))
+        return np.concatenate(a + b + c)
 
     assert mesh.normals is not None and mesh.rows is not None
     corners = mesh.vertices[mesh.faces].astype(np.float64)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from motes.plot.marks.mark import Mark, MarkContext
-from motes.plot.options import PlotOptions, ShapeOptions
+from motes.plot.options import Options, ShapeOptions
 from motes.plot.presets import Preset
 from motes.plot.scales.sizing import Sizing, automatic_radius, facet_growth
 from motes.plot.style import StyledPoints
@@ -21,12 +21,8 @@ class Points(Mark):
     shaping: ShapeOptions = field(default_factory=ShapeOptions)
 
     @classmethod
-    def asked(cls, options: PlotOptions) -> Self:
+    def asked(cls, options: Options) -> Self:
         return cls(ShapeOptions.of(options))
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return self.shaping.given()
 
     def fit(self, context: MarkContext) -> tuple[Self, Sizing]:
         cloud, extent, sizing = context.cloud, context.extent, context.style.sizing

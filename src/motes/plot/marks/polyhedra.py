@@ -15,7 +15,7 @@ from motes.data.cloud import Cloud
 from motes.errors import MotesError, notice
 from motes.plot.marks.bonds import bond_lengths
 from motes.plot.marks.mark import Mark, MarkContext, take
-from motes.plot.options import PlotOptions
+from motes.plot.options import Options
 from motes.plot.scales.sizing import Sizing
 from motes.plot.style import StyledPoints
 from motes.scene import Cones, Triangles
@@ -41,13 +41,8 @@ class Polyhedra(Mark):
     radius: float = 1.0
 
     @classmethod
-    def asked(cls, options: PlotOptions) -> Self | None:
-        given = getattr(options, "polyhedra", None)
-        return cls(given, bond_lengths(options)) if given else None
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return {"polyhedra": list(self.centers)}
+    def asked(cls, options: Options) -> Self | None:
+        return cls(options.polyhedra, bond_lengths(options)) if options.polyhedra else None
 
     @property
     def needs_all_rows(self) -> str:
@@ -72,11 +67,7 @@ class Polyhedra(Mark):
         if len(corners) == 0:
             return self, sizing
         length = float(np.median(np.linalg.norm(corners - cloud.centers[owners], axis=1)))
-        if sizing.radius is None:
-            usual = np.median(cloud.kept(np.asarray(cloud.dataset.radii))[cloud.canonical_sample])
-            sizing = replace(sizing, ball=min(sizing.ball, _BALL * length / float(usual)))
-        elif not sizing.is_given:
-            sizing = replace(sizing, radius=_BALL * length)
+        sizing = sizing.with_balls(cloud, _BALL * length, sizing.ball)
         return replace(self, radius=_EDGE * length), sizing
 
     def shapes(self, points: StyledPoints) -> list[ShapeArrays]:

@@ -15,7 +15,8 @@ from motes.errors import MotesError
 from motes.plot.extent import Extent
 from motes.plot.marks.mark import Mark, MarkContext, take
 from motes.plot.marks.tubes import THINNEST
-from motes.plot.options import PlotOptions
+from motes.plot.options import Options
+from motes.plot.presets import Preset
 from motes.plot.scales.sizing import Sizing
 from motes.plot.style import StyledPoints
 from motes.scene import Segments
@@ -34,7 +35,7 @@ _FILLS_A_BOX = 30  # particles
 _FRAMED = 2048  # trails, of which the frame holds the ends that stick out
 
 
-class _Pieces(NamedTuple):
+class _Strides(NamedTuple):
     """From `starts` to `ends` (M, 3) in data space, behind the points at the places `owners`.
 
     `ages` are in steps, at their middles.
@@ -62,13 +63,8 @@ class Trails(Mark):
     cuts: int = 1
 
     @classmethod
-    def asked(cls, options: PlotOptions) -> Self | None:
-        given = getattr(options, "trails", None)
-        return cls(given) if given else None
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return {"trails": self.steps}
+    def asked(cls, options: Options) -> Self | None:
+        return cls(options.trails) if options.trails else None
 
     @property
     def needs_all_rows(self) -> str:
@@ -133,15 +129,15 @@ class Trails(Mark):
         history = TableHistory.of(cloud.dataset, self.steps, time, groups)
         return replace(self, history=history, time=time)
 
-    def _pieces(self, cloud: Cloud) -> Iterator[_Pieces]:
+    def _pieces(self, cloud: Cloud) -> Iterator[_Strides]:
         """Step by step into the past. A trail ends at a step that lacks its particle."""
         assert self.history
         dataset, later = cloud.dataset, cloud.positions
         if cloud.copies:
             later = cloud.kept(cloud.transform.positions(dataset, cloud.axes))
         moves, alive = cloud.positions - later, np.arange(len(cloud))
-        is_unboxed = dataset.is_simulated and not dataset.cell and len(dataset.table) > _FILLS_A_BOX
-        widths = _widths(cloud) if is_unboxed else None
+        is_unboxed = Preset.of(cloud).has_particles and not dataset.cell
+        widths = _widths(cloud) if is_unboxed and len(dataset.table) > _FILLS_A_BOX else None
         for step, earlier in enumerate(self.history.before(cloud)):
             alive = alive[np.isfinite(earlier[alive]).all(axis=1)]
             starts, ends, owners = later[alive], earlier[alive], alive
@@ -156,7 +152,7 @@ class Trails(Mark):
             for cut in range(self.cuts):
                 first, middle, last = (cut + np.array([0, 0.5, 1])) / self.cuts
                 ages = np.full(len(owners), step + middle)
-                yield _Pieces(starts + first * spans, starts + last * spans, owners, ages)
+                yield _Strides(starts + first * spans, starts + last * spans, owners, ages)
 
 
 def _widths(cloud: Cloud) -> Array:

@@ -120,14 +120,22 @@ class Sizing:
             return self
         if self.radius is not None:
             return replace(self, radius=min(self.radius, radius))
-        own = cloud.kept(np.asarray(cloud.dataset.radii))[cloud.canonical_sample]
-        return replace(self, ball=min(self.ball, radius / float(np.quantile(own, 0.9))))
+        large = float(np.quantile(_sampled_radii(cloud), 0.9))
+        return replace(self, ball=min(self.ball, radius / large))
+
+    def with_balls(self, cloud: Cloud, radius: float, most: float) -> "Sizing":
+        """With atoms of about that radius, unless the caller chose theirs.
+
+        Atoms with radii of their own keep their proportions, and have at `most` that share of them.
+        """
+        if self.radius is None:
+            return replace(self, ball=min(most, radius / float(np.median(_sampled_radii(cloud)))))
+        return self if self.is_given else replace(self, radius=radius)
 
     def for_splats(self, cloud: Cloud, extent: Extent) -> "Sizing":
         """Splats are sized to overlap by the million. A thinned file's would be invisible."""
-        own = cloud.kept(np.asarray(cloud.dataset.radii))[cloud.canonical_sample]
         least = automatic_radius(cloud, extent)
-        if np.median(own) > least / 2:
+        if np.median(_sampled_radii(cloud)) > least / 2:
             return self
         notice(f"Most splats are too small to see, so each has a radius of at least {least:.2g}.")
         return replace(self, least=least)
@@ -237,3 +245,8 @@ def _spacing(cloud: Cloud, extent: Extent) -> tuple[float, float]:
     dimension = float(np.clip(dimension, 1, 3))
     thinning = min(1, LARGEST_SAMPLE / cloud.count) ** (1 / max(dimension, 2))
     return float(np.quantile(far, 0.75)) * thinning, dimension
+
+
+def _sampled_radii(cloud: Cloud) -> Array:
+    """A sample of the radii that the source states."""
+    return np.asarray(cloud.kept(np.asarray(cloud.dataset.radii))[cloud.canonical_sample])

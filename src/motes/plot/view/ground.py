@@ -30,7 +30,7 @@ _WIDEST_ROOM = 15.0
 
 
 @dataclass(frozen=True, eq=False)
-class Patch:
+class FlatPatch:
     """A flat part of a scan. `normal` points to the side that has the most over it.
 
     `own` (N, 3) are the points that lie in it, and `others` the ones that lie clear of it.
@@ -128,8 +128,8 @@ class Patch:
         ratio = self._shadow(_Z) / self._shadow(self.normal)
         return ratio < (1.15 if self.length > _WIDEST_ROOM else 0.8)
 
-    def flipped(self) -> "Patch":
-        return Patch(-self.normal, self.own, self.others)
+    def flipped(self) -> "FlatPatch":
+        return FlatPatch(-self.normal, self.own, self.others)
 
     def _rises_steeply(self) -> bool:
         """Whether the load is things, and not more of a surface that bends gently away."""
@@ -156,7 +156,7 @@ def ground_normal(points: Array) -> Array | None:
     if not grounds:
         return _Z if patches and patches[0].is_facade else None
 
-    def weight(patch: Patch) -> float:
+    def weight(patch: FlatPatch) -> float:
         """A room's wall may be larger than its floor, and most files have z or y up."""
         is_level = patch.normal[1:] > _LEVEL
         return len(patch.own) * (1 + float(is_level @ (2, 3))) * (1 + 3 * patch.is_touched)
@@ -185,7 +185,7 @@ def ground_normal_near(points: Array, up: Array) -> Array | None:
     return _tidy(max(grounds, key=lambda patch: patch.normal @ up).normal) if grounds else None
 
 
-def _patches(points: Array) -> Iterator[Patch]:
+def _patches(points: Array) -> Iterator[FlatPatch]:
     """The large planes among the points, the largest first, by RANSAC and then least squares."""
     if len(points) < _FEWEST:
         return
@@ -202,7 +202,7 @@ def _patches(points: Array) -> Iterator[Patch]:
             own = left[is_own]
             origin = own.mean(axis=0)
             normal = np.linalg.eigh((own - origin).T @ (own - origin))[1][:, 0]
-        patch = Patch(normal, own, points[abs((points - origin) @ normal) > 2.5 * thickness])
+        patch = FlatPatch(normal, own, points[abs((points - origin) @ normal) > 2.5 * thickness])
         if len(own) >= _LEAST_SHARE * len(points) and patch.is_broad:
             yield max(patch, patch.flipped(), key=lambda side: len(side.load))
         left = left[abs((left - origin) @ normal) > 2 * thickness]

@@ -32,5 +32,5 @@ def groupings(cloud: Cloud, options: PlotOptions) -> tuple[Any, ...]:
 
 def _is_column(cloud: Cloud, source: Any) -> bool:
     if isinstance(source, str | int | np.integer):
-        return cloud.has_column(source)  # type: ignore[arg-type]
+        return cloud.has_column(source)
     return has_rows(source) and np.shape(source) == (len(cloud.dataset.table),)

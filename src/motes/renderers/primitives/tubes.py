@@ -34,7 +34,7 @@ _MOST_GUARDS = 32  # past this, testing them all costs a ray more than the tree 
 _OWN_LENGTH = 1.7
 
 
-class _Lines(NamedTuple):
+class _Axles(NamedTuple):
     """Axes in BVH space, measured from the point of each that is nearest the middle."""
 
     anchors: Array
@@ -118,17 +118,17 @@ class TubePrimitive(Primitive):
         runs = np.subtract(self.shapes.ends, self.shapes.starts, dtype=np.float64)
         return np.asarray(np.linalg.norm(runs, axis=1))
 
-    def _lines(self, part: slice, space: Space) -> _Lines:
+    def _lines(self, part: slice, space: Space) -> _Axles:
         tubes = self.shapes
         starts, ends = space.coordinates(tubes.starts[part]), space.coordinates(tubes.ends[part])
         lengths = np.sqrt(np.square(ends - starts).sum(axis=0))
         axes = ratios(ends - starts, lengths)
         before = np.clip(-(starts * axes).sum(axis=0), 0, lengths)
         extents = np.array([-before, lengths - before])
-        return _Lines(starts + before * axes, axes, extents, space.lengths(tubes.radii[part]))
+        return _Axles(starts + before * axes, axes, extents, space.lengths(tubes.radii[part]))
 
 
-def _piece_counts(lines: list[_Lines]) -> list[Array]:
+def _piece_counts(lines: list[_Axles]) -> list[Array]:
     """Lengths count by their arcsinh, so that a line to a far outlier is cut finely only nearby."""
     lengths = [np.arcsinh(each.extents[1]) - np.arcsinh(each.extents[0]) for each in lines]
     spare = max(_SPARE_PIECES[0], _SPARE_PIECES[1] * sum(map(len, lengths)))
@@ -139,7 +139,7 @@ def _piece_counts(lines: list[_Lines]) -> list[Array]:
     ]
 
 
-def _cut(lines: _Lines, counts: Array) -> Cuts:
+def _cut(lines: _Axles, counts: Array) -> Cuts:
     owners, number = numbered_within(counts)
     extents, axes = lines.extents.take(owners, axis=1), lines.axes.take(owners, axis=1)
     # Pieces overlap by a hair, so no cut lies at a round share, where a whole row of rays might.
