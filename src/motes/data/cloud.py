@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from motes.checks import Array, Vector
-from motes.data.chemistry.copies import Copies, places_among
+from motes.data.chemistry.copies import Copies, places_among, runs
 from motes.data.chemistry.molecules import space_of
 from motes.data.roster import per_row
 from motes.data.sampling import canonical_places
@@ -163,6 +163,22 @@ class Cloud:
         if self.copies:
             return self.places_at(self.copies.keys_of(rows, np.zeros(3, int)))
         return self.places_at(rows)
+
+    def pairs_of(self, rows: Array) -> tuple[Array, Array]:
+        """The points that pairs of rows (M, 2) join: each pair's number, and its places (K, 2).
+
+        A pair that lacks a point is left out. In a supercell, a pair comes once for each cell.
+        """
+        if self.copies:
+            starts, stops = np.searchsorted(self.copies.rows, [rows[:, 0], rows[:, 0] + 1])
+            numbers, within = runs(stops - starts)
+            first = starts[numbers] + within
+            keys = self.copies.keys_of(rows[numbers, 1], self.copies.cells[first])
+            places = np.column_stack([first, self.places_at(keys)])
+        else:
+            numbers, places = np.arange(len(rows)), self.places_of(rows)
+        whole = ((places >= 0) & (places < len(self))).all(axis=1)
+        return numbers[whole], places[whole]
 
     @property
     def anchors(self) -> Array:

@@ -77,6 +77,10 @@ class Vectors:
             raise MotesError(f"{option} needs {wanted} numbers for each row, not {found}.{turn}")
         return fitted
 
+    @property
+    def are_columns(self) -> bool:
+        return _are_names(self.source)
+
     def of(self, cloud: Cloud) -> Array:
         """(N, K) float64, with NaN for what is missing."""
         source = self.source

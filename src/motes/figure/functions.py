@@ -12,6 +12,7 @@ from motes import checks, limits
 from motes.data.selection import AXIS_NAMES
 from motes.data.sources.source import MemorySource, PartitionedSource, Source
 from motes.data.sources.tiles import as_one_source, find_tiles, is_tiled
+from motes.data.vectors import as_vectors
 from motes.errors import MotesError, each_notice_once, notice
 from motes.executor import LOCAL, Executor
 from motes.figure.figure import Figure, combined, executor_of, figure_of
@@ -57,10 +58,8 @@ def arrows(data: Any, options: ArrowOptions) -> Figure:
 
     With no data, all start at the origin, as a biplot's loadings do.
     """
-    if data is None and options.x is None and np.ndim(options.vectors) == 2:
-        count, width = np.shape(options.vectors)
-        index = options.vectors.index if isinstance(options.vectors, pd.DataFrame) else None
-        data = pd.DataFrame(np.zeros((count, 3)), index, AXIS_NAMES).iloc[:, : max(width, 2)]
+    if data is None and options.x is None and options.vectors is not None:
+        data = _origins(as_vectors("vectors", options.vectors))
     return _figure(data, Arrows, options)
 
 
@@ -95,16 +94,25 @@ def grid(
     """
     several, share_view = _figures("grid", figures), checks.flag("share_view", share_view)
     ncols = None if ncols is None else checks.whole("ncols", ncols, 1, limits.MAX_PANELS)
-    asked = {"ncols": ncols, "letters": letters, "row_titles": row_titles}
-    given = {n: value for n, value in asked.items() if value} | (
-        {} if share_view else {"share_view": False}
-    )
+    given: dict[str, Any] = {"ncols": ncols} if ncols else {}
+    given |= {} if letters is False else {"letters": letters}
+    given |= {} if row_titles is None else {"row_titles": row_titles}
+    given |= {} if share_view else {"share_view": False}
     return combined(
         several,
         lambda plots: lettered(gridded(plots, ncols, share_view), letters, row_titles),
         "grid",
         **given,
     )
+
+
+def _origins(vectors: Any) -> pd.DataFrame | None:
+    """A row at the origin for each vector, unless they are names or one for all."""
+    if isinstance(vectors, str | tuple):
+        return None
+    count, width = np.shape(vectors)
+    index = vectors.index if isinstance(vectors, pd.DataFrame) else None
+    return pd.DataFrame(np.zeros((count, 3)), index, AXIS_NAMES).iloc[:, : max(width, 2)]
 
 
 def _figure(data: Any, mark: type[Mark], options: PlotOptions) -> Figure:

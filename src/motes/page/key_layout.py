@@ -69,8 +69,10 @@ class KeyRoom:
         # Short keys come first, and leave what they do not need to the long ones.
         for left, (number, key) in enumerate(sorted(flexible, key=lambda p: len(p[1].entries))):
             share = room / (len(flexible) - left)
-            is_bar = isinstance(key, ColorBar)
-            fixed[number] = self._color_bar(key, share) if is_bar else self._legend(key, share)  # type: ignore[arg-type]
+            if isinstance(key, ColorBar):
+                fixed[number] = self._color_bar(key, share)
+            else:
+                fixed[number] = self._legend(key, share)
             room -= fixed[number].height + self._gap
         groups = self._arranged([group for _, group in sorted(fixed.items()) if group.inks])
         ends = np.array([(0, 0), *(np.add(g.origin, (g.width, g.height)) for g in groups)])

@@ -79,7 +79,7 @@ def fit_plot(source: Source, mark: type[Mark], options: PlotOptions) -> Plot:
     page = Page(options.title, options.legend, axes, scale_bar, ncols or None, tripod=tripod)
     if options.text is not None:
         cloud.column("text", options.text)
-    framing = frame_layers([layer], pose)
+    framing = frame_layers([each for panel in panels for each in panel.layers], pose)
     view = _view(layer, pose, framing, ViewOptions.of(options))
     if view.crops_unasked:
         framing.mention_far_points()

@@ -147,14 +147,16 @@ class DataLayer:
         sizing = replace(style.sizing, areas=areas and Areas.fit(whole, areas.source))
         opacity = fit_opacity(whole, coloring, encodings)
         style = replace(style, coloring=coloring, sizing=sizing, opacity=opacity)
-        return layer.styled(without_invisible(style, whole))
+        marks = tuple(mark.rescaled_for(whole) for mark in self.marks)
+        return replace(layer, marks=marks, style=without_invisible(style, whole))
 
     def colored(self, encoding: ColorEncoding) -> "DataLayer":
         """With other colours and another highlight."""
         style = replace(self.style, coloring=fit_coloring(self.cloud, self.style.up, encoding))
         encodings = replace(self.encodings, **vars(ColorEncoding.of(encoding)))
         style = without_invisible(style.emphasizing(self.cloud, encoding.highlight), self.cloud)
-        return replace(self, encodings=encodings, style=style)
+        marks = tuple(mark.recolored(style.coloring) for mark in self.marks)
+        return replace(self, marks=marks, encodings=encodings, style=style)
 
     def edited(self, **changes: Any) -> "DataLayer":
         return replace(self, original=self.as_fitted, **changes)

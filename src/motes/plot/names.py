@@ -78,21 +78,19 @@ def _row_names(layer: DataLayer, number: int, sees: InSight, most: int) -> tuple
     cloud, codes = cloud.take(named), codes[named]
     points = style.points(cloud)
     places, radii, ways = layer.marks[0].name_places(points)
-    # Rows with one text are told apart by an atom's id, and else by their order.
+    # Points with one text are told apart by a particle's id, and then by their order.
     has_ids = Preset.of(cloud).has_particles and "id" in cloud.dataset.table
-    tags = cloud.column("id", "id") if has_ids else pd.Series(codes).groupby(codes).cumcount()
+    ids = cloud.column("id", "id").to_numpy() if has_ids else np.zeros(len(cloud), int)
+    turns = pd.Series(codes).groupby([codes, ids], dropna=False).cumcount().to_numpy()
     seen, rows = np.flatnonzero(sees(places) & (points.opacity > 0)), points.rows
 
     def name(at: int) -> Name:
         value = found[codes[at]]
         text = style.labels.value(str(values.name), label := label_text(value), "text")
         if text == label:
-            text = (
-                f"{value:.6g}"
-                if isinstance(value, float | np.floating) and "." in label
-                else text[:_LONGEST]
-            )
-        key, radius = (number, label, tags.iloc[at]), float(radii[at])
+            is_fraction = isinstance(value, float | np.floating) and "." in label
+            text = f"{value:.6g}" if is_fraction else text[:_LONGEST]
+        key, radius = (number, label, ids[at], turns[at]), float(radii[at])
         way = None if ways is None else ways[at]
         return Name(key, text, places[at], radius, radius, way, (number, int(rows[at])))
 

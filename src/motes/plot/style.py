@@ -49,12 +49,6 @@ class StyledPoints(NamedTuple):
         """Each point's row in its table."""
         return np.arange(len(self.cloud)) if self.cloud.rows is None else self.cloud.rows
 
-    def places(self, rows: Array) -> tuple[Array, Array]:
-        """Which of the pairs of rows (M, 2) have both their points, and the places of those."""
-        places = self.cloud.places_of(rows)
-        whole = np.flatnonzero(((places >= 0) & (places < len(self.cloud))).all(axis=1))
-        return whole, places[whole]
-
 
 @dataclass(frozen=True, eq=False)
 class Style:

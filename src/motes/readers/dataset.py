@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from motes.scene.frozen import Memo
 from motes.checks import Array, Vector
 from motes.errors import MotesError, suggestion
 from motes.readers import graphs
@@ -23,6 +22,7 @@ from motes.readers.rgb import find_rgb
 from motes.readers.shape_columns import SPLAT_ROTATION, ShapeColumns, normalized, vectors
 from motes.readers.units import Unit, length_unit
 from motes.readers.unusable import Unusable, find_unusable
+from motes.scene.frozen import Memo
 
 Name = str | int | np.integer[Any]
 Kind = Literal["table", "embedding", "scan", "atoms", "particles"]
@@ -157,7 +157,8 @@ class Dataset:
         labels = self.row_labels
         if labels is not None and name not in self.table:
             if name in labels.names:
-                return plain_column(pd.Series(labels.get_level_values(name), name=name))
+                level = name if isinstance(name, str) else int(name)
+                return plain_column(pd.Series(labels.get_level_values(level), name=name))
             if name == INDEX:
                 return plain_column(pd.Series(labels.to_flat_index(), name=name))
         return self.table[self._resolve(name)]

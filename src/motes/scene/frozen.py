@@ -1,6 +1,6 @@
 """Help for frozen dataclasses: cleaning their fields, freezing arrays, and keeping results."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -39,10 +39,10 @@ def _is_frozen(array: Array) -> bool:
     return isinstance(owner, np.ndarray) and owner.flags.owndata and not owner.flags.writeable
 
 
-class Memo(dict[Hashable, Any]):
+class Memo(dict[object, Any]):
     """What has been worked out from a frozen value, which keeps it. Pickling leaves it behind."""
 
-    def once(self, key: Hashable, work: Callable[[], Result]) -> Result:
+    def once(self, key: object, work: Callable[[], Result]) -> Result:
         if key not in self:
             self[key] = work()
         result: Result = self[key]

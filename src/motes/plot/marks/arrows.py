@@ -45,6 +45,7 @@ class _VectorMark(Mark):
     """What both kinds of arrow share: `given` vectors, and a `scale` that is None if automatic.
 
     Once fitted, a vector times `factor` is an arrow, and a long one has the `long` value.
+    An automatic scale gives that one a `length` in world units.
     """
 
     given: Any
@@ -52,6 +53,7 @@ class _VectorMark(Mark):
     vectors: Vectors | None = None
     factor: float = 1.0
     long: float = 0.0
+    length: float = 0.0
 
     @property
     def needs_all_rows(self) -> str:
@@ -60,6 +62,13 @@ class _VectorMark(Mark):
     @property
     def reaches_out(self) -> bool:
         return True
+
+    def rescaled_for(self, whole: Cloud) -> Self:
+        """A simulation may start at rest. The caller's own vectors are the same in every step."""
+        assert self.vectors
+        if self.scale is not None or not self.vectors.are_columns:
+            return self
+        return self._scaled(self.length, replace(self, factor=1)._offsets(whole))
 
     def _read(self, option: str, cloud: Cloud) -> Self:
         if any(scale.kind == "categories" for scale in cloud.transform.scales):
@@ -78,7 +87,7 @@ class _VectorMark(Mark):
         if self.scale is not None:
             return replace(self, factor=self.scale)
         long = _long(offsets)
-        return replace(self, factor=length / long if long else 1.0, long=long)
+        return replace(self, factor=length / long if long else 1.0, long=long, length=length)
 
     def _offsets(self, cloud: Cloud) -> Array:
         """Each arrow (N, 3) in world space, from its tail to its tip.
@@ -134,7 +143,7 @@ class Arrows(_VectorMark):
             # Arrows from one place make a picture as large as they are.
             tips = (whole.centers + offsets)[np.isfinite(offsets).all(axis=1)]
             span = span_of(np.vstack([whole.centers, tips])) or span
-        return mark, replace(sizing, radius=_shaft(_long(offsets), span))
+        return mark, replace(sizing, radius=_shaft(_long(offsets) or mark.length, span))
 
     def shapes(self, points: StyledPoints) -> list[ShapeArrays]:
         cloud = points.cloud
@@ -160,12 +169,13 @@ class PointArrows(_VectorMark):
     """An arrow from each point, or one for each cell of a `grid` over a crowd.
 
     All have one `color` and one `radius`. An automatic one starts at its point's surface, so that
-    all of its length is seen.
+    all of its length is seen. A flat figure is seen from where z has the sign of `above`.
     """
 
     radius: float = 1.0
     color: Vector = (0.0, 0.0, 0.0)
     grid: FieldGrid | None = None
+    above: float = 1.0
 
     @classmethod
     def asked(cls, options: Options) -> Self | None:
@@ -195,10 +205,14 @@ class PointArrows(_VectorMark):
             gaps, girth = (0.55, 2.6) if Preset.of(cloud).is_lattice else (1.2, 1.0)
             length = _automatic_length(gaps * gap, extent.span)
             mark = mark._scaled(length, mark._offsets(context.whole))
-            long = girth * _long(mark._offsets(context.whole))
+            long = girth * (_long(mark._offsets(context.whole)) or mark.length)
             sizing = sizing.at_most(cloud, max(_POINT * gap, extent.span / 400))
-        radius = _shaft(long, extent.span)
-        return replace(mark, radius=radius, color=studio.ink(context.style.page)), sizing
+        radius, color = _shaft(long, extent.span), studio.ink(context.style.page)
+        return replace(mark, radius=radius, color=color, above=context.above), sizing
+
+    def rescaled_for(self, whole: Cloud) -> Self:
+        """The means over a grid are of one step's points, so their scale stays."""
+        return self if self.grid else super().rescaled_for(whole)
 
     def shapes(self, points: StyledPoints) -> list[ShapeArrays]:
         tails, offsets, owners = self._placed(points.cloud, points.radii)
@@ -225,7 +239,7 @@ class PointArrows(_VectorMark):
             tails = tails + np.nan_to_num(ways) * 0.95 * radii[:, None]
         if len(cloud.axes) == 2:  # over the points, to be seen from above
             lift = float(checks.compact(radii).max(initial=0)) + self.radius
-            tails = tails + np.array([0, 0, -lift if cloud.dataset.up == "-z" else lift])
+            tails = tails + np.array([0, 0, lift * self.above])
         return tails, offsets, owners
 
 

@@ -1,7 +1,7 @@
 """The periodic box of a simulation, or a crystal's cell, drawn as its twelve edges."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 

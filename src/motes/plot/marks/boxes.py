@@ -70,7 +70,10 @@ class Boxes(Mark):
             notice(f"{lost:,} boxes have no finite extents or yaw on these axes, and are left out.")
         if sizing.is_given:
             return mark, sizing
-        span = max(span_of(corners.reshape(-1, 3)), context.extent.span if context.beside else 0) or 1.0
+        span = (
+            max(span_of(corners.reshape(-1, 3)), context.extent.span if context.beside else 0)
+            or 1.0
+        )
         usual = float(np.median(np.linalg.norm(corners[:, 7] - corners[:, 0], axis=1)))
         radius = float(np.clip(_OF_BOX * usual, _THINNEST * span, _THICKEST * span))
         return mark, replace(sizing, radius=radius)

@@ -29,7 +29,6 @@ _NOISY, _NEAR = np.cos(np.radians([3, 30]))
 _SAMPLE = 4096
 
 
-
 @dataclass(frozen=True, eq=False)
 class Discs(Oriented):
     """A disc across each point's normal, or a ball where it has none and lies on no surface.

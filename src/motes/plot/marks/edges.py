@@ -9,6 +9,7 @@ import pandas as pd
 
 from motes import checks
 from motes.checks import Array
+from motes.data.chemistry.copies import places_among
 from motes.data.chemistry.molecules import through_walls
 from motes.data.cloud import Cloud
 from motes.data.edge_values import WEIGHT, edge_values
@@ -95,7 +96,7 @@ class Edges(Mark):
                 "Atoms have gone since the first step, whose rows edges counts. To count those of "
                 "this step, pass read(path, frame=...) as the data."
             )
-        inked = extent.span * inked_radius(cloud, cloud.places_of(own), extent)
+        inked = extent.span * inked_radius(cloud, cloud.pairs_of(own)[1], extent)
         radii, thinnest = checks.compact(sizing.unscaled_radii(cloud)), extent.span * THINNEST / 2
         usual = float(np.median(even_sample(radii, SAMPLE)))
         even = min(
@@ -116,8 +117,8 @@ class Edges(Mark):
         """An edge that is shorter through a periodic wall is two halves, as a bond is."""
         cloud = points.cloud
         rows = rows_of(cloud.dataset, self.atoms, self.rows)
-        whole, pairs = points.places(rows)
-        wrapped, vectors = through_walls(cloud.dataset, cloud.axes, rows[whole])
+        whole, pairs = cloud.pairs_of(rows)
+        wrapped, vectors = _through_walls(cloud, rows, whole)
         first, second = np.vstack([pairs, pairs[wrapped, ::-1]]).T
         starts, ends = (cloud.centers.take(end, axis=0) for end in (first, second))
         if len(wrapped):
@@ -189,3 +190,16 @@ class Edges(Mark):
             return replace(self, colors=coloring.paint(edges))
         colors = replace(coloring, scale=scale).paint(edges)
         return replace(self, colors=colors, scales=(*filter(None, [scale]), *self.scales))
+
+
+def _through_walls(cloud: Cloud, rows: Array, numbers: Array) -> tuple[Array, Array]:
+    """Which of the edges with these `numbers` are shorter through a wall, and their vectors.
+
+    An edge that comes in several cells is asked about once, or each would get another image.
+    """
+    is_new = np.diff(numbers, prepend=-1) > 0
+    wrapped, vectors = through_walls(cloud.dataset, cloud.axes, rows[numbers[is_new]])
+    if len(wrapped) and not is_new.all():
+        places = places_among(wrapped, np.cumsum(is_new) - 1)
+        wrapped, vectors = np.flatnonzero(places >= 0), vectors[places[places >= 0]]
+    return wrapped, vectors

@@ -64,12 +64,14 @@ class Envelopes(Mark):
     """A shell of one `kind` for each category of the colours, or else one for all the points.
 
     Each is fitted in world space to the points that are shown, so it suits a log axis, a facet and
-    a step. `coloring` and `splits` are those that it was framed for.
+    a step. `coloring` and `splits` are those that it is framed for. A flat figure is seen from
+    where z has the sign of `above`.
     """
 
     kind: str
     coloring: Coloring | None = None
     splits: tuple[Any, ...] = ()
+    above: float = 1.0
 
     @classmethod
     def asked(cls, options: Options) -> Self | None:
@@ -92,7 +94,11 @@ class Envelopes(Mark):
                 f"{bare:,} of {len(groups):,} groups get no envelope, for their points are too few "
                 "or lie along a line."
             )
-        return replace(self, coloring=style.coloring, splits=style.splits), style.sizing
+        mark = replace(self, coloring=style.coloring, splits=style.splits, above=context.above)
+        return mark, style.sizing
+
+    def recolored(self, coloring: Coloring) -> Self:
+        return replace(self, coloring=coloring)
 
     def shapes(self, points: StyledPoints) -> list[ShapeArrays]:
         cloud, coloring, shells = points.cloud, points.coloring, list[ShapeArrays]()
@@ -105,13 +111,10 @@ class Envelopes(Mark):
             color = tuple(points.colors[owner]) if has_own else _GREY
             # In a flat figure it lies under the points, and each a little under the one before.
             sunk = float(points.radii[owner]) * (0.5 + 0.02 * len(shells)) * (len(cloud.axes) == 2)
-            lowered = np.array([0, 0, sunk])
-            shell = self._shell(
-                centers - lowered, spread._replace(mean=spread.mean - lowered), color
-            )
-            shells.append(
-                shell.with_rows(-1).anchored(np.array([[points.cloud.anchors[owner], -1]]))
-            )
+            lowered = np.array([0, 0, sunk * self.above])
+            under = spread._replace(mean=spread.mean - lowered)
+            shell = self._shell(centers - lowered, under, color).with_rows(-1)
+            shells.append(shell.anchored(np.array([[cloud.anchors[owner], -1]])))
         return shells
 
     def reach(self, cloud: Cloud, sizing: Sizing) -> list[Balls]:

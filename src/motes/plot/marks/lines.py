@@ -46,8 +46,8 @@ class Lines(Mark):
         cloud, extent, sizing = context.cloud, context.extent, context.style.sizing
         if sizing.is_given:
             return self, sizing
-        places = cloud.places_of(self._rows(cloud, context.style.splits))
-        if not (places >= 0).all(axis=1).any():
+        _, places = cloud.pairs_of(self._rows(cloud, context.style.splits))
+        if not len(places):
             notice("No two rows that are drawn follow each other, so the lines are dots.")
         thickest = min(_THICKEST, _OF_POINT * (context.beside or np.inf) / extent.span)
         share = max(min(inked_radius(cloud, places, extent), thickest), THINNEST)
@@ -56,7 +56,7 @@ class Lines(Mark):
     def shapes(self, points: StyledPoints) -> list[ShapeArrays]:
         """A piece changes colour at its middle. A row with no neighbour is a dot."""
         cloud, centers = points.cloud, points.cloud.centers
-        _, pairs = points.places(self._rows(cloud, points.splits))
+        _, pairs = cloud.pairs_of(self._rows(cloud, points.splits))
         alone = np.flatnonzero(np.bincount(pairs.ravel(), minlength=len(cloud)) == 0)
         first, second = np.vstack([pairs, np.column_stack([alone, alone])]).T
         differs = (points.colors[first] != points.colors[second]).any(axis=1)
@@ -71,7 +71,7 @@ class Lines(Mark):
 
     def _rows(self, cloud: Cloud, splits: Sequence[Any]) -> Array:
         """The pairs of rows (M, 2) to join. Each facet and each step has lines of its own."""
-        table = replace(cloud, rows=None)
+        table = replace(cloud, rows=None, copies=None)
         groups = None if self.group is None else table.column("group", self.group)
         others = [table.column("facet", source) for source in splits]
         return consecutive_rows(len(cloud.dataset.table), groups, others)

@@ -11,6 +11,7 @@ from motes.data.query import Query
 from motes.plot.extent import Extent
 from motes.plot.options import Encodings
 from motes.plot.scales.categories import Categories
+from motes.plot.scales.coloring import Coloring
 from motes.plot.scales.ramp import Ramp
 from motes.plot.scales.sizing import Sizing
 from motes.plot.scales.strokes import StrokeKey
@@ -44,6 +45,11 @@ class MarkContext(NamedTuple):
     def beside(self) -> float | None:
         """In an overlay, the radius of the points that the layer is sized with."""
         return self.style.beside
+
+    @property
+    def above(self) -> float:
+        """In a flat figure, the sign of z on the side that it is seen from."""
+        return -1.0 if self.style.up[2] < 0 else 1.0
 
 
 class NamePlaces(NamedTuple):
@@ -95,6 +101,14 @@ class Mark:
     def fit(self, context: MarkContext) -> tuple[Self, Sizing]:
         """The fitted mark, and the layer's sizing, which it may change."""
         return self, context.style.sizing
+
+    def recolored(self, coloring: Coloring) -> Self:
+        """The fitted mark, for a panel with other colours."""
+        return self
+
+    def rescaled_for(self, whole: Cloud) -> Self:
+        """The fitted mark, with any scale of its own made to cover all a trajectory's steps."""
+        return self
 
     def played_by(self, time: Any, cloud: Cloud, splits: tuple[Any, ...]) -> Self:
         """The fitted mark, once the column `time` is known to hold the cloud's steps."""

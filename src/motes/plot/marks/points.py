@@ -1,7 +1,7 @@
 """Points: a sphere for each row."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Self
 
 from motes.plot.marks.mark import Mark, MarkContext
 from motes.plot.options import Options, ShapeOptions

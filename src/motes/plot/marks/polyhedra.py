@@ -1,7 +1,7 @@
 """Coordination polyhedra: the translucent hull of the atoms that are bonded to each centre."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 

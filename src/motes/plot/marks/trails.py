@@ -76,7 +76,9 @@ class Trails(Mark):
 
     def fit(self, context: MarkContext) -> tuple[Self, Sizing]:
         cloud, style, span = context.cloud, context.style, context.extent.span
-        if context.path and readers.is_trajectory(context.path):
+        if isinstance(self.history, FileHistory):  # a panel of one step has given up its file
+            mark = self
+        elif context.path and readers.is_trajectory(context.path):
             mark = replace(self, history=FileHistory(context.path, context.query, self.steps))
         else:
             mark = self._through_rows(self.time, context.whole, style.splits)

@@ -28,7 +28,6 @@ def tubes(points: StyledPoints, starts: Array, ends: Array, radii: Any, owners: 
 
 def inked_radius(cloud: Cloud, places: Array, extent: Extent) -> float:
     """The radius, in spans, at which segments between these points cover `_INK` of a picture."""
-    places = places[(places >= 0).all(axis=1)]
     first, second = even_sample(places, SAMPLE).T
     lengths = np.linalg.norm(cloud.centers[first] - cloud.centers[second].astype(float), axis=1)
     total = lengths.clip(max=extent.span).sum() / extent.span * len(places) / max(len(first), 1)
