@@ -83,6 +83,17 @@ def test_two_semiaxes_make_ellipses_in_a_flat_figure():
     assert figure.scene.ellipsoids.semiaxes.tolist() == [[0.2, 0.1, 0]] * 9
 
 
+def test_listed_bonds_are_drawn_between_ellipsoids(tmp_path):
+    atoms = "".join(f"{n} 1 1 {2 * n} 1 1\n" for n in (1, 2))
+    box = "".join(f"0 9 {axis}lo {axis}hi\n" for axis in "xyz")
+    counts = "2 atoms\n1 bonds\n1 atom types\n1 bond types\n"
+    text = f"Two\n\n{counts}{box}\nAtoms # bond\n\n{atoms}\nBonds\n\n1 1 1 2\n"
+    (path := tmp_path / "pair.data").write_text(text)
+    scene = quietly(motes.scatter, path, semiaxes=(0.3, 0.3, 0.6), cell=False).scene
+    assert len(scene.segments) == 2
+    np.testing.assert_allclose(scene.ellipsoids.semiaxes, [[0.3, 0.3, 0.6]] * 2)
+
+
 def test_shapes_stretch_as_the_data_do():
     factors, expected = np.array([1, 3, 0.5]), quadrics(SEMIAXES, QUATERNIONS)
     figure = motes.scatter(PARTICLES, aspect=tuple(factors))

@@ -121,7 +121,8 @@ class DataLayer:
         for asked in self.marks:
             layer = self.encodings, style, self.marks[0], self.query, self.path
             mark, sizing = asked.fit(MarkContext(cloud, self.cloud, extent, *layer))
-            style = replace(style, sizing=sizing)
+            if not (marks and marks[0].has_true_sizes):
+                style = replace(style, sizing=sizing)
             marks.append(mark)
         if marks[0].draws_spheres and not (
             sizing.is_free and sizing.size == 1 and not sizing.areas

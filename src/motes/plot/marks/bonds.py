@@ -15,6 +15,7 @@ from motes.data.chemistry.species import BondLengths, as_bond_lengths, check_lab
 from motes.data.cloud import Cloud
 from motes.errors import notice
 from motes.plot.marks.mark import Mark, MarkContext, take
+from motes.plot.marks.points import Points
 from motes.plot.marks.tubes import tubes
 from motes.plot.options import Options
 from motes.plot.presets import Preset
@@ -80,7 +81,7 @@ class Bonds(Mark):
             check_labels("bonds", [label for *pair, _ in self.lengths for label in pair], dataset)
         is_listed = dataset.bonds is not None and has_own_axes(dataset, cloud.axes)
         is_usual = (is_listed or preset.is_lattice) and cloud.in_memory
-        is_drawn = self.wanted or (is_usual and context.main.draws_spheres)
+        is_drawn = self.wanted or (is_usual and isinstance(context.main, Points))
         if (length := self._usual_length(cloud) if is_drawn else None) is None:
             return replace(self, radius=None), sizing
         sizing = sizing.with_balls(cloud, _BALL * length, preset.ball)

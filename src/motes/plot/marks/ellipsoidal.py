@@ -29,6 +29,8 @@ class Ellipsoidal(Oriented):
     A `radius` that the caller gave is that of the ball of the same volume.
     """
 
+    has_true_sizes = True
+
     sizing: Sizing = Sizing(1.0)  # noqa: RUF009 (it is frozen)
     usual: float = 1.0  # the median ball's radius, in data space
     extent: Extent | None = None

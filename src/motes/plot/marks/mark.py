@@ -75,6 +75,8 @@ class Mark:
     draws_spheres: ClassVar[bool] = False
     # Whether its shapes have lengths in the data's units, so that the axes are one space.
     has_lengths: ClassVar[bool] = False
+    # Whether its sizes are data, so that no other mark may shrink it to make room.
+    has_true_sizes: ClassVar[bool] = False
     # What stands for it in a legend.
     symbol: ClassVar[Symbol] = "dot"
 
