@@ -232,10 +232,8 @@ class KeyRoom:
 
     def _color_bar(self, key: ColorBar, height: float) -> InkGroup:
         theme, size = self.theme, self.theme.body_size
-        heading, thickness = (
-            self._heading(key.title, theme.heading_size, 0.2 * self.width),
-            0.95 * size,
-        )
+        heading = self._heading(key.title, theme.heading_size, 0.2 * self.width)
+        thickness = 0.95 * size
         if self.below:
             beside = widest((entry.label for entry in key.entries), size) + 3.3 * size * bool(
                 key.entries

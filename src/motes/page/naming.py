@@ -230,10 +230,8 @@ class Naming:
         around = (np.floor(spots / size) @ (1, 1j))[:, None] + _NEIGHBOURS
         is_crowded = np.asarray(np.isin(around, cells).any(axis=1))
         for name, own, radius, crowded in zip(names, in_views, radii, is_crowded, strict=True):
-            tag, has_leader = (
-                self._tag(name, self.panel),
-                name.owner is None or crowded,
-            )
+            tag = self._tag(name, self.panel)
+            has_leader = name.owner is None or crowded
             clearance = radius + (_LEADER if has_leader else _BESIDE) * size
             wish = Wish(own, tag.extent, clearance, _REACH * size, self._way(plot, name))
             if (offset := placer.place(wish)) is not None:
@@ -253,10 +251,8 @@ class Naming:
         """Each name's opacity. It falls to 0 as it nears an earlier one or leaves the picture."""
         fade = _FADE * self.picture.theme.tick_size
         inset = np.minimum(spots, self.picture.rect.size - spots).min(axis=1)
-        opacity, standing = (
-            np.nan_to_num(inset / fade).clip(0, 1),
-            np.reshape(self.reserved, (-1, 4)),
-        )
+        opacity = np.nan_to_num(inset / fade).clip(0, 1)
+        standing = np.reshape(self.reserved, (-1, 4))
         for number, box in enumerate(boxes):
             gaps = np.maximum(box[:2] - standing[:, 2:], standing[:, :2] - box[2:]).max(axis=1)
             opacity[number] *= np.clip(gaps.min(initial=fade) / fade, 0, 1)
@@ -287,10 +283,8 @@ class Naming:
                 x = left + _STRIPE * tag.size / 2
                 stripe = np.array([[(x, top), (x, bottom)]])
                 inks.append(Strokes(stripe, tag.color, _STRIPE * tag.size, "butt", alpha))
-            x, step = (
-                left + (_PAD + _INDENT * (tag.color is not None)) * tag.size,
-                LINE_HEIGHT * tag.size,
-            )
+            x = left + (_PAD + _INDENT * (tag.color is not None)) * tag.size
+            step = LINE_HEIGHT * tag.size
             line = partial(TextLine, size=tag.size, color=theme.text, opacity=alpha)
             inks += [line(x, top + (row + 0.5) * step, text) for row, text in enumerate(tag.lines)]
         return inks

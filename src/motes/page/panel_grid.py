@@ -188,10 +188,8 @@ class CellSearch:
         last = max(n for n, each in enumerate(self.requests) if each.part is request.part)
         has_bar = request.part.page.scale_bar and number // choice.columns == last // choice.columns
         foot = SCALE_BAR_HEIGHT * theme.body_size if has_bar else 0.0
-        room, legend = (
-            (width, height - max(title.height, letter.height) - foot),
-            request.part.page.legend,
-        )
+        room = (width, height - max(title.height, letter.height) - foot)
+        legend = request.part.page.legend
 
         def block(below: bool) -> KeyBlock:
             keys = [key for key in request.keys if choice.is_below(key, legend) == below]

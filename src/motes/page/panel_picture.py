@@ -159,10 +159,8 @@ class Picture:
 
     def _box_in_sight(self, plot: Plot, box: Array) -> Array:
         """A flat figure's box is cut to the picture, so that its ticks stay in sight."""
-        camera, ends = (
-            plot.view.camera,
-            self.project(plot, box[[0, 1]] * (1, 1, 0) + (0, 0, box[0, 2])),
-        )
+        camera = plot.view.camera
+        ends = self.project(plot, box[[0, 1]] * (1, 1, 0) + (0, 0, box[0, 2]))
         if (
             not np.allclose(camera.axes[:2], np.eye(3)[:2], atol=1e-6)
             or not np.isfinite(ends).all()

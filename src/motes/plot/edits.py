@@ -168,10 +168,8 @@ def restyle(plot: Plot, look: Look) -> Plot:
 
 def cut_along(plot: Plot, axis: int, ends: tuple[float | None, float | None]) -> Plot:
     """Leave out what lies beyond two encoded positions, in place of any earlier cut of the axis."""
-    low, high = (
-        -math.inf if ends[0] is None else ends[0],
-        math.inf if ends[1] is None else ends[1],
-    )
+    low = -math.inf if ends[0] is None else ends[0]
+    high = math.inf if ends[1] is None else ends[1]
     new = [Between(axis, low, high)] * (ends != (None, None))
 
     def cut(layer: Layer) -> Layer:

@@ -104,11 +104,9 @@ class ScaleBar:
             dataset.unit if has_own_axes(dataset, cloud.axes) and not dataset.axis_lengths else None
         )
         scale = level[0].scale
-        unit, factor = (
-            unit_in(level[0].name)
-            or (scale.unit.name if scale.unit else layer.encodings.unit or own),
-            abs(scale.factor),
-        )
+        unit = (unit_in(level[0].name)
+            or (scale.unit.name if scale.unit else layer.encodings.unit or own))
+        factor = abs(scale.factor)
         if any(not g.scale.is_linear or abs(g.scale.factor) != factor for g in axis_guides(layer)):
             unit = f"{unit or ''} (horizontal)".strip()
         return cls(unit, factor, length)

@@ -13,8 +13,9 @@ from motes.plot.extent import Extent
 # How many cells should hold points, in two dimensions and in three, where arrows hide each other.
 _CELLS = {2: 170, 3: 200}
 _FINEST = 24  # cells to a picture's height
-# A cell with less than this share of the median cell's points has too noisy a mean to draw.
-_LEAST_MASS = 0.2
+# A cell with less than this share of the median cell's points has too noisy a mean to draw. Most
+# cells may be slivers at the cloud's edge, so it also needs that share of the mean, or else enough.
+_LEAST_MASS, _ENOUGH = 0.2, 20
 
 
 class Means(NamedTuple):
@@ -53,7 +54,8 @@ class FieldGrid:
         )
         distances = pd.Series(np.linalg.norm(centers - middles[cells], axis=1))
         owners = known[distances.groupby(cells).idxmin()]
-        full = counts >= _LEAST_MASS * np.median(counts)
+        least = max(_LEAST_MASS * np.median(counts), min(_LEAST_MASS * counts.mean(), _ENOUGH))
+        full = counts >= least
         return Means(middles[full], means[full], owners[full])
 
     def _cells(self, centers: Array) -> Array:

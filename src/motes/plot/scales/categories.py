@@ -52,11 +52,9 @@ class Categories:
             check_labels("order", first, labels)
             labels = list(dict.fromkeys(first + labels))
         rgba, fixed = _colors(labels, encoding, stored)
-        colors, alphas, na_color = (
-            rgba[:, :3],
-            rgba[:, 3],
-            encoding.na_color or NA_COLOR,
-        )
+        colors = rgba[:, :3]
+        alphas = rgba[:, 3]
+        na_color = encoding.na_color or NA_COLOR
         return cls(
             title, tuple(labels), colors, alphas, frozenset(found), na_color, has_missing, fixed
         )

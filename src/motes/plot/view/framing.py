@@ -56,11 +56,9 @@ class Framing:
     def round(cls, outline: Outline, middle: Array, pose: Pose) -> "Framing":
         """Hold just these spheres, which lie about `middle`."""
         facing, vertical = pose.facing, unit(pose.up)
-        view, points, sizes = (
-            facing.axes,
-            outline.centers - middle,
-            outline.radii.astype(np.float64),
-        )
+        view = facing.axes
+        points = outline.centers - middle
+        sizes = outline.radii.astype(np.float64)
         box = np.array(
             [[(x - sizes).min() for x in points.T], [(x + sizes).max() for x in points.T]]
         )
