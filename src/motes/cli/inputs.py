@@ -81,7 +81,7 @@ def open_plot(
 
 
 def with_words(plot: Plot, annotations: list[str] | None, letters: bool, rows: str | None) -> Plot:
-    """With what `annotate` and `grid` would add in Python."""
+    """The plot with what `annotate` and `grid` would add in Python."""
     for text, point in map(read_annotation, annotations or ()):
         plot = plot.annotated(text, point)
     return lettered(plot, letters, None if rows is None else read_list(rows))

@@ -78,9 +78,10 @@ class TableHistory:
     def of(
         cls, dataset: Dataset, steps: int, time: Any, groups: Sequence[pd.Series]
     ) -> "TableHistory":
-        """With no `time`, it is a column with a usual name, or else an id's rows are in order.
+        """Link each row to its id's row before.
 
-        An id in one of the `groups` is not that id in another, unless they are the times.
+        With no `time`, it is a column with a usual name, or else an id's rows are in order. An id
+        in one of the `groups` is not that id in another, unless they are the times.
         """
         if (name := _named(dataset, _ID_NAMES)) is None:
             raise MotesError(

@@ -49,7 +49,7 @@ class Query:
         return *self.required, *self.optional
 
     def paired(self, labels: pd.Index | None) -> "Query":
-        """With the axes and the mask that came as Series in the order of these row labels."""
+        """The query with the axes and the mask that came as Series in these row labels' order."""
         x, y, z = map(by_index, AXIS_NAMES, self.axes, [labels] * 3)
         where = by_index("where", self.selection.where, labels)
         return replace(self, axes=(x, y, z), selection=replace(self.selection, where=where))

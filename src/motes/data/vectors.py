@@ -59,7 +59,10 @@ class Vectors:
 
     @classmethod
     def fit(cls, option: str, given: Any, cloud: Cloud, width: int | None = None) -> "Vectors":
-        """`given` came from `as_vectors`. With no `width`, there is a component for each axis."""
+        """Find the columns that an option names, and check their number.
+
+        `given` came from `as_vectors`. With no `width`, there is a component for each axis.
+        """
         dataset, title = cloud.dataset, ""
         if isinstance(given, str):
             is_list = "," in given and not with_prefix(dataset, given)

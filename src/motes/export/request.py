@@ -33,7 +33,7 @@ class ExportRequest:
 
     @classmethod
     def checked(cls, path: PathLike, inputs: Sequence[Path], given: SaveOptions) -> "ExportRequest":
-        """`inputs` are the figure's files, which no output may replace."""
+        """Check what was given. `inputs` are the figure's files, which no output may replace."""
         size = PageSize.checked(given.width, given.height, given.dpi, given.font_size)
         options = RenderOptions(given.samples, given.seed, given.threads, given.backend)
         file = _writable(path, inputs)

@@ -122,7 +122,7 @@ def _figure(data: Any, mark: type[Mark], options: PlotOptions) -> Figure:
 def fitted_figure(
     source: Callable[[Executor | None], Source], mark: type[Mark], options: PlotOptions
 ) -> Figure:
-    """`source` is told which workers the options ask for."""
+    """The figure of a source's rows. `source` is told which workers the options ask for."""
     executor = executor_of(options.client)
     with each_notice_once() as noticed:
         plot = fit_frames(source(executor), mark, replace(options, client=None))

@@ -27,7 +27,10 @@ Projection = Callable[[Array], Array]
 def lay_out_axes(
     box: Array, guides: Sequence[AxisGuide], camera: Camera, project: Projection, theme: Theme
 ) -> list[Ink]:
-    """`project` takes world points to layout units. Edges behind the camera are left out."""
+    """The lines, ticks and titles of the axes round a box.
+
+    `project` takes world points to layout units. Edges behind the camera are left out.
+    """
     eye = camera.position - box.mean(axis=0)
     facing = -camera.axes[2] if camera.projection == "orthographic" else eye
     far = np.where(facing > 0, box[0], box[1])

@@ -17,7 +17,7 @@ _END_ON = 0.15  # an arm that is seen shorter than this share of its length is l
 
 
 def lay_out_tripod(tripod: Tripod, camera: Camera, theme: Theme) -> InkGroup:
-    """About (0, 0). A name that would touch another moves out along its arm."""
+    """The tripod's inks about (0, 0). A name that would touch another moves out along its arm."""
     size, inks, taken = theme.tick_size, list[Ink](), list[Rect]()
     seen = np.array(tripod.directions) @ camera.axes[:2].T * (1, -1)
     lengths = np.linalg.norm(seen, axis=1)

@@ -10,7 +10,7 @@ from motes.page.typesetting import LINE_HEIGHT, wrapped
 def title_group(
     title: str, theme: Theme, size: float, width: float, height: float, upright: bool = False
 ) -> InkGroup:
-    """Its lines are centred on x = 0. A long one shrinks to fit the `height`.
+    """A title, centred on x = 0. A long one shrinks to fit the `height`.
 
     An `upright` one is turned to read upwards, and is centred on y = 0.
     """

@@ -157,9 +157,10 @@ class FilledShape:
 
 @dataclass(frozen=True, eq=False)
 class Bar:
-    """`colors` (K, 3) from the bottom up, or if `level`, from the left.
+    """The strip of colours in a colour bar.
 
-    A pointed end says that values go on past it, and has their colour, one of the two `tips`.
+    `colors` (K, 3) from the bottom up, or if `level`, from the left. A pointed end says that values
+    go on past it, and has their colour, one of the two `tips`.
     """
 
     rect: Rect
@@ -188,7 +189,10 @@ class Bar:
 
 @dataclass(frozen=True, eq=False)
 class Silhouette:
-    """It fills where `density`, a grid over the `rect`, is above a half."""
+    """The shape of a cloud on the page.
+
+    It fills where `density`, a grid over the `rect`, is above a half.
+    """
 
     rect: Rect
     density: Array

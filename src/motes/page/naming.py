@@ -99,7 +99,7 @@ class Naming:
         in_movie: bool = False,
         moves: bool = False,
     ) -> "Naming | None":
-        """For the first of the `views`, and as far as can be for the others.
+        """Place the names for the first of the `views`, and as far as can be for the others.
 
         None if the legend was to stand on the data, and has no room there. A cluster that `moves`
         is named at its middle, since the place where it is best seen would jump.
@@ -152,7 +152,7 @@ class Naming:
         return InkGroup(tuple(self._draw(*drawn)) if len(kept) else ())
 
     def fingerprint(self, plot: Plot, panel: Panel) -> bytes:
-        """It changes with any name or place."""
+        """Bytes that change with any name or place."""
         names = [*self._cluster_names(panel), *self._names(plot, panel)[0]]
         return repr([(name.text, name.place.tolist()) for name in names]).encode(errors="replace")
 

@@ -93,7 +93,7 @@ class PageLayout:
 
     @property
     def picture_size(self) -> tuple[int, int]:
-        """That of the first panel."""
+        """The size of the first panel's picture, in pixels."""
         return self.windows[0].picture.pixels
 
     @property
@@ -136,7 +136,7 @@ class PageLayout:
         return Sheet(self.under.size, tuple(groups))
 
     def fingerprint(self) -> bytes:
-        """It changes with the words that belong to this moment of a movie."""
+        """Bytes that change with the words that belong to this moment of a movie."""
         captions = repr([part.page.caption for part in self.plot.parts]).encode(errors="replace")
         names = (w.naming.fingerprint(part, panel) for w, part, panel in self._panels() if w.naming)
         return b"".join([captions, *names])
@@ -223,7 +223,7 @@ def decorations(plot: Plot) -> list[str]:
 
 
 def bare(plot: Plot) -> Plot:
-    """With nothing on its page but its pictures."""
+    """The plot with nothing on its page but its pictures."""
 
     def stripped(part: Plot) -> Plot:
         panels = tuple(replace(panel, title="") for panel in part.panels)

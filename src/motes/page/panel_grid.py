@@ -123,7 +123,10 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class CellSearch:
-    """For the panels of a `plot`, in an `area`. Keys that are `guests` need an empty cell."""
+    """A search for the grid of cells that shows the panels largest.
+
+    For the panels of a `plot`, in an `area`. Keys that are `guests` need an empty cell.
+    """
 
     plot: Plot
     requests: Sequence[PanelRequest]

@@ -47,7 +47,7 @@ class Picture:
 
     @property
     def outer(self) -> Rect:
-        """With its margins."""
+        """The picture's box with its margins."""
         return Rect(*np.add(self.rect, np.multiply(self.margins, (-1, -1, 1, 1))))
 
     @property
@@ -65,7 +65,7 @@ class Picture:
         return self.rect.bottom / (2 * half)
 
     def axes(self, plot: Plot, guides: tuple[AxisGuide, ...], clipped: bool = True) -> InkGroup:
-        """Unless they are `clipped`, their words may stand outside the margins."""
+        """The axes' inks. Unless they are `clipped`, their words may stand outside the margins."""
         view = plot.view
         if not (plot.page.axes and view.framing and guides):
             return InkGroup()
@@ -94,7 +94,7 @@ class Picture:
         return np.asarray(((boxes - self.rect) * (-1, -1, 1, 1)).max(axis=0))
 
     def scale_bar(self, plot: Plot, magnification: float) -> InkGroup:
-        """It lies under the picture's left corner."""
+        """The scale bar, which lies under the picture's left corner."""
         bar, theme, size = plot.page.scale_bar, self.theme, self.theme.body_size
         if bar is None:
             return InkGroup()
@@ -135,7 +135,7 @@ class Picture:
         return False
 
     def tripod(self, plot: Plot, box: Rect, origin: Array) -> list[InkGroup]:
-        """On a plate, in case a movie brings points under it."""
+        """The tripod, on a plate if a movie brings points under it."""
         assert plot.page.tripod
         arms = lay_out_tripod(plot.page.tripod, plot.view.camera, self.theme).moved(*origin)
         plate = Plates(np.array([box]), self.theme.paper, 0.8)

@@ -23,7 +23,10 @@ _LEAD = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 @dataclass(frozen=True, kw_only=True)
 class RasterCanvas(Canvas):
-    """`to_pixels` takes layout units to Agg's pixels, which count from the bottom left."""
+    """A canvas that draws straight into pixels.
+
+    `to_pixels` takes layout units to Agg's pixels, which count from the bottom left.
+    """
 
     renderer: Any
     to_pixels: Affine2D

@@ -13,7 +13,7 @@ from motes.page.vector_files import vector_file
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """With no `background` it is clear."""
+    """Groups of inks on a page of some size. With no `background` it is clear."""
 
     size: PageSize
     groups: tuple[InkGroup, ...] = ()

@@ -18,9 +18,10 @@ _LENGTH = re.compile(r"\s*(\d+\.?\d*|\.\d+)\s*(mm|cm|in|pt|px|)\s*", re.IGNORECA
 
 @dataclass(frozen=True)
 class PageSize:
-    """`inches` are exact, and `pixels` are rounded. A page with no `dpi` is for a screen.
+    """The size of a page, on paper and in pixels.
 
-    `font_size` is in points. If it is `exact`, no text may shrink to fit.
+    `inches` are exact, and `pixels` are rounded. A page with no `dpi` is for a screen. `font_size`
+    is in points. If it is `exact`, no text may shrink to fit.
     """
 
     pixels: tuple[int, int]

@@ -16,7 +16,10 @@ _IN_PRINT = ((BODY_SIZE, 0.3), (BODY_SIZE, 0.42), (8.6, 0.42), (7.2, 0.45))
 
 @dataclass(frozen=True)
 class Theme:
-    """On a screen, sizes are graded. In `print` all text has one size, as journals ask."""
+    """The colours and the text sizes of a page.
+
+    On a screen, sizes are graded. In `print` all text has one size, as journals ask.
+    """
 
     paper: Vector
     text: Vector

@@ -26,7 +26,7 @@ _SVG = "{http://www.w3.org/2000/svg}"
 
 
 def vector_file(figure: Any, form: str) -> bytes:
-    """`form` is "pdf" or "svg"."""
+    """The bytes of a page as a vector file. `form` is "pdf" or "svg"."""
     # In memory first, for matplotlib's PDF writer hides a full disk behind an error of its own.
     document, backend = io.BytesIO(), _backend(form)
     if form == "pdf":

@@ -29,9 +29,10 @@ _DWARFED = 0.15  # of the range that the panels share
 
 
 def overlaid(plots: Sequence[Plot]) -> Plot:
-    """A plot of one panel goes into each panel of the others.
+    """One plot with the layers of several.
 
-    A plot's title names it in the legend, if it has one colour.
+    A plot of one panel goes into each panel of the others. A plot's title names it in the legend,
+    if it has one colour.
     """
     if any(plot.neighbours for plot in plots):
         raise MotesError("Panels with views of their own cannot be overlaid. Overlay, then grid.")
@@ -57,7 +58,7 @@ def overlaid(plots: Sequence[Plot]) -> Plot:
 
 
 def in_one_view(plots: Sequence[Plot]) -> Plot:
-    """Their panels side by side."""
+    """One plot with the panels of several, side by side."""
     panels = tuple(panel for plot in plots for panel in plot.panels)
     return _joined(replace(plots[0], panels=panels), plots, in_one_picture=False)
 

@@ -49,7 +49,7 @@ def refuse_for_partitions(options: PlotOptions, marks: Sequence[Mark]) -> None:
 
 
 def mention_idle_labels(cloud: Cloud, options: PlotOptions) -> None:
-    """For a figure with no axes, where an axis' name shows only in a key or the scale bar."""
+    """Say if `labels` names an axis whose name shows nowhere: on no axis, key or scale bar."""
     keyed = [options.color, options.size, options.facet, *(options.panels or ())]
     shown = {column for column in keyed if isinstance(column, str)}
     for axis, column in zip(AXIS_NAMES, cloud.axes, strict=False):

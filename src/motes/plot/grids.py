@@ -14,7 +14,7 @@ from motes.plot.shared_scales import with_shared_scales
 
 
 def gridded(plots: Sequence[Plot], ncols: int | None, share_view: bool) -> Plot:
-    """Each plot's title goes over its own panels."""
+    """One page of all the plots. Each one's title goes over its own panels."""
     parts = [part for plot in plots for part in _titled(plot).parts]
     if (count := sum(len(part.panels) for part in parts)) > limits.MAX_PANELS:
         raise MotesError(f"That would be {count} panels; the limit is {limits.MAX_PANELS}.")
@@ -26,7 +26,7 @@ def gridded(plots: Sequence[Plot], ncols: int | None, share_view: bool) -> Plot:
 
 
 def lettered(plot: Plot, letters: Any, row_titles: Any) -> Plot:
-    """With a letter at each panel and a title at each row, as the caller asked for them."""
+    """The plot with a letter at each panel and a title at each row, as the caller asked."""
     if not isinstance(letters, str) or letters not in ("a", "A"):
         letters = "a" * checks.flag("letters", letters)
     page = replace(plot.page, letters=letters)

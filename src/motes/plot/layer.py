@@ -107,11 +107,11 @@ class DataLayer:
         return replace(self, style=style)
 
     def showing(self, cloud: Cloud) -> "DataLayer":
-        """Other points in the very same style, as a step of a movie has."""
+        """The layer with other points in the very same style, as a step of a movie has."""
         return replace(self, cloud=cloud, original=None)
 
     def played_by(self, time: str) -> "DataLayer":
-        """With its marks told which column holds the steps."""
+        """The layer with its marks told which column holds the steps."""
         marks = tuple(mark.played_by(time, self.cloud, self.style.splits) for mark in self.marks)
         return self if marks == self.marks else replace(self, marks=marks)
 
@@ -132,7 +132,7 @@ class DataLayer:
         return replace(self, marks=tuple(marks), style=style)
 
     def taking_turns(self) -> "DataLayer":
-        """With opaque spheres at one place sharing it fairly among their colours."""
+        """The layer with opaque spheres at one place sharing it fairly among their colours."""
         style, asked = self.style, self.encodings
         if not (self.marks[0].draws_spheres and style.coloring.is_opaque and asked.opacity is None):
             return self
@@ -141,7 +141,7 @@ class DataLayer:
         )
 
     def rescaled_for(self, whole: Cloud) -> "DataLayer":
-        """Showing all the steps of a trajectory, with scales that cover them. Radii stay."""
+        """The layer with all the steps of a trajectory, and scales that cover them. Radii stay."""
         layer = self.showing(whole)
         style, encodings, areas = layer.style, layer.encodings, layer.style.sizing.areas
         coloring = fit_coloring(whole, style.up, encodings)
@@ -152,7 +152,7 @@ class DataLayer:
         return replace(layer, marks=marks, style=without_invisible(style, whole))
 
     def colored(self, encoding: ColorEncoding) -> "DataLayer":
-        """With other colours and another highlight."""
+        """The layer with other colours and another highlight."""
         style = replace(self.style, coloring=fit_coloring(self.cloud, self.style.up, encoding))
         encodings = replace(self.encodings, **vars(ColorEncoding.of(encoding)))
         style = without_invisible(style.emphasizing(self.cloud, encoding.highlight), self.cloud)
@@ -163,15 +163,18 @@ class DataLayer:
         return replace(self, original=self.as_fitted, **changes)
 
     def settled(self) -> "DataLayer":
-        """With its edits made for good."""
+        """The layer with its edits made for good, so that they can no longer be undone."""
         return replace(self, original=None) if self.original else self
 
     def unedited(self) -> "DataLayer":
-        """As it was fitted, with all a column's steps, but at the frame that it shows."""
+        """The layer as it was fitted, with all a column's steps, but at the frame that it shows."""
         return self.with_look(Look()).hiding(()).with_cuts([]).at_step(None)
 
     def with_look(self, look: Look) -> "DataLayer":
-        """Like the edits below, it replaces any earlier one. No change gives the same object."""
+        """The layer with that colour, size and finish.
+
+        Like the edits below, it replaces any earlier one. No change gives the same object.
+        """
         if look == self.look:
             return self
         layer = self.as_fitted if look.color is None else self.as_fitted._recolored(look.color)

@@ -58,11 +58,11 @@ class Names(Enum):
 
 
 class Declaration(NamedTuple):
-    """`form` is how a command line spells the value; see `motes.cli.words`. With none, the option
-    has no flag.
+    """All that is known of an option, but for its name and its default.
 
-    `check` takes an `arguments.Argument`, and returns the value in its plainest form. None passes
-    unchecked where it is the default.
+    `form` is how a command line spells the value; see `motes.cli.words`. With none, the option has
+    no flag. `check` takes an `arguments.Argument`, and returns the value in its plainest form. None
+    passes unchecked where it is the default.
     """
 
     group: str

@@ -66,7 +66,7 @@ class Panel:
 def fit_panels(
     layer: Callable[[Encodings], DataLayer], cloud: Cloud, options: PlotOptions
 ) -> list[Panel]:
-    """All share the cloud and the sizes of the one `layer` that is fitted.
+    """A plot's panels, which share the cloud and the sizes of the one `layer` that is fitted.
 
     With both options, a facet's panels stand in a row.
     """

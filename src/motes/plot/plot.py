@@ -34,12 +34,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Plot:
-    """Nothing changes one. Stills, movies and the viewer all derive theirs with `replace`.
+    """Panels of layers, seen in one view, on a page.
 
-    `call` is what made it. A `domain` keeps partitions, panels or steps in one float32 space and
-    one density grid.
-    `inputs` are the files that it was read from, which no output may replace. `neighbours` are
-    the plots that follow it on its page, each with a view and scales of its own.
+    Nothing changes one. Stills, movies and the viewer all derive theirs with `replace`. `call` is
+    what made it. A `domain` keeps partitions, panels or steps in one float32 space and one density
+    grid. `inputs` are the files that it was read from, which no output may replace. `neighbours`
+    are the plots that follow it on its page, each with a view and scales of its own.
     """
 
     panels: tuple[Panel, ...]
@@ -84,7 +84,7 @@ class Plot:
 
     @property
     def transform(self) -> Transform:
-        """All the layers share it."""
+        """The map from data space to world space, which all the layers share."""
         return next((layer.cloud.transform for layer in self.data_layers), Transform())
 
     def place(self, name: str, points: object) -> Array:
@@ -116,7 +116,10 @@ class Plot:
         return Plot.of_parts(list(map(on_it, self.parts)))
 
     def seen_by(self, camera: Camera | Aim) -> "Plot":
-        """An aim with only `look_at` moves the camera as it is, until it looks at that point."""
+        """The plot in another view.
+
+        An aim with only `look_at` moves the camera as it is, until it looks at that point.
+        """
         if isinstance(camera, Aim):
             own, target = self.view.camera, camera.target(self.place)
             if target is None or not camera.only_shifts:
@@ -126,14 +129,14 @@ class Plot:
         return self.with_view(self.view.with_camera(camera))
 
     def aimed(self, aim: Aim) -> "Plot":
-        """In the fitted view, with those changes."""
+        """The plot in its fitted view, with those changes to the pose."""
         pose = aim.applied(self.pose, self.transform, self.place)
         framing = Framing.fit(self.bodies, pose)
         view = self.view.with_camera(framing.camera)
         return self.with_view(replace(view, pose=pose, framing=framing) if view.pose else view)
 
     def annotated(self, text: str, point: object) -> "Plot":
-        """With a name at a point in the data's own coordinates, in each panel of its own view."""
+        """The plot with a name at a point in the data's coordinates, in each panel of its view."""
         if not isinstance(text, str) or not text.strip():
             raise checks.refuse("An annotation's text", "some text", text)
         if len(self.place("point", point := deepcopy(point))) != 1:
@@ -143,7 +146,10 @@ class Plot:
         return replace(self, panels=tuple(panels))
 
     def with_layers(self, change: Callable[[Layer], Layer]) -> "Plot":
-        """A panel whose layers stay the same objects keeps what it has worked out."""
+        """The plot with each layer changed.
+
+        A panel whose layers stay the same objects keeps what it has worked out.
+        """
 
         new = {layer: change(layer) for layer in dict.fromkeys(self.layers)}
 
@@ -154,7 +160,7 @@ class Plot:
         return replace(self, panels=tuple(map(changed, self.panels)))
 
     def on(self, executor: Executor) -> "Plot":
-        """With its partitions read by other workers."""
+        """The plot with its partitions read by other workers."""
 
         def moved(layer: Layer) -> Layer:
             if isinstance(layer, SceneLayer) or (cloud := layer.cloud.on(executor)) is layer.cloud:
@@ -191,7 +197,7 @@ class Plot:
     def render_panels(
         self, size: tuple[int, int], options: RenderOptions, transparent: bool = False
     ) -> list[Frame]:
-        """Panels of the same points share a BVH."""
+        """A frame for each panel. Panels of the same points share a BVH."""
         frames, prepared = [], None
         for panel in self.panels:
             renderer = self.renderer(panel, options)

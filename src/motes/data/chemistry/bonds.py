@@ -50,7 +50,7 @@ def find_bonds(dataset: Dataset, positions: Array, cell: Cell | None) -> Array:
 def bonds_within(
     lengths: BondLengths, dataset: Dataset, positions: Array, cell: Cell | None
 ) -> Array:
-    """The same for the pairs that `lengths` name, and for no others."""
+    """Find bonds by their lengths. They join the pairs that `lengths` name, and no others."""
     codes, names = species(dataset)
     longest = np.zeros((len(names), len(names)))
     for *pair, length in lengths:

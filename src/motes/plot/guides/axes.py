@@ -25,7 +25,10 @@ _COMPONENT = re.compile(rf"(?:obsm_)*({'|'.join(_METHODS)})(?:_?[23]d)?_(\d+)", 
 
 @dataclass(frozen=True)
 class AxisGuide:
-    """`categories` are the names of the scale's labels, as they are shown."""
+    """The title and the ticks of one axis.
+
+    `categories` are the names of the scale's labels, as they are shown.
+    """
 
     name: str
     scale: AxisScale
@@ -104,8 +107,9 @@ class ScaleBar:
             dataset.unit if has_own_axes(dataset, cloud.axes) and not dataset.axis_lengths else None
         )
         scale = level[0].scale
-        unit = (unit_in(level[0].name)
-            or (scale.unit.name if scale.unit else layer.encodings.unit or own))
+        unit = unit_in(level[0].name) or (
+            scale.unit.name if scale.unit else layer.encodings.unit or own
+        )
         factor = abs(scale.factor)
         if any(not g.scale.is_linear or abs(g.scale.factor) != factor for g in axis_guides(layer)):
             unit = f"{unit or ''} (horizontal)".strip()

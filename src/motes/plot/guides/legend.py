@@ -107,7 +107,7 @@ def keys_of(style: Style) -> list[CategoryKey | ColorBar | SizeKey]:
 
 
 def layer_keys(layer: DataLayer) -> list[Key]:
-    """Its name if it has one colour, the keys to its style, and then those to its marks."""
+    """A layer's keys: its name if it has one colour, its style's keys, and then its marks'."""
     style, symbol, asked = layer.style, layer.marks[0].symbol, layer.encodings
     keys, scale = keys_of(style), style.coloring.scale
     if isinstance(scale, Categories) and isinstance(key := keys[0], CategoryKey):

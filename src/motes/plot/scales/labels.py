@@ -59,12 +59,15 @@ class Labels:
         return cls(names, values, units)
 
     def name(self, column: str, role: str | None = None) -> str:
-        """`role` is the option that shows the column, by which it can be renamed too."""
+        """What the figure calls a column.
+
+        `role` is the option that shows the column, by which it can be renamed too.
+        """
         own = with_unit(column, self.units.get(column))
         return self.names.get(role or column, self.names.get(column, own))
 
     def value(self, column: str, label: str | None, role: str | None = None) -> str:
-        """None is a missing value."""
+        """What the figure calls a column's value. None is a missing one."""
         renamed = {**self.values.get(column, {}), **self.values.get(role or column, {})}
         label = MISSING if label is None else label
         return renamed.get(label, label.removesuffix(" 00:00:00"))

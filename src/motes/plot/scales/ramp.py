@@ -68,7 +68,10 @@ class Ramp:
         unit: Unit | None = None,
         span: tuple[float, float] | None = None,
     ) -> "Ramp":
-        """`span` is the range to cover, in place of that of all the values."""
+        """The ramp for a column's values.
+
+        `span` is the range to cover, in place of that of all the values.
+        """
         values, name, log = read(cloud), title or "color", encoding.norm == "log"
         numbers, dates = as_numbers(values), values.dtype.kind == "M"
         finite = np.isfinite(numbers)

@@ -115,7 +115,7 @@ class Sizing:
         return not (self.is_given or self.by_label or self.radius is None)
 
     def at_most(self, cloud: Cloud, radius: float) -> "Sizing":
-        """With radii no larger than about that, unless the caller chose it."""
+        """The scale with radii no larger than about that, unless the caller chose them."""
         if self.is_given:
             return self
         if self.radius is not None:
@@ -124,7 +124,7 @@ class Sizing:
         return replace(self, ball=min(self.ball, radius / large))
 
     def with_balls(self, cloud: Cloud, radius: float, most: float) -> "Sizing":
-        """With atoms of about that radius, unless the caller chose theirs.
+        """The scale with atoms of about that radius, unless the caller chose theirs.
 
         Atoms with radii of their own keep their proportions, and have at `most` that share of them.
         """
@@ -148,7 +148,7 @@ class Sizing:
         return checks.radii("radius times size", checks.compact(radii) * self.size, len(cloud))
 
     def unscaled_radii(self, cloud: Cloud) -> Array:
-        """The same with a `size` of 1."""
+        """The radii (N,) in world units with a `size` of 1."""
         radius, areas = self.radius, self.areas
         if radius is None:
             radius = (cloud.kept(np.asarray(cloud.dataset.radii)) * self.ball).clip(self.least)

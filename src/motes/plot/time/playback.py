@@ -21,7 +21,10 @@ _NAME_TIME = "To play the rows of a table, name its column of times: time=, or -
 
 @dataclass(frozen=True, eq=False)
 class Playback:
-    """`plot` is fitted to all the `steps`. `clouds` give a moving layer's points at one of them."""
+    """A plot that can be shown at any of its steps, in one style and one view.
+
+    `plot` is fitted to all the `steps`. `clouds` give a moving layer's points at one of them.
+    """
 
     plot: Plot
     steps: Steps
@@ -30,7 +33,7 @@ class Playback:
 
     @classmethod
     def of(cls, plot: Plot, time: Any = None, only: Sequence[int] = ()) -> "Playback":
-        """Of the values of the column `time`, or else of its files' frames, or `only` some."""
+        """Fit a plot to the values of the column `time`, or its files' frames, or `only` some."""
         if not plot.data_layers:
             raise MotesError("A scene has no steps to play. Its motions are turntable and light.")
         if any(panel.partitioned for panel in plot.panels):

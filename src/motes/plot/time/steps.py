@@ -121,7 +121,7 @@ class FileSteps(Steps):
 
     @property
     def count(self) -> int:
-        """It takes a pass through each file, the first time."""
+        """The number of frames in the longest file. The first call takes a pass through each."""
         return max(file.count for file in self.files.values())
 
     def moves(self, layer: DataLayer) -> bool:

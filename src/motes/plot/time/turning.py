@@ -34,7 +34,10 @@ class Pivot:
         return cls(point, view.pose.up if view.pose else view.camera.up)
 
     def rotation(self, turns: float) -> Array:
-        """For row vectors, by Rodrigues' formula. Anticlockwise from above, as azimuth goes."""
+        """The matrix of a turn about an axis.
+
+        For row vectors, by Rodrigues' formula. Anticlockwise from above, as azimuth goes.
+        """
         cross, angle = np.cross(unit(self.direction), np.eye(3)), 2 * math.pi * turns
         return np.asarray(
             np.eye(3) + math.sin(angle) * cross + (1 - math.cos(angle)) * cross @ cross

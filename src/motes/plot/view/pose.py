@@ -61,7 +61,7 @@ class Aim:
         return (self.direction, self.elev, self.azim, self.zoom) == (None,) * 4
 
     def target(self, place: Callable[[str, object], Array]) -> Vector | None:
-        """In world space, to which `place` takes the caller's points."""
+        """The point to look at, in world space, to which `place` takes the caller's points."""
         if self.look_at is None:
             return None
         return checks.vector("look_at", place("look_at", self.look_at).squeeze())

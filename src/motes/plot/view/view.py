@@ -13,11 +13,12 @@ from motes.scene import Camera, Light, Material, Scene, Shapes
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """`setting` is a scene with no shapes, which holds the camera, lights and surroundings.
+    """How a plot is seen and lit.
 
-    A view of data has a `pose` and a `framing`, and until its light is set, a key light that
-    follows the camera. `shadows_on` switches `shadow_mode` on and off. It keeps what was `asked` of
-    it, which tells what the caller chose from what motes may change.
+    `setting` is a scene with no shapes, which holds the camera, lights and surroundings. A view of
+    data has a `pose` and a `framing`, and until its light is set, a key light that follows the
+    camera. `shadows_on` switches `shadow_mode` on and off. It keeps what was `asked` of it, which
+    tells what the caller chose from what motes may change.
     """
 
     setting: Scene
@@ -109,8 +110,9 @@ class View:
     def scene(
         self, shapes: Shapes, materials: Collection[Material], shadow_depth: float | None = None
     ) -> Scene:
-        """`materials` are those of all that is drawn, of which `shapes` may be only a part.
+        """The scene of these shapes in this view.
 
+        `materials` are those of all that is drawn, of which `shapes` may be only a part.
         `shadow_depth` is what its colours need. A lamp that dims is meant to leave some unlit.
         """
         lights = self.lights
