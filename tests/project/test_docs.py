@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+import options_page
 import pytest
 from scenes import ROOT
 
@@ -108,3 +109,7 @@ def test_the_reference_has_every_public_name_and_the_true_limits():
     names += " PANELS FRAMES THREADS WORKERS COPIES TRAIL LIGANDS"
     true = [getattr(limits, f"MAX_{name}") for name in names.split()]
     assert [float(number.replace(",", "")) for number in stated] == true
+
+
+def test_the_page_of_options_is_what_the_declarations_say():
+    assert options_page.PAGE.read_text("utf-8") == options_page.page()
