@@ -10,7 +10,7 @@ from ase.neighborlist import neighbor_list
 from point_files import dump, rows
 
 from motes import MotesError
-from motes.data.chemistry.bonds import find_bonds, unwrap
+from motes.data.chemistry.bond_search import find_bonds, unwrap
 from motes.readers import Cell, load
 from motes.readers.atoms.particles import atoms, particles
 from motes.readers.atoms.periodic import bond_vectors

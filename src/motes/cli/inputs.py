@@ -7,7 +7,7 @@ from typing import Any
 
 from motes.cli.terminal import say
 from motes.cli.words import read_annotation, read_list
-from motes.data.sources.meshes import MeshSource
+from motes.data.sources.faces import MeshSource
 from motes.data.sources.tiles import as_one_source
 from motes.errors import MotesError
 from motes.executor import Executor

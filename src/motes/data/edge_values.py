@@ -8,7 +8,7 @@ import pandas as pd
 
 from motes import readers
 from motes.checks import Array
-from motes.data.edges import as_edges
+from motes.data.row_pairs import as_edges
 from motes.data.values import as_series
 from motes.errors import MotesError, suggestion
 from motes.readers import Dataset

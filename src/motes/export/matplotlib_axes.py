@@ -30,6 +30,7 @@ from motes.plot.guides.legend import (
     SizeKey,
 )
 from motes.plot.plot import Plot
+from motes.plot.scales.strokes import StrokeKey
 from motes.scene import Frame
 from motes.scene.memory import FRAME_BYTES, memory_for
 from motes.scene.settings import RenderOptions
@@ -130,45 +131,44 @@ def _blends_in(ax: Any, background: Any) -> bool:
     return isinstance(background, str) or tuple(background) == ax.figure.get_facecolor()[:3]
 
 
-def _legend(ax: Any, keys: list[Key], below: bool, magnification: float) -> None:
-    """The first key to categories, and then the others under headings of their own."""
+def _handle(color: Any, symbol: str = "dot", radius: float = 3, length: float = 0) -> Any:
+    """The artist that stands beside a label in a legend. Its sizes are in points."""
     from matplotlib.lines import Line2D
 
-    def handle(color: Any, symbol: str = "dot", radius: float = 3, length: float = 0) -> Any:
-        if symbol == "line":
-            return Line2D([], [], color=color, linewidth=2 * radius, solid_capstyle="butt")
-        marker: Any = "o" if symbol == "dot" else _ARROW
-        return Line2D(
-            [],
-            [],
-            color=color,
-            marker=marker,
-            markersize=length or 2 * radius,
-            linestyle="",
-            markeredgewidth=0,
-        )
+    if symbol == "line":
+        return Line2D([], [], color=color, linewidth=2 * radius, solid_capstyle="butt")
+    marker: Any = "o" if symbol == "dot" else _ARROW
+    size = length or 2 * radius
+    return Line2D([], [], color=color, marker=marker, markersize=size, ls="", markeredgewidth=0)
 
+
+def _handles(key: CategoryKey | SizeKey | StrokeKey, magnification: float) -> list[tuple[str, Any]]:
+    """A key's labels, each with its artist."""
+    if isinstance(key, CategoryKey):
+        if (count := len(key.entries)) > MOST_ENTRIES:
+            notice(f"The legend has room for {MOST_ENTRIES} of {count:,} categories.")
+        shown = key.entries[:MOST_ENTRIES]
+        return [(e.label, _handle(e.color, e.symbol, _SYMBOL_RADII[e.symbol])) for e in shown]
+    if isinstance(key, SizeKey):
+        factor = min(key.radius * magnification / LARGEST_DISC, 1.5) if key.radius else 0.7
+        return [(label, _handle(SIZE_COLOR, "dot", factor * r)) for label, r in key.discs]
+    symbol, handles = "arrow" if key.are_arrows else "line", []
+    for stroke in key.strokes:
+        label, radius, length = stroke.within(_LONGEST_ARROW / magnification)
+        sizes = radius * magnification if radius else 7, (length or 0) * magnification
+        handles.append((label, _handle(key.color, symbol, *sizes)))
+    return handles
+
+
+def _legend(ax: Any, keys: list[Key], below: bool, magnification: float) -> None:
+    """Draw the first key to categories, and then the others under headings of their own."""
     title, listed = "", list[tuple[str, Any]]()
     for key in (key for key in keys if not isinstance(key, ColorBar)):
-        if listed or not isinstance(key, CategoryKey):
-            listed += [(key.title, handle("none"))] * bool(key.title)
-        else:
+        if not listed and isinstance(key, CategoryKey):
             title = key.title
-        if isinstance(key, CategoryKey):
-            shown = key.entries[:MOST_ENTRIES]
-            listed += [(e.label, handle(e.color, e.symbol, _SYMBOL_RADII[e.symbol])) for e in shown]
-            if (count := len(key.entries)) > MOST_ENTRIES:
-                notice(f"The legend has room for {MOST_ENTRIES} of {count:,} categories.")
-        elif isinstance(key, SizeKey):
-            factor = min(key.radius * magnification / LARGEST_DISC, 1.5) if key.radius else 0.7
-            listed += [(label, handle(SIZE_COLOR, "dot", factor * r)) for label, r in key.discs]
-        else:
-            symbol = "arrow" if key.are_arrows else "line"
-            for label, radius, length in (
-                s.within(_LONGEST_ARROW / magnification) for s in key.strokes
-            ):
-                sizes = radius * magnification if radius else 7, (length or 0) * magnification
-                listed.append((label, handle(key.color, symbol, *sizes)))
+        elif key.title:
+            listed.append((key.title, _handle("none")))
+        listed += _handles(key, magnification)
     if not listed:
         return
     below ^= any(isinstance(key, ColorBar) for key in keys)  # a colour bar has taken that place

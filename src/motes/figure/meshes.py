@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from motes.data.sources.meshes import HeightGrid, MeshSource
+from motes.data.sources.faces import HeightGrid, MeshSource
 from motes.figure.figure import Figure, made_by
 from motes.figure.functions import fitted_figure
 from motes.figure.recording import source_named

@@ -123,9 +123,9 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class CellSearch:
-    """A search for the grid of cells that shows the panels largest.
+    """A search for the grid of cells that shows a `plot`'s panels largest in an `area`.
 
-    For the panels of a `plot`, in an `area`. Keys that are `guests` need an empty cell.
+    Keys that are `guests` need an empty cell.
     """
 
     plot: Plot

@@ -16,7 +16,7 @@ from motes.checks import Vector
 from motes.data.chemistry.species import as_bond_lengths
 from motes.data.chemistry.supercell import Repeat
 from motes.data.condition import Condition
-from motes.data.edges import as_edges
+from motes.data.row_pairs import as_edges
 from motes.data.values import label_text
 from motes.data.vectors import as_vectors
 from motes.errors import MotesError, suggestion

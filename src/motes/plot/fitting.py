@@ -60,9 +60,8 @@ def fit_plot(source: Source, mark: type[Mark], options: PlotOptions) -> Plot:
     query = replace(query_of(options), outward=outward(Pose.likely(options)))
     cloud = source.gather(query)
     index = source.row_labels(cloud.dataset)
-    options = replace(
-        options, **{n: by_index(n, getattr(options, n), index) for n in query.per_row}
-    )
+    paired = {name: by_index(name, getattr(options, name), index) for name in query.per_row}
+    options = replace(options, **paired)
     cloud = cloud.transformed(fit_transform(cloud, options, mark.has_lengths))
     axes = needs_axes(cloud.transform) if options.axes is None else options.axes is True
     if named := groupings(cloud, options):
@@ -72,11 +71,7 @@ def fit_plot(source: Source, mark: type[Mark], options: PlotOptions) -> Plot:
     page_color = studio.page_color(options.background)
     panels = tuple(fit_panels(partial(fit, pose.up, page_color), cloud, options))
     layer = panels[0].data_layers[0]
-    ncols = options.ncols or (len(options.panels or ()) if options.facet is not None else 0)
-    length = options.scalebar if isinstance(options.scalebar, float) else None
-    scale_bar = ScaleBar.of(layer, length) if options.scalebar else None
-    tripod = Tripod.of(layer) if options.axes == "corner" else None
-    page = Page(options.title, options.legend, axes, scale_bar, ncols or None, tripod=tripod)
+    page = _page(layer, options, axes)
     if options.text is not None:
         cloud.column("text", options.text)
     framing = frame_layers([each for panel in panels for each in panel.layers], pose)
@@ -147,6 +142,15 @@ def _fit_layer(
     layer = layer.sized_for(cloud, Extent.of(cloud))
     is_flat = _holds_light(layer) and is_word(encodings.finish, "auto")
     return layer.styled(replace(layer.style, material=FINISHES["flat"])) if is_flat else layer
+
+
+def _page(layer: DataLayer, options: PlotOptions, axes: bool) -> Page:
+    """The words and guides that the options ask for round the pictures."""
+    ncols = options.ncols or (len(options.panels or ()) if options.facet is not None else 0)
+    length = options.scalebar if isinstance(options.scalebar, float) else None
+    scale_bar = ScaleBar.of(layer, length) if options.scalebar else None
+    tripod = Tripod.of(layer) if options.axes == "corner" else None
+    return Page(options.title, options.legend, axes, scale_bar, ncols or None, tripod=tripod)
 
 
 def _holds_light(layer: DataLayer) -> bool:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from motes import checks, limits
+from motes import checks
 from motes.errors import MotesError
 from motes.plot.combining import in_one_view
 from motes.plot.given import has_rows
 from motes.plot.mathtext import callers_text, joined
+from motes.plot.panels import check_panel_count
 from motes.plot.plot import Plot
 from motes.plot.shared_scales import with_shared_scales
 
@@ -16,8 +17,7 @@ from motes.plot.shared_scales import with_shared_scales
 def gridded(plots: Sequence[Plot], ncols: int | None, share_view: bool) -> Plot:
     """One page of all the plots. Each one's title goes over its own panels."""
     parts = [part for plot in plots for part in _titled(plot).parts]
-    if (count := sum(len(part.panels) for part in parts)) > limits.MAX_PANELS:
-        raise MotesError(f"That would be {count} panels; the limit is {limits.MAX_PANELS}.")
+    check_panel_count(sum(len(part.panels) for part in parts))
     plot = in_one_view(parts) if share_view else _in_own_views(parts)
     ncols = ncols or (plots[0].page.ncols if len(plots) == 1 else None)
     return replace(

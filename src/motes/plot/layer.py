@@ -117,7 +117,7 @@ class DataLayer:
 
     def sized_for(self, cloud: Cloud, extent: Extent) -> "DataLayer":
         """Fit the marks and the sizes to the points that are drawn at a time, in such a picture."""
-        style, marks = replace(self.style, span=extent.span), []
+        style, marks = replace(self.style, span=extent.span), list[Mark]()
         for asked in self.marks:
             layer = self.encodings, style, self.marks[0], self.query, self.path
             mark, sizing = asked.fit(MarkContext(cloud, self.cloud, extent, *layer))

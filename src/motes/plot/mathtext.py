@@ -16,7 +16,7 @@ class MathText(str):
     """Text in which every `FORMULA` is known to be good mathtext."""
 
     def for_matplotlib(self) -> str:
-        """Matplotlib's arguments for a text, with each dollar sign that opens no formula escaped."""
+        """The text with each dollar sign that opens no formula escaped."""
         return re.sub(rf"{FORMULA.pattern}|\\?\$", lambda m: m[0] if len(m[0]) > 2 else r"\$", self)
 
 

@@ -71,8 +71,7 @@ def fit_panels(
     With both options, a facet's panels stand in a row.
     """
     facets, encodings = _facets(cloud, options), Encodings.of(options)
-    if (count := len(facets) * len(options.panels or [None])) > limits.MAX_PANELS:
-        raise MotesError(f"That would be {count:,} panels, and the limit is {limits.MAX_PANELS}.")
+    check_panel_count(len(facets) * len(options.panels or [None]))
     first, *others = (
         _encodings_by_panel(cloud, encodings, options.panels) if options.panels else [encodings]
     )
@@ -89,6 +88,11 @@ def fit_panels(
         return Panel((layer,), mathtext.joined(words, ", "), names_color=bool(options.panels))
 
     return [panel(layer, facet) for facet in facets for layer in layers]
+
+
+def check_panel_count(count: int) -> None:
+    if count > limits.MAX_PANELS:
+        raise MotesError(f"That would be {count:,} panels, and the limit is {limits.MAX_PANELS}.")
 
 
 def _facets(cloud: Cloud, options: Encodings) -> list[HasLabel | None]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.checks import Array
-from motes.data.chemistry.bonds import bonds_within, find_bonds, unwrap
+from motes.data.chemistry.bond_search import bonds_within, find_bonds, unwrap
 from motes.data.chemistry.species import BondLengths
 from motes.errors import MotesError
 from motes.readers import Dataset

@@ -47,7 +47,7 @@ class Neighbors(NamedTuple):
     def round(
         cls, centers: tuple[str, ...], dataset: Dataset, axes: Axes, lengths: BondLengths
     ) -> "Neighbors":
-        """The neighbours of atoms with these labels. One that `lengths` lack has its usual bonds."""
+        """The bonds of atoms with these labels. One that `lengths` lack has its usual bonds."""
         given = tuple(label for label in centers if is_paired(label, lengths))
         usual = tuple(label for label in centers if label not in given)
         parts = [

@@ -2,11 +2,11 @@
 
 from motes.plot.marks.arrows import PointArrows
 from motes.plot.marks.bonds import Bonds
-from motes.plot.marks.box import PeriodicBox
 from motes.plot.marks.edges import Edges
 from motes.plot.marks.envelopes import Envelopes
 from motes.plot.marks.error_bars import ErrorBars
 from motes.plot.marks.mark import Mark
+from motes.plot.marks.periodic_box import PeriodicBox
 from motes.plot.marks.polyhedra import Polyhedra
 from motes.plot.marks.trails import Trails
 from motes.plot.options import Options, PlotOptions

@@ -13,8 +13,8 @@ from motes.data.chemistry.copies import places_among
 from motes.data.chemistry.molecules import through_walls
 from motes.data.cloud import Cloud
 from motes.data.edge_values import WEIGHT, edge_values
-from motes.data.edges import edge_rows
 from motes.data.roster import rows_of
+from motes.data.row_pairs import edge_rows
 from motes.data.transform import Transform
 from motes.data.values import as_numbers
 from motes.errors import MotesError, notice

@@ -8,7 +8,7 @@ import numpy as np
 
 from motes.checks import Array
 from motes.data.cloud import Cloud
-from motes.data.edges import consecutive_rows
+from motes.data.row_pairs import consecutive_rows
 from motes.errors import MotesError, notice
 from motes.plot.marks.mark import Mark, MarkContext, take
 from motes.plot.marks.tubes import THINNEST, inked_radius, tubes

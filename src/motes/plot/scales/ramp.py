@@ -74,14 +74,7 @@ class Ramp:
         """
         values, name, log = read(cloud), title or "color", encoding.norm == "log"
         numbers, dates = as_numbers(values), values.dtype.kind == "M"
-        finite = np.isfinite(numbers)
-        has_missing = not finite.all()
-        known = numbers[finite] if has_missing else numbers
-        if len(known) == 0:
-            notice(f"{name} has no finite value, so every point gets na_color.")
-            known = np.full(1, float(log))
-        least, most = float(known.min()), float(known.max())
-        checks.number(f"Each value of {name}", max(-least, most))
+        least, most, has_missing = _range(name, numbers, otherwise=float(log))
         if log and (dates or most <= 0):
             raise MotesError(f'norm="log" needs numbers above 0, and {name} has none.')
         # Most genes are silent in most cells, which would bury the cells that matter.
@@ -100,24 +93,19 @@ class Ramp:
         usual = _SEQUENTIAL if center is None else _DIVERGING
         cmap = ColorMap.of(usual if encoding.cmap is None else encoding.cmap)
         # A caller who gives both ends as numbers has said where the middle is.
-        is_pinned = not any(
-            end is None or isinstance(end, str) for end in (encoding.vmin, encoding.vmax)
-        )
+        is_pinned = not any(isinstance(end, str | None) for end in (encoding.vmin, encoding.vmax))
         seeks_zero = center is None and not (log or dates or is_pinned) and cmap.diverges
         ends = span or (least, most)
         low, high = _ends(vmin, vmax, center, *ends, log)
         if seeks_zero and ends[0] < 0 < ends[1] and low < 0 < high:
             center, (low, high) = 0.0, _ends(vmin, vmax, 0.0, *ends, log)
-        has_bad = cmap.bad is not None and encoding.na_color is None
         return cls(
             title,
             cmap,
             low,
             high,
             clipped=(least < low, most > high),
-            na_rgba=np.asarray(cmap.bad)
-            if has_bad
-            else np.array([*(encoding.na_color or NA_COLOR), 1]),
+            na_rgba=_missing_color(cmap, encoding.na_color),
             has_missing=has_missing,
             dates=dates,
             log=log,
@@ -268,3 +256,23 @@ def _limit(
     if isinstance(value, str):
         raise checks.refuse(option, 'a number or a percentile such as "p99"', value)
     return checks.positive(option, value) if least_positive else checks.number(option, value)
+
+
+def _range(name: str, numbers: Array, otherwise: float) -> tuple[float, float, bool]:
+    """The least and the greatest of the finite numbers, and whether any is not finite."""
+    finite = np.isfinite(numbers)
+    has_missing = not finite.all()
+    known = numbers[finite] if has_missing else numbers
+    if len(known) == 0:
+        notice(f"{name} has no finite value, so every point gets na_color.")
+        return otherwise, otherwise, has_missing
+    least, most = float(known.min()), float(known.max())
+    checks.number(f"Each value of {name}", max(-least, most))
+    return least, most, has_missing
+
+
+def _missing_color(cmap: ColorMap, asked: Vector | None) -> Array:
+    """RGBA: the caller's colour for missing values, or else the map's own, or else grey."""
+    if asked is None and cmap.bad is not None:
+        return np.asarray(cmap.bad)
+    return np.array([*(asked or NA_COLOR), 1])

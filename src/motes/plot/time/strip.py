@@ -12,7 +12,7 @@ from motes.plot.given import has_rows
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.marks.mark import Mark
 from motes.plot.options import PlotOptions
-from motes.plot.panels import Panel
+from motes.plot.panels import Panel, check_panel_count
 from motes.plot.plot import Plot
 from motes.plot.time.playback import Playback
 from motes.plot.time.steps import FileSteps
@@ -30,8 +30,7 @@ def fit_frames(source: Source, mark: type[Mark], options: PlotOptions) -> Plot:
             "A list in frame needs a trajectory file, and this is none.\n"
             "For a panel at each time in a table, name its column of times in facet."
         )
-    if (count := len(frames) * len(plot.panels)) > limits.MAX_PANELS:
-        raise MotesError(f"That would be {count:,} panels, and the limit is {limits.MAX_PANELS}.")
+    check_panel_count(len(frames) * len(plot.panels))
     for frame in frames:
         if not -steps.count <= frame < steps.count:
             raise MotesError(f"There is no frame {frame}: they are 0 to {steps.count - 1}.")
@@ -39,11 +38,8 @@ def fit_frames(source: Source, mark: type[Mark], options: PlotOptions) -> Plot:
     playback = Playback.of(plot, only=sorted(set(frames)))
     shown = {frame: playback.at(frame).with_layers(_frozen) for frame in sorted(set(frames))}
     panels = tuple(_timed(p, shown[frame]) for frame in frames for p in shown[frame].panels)
-    ncols = (
-        None
-        if options.ncols is None
-        else checks.whole("ncols", options.ncols, 1, limits.MAX_PANELS)
-    )
+    if (ncols := options.ncols) is not None:
+        ncols = checks.whole("ncols", ncols, 1, limits.MAX_PANELS)
     page = replace(plot.page, ncols=ncols or (len(plot.panels) if plot.panels[1:] else None))
     return replace(playback.plot, panels=panels, page=page)
 
