@@ -43,9 +43,10 @@ def contents(folder):
 
 def test_partitions_give_the_local_picture(client):
     table = clusters()
-    expected = scatter(table, color="heat", shadows="volume").render(*SIZE)
+    look = {"color": "heat", "shadows": "volume"}  # given to both, for it turns even light off
+    expected = scatter(table, **look).render(*SIZE)
     for data in (partitioned(table, 1), partitioned(table, 2), client.persist(partitioned(table))):
-        assert_same_frame(scatter(data, color="heat", client=client).render(*SIZE), expected)
+        assert_same_frame(scatter(data, client=client, **look).render(*SIZE), expected)
 
 
 def test_ctrl_c_is_left_to_the_client(client):
