@@ -13,6 +13,7 @@ from motes.images import on_white
 
 PATIENCE = 240  # seconds, for a busy machine that may have kernels to compile
 PANEL = 248
+CORNER = "part => [part.getBoundingClientRect().x + 4, part.getBoundingClientRect().y + 5]"
 
 
 def until(condition):
@@ -74,6 +75,7 @@ class Tab:
             """(root, [state, patience]) => new Promise((resolve, reject) => {
                 const check = () => root.dataset.state === state && resolve();
                 new MutationObserver(check).observe(root, { attributes: true });
+                addEventListener("error", ({ error }) => error && reject(error));
                 setTimeout(() => reject(new Error(`It is still ${root.dataset.state}`)), patience);
                 check();
             })""",
@@ -141,7 +143,7 @@ class Tab:
         return total, dict(zip(*(part.all_text_contents() for part in parts), strict=False))
 
     def leave(self):
-        self.point(self.size[0] + 5, 5)
+        self.page.mouse.move(*self.root.locator(".motes-header").evaluate(CORNER))
 
     def press(self, name):
         self.root.get_by_role("button", name=name, exact=True).click()

@@ -14,6 +14,7 @@ from viewer.jupyter import run_cell
 from motes.figure.figure import figure_of, plot_of
 from motes.images import on_white
 from motes.plot.names import has_names
+from motes.plot.plot import Plot
 from motes.scene.settings import RenderOptions
 
 SCRIPT = Path(__file__).parents[2] / "examples" / "gallery.py"
@@ -38,8 +39,7 @@ def made(name):
 
 def pictures(tab, figure):
     """Each panel as the viewer has it at rest, and as it goes onto a page."""
-    plot = plot_of(figure)
-    for number, panel in enumerate(plot.panels):
+    for number, (plot, panel) in enumerate(plot_of(figure).pictures):
         shown = tab.panel(number)
         frame = plot.render(panel, shown.size, RenderOptions(), transparent=plot.page.axes)
         yield shown.picture(), np.asarray(on_white(frame.rgba)).astype(int)
@@ -49,7 +49,7 @@ def assert_traced(tab, figure):
     """Over axes a picture is partly clear, and a canvas rounds such pixels."""
     for shown, still in pictures(tab, figure):
         assert np.ptp(still) > 50
-        assert np.abs(shown - still).max() <= plot_of(figure).page.axes
+        assert np.abs(shown - still).max() <= any(n.page.axes for n in plot_of(figure).parts)
     assert_annotated(tab, figure)
 
 
@@ -58,7 +58,7 @@ def assert_annotated(tab, figure):
     page = plot.page
     has_words = page.axes or page.scale_bar or page.tripod or page.legend == "on data"
     assert bool(words) == bool(has_words or has_names(plot.panels[0]))
-    captions = sum(bool(panel.title or page.letters) for panel in plot.panels)
+    captions = sum(bool(panel.title) for _, panel in plot.pictures)
     assert tab.root.locator(".motes-caption").count() == captions
 
 
@@ -67,13 +67,16 @@ def assert_annotated(tab, figure):
 def test_the_served_page_and_the_file(view, name):
     figure = made(name)
     plot = plot_of(figure)
-    size = (200, 150) if plot.page.axes or len(plot.panels) > 1 else (120, 110)
-    if len(plot.panels) > 4:  # or the headings would leave each picture a few pixels
+    size = (200, 150) if plot.page.axes or len(plot.pictures) > 1 else (120, 110)
+    if (
+        len(plot.panels) > 4 or plot.neighbours
+    ):  # or the headings would leave each picture a few pixels
         size = 400, 300
     assert_traced(view(figure, size=size), figure)
 
     # A file has no tracer, so its shadows are others. test_against_opengl.py has those.
-    figure = figure_of(replace(plot, view=replace(plot.view, shadows_on=False)))
+    unshadowed = (part.with_view(replace(part.view, shadows_on=False)) for part in plot.parts)
+    figure = figure_of(Plot.of_parts([*unshadowed]))
     tab = view(figure, "file", size=size, wait=False)
     if plot.count > MOST_LIVE:
         tab.reach("still")

@@ -125,7 +125,7 @@ def test_no_output_holds_a_row_that_is_not_drawn(from_a_file, tmp_path):
         from_a_file.save(tmp_path / f"a{suffix}")
     np.testing.assert_allclose(load_scene(tmp_path / "a.toml").spheres.centers, drawn)
 
-    scene = unpacked(archive(tmp_path / "a.html"))["tabs"][0]["scene"]
+    scene = unpacked(archive(tmp_path / "a.html"))["parts"][0]["scene"]
     places = scene["centers"].reshape(-1, 3) * scene["world"]["size"] + scene["world"]["middle"]
     np.testing.assert_allclose(places, drawn, atol=1e-6)
     assert scene["bounds"] == [[drawn.min(axis=0).tolist(), drawn.max(axis=0).tolist()]]

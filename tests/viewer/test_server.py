@@ -206,14 +206,18 @@ def test_a_script_opens_a_browser_and_goes_on_when_the_tab_closes():
             process.kill()
 
 
-def test_a_kernel_opens_a_browser_when_it_is_asked_to_and_does_not_wait():
+def test_a_kernel_opens_a_browser_when_asked_or_in_spyder_and_does_not_wait():
+    """Spyder's kernel is a subclass of this one. qtconsole uses this one, and has to ask."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     code = f"""import motes, webbrowser
 webbrowser.open = lambda url: print("opened", url)
 fig = motes.scatter([[0, 0, 0]])
 fig.show(browser=True)
-fig.show(port={port})"""
+fig.show(port={port})
+kernel = get_ipython().kernel
+kernel.__class__ = type("SpyderKernel", (type(kernel),), dict(__module__="spyder_kernels.console"))
+fig.show()"""
     printed = []
     with run_kernel(startup_timeout=PATIENCE) as kernel:
         kernel.execute_interactive(
@@ -221,6 +225,7 @@ fig.show(port={port})"""
             timeout=PATIENCE,
             output_hook=lambda m: printed.append(m["content"].get("text", "")),
         )
-        first, second = re.findall(r"opened (\S+)", "".join(printed))
+        first, second, unasked = re.findall(r"opened (\S+)", "".join(printed))
         assert urlsplit(second).port == port
         assert status(first, "/?TOKEN") == status(second, "/?TOKEN") == 200
+        assert status(unasked, "/?TOKEN") == 200

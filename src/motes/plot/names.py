@@ -27,7 +27,7 @@ class Name(NamedTuple):
 
     What lies less than `depth` in front of the place is the thing itself, and does not hide it. The
     name would rather stand on the side that `way` points to. Its `key` is the same in every step of
-    a movie. `owner` is the number of its layer and its row, and an annotation has none.
+    a movie. `owner` is the number of its layer and its anchor, and an annotation has none.
     """
 
     key: Hashable
@@ -82,7 +82,7 @@ def _row_names(layer: DataLayer, number: int, sees: InSight, most: int) -> tuple
     has_ids = Preset.of(cloud).has_particles and "id" in cloud.dataset.table
     ids = cloud.column("id", "id").to_numpy() if has_ids else np.zeros(len(cloud), int)
     turns = pd.Series(codes).groupby([codes, ids], dropna=False).cumcount().to_numpy()
-    seen, rows = np.flatnonzero(sees(places) & (points.opacity > 0)), points.rows
+    seen, anchors = np.flatnonzero(sees(places) & (points.opacity > 0)), cloud.anchors
 
     def name(at: int) -> Name:
         value = found[codes[at]]
@@ -92,6 +92,6 @@ def _row_names(layer: DataLayer, number: int, sees: InSight, most: int) -> tuple
             text = f"{value:.6g}" if is_fraction else text[:_LONGEST]
         key, radius = (number, label, ids[at], turns[at]), float(radii[at])
         way = None if ways is None else ways[at]
-        return Name(key, text, places[at], radius, radius, way, (number, int(rows[at])))
+        return Name(key, text, places[at], radius, radius, way, (number, int(anchors[at])))
 
     return list(map(name, seen[:most].tolist())), len(seen)

@@ -4,13 +4,10 @@ import math
 import re
 from dataclasses import asdict
 from datetime import tzinfo
-from functools import cache
 
 import numpy as np
-import pandas as pd
 
 from motes.checks import Array
-from motes.page.headings import letter_of
 from motes.plot.guides.anchors import cluster_anchors
 from motes.plot.guides.axes import AxisGuide, axis_guides
 from motes.plot.guides.sight import drawn_sample
@@ -83,22 +80,21 @@ def tripod_message(plot: Plot) -> list[Message]:
 
 def tags_message(plot: Plot, panel: PanelPoints) -> list[Message]:
     """The names of `text` and `annotate`, each with the `point` that it is hidden with, if any."""
-
-    @cache
-    def rows_of(layer: int) -> pd.Index:
-        return pd.Index(panel.rows[panel.starts[layer] : panel.starts[layer + 1]])
-
-    def point(layer: int, row: int) -> int:
-        return panel.starts[layer] + int(rows_of(layer).get_indexer(pd.Index([row]))[0])
-
+    names, points = names_of(plot, panel.panel)[0], dict[tuple[int, int] | None, int]()
+    for layer, cloud in enumerate(panel.clouds):
+        owners = [name.owner for name in names if name.owner and name.owner[0] == layer]
+        if cloud and owners:
+            places = cloud.places_at(np.array(owners)[:, 1]) + panel.starts[layer]
+            points.update(zip(owners, places.tolist(), strict=True))
     return [
         {
             "label": plain(name.text),
             "place": name.place.tolist(),
             "radius": name.radius,
-            "point": point(*name.owner) if name.owner else None,
+            "depth": name.depth,
+            "point": points.get(name.owner),
         }
-        for name in names_of(plot, panel.panel)[0]
+        for name in names
     ]
 
 
@@ -158,11 +154,3 @@ def _zone(zone: tzinfo | None) -> str | float | None:
         return None
     offset = zone.utcoffset(None)
     return str(zone) if offset is None else offset.total_seconds() / 60
-
-
-def caption(plot: Plot, number: int) -> str:
-    """The words over one of a page's pictures: its letter, its row's title and its own."""
-    page = plot.page
-    row = page.row_titles[number // page.ncols] if page.row_titles and page.ncols else ""
-    titles = ": ".join(map(plain, filter(None, [row, plot.pictures[number][1].title])))
-    return "\N{EN SPACE}".join(filter(None, [letter_of(page.letters, number), titles]))

@@ -16,7 +16,7 @@ from motes.plot.layer import Layer
 from motes.plot.plot import Plot
 from motes.renderers.gl.uniforms import ShaderSpace
 from motes.viewer import assets, details
-from motes.viewer.contents import scene_message, step_message, step_refusal, tabs_message
+from motes.viewer.contents import page_message, scene_message, step_message, step_refusal
 from motes.viewer.points import ViewerPoints
 from motes.viewer.publishing import published
 from motes.viewer.shapes import paint_messages
@@ -29,13 +29,13 @@ _MOST_FRAME_BYTES = 2**25
 def save_html(plot: Plot, path: PathLike, still: Callable[[Plot], Array], time: Any = None) -> None:
     """Write the file. `still` makes an RGBA picture, for a browser that cannot draw the points."""
     times = chain([time], repeat(None))
-    parts, tabs = zip(*map(_answers, [plot, *plot.neighbours], times), strict=True)
-    for number, tab in enumerate(tabs):
-        tab["scene"] |= tabs_message(plot, number)
+    parts, answers = zip(*map(_answers, [plot, *plot.neighbours], times), strict=True)
+    for each in answers:
+        each["scene"]["page"] = page_message(plot)
     if any(part.view.shadows == "bounce" for part in parts):
         notice('An HTML file cannot bounce light, so it shows shadows="volume".')
 
-    packed = base64.b64encode(zlib.compress(pack({"tabs": tabs}), 4)).decode()
+    packed = base64.b64encode(zlib.compress(pack({"parts": answers}), 4)).decode()
     body = (
         f"{assets.image(still(Plot.of_parts(parts)), 'motes-still')}\n"
         f'<script id="archive" type="application/octet-stream">{packed}</script>'

@@ -7,6 +7,7 @@ import numpy as np
 
 from motes import limits
 from motes.checks import Vector
+from motes.page.headings import letter_of
 from motes.page.panel_grid import panel_aspect
 from motes.plot import studio
 from motes.plot.edits import FINISH_CHOICES
@@ -25,7 +26,6 @@ from motes.scene.geometry import unit
 from motes.scene.materials import as_material
 from motes.viewer.annotations import (
     axes_message,
-    caption,
     is_flat,
     plain,
     scale_bar_message,
@@ -79,7 +79,6 @@ def scene_message(
         "type": "scene",
         "title": plot.page.title and plain(plot.page.title),
         "sources": sources_message(plot),
-        "tiling": {"columns": plot.page.ncols, "aspect": panel_aspect(plot)},
         "flat": is_flat(plot),
         "axes": axes,
         "seeThrough": axes is not None,
@@ -112,11 +111,22 @@ def scene_message(
     }
 
 
-def tabs_message(whole: Plot, tab: int) -> Message:
-    """What each part of a page with several views is called, and which of them this is."""
-    firsts = accumulate((len(part.panels) for part in whole.parts[:-1]), initial=0)
-    names = [caption(whole, first) or f"Figure {n}" for n, first in enumerate(firsts, start=1)]
-    return {"tabs": names if whole.neighbours else [], "tab": tab}
+def page_message(whole: Plot) -> Message:
+    """How all the page's pictures are laid out and headed, and what each part is called."""
+    page, parts = whole.page, whole.parts
+    letters = [letter_of(page.letters, number) for number in range(len(whole.pictures))]
+    firsts = accumulate((len(part.panels) for part in parts), initial=0)
+    names = (
+        " ".join(filter(None, [letters[first], plain(part.panels[0].title)]))
+        for part, first in zip(parts, firsts, strict=False)
+    )
+    return {
+        "columns": page.ncols,
+        "aspect": float(np.mean([panel_aspect(part) for part, _ in whole.pictures])),
+        "letters": letters,
+        "rowTitles": [*map(plain, page.row_titles)],
+        "parts": [name or f"Figure {number}" for number, name in enumerate(names, start=1)],
+    }
 
 
 def step_message(points: ViewerPoints, world: ShaderSpace, step: int, color: str | None) -> Message:

@@ -23,7 +23,7 @@ class FigureLink:
     """A figure's plot and its selection, which all its viewers share.
 
     The figure keeps the one plot, which this `read`s and `write`s. Each later part of a page with
-    several views has a link of its own, which knows the `whole` page's and its `tab`.
+    several views has a link of its own, which knows the `whole` page's and its `number`.
     """
 
     def __init__(
@@ -31,9 +31,9 @@ class FigureLink:
         read: Callable[[], Plot],
         write: Callable[[Plot], None],
         whole: "FigureLink | None" = None,
-        tab: int = 0,
+        number: int = 0,
     ) -> None:
-        self.whole, self.tab = whole or self, tab
+        self.whole, self.number = whole or self, number
         self.read, self._write = read, write
         self._points = ViewerPoints.of(read())
         self.space = self.points.space
@@ -43,7 +43,7 @@ class FigureLink:
         self.tables = table_numbers(read())
         self.selected = SelectedRows()
         self.followers: set[Follower] = set()
-        self.neighbours = [self._neighbour(tab) for tab in range(1, len(read().parts))]
+        self.neighbours = [self._neighbour(number) for number in range(1, len(read().parts))]
         self._last_to_select = self
 
     @property
@@ -85,8 +85,6 @@ class FigureLink:
     def adopt(self, changes: Message, light_mode: str | None, source: Follower) -> None:
         """Make the figure and its other viewers follow one that has moved."""
         self._write(self.adjusted(changes))
-        if "theme" in changes and self.whole.neighbours:
-            self.whole._write(self.whole.read().with_page_color(self.read().view.background))
         self._tell({"type": "pose", "changes": changes, "lightMode": light_mode}, source)
 
     def select(self, selected: SelectedRows, source: Follower) -> None:
@@ -110,6 +108,8 @@ class FigureLink:
         if edits.background is not None:
             self.own_view = self.own_view.with_background(self.read().view.setting.background)
             message["themes"] = themes_message(self.points, self.own_view)
+            for neighbour in self.neighbours:
+                neighbour.edited(Edits(background=edits.background))
         if edits.step is not None:
             self.slider = slider_of(self.read())
         if edits.light is not None:
@@ -117,12 +117,12 @@ class FigureLink:
         changes = {name: value for name, value in self.controls.write().items() if name != "light"}
         self._tell(message | {"changes": changes})
 
-    def _neighbour(self, tab: int) -> "FigureLink":
+    def _neighbour(self, number: int) -> "FigureLink":
         def write(part: Plot) -> None:
             parts = self.read().parts
-            self._write(Plot.of_parts([*parts[:tab], part, *parts[tab + 1 :]]))
+            self._write(Plot.of_parts([*parts[:number], part, *parts[number + 1 :]]))
 
-        return FigureLink(lambda: self.read().neighbours[tab - 1], write, self, tab)
+        return FigureLink(lambda: self.read().neighbours[number - 1], write, self, number)
 
     def _tell(self, message: Message, source: Follower | None = None) -> None:
         for follower in self.followers - {source}:

@@ -70,7 +70,7 @@ class PanelPoints:
         return list(np.diff(self.starts).tolist())
 
     def anchors(self, kind: type[ShapeArrays]) -> Array | None:
-        """The two points that each shape of a kind is hidden with, or -1. A scene's have none."""
+        """The points that each shape of a kind is hidden with, or -1. A scene's have none."""
         if not any(self.clouds):
             return None
         parts = []

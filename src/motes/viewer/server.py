@@ -15,7 +15,7 @@ from motes import checks, limits
 from motes.errors import MotesError
 from motes.viewer import assets
 from motes.viewer.link import FigureLink
-from motes.viewer.tabs import TabbedSession
+from motes.viewer.page_session import PageSession
 
 _LOOPBACK = "127.0.0.1"
 _HEADERS = {
@@ -113,7 +113,7 @@ class Server:
                 while True:
                     await socket.send_bytes(await outbox.get())
 
-        session, delivery = TabbedSession(self._link, transmit), asyncio.create_task(deliver())
+        session, delivery = PageSession(self._link, transmit), asyncio.create_task(deliver())
         self._sockets.add(socket)
         try:
             async for message in socket:

@@ -2,7 +2,7 @@
 
 The viewer sends JSON, and is answered in the bytes of `motes.viewer.wire`:
 
-    hello   {tab}                       -> scene, and for a trajectory later steps and bounds
+    hello                               -> scene, and for a trajectory later steps and bounds
     recolor {color}                     -> paint
     step    {step, color}               -> step, a trajectory's shapes at that frame
     inspect {point}                     -> details {point, cells}
@@ -14,9 +14,9 @@ The viewer sends JSON, and is answered in the bytes of `motes.viewer.wire`:
     draft   {view, width, height}       -> draft, one quick picture for a viewer with no WebGL2
     cancel                                 stops the trace
 
-A message about one picture of several names its `panel`, and so does the answer. Python also sends
-`pose` and `selection` when code or another viewer changes the figure, and `error` for what it
-refuses.
+A message about one picture of several names its `panel`, and so does the answer. On a page with
+several views, each also names its `part`. Python sends `pose` and `selection` when code or another
+viewer changes the figure, and `error` for what it refuses.
 """
 
 import base64
@@ -38,7 +38,7 @@ from motes.scene.settings import RenderOptions
 from motes.viewer import details
 from motes.viewer.background_render import BackgroundRender, TraceRequest
 from motes.viewer.code import as_command, as_either, as_python
-from motes.viewer.contents import scene_message, step_message, step_refusal, tabs_message
+from motes.viewer.contents import page_message, scene_message, step_message, step_refusal
 from motes.viewer.link import FigureLink
 from motes.viewer.points import PanelPoints
 from motes.viewer.selection import SelectedRows
@@ -89,7 +89,7 @@ class Session:
         self._reader.shutdown(wait=False, cancel_futures=True)
 
     def _send(self, message: Message) -> None:
-        self._transmit(pack(message))
+        self._transmit(pack(message | {"part": self._link.number}))
 
     def _on_hello(self, _: Message) -> None:
         link, plot, slider = self._link, self._link.read(), self._link.slider
@@ -98,7 +98,7 @@ class Session:
             self._points, link.space, plot, link.own_view, self._color_choices, slider
         )
         shared = {"selected": link.selected.message(), "firstView": link.first_controls.write()}
-        self._send(message | shared | tabs_message(link.whole.read(), link.tab))
+        self._send(message | shared | {"page": page_message(link.whole.read())})
         link.followers.add(self)
         if isinstance(slider, FileSlider):
             self._reader.submit(lambda: self._send({"type": "steps", "count": slider.count}))

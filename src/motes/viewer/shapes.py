@@ -18,7 +18,8 @@ from motes.renderers.grid_layout import GridLayout
 from motes.renderers.primitives import primitives_of
 from motes.scene import Spheres, balance, model
 from motes.scene.shapes.arrays import ShapeArrays
-from motes.viewer.annotations import caption, names_message, tags_message
+from motes.viewer.annotations import names_message, plain, tags_message
+from motes.viewer.envelopes import envelopes_message
 from motes.viewer.groups import Groups
 from motes.viewer.keys import key_messages
 from motes.viewer.points import PanelPoints, ViewerPoints, drawing_order
@@ -32,8 +33,7 @@ def shapes_message(
     """Every panel's shapes: the first's at the top, and the others' in `morePanels`."""
     domain, messages = points.plot.domain, list[Message]()
     for panel, paint in zip(points.panels, paint_messages(points, space, color), strict=True):
-        heading = caption(points.plot, len(messages)) or None
-        own: Message = {"paint": paint, "moments": None, "heading": heading}
+        own: Message = {"paint": paint, "moments": None}
         if isinstance(slider, ColumnSlider):
             moments = map(slider.moments, panel.clouds, panel.counts)
             own["moments"] = narrowed(np.concatenate(list(moments)))[panel.order]
@@ -66,6 +66,7 @@ def paint_messages(points: ViewerPoints, space: ShaderSpace, color: str | None) 
                 "colors": _levels(panel.spheres.colors[order]),
                 "radii": _radii(space.length(panel.spheres.radii[order])),
                 "bodies": _bodies(panel, space),
+                "envelopes": envelopes_message(panel),
                 "groups": numbers,
                 "even": _even_light(plot, panel.panel),
                 "names": names_message(plot, panel.panel),
@@ -90,6 +91,7 @@ def _even_light(plot: Plot, panel: Panel) -> Message | None:
 
 def _geometry(panel: PanelPoints, layout: GridLayout, space: ShaderSpace) -> Message:
     return {
+        "heading": plain(panel.panel.title) or None,
         "centers": space.place(panel.spheres.centers[panel.order]).astype(np.float32),
         "rows": _rows(panel.rows),
         "ids": None if (ids := panel.ids) is None else narrowed(ids),

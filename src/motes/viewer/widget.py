@@ -13,7 +13,7 @@ from motes.checks import Array
 from motes.images import encode_png
 from motes.viewer import assets
 from motes.viewer.link import FigureLink
-from motes.viewer.tabs import TabbedSession
+from motes.viewer.page_session import PageSession
 
 
 def show(link: FigureLink, still: Array) -> None:
@@ -48,7 +48,7 @@ class Widget(AnyWidget):
         spare = PlainWidget()
         super().__init__(still_class=f"motes-still-{secrets.token_hex(8)}", spare_id=spare.model_id)
         self._link, self._spare = link, spare
-        self._sessions: dict[str, TabbedSession] = {}
+        self._sessions: dict[str, PageSession] = {}
         self.on_msg(self._receive)
 
     def _receive(self, _: object, content: dict[str, Any], buffers: object) -> None:
@@ -58,7 +58,7 @@ class Widget(AnyWidget):
             return
         if client not in self._sessions:
             channel = self._spare if content.get("spare") else self
-            self._sessions[client] = TabbedSession(
+            self._sessions[client] = PageSession(
                 self._link, lambda data: channel.send({"client": client}, [data])
             )
         if message is None:

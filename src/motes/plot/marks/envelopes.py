@@ -23,13 +23,13 @@ from motes.scene.shapes import ShapeArrays
 from motes.scene.shapes.arrays import Balls
 
 # The 95% points of the chi-squared distribution, by its degrees of freedom.
-_CHI_SQUARED = {2: 5.991464547107979, 3: 7.814727903251179}
+CHI_SQUARED = {2: 5.991464547107979, 3: 7.814727903251179}
 # Points that spread less than this share of their length along an axis do not spread along it.
 _THIN = 1e-6
 # A ray meets an ellipsoid once, and a hull on its way in and again on its way out.
-_OPACITY, _FACE_OPACITY = 0.18, 0.1
-_GLASS = Material(specular=0.5, shininess=40)
-_GREY = (0.55, 0.58, 0.62)
+_OPACITY, FACE_OPACITY = 0.18, 0.1
+GLASS = Material(specular=0.5, shininess=40)
+GREY = (0.55, 0.58, 0.62)
 
 
 class _Spread(NamedTuple):
@@ -56,7 +56,7 @@ class _Spread(NamedTuple):
 
     @property
     def semiaxes(self) -> Array:
-        return np.asarray(self.deviations * _CHI_SQUARED[self.rank] ** 0.5)
+        return np.asarray(self.deviations * CHI_SQUARED[self.rank] ** 0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,19 +102,20 @@ class Envelopes(Mark):
 
     def shapes(self, points: StyledPoints) -> list[ShapeArrays]:
         cloud, coloring, shells = points.cloud, points.coloring, list[ShapeArrays]()
-        has_own = isinstance(coloring.scale, Categories) or coloring.plain is not None
         for places, spread in _groups(cloud, coloring, ()):
             if not self._has_shell(cloud, spread, places):
                 continue
             centers = cloud.centers[places].astype(np.float64)
             owner = places[np.linalg.norm(centers - spread.mean, axis=1).argmin()]
-            color = tuple(points.colors[owner]) if has_own else _GREY
+            color = tuple(points.colors[owner]) if has_own_colors(coloring) else GREY
             # In a flat figure it lies under the points, and each a little under the one before.
             sunk = float(points.radii[owner]) * (0.5 + 0.02 * len(shells)) * (len(cloud.axes) == 2)
             lowered = np.array([0, 0, sunk * self.above])
             under = spread._replace(mean=spread.mean - lowered)
             shell = self._shell(centers - lowered, under, color).with_rows(-1)
-            shells.append(shell.anchored(np.array([[cloud.anchors[owner], -1]])))
+            # It does not grow with the points, and so has only one anchor.
+            anchors = [cloud.anchors[owner], *[-1] * (shell.ANCHORS - 1)]
+            shells.append(shell.anchored(np.array([anchors])))
         return shells
 
     def reach(self, cloud: Cloud, sizing: Sizing) -> list[Balls]:
@@ -135,7 +136,7 @@ class Envelopes(Mark):
     def _shell(self, centers: Array, spread: _Spread, color: Vector) -> ShapeArrays:
         if self.kind == "ellipsoid":
             turn = quaternions_of(spread.axes[None])
-            return Ellipsoids([spread.mean], spread.semiaxes, turn, color, _GLASS, opacity=_OPACITY)
+            return Ellipsoids([spread.mean], spread.semiaxes, turn, color, GLASS, opacity=_OPACITY)
         # Made round first, so that a thin group is as well conditioned as any.
         whitened = (
             (centers - spread.mean)
@@ -143,18 +144,28 @@ class Envelopes(Mark):
             / spread.deviations[: spread.rank]
         )
         corners, faces = np.unique(_convex_hull(whitened), return_inverse=True)
-        opacity = _FACE_OPACITY if spread.rank == 3 else _OPACITY
+        opacity = FACE_OPACITY if spread.rank == 3 else _OPACITY
         colors = np.broadcast_to(color, (len(corners), 3))
-        return Triangles(centers[corners], faces.reshape(-1, 3), colors, _GLASS, opacity=opacity)
+        return Triangles(centers[corners], faces.reshape(-1, 3), colors, GLASS, opacity=opacity)
+
+
+def has_own_colors(coloring: Coloring) -> bool:
+    """Whether each shell takes the colour of its points, and is not grey."""
+    return isinstance(coloring.scale, Categories) or coloring.plain is not None
+
+
+def shell_numbers(cloud: Cloud, coloring: Coloring) -> Array:
+    """The shell that each point is in, or -1."""
+    if isinstance(scale := coloring.scale, Categories):
+        return scale.codes(coloring.read(cloud))
+    return np.zeros(len(cloud), np.intp)
 
 
 def _groups(
     cloud: Cloud, coloring: Coloring, splits: tuple[Any, ...]
 ) -> Iterator[tuple[Array, _Spread]]:
     """The places of each category's points in each facet. Rows with no category are in none."""
-    scale, codes = coloring.scale, np.zeros(len(cloud), np.intp)
-    if isinstance(scale, Categories):
-        codes = scale.codes(coloring.read(cloud))
+    codes = shell_numbers(cloud, coloring)
     keys = [codes, *(factorize(cloud.column("facet", source))[0] for source in splits)]
     for places in pd.Series(codes).groupby(keys).indices.values():
         if codes[places[0]] >= 0:

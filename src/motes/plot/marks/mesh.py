@@ -69,7 +69,7 @@ class Mesh(Mark):
         mesh = Triangles(
             cloud.centers, faces, *look, normals=self._normals(cloud, faces), opacity=opacity
         )
-        mesh = mesh.with_rows(points.rows).anchored(points.cloud.anchors[faces[:, :2]])
+        mesh = mesh.with_rows(points.rows).anchored(points.cloud.anchors[faces])
         return [_along_the_map(mesh, points)]
 
     def reach(self, cloud: Cloud, sizing: Sizing) -> list[Balls]:

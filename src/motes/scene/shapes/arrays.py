@@ -37,11 +37,12 @@ class ShapeArrays:
 
     rows: what `Frame.index` reports, or -1. None stands for the kind's `default_rows`.
     layers: what `Frame.layer` reports.
-    anchors: (N, 2), the rows of the points that a shape is hidden with, or -1.
+    anchors: (N, ANCHORS), the rows of the points that a shape is hidden with, or -1.
     """
 
     # The scene file's key for each of the constructor's first arguments, and the field it fills.
     GEOMETRY: ClassVar[dict[str, str]]
+    ANCHORS: ClassVar[int] = 2
 
     colors: Array
     opacity: Array
@@ -67,7 +68,7 @@ class ShapeArrays:
             palette=palette,
             material_ids=ids,
             layers=np.broadcast_to(np.int16(0), count),
-            anchors=np.broadcast_to(np.int64(-1), (count, 2)),
+            anchors=np.broadcast_to(np.int64(-1), (count, self.ANCHORS)),
         )
 
     @classmethod
@@ -175,9 +176,9 @@ class ShapeArrays:
         return self.changed(rows=frozen_copy(np.broadcast_to(rows, len(self)), np.int64))
 
     def anchored(self, rows: Array) -> Self:
-        """A copy whose shapes are each hidden with the point of one row (N,), or of two (N, 2)."""
-        pairs = np.broadcast_to(rows if rows.ndim == 2 else rows[:, None], (len(self), 2))
-        return self.changed(anchors=frozen_copy(pairs, np.int64))
+        """A copy whose shapes are each hidden with one point (N,), or with any of (N, ANCHORS)."""
+        each = np.broadcast_to(rows if rows.ndim == 2 else rows[:, None], self.anchors.shape)
+        return self.changed(anchors=frozen_copy(each, np.int64))
 
     def numbered(self) -> Self:
         """A copy with `rows` spelt out, so that they outlast `take` and `concatenate`."""

@@ -29,6 +29,7 @@ class Triangles(ShapeArrays):
     """
 
     GEOMETRY: ClassVar = {"vertices": "vertices", "faces": "faces"}
+    ANCHORS: ClassVar = 3
 
     vertices: Array
     faces: Array

@@ -7,6 +7,7 @@ import { svg } from "./dom.js";
 import { asElement, drawMark, textWidth } from "./drawing.js";
 import { fitMargins, keptInside, scaledMark, textScale } from "./margins.js";
 import { layOutNames } from "./names.js";
+import { sharesSeen } from "./occlusion.js";
 import { toValue } from "./scales.js";
 import { layOutTags, layOutTripod } from "./tags.js";
 import { dot, subtract } from "./vectors.js";
@@ -15,6 +16,7 @@ const BAR_SHARE = 0.3; // of the picture's width, at the most
 const ASKED_SHARES = [0.002, 0.8]; // and what a bar of a given length may take of it
 const DEPTH_CELL = 1 / 30; // of the picture's height
 const BAR_MARGIN = 18, BAR_SIZE = 12; // CSS pixels
+const MOST_MOVING_TAGS = 120;
 
 /** The median depth of what is seen of a sample of the points, as in motes.plot.guides.sight. */
 function seenDepth({ sample, side }, camera, page, room) {
@@ -41,6 +43,9 @@ export class Annotations {
   #inputs = [];
   #margins = [0, 0, 0, 0];
   #textScale = 1;
+  #isResting = false;
+  /** @type {Map<number, number>} How much showed of each tag's point at the last rest. */
+  #seen = new Map();
 
   /** @param {import("./panel.js").Panel} panel */
   constructor(panel) {
@@ -63,12 +68,14 @@ export class Annotations {
     return (this.#margins = fitMargins(cell, (size) => this.#axes(camera, size), this.#page(camera, cell).measure));
   }
 
-  update() {
+  /** Only a view `atRest` has time to find what hides each name, and room for them all. */
+  update(atRest = false) {
     const { scene, paint, view, size } = this.panel;
     const inputs = [view.camera, view.hidden, view.limits, view.step, view.size, paint.names, size];
     if (!size || !(scene.axes || scene.scaleBar || scene.tripod.length || paint.names.length || paint.tags.length || this.#marks.length)) return;
-    if (inputs.every((input, place) => input === this.#inputs[place])) return;
-    this.#inputs = inputs;
+    const isSame = inputs.every((input, place) => input === this.#inputs[place]);
+    if (isSame && (this.#isResting || !atRest || !paint.tags.length)) return;
+    [this.#inputs, this.#isResting] = [inputs, atRest];
     const { clientWidth: width, clientHeight: height } = this.panel.stage;
     const page = this.#page(view.camera, [width, height]), [left, top, right, bottom] = this.#margins;
     const axes = keptInside(this.#axes(view.camera, [width, height]), [-left, -top, width + right, height + bottom], page.measure);
@@ -139,12 +146,18 @@ export class Annotations {
   }
 
   #tags(page, room) {
-    const { paint, cloud, view: { camera, size }, aspect } = this.panel;
-    const shown = paint.tags.filter(({ point }) => point === null || cloud.radii[point] > 0).flatMap(({ label, place, radius }) => {
-      const spot = page.project(place), seen = project(camera, place, radius * size, aspect);
-      return seen && spot.every((at, side) => at >= 0 && at <= room[side]) ? { label, spot, radius: (seen.radius * room[1]) / 2 } : [];
-    });
-    return layOutTags(shown, room, page.measure);
+    const { paint, cloud, projection, world, view: { size } } = this.panel, half = room[1] / 2, shown = [];
+    for (const [number, tag] of paint.tags.entries()) {
+      if (!this.#isResting && shown.length === MOST_MOVING_TAGS) break;
+      if (cloud.radii[tag.point] === 0 || !projection.project(world.place(tag.place), 0, (tag.radius * size) / world.size)) continue;
+      const spot = [room[0] / 2 + projection.x * half, (1 - projection.y) * half];
+      if (spot.every((at, side) => at >= 0 && at <= room[side])) shown.push({ number, label: tag.label, spot, radius: projection.radius * half });
+    }
+    if (this.#isResting && shown.length) {
+      const shares = sharesSeen(shown.map(({ number }) => paint.tags[number]), this.panel);
+      this.#seen = new Map(shown.map(({ number }, place) => [number, shares[place]]));
+    }
+    return layOutTags(shown.map((tag) => ({ ...tag, seen: this.#seen.get(tag.number) ?? 1 })), room, page.measure);
   }
 
   /** CSS pixels to a unit of the scene, at the depth of a sample of the points, or else of `look_at`. */

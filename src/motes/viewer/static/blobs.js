@@ -27,6 +27,11 @@ export class Blobs extends Bodies {
     }
   }
 
+  /** @param {import("./occlusion.js").SightLines} sight */
+  obscure(sight, radii) {
+    for (let blob = 0; blob < this.count; blob++) sight.crossBall(this.centers, blob, this.girthOf(blob, radii), this.opacityOf(blob));
+  }
+
   extents(projection, radii) {
     return [projection.extent(this.centers, radii)];
   }
@@ -46,7 +51,7 @@ export class Blobs extends Bodies {
       if (radius === 0 || reach <= radius || reach >= end || across > (radius + slack + slope * reach) ** 2) continue;
       if (this.opacityOf(blob) < 0.5) continue; // what lies inside is what is pointed at
       end = reach;
-      nearest = { center: [ox + x, oy + y, oz + z], radius, reach };
+      nearest = { center: [ox + x, oy + y, oz + z], radius, reach, shape: blob };
     }
     return nearest;
   }

@@ -5,7 +5,7 @@
 /**
  * @typedef {{values: Float32Array | Int16Array, size: number}} Attribute
  * @typedef {{origin: number[], direction: number[]}} Ray
- * @typedef {{center: number[], radius: number, reach: number}} Pick A ball that stands for a shape where a ray meets it.
+ * @typedef {{center: number[], radius: number, reach: number, shape: number}} Pick A ball that stands for a shape where a ray meets it.
  */
 
 export class Bodies {
@@ -40,17 +40,25 @@ export class Bodies {
   }
 
   /**
-   * Zero for a shape that is anchored to a hidden point. One that lacks an anchor keeps its size.
+   * Zero for a shape that is anchored to a hidden point. One that lacks an anchor keeps its size,
+   * and one with only the first is an envelope, which holds only while its points `areWhole`.
    * @param {Float32Array} pointRadii
    */
-  radiiBeside(pointRadii, size) {
-    const { anchors } = this;
+  radiiBeside(pointRadii, size, areWhole) {
+    const { anchors } = this, each = (anchors?.length ?? 0) / this.count;
     return this.ownRadii.map((radius, shape) => {
       if (!anchors) return radius * size;
-      if (anchors[2 * shape] < 0) return radius;
-      if (anchors[2 * shape + 1] < 0) return pointRadii[anchors[2 * shape]] ? radius : 0;
-      return pointRadii[anchors[2 * shape]] && pointRadii[anchors[2 * shape + 1]] ? radius * size : 0;
+      const first = anchors[each * shape], second = anchors[each * shape + 1], last = anchors[each * shape + each - 1];
+      if (first < 0) return radius;
+      if (second < 0) return areWhole && pointRadii[first] ? radius : 0;
+      return pointRadii[first] && pointRadii[second] && pointRadii[last] ? radius * size : 0;
     });
+  }
+
+  /** The points that a shape is hidden with. */
+  anchorsOf(shape) {
+    const { anchors } = this, each = (anchors?.length ?? 0) / this.count;
+    return Array.from({ length: each }, (_, place) => anchors?.[each * shape + place] ?? -1).filter((point) => point >= 0);
   }
 
   /**

@@ -1,6 +1,7 @@
 // The points, in the world. `radii`, `colors` and `grid` are replaced, never changed, so that
 // whoever keeps a copy can tell when it is out of date.
 
+import { fitEnvelopes } from "./envelopes.js";
 import { keptPoints } from "./filters.js";
 import { Grid } from "./grid.js";
 import { bodiesOf } from "./kinds.js";
@@ -10,6 +11,8 @@ export class Cloud {
   #shape = null;
   #radii = null;
   #grid = null;
+  #givenBodies;
+  #bodies = null;
   #bodyRadii = null;
   #rows = null;
   #kept = null;
@@ -19,7 +22,7 @@ export class Cloud {
     this.centers = scene.centers;
     this.count = scene.centers.length / 3;
     this.opacity = scene.opacity;
-    this.bodies = scene.paint.bodies.map(bodiesOf);
+    this.#givenBodies = scene.paint.bodies.map(bodiesOf);
     this.opaque = scene.opaque;
   }
 
@@ -27,7 +30,7 @@ export class Cloud {
   style(paint, { size, hidden, limits, step }) {
     const { low, high } = paint.radii;
     const shape = JSON.stringify([low, high, size, hidden, hidden.length && paint.color, limits, this.#scene.moments && step]);
-    if (shape !== this.#shape) this.#radii = this.#bodyRadii = this.#grid = null;
+    if (shape !== this.#shape) this.#radii = this.#bodies = this.#bodyRadii = this.#grid = null;
     this.#shape = shape;
     Object.assign(this, { paint, size, hidden, limits, step, colors: paint.colors });
   }
@@ -51,15 +54,35 @@ export class Cloud {
     return (this.#radii = radii);
   }
 
-  /** The radii of each of `bodies`. */
-  get bodyRadii() {
-    return (this.#bodyRadii ??= this.bodies.map((each) => each.radiiBeside(this.radii, this.size)));
+  /** The shapes other than spheres. Envelopes are fitted again to what a cut or a step leaves. */
+  get bodies() {
+    const { envelopes } = this.paint;
+    return (this.#bodies ??= envelopes && this.kept ? [...this.#givenBodies, fitEnvelopes(envelopes, this)] : this.#givenBodies);
   }
 
-  /** The nearest shape on a ray that is not a sphere, as `Tubes.pick` gives it. */
+  /** The radii of each of `bodies`. */
+  get bodyRadii() {
+    return (this.#bodyRadii ??= this.bodies.map((each) => each.radiiBeside(this.radii, this.size, !this.kept)));
+  }
+
+  /** The nearest shape on a ray that is not a sphere, as `Tubes.pick` gives it, with its `bodies`. */
   pickBody(ray, end, slack, slope) {
-    const nearer = (best, each, kind) => each.pick(ray, this.bodyRadii[kind], best?.reach ?? end, slack, slope) ?? best;
+    const nearer = (best, bodies, kind) => {
+      const found = bodies.pick(ray, this.bodyRadii[kind], best?.reach ?? end, slack, slope);
+      return found ? { ...found, bodies } : best;
+    };
     return this.bodies.reduce(nearer, null);
+  }
+
+  /** Whether a point has no sphere, because another shape stands for it. */
+  isUnseen(point) {
+    return this.opacity?.[point] === 0;
+  }
+
+  /** The nearest of the points that a picked shape stands for, as an arrow, a box or a face does. */
+  ownerOf({ bodies, shape, center }) {
+    const apart = (point) => Math.hypot(...this.center(point).map((place, axis) => place - center[axis]));
+    return bodies.anchorsOf(shape).filter((point) => this.isUnseen(point)).sort((a, b) => apart(a) - apart(b))[0];
   }
 
   get grid() {

@@ -20,6 +20,13 @@ export function viewAsCode(scene, keys, view, python) {
   return { text, note: `It is the view alone, to add to the ${python ? "code" : "command"} that made the figure.` };
 }
 
+/** The views of a page's figures, from what `viewAsCode` gives for each. */
+export function pageAsCode(parts, python) {
+  if (!python) return { text: "", note: "No command makes a figure of several. The Python button gives its code." };
+  const text = parts.map((part, number) => part.text.replace("fig", `figures[${number}]`)).join("\n");
+  return { text, note: "It is the views alone, to add before the figures go into the grid." };
+}
+
 export function flightAsCode(scene, cameras, python) {
   const views = cameras.map((camera) => pairs(fields(camera, scene.world), python ? inPython : inToml));
   const text = python

@@ -45,7 +45,7 @@ export class Controls {
     this.size = element("input", { type: "range", min, max, step: 0.1, oninput });
     this.shadows = toggle((shadows) => to.change({ shadows }));
     this.dark = toggle((dark) => to.setDark(dark));
-    const offered = Object.entries(BUTTONS).filter(([action]) => action !== "addToFlight" || !scene.tabs.length);
+    const offered = Object.entries(BUTTONS).filter(([action]) => action !== "addToFlight" || scene.page.parts.length === 1);
     const buttons = offered.map(([action, [name, title, path]]) =>
       element("button", { title, onclick: () => to[action]() }, icon(path), name),
     );

@@ -7,7 +7,7 @@ import { svg } from "./dom.js";
  * @typedef {{from: number[], to: number[], width: number, faint?: boolean, behind?: boolean}} Line
  * @typedef {{text: string, at: number[], size: number, angle?: number, align?: "left", isName?: boolean}} Text Its middle is at that height.
  * @typedef {{rect: number[], color?: string}} Plate Left, top, right and bottom. By default it has the page's colour.
- * @typedef {Line | Text | Plate} Mark
+ * @typedef {(Line | Text | Plate) & {opacity?: number}} Mark
  */
 
 const FAINT = 0.2, PLATE = 0.82; // opacities
@@ -26,17 +26,18 @@ export const rectRound = ([x, y], [width, height]) => [x - width / 2, y - height
 
 /** @param {Mark} mark */
 export function asElement(mark) {
+  const { opacity = 1 } = mark;
   if ("from" in mark) {
     const [[x1, y1], [x2, y2]] = [mark.from, mark.to];
-    return svg("line", { x1, y1, x2, y2, stroke: "currentColor", "stroke-width": mark.width, opacity: mark.faint ? FAINT : 1 });
+    return svg("line", { x1, y1, x2, y2, stroke: "currentColor", "stroke-width": mark.width, opacity: mark.faint ? FAINT : opacity });
   }
   if ("rect" in mark) {
     const [x, y, right, bottom] = mark.rect;
-    const look = mark.color ? { fill: mark.color } : { rx: 3, style: "fill: var(--page)", opacity: PLATE };
+    const look = mark.color ? { fill: mark.color } : { rx: 3, style: "fill: var(--page)", opacity: PLATE * opacity };
     return svg("rect", { x, y, width: right - x, height: bottom - y, ...look });
   }
   const transform = `translate(${mark.at}) rotate(${-(mark.angle ?? 0)})`;
-  const look = { fill: "currentColor", "font-size": mark.size, "text-anchor": mark.align ? "start" : "middle" };
+  const look = { fill: "currentColor", "fill-opacity": opacity, "font-size": mark.size, "text-anchor": mark.align ? "start" : "middle" };
   return svg("text", { transform, y: 0.35 * mark.size, ...look }, mark.text);
 }
 
@@ -46,19 +47,20 @@ export function asElement(mark) {
  * @param {CSSStyleDeclaration} style
  */
 export function drawMark(pen, mark, style, page) {
+  const { opacity = 1 } = mark;
   pen.save();
   pen.beginPath();
   pen.fillStyle = pen.strokeStyle = style.color;
   if ("from" in mark) {
-    Object.assign(pen, { lineWidth: mark.width, globalAlpha: mark.faint ? FAINT : 1 });
+    Object.assign(pen, { lineWidth: mark.width, globalAlpha: mark.faint ? FAINT : opacity });
     for (const [x, y] of [mark.from, mark.to]) pen.lineTo(x, y);
     pen.stroke();
   } else if ("rect" in mark) {
     const [x, y, right, bottom] = mark.rect;
-    Object.assign(pen, { fillStyle: mark.color ?? page, globalAlpha: mark.color ? 1 : PLATE });
+    Object.assign(pen, { fillStyle: mark.color ?? page, globalAlpha: mark.color ? 1 : PLATE * opacity });
     pen.fillRect(x, y, right - x, bottom - y);
   } else {
-    Object.assign(pen, { font: `${mark.size}px ${style.fontFamily}`, textAlign: mark.align ?? "center" });
+    Object.assign(pen, { font: `${mark.size}px ${style.fontFamily}`, textAlign: mark.align ?? "center", globalAlpha: opacity });
     pen.translate(mark.at[0], mark.at[1]);
     pen.rotate((-(mark.angle ?? 0) * Math.PI) / 180);
     pen.fillText(mark.text, 0, 0.35 * mark.size);

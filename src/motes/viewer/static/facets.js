@@ -59,6 +59,11 @@ export class Facets extends Bodies {
     }
   }
 
+  /** @param {import("./occlusion.js").SightLines} sight */
+  obscure(sight, radii) {
+    for (let facet = 0; facet < this.count; facet++) if (radii[facet]) sight.crossTriangle(this.corners, facet, this.opacityOf(facet));
+  }
+
   extents(projection, radii) {
     const points = radii.map((radius) => radius && 1e-30);
     return this.corners.map((places) => projection.extent(places, points));
@@ -84,7 +89,7 @@ export class Facets extends Bodies {
       if (!(u >= 0 && v >= 0 && u + v <= 1 && reach > 0 && reach < end)) continue;
       if (radii[facet] === 0 || this.opacityOf(facet) < 0.5) continue;
       end = reach;
-      nearest = { center: along(origin, direction, reach), radius: Math.min(Math.hypot(bx, by, bz) / 4, 0.005), reach };
+      nearest = { center: along(origin, direction, reach), radius: Math.min(Math.hypot(bx, by, bz) / 4, 0.005), reach, shape: facet };
     }
     return nearest;
   }

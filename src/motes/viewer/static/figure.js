@@ -2,7 +2,7 @@
 
 import { Aim } from "./aim.js";
 import { copy } from "./clipboard.js";
-import { flightAsCode, viewAsCode } from "./code.js";
+import { flightAsCode, pageAsCode, viewAsCode } from "./code.js";
 import { Controls } from "./controls.js";
 import { element } from "./dom.js";
 import { countPoints } from "./filters.js";
@@ -13,14 +13,10 @@ import { holding } from "./navigation.js";
 import { Panel } from "./panel.js";
 import { Player } from "./player.js";
 import { probe } from "./probe.js";
-import { keepRoom } from "./room.js";
 import { RowSet } from "./selection.js";
 import { Sharing } from "./sharing.js";
-import { listenForShortcuts } from "./shortcuts.js";
-import { joined, savePng } from "./snapshot.js";
 import { sampleStrokes } from "./strokes.js";
 import { saveHeldRows, saveTable } from "./table.js";
-import { keepTiled } from "./tiling.js";
 import { World } from "./world.js";
 
 // Pixels that the pointer may stray before the light goes after it: from a live picture, and from
@@ -28,7 +24,6 @@ import { World } from "./world.js";
 const TREMOR = 2, WANDER = 14;
 const HELP = "Drag to turn, Shift-drag to move, scroll to zoom. Click a point to select it.";
 const FLAT_HELP = "Drag to move, scroll to zoom. Click a point to select it.";
-const STATES = ["moving", "live", "tracing", "resolved"];
 
 /** A message holds the first panel's shapes at its top, and the others' in `morePanels`. */
 const scenesOf = (scene, shapes) => [shapes, ...shapes.morePanels].map((own) => ({ ...scene, ...own }));
@@ -63,9 +58,9 @@ export class Figure {
   #litSpot = null;
   #probing = 0;
 
-  /** `tabs`, if there are any, go over the pictures. */
-  constructor(root, scene, host, notices, tabs) {
-    Object.assign(this, { root, scene, host, notices, tabs, view: scene.view });
+  constructor(page, scene, host) {
+    const { notices } = page;
+    Object.assign(this, { page, scene, host, notices, view: scene.view });
     this.selection = new RowSet(scene.selected.table, Float64Array.from(scene.selected.rows));
     this.#givenCamera = scene.view.camera;
     this.world = new World(scene.world);
@@ -76,13 +71,28 @@ export class Figure {
     this.flight = new Flight((python) => this.#copy(python, this.flight.cameras), notices);
     this.controls = new Controls(scene, this);
     this.player = scene.time && new Player(scene.time, scene.view.step, scene.timeStep, (step) => this.#askForStep(step));
-    this.#layOut();
+    this.advice = scene.flat ? FLAT_HELP : HELP;
+    this.panels = scenesOf(scene, scene).map((own, number) => new Panel(this, number, own, this.advice));
+    this.count = element("span");
+  }
+
+  /** Start drawing, once the page has laid it out. */
+  open() {
     for (const { cloud, paint } of this.panels) cloud.style(paint, this.view);
     for (const { picture } of this.panels) picture.open();
     this.change({});
     addEventListener("pagehide", this.#tell);
-    // In a notebook, the keys outside the viewer are not ours.
-    this.stopShortcuts = listenForShortcuts(host.embedded ? root : document, (event) => this.#actionFor(event));
+  }
+
+  get theme() {
+    return this.scene.themes[this.view.theme ?? "own"];
+  }
+
+  /** The keys as a picture has them, with no hidden group. */
+  get shownKeys() {
+    const { hidden, size } = this.view, [{ paint, annotations }] = this.panels;
+    const entriesOf = (key) => (key.kind === "strokes" ? sampleStrokes(key, annotations.magnification(), size) : key.entries);
+    return paint.keys.map((key) => ({ ...key, entries: entriesOf(key).filter((_, place) => key.kind !== "groups" || !hidden.includes(key.first + place)) }));
   }
 
   get shownSelection() {
@@ -134,6 +144,7 @@ export class Figure {
     if (!gently) for (const { marks } of this.panels) marks.hover(null);
     this.#showView();
     for (const { picture } of this.panels) picture.moved(gently);
+    if ("theme" in changes) this.page.shareTheme(changes.theme);
   }
 
   move(camera, pivot = null) {
@@ -192,22 +203,9 @@ export class Figure {
     this.host.send({ type: "table" });
   }
 
-  /** Steps that are playing never rest, so the one that is shown is saved as it is drawn live. */
-  async savePicture() {
-    const { scene, root, panels, player } = this;
+  savePicture() {
     this.#catchUp();
-    if (this.host.python && !player?.isPlaying && root.dataset.state !== "resolved") this.notices.flash("Saving once it is traced…");
-    const pictures = player?.isPlaying ? panels.map(({ picture }) => picture.now()) : await Promise.all(panels.map(({ picture }) => picture.finished()));
-    const { page } = scene.themes[this.view.theme ?? "own"];
-    const style = getComputedStyle(root);
-    const { canvas, scale } = joined(panels, pictures, page, style);
-    const step = player?.caption;
-    const name = `${["motes", ...(step?.toLowerCase().match(/[\p{L}\p{N}]+(?:\.\d+)?/gu) ?? [])].join("-").slice(0, 80)}.png`;
-    const title = [scene.title, step].filter(Boolean).join(" · ");
-    const sampled = (key) => ({ ...key, entries: sampleStrokes(key, panels[0].annotations.magnification(), this.view.size) });
-    const keys = panels[0].paint.keys.map((key) => (key.kind === "strokes" ? sampled(key) : key));
-    savePng(canvas, name, { title, keys, hidden: this.view.hidden, page, scale, style });
-    this.notices.flash(`Saved ${step ? `${step} ` : ""}as ${name}.`);
+    return this.page.savePicture();
   }
 
   copyPython() {
@@ -215,7 +213,7 @@ export class Figure {
   }
 
   addToFlight() {
-    if (!this.tabs) this.flight.add(this.#forAnyShape().camera);
+    if (this.page.figures.length === 1) this.flight.add(this.#forAnyShape().camera);
   }
 
   copyCommand() {
@@ -226,9 +224,6 @@ export class Figure {
     cancelAnimationFrame(this.#probing);
     removeEventListener("pagehide", this.#tell);
     this.player?.close();
-    this.stopTiling();
-    this.stopKeepingRoom();
-    this.stopShortcuts();
     for (const panel of this.panels) panel.close();
   }
 
@@ -244,36 +239,11 @@ export class Figure {
     this.#tell();
   }
 
-  /** The figure is as far on as its slowest panel. */
-  showState() {
-    if (!this.isStill) this.root.dataset.state = STATES.find((state) => this.panels.some((panel) => panel.state === state));
-  }
-
-  showStill() {
-    this.isStill = true;
-    this.root.dataset.state = "still";
-    this.root.replaceChildren(this.host.still, this.notices.element);
-  }
-
-  #layOut() {
-    const { scene } = this;
-    const advice = scene.flat ? FLAT_HELP : HELP;
-    this.panels = scenesOf(scene, scene).map((own, number) => new Panel(this, number, own, advice));
-    const count = (this.count = element("span"));
-    const header = element("div.motes-header", { title: advice }, element("div.motes-title", {}, scene.title ?? count), scene.title && count);
-    const help = element("div.motes-help", {}, element("span", {}, advice));
-    const grid = element("div.motes-grid", {}, this.panels.map((panel) => panel.element));
-    this.stopTiling = keepTiled(grid, scene.tiling);
-    const { legend: { element: keys, list }, controls: { element: controls } } = this;
-    const panel = element("div.motes-panel", {}, header, keys, help, controls);
-    this.root.prepend(element("div.motes-pictures", {}, this.tabs, grid, this.player?.element), panel);
-    this.stopKeepingRoom = keepRoom(this.root, { panel, header, keys, list, controls });
-  }
-
   #showView() {
-    const { page, dark } = this.scene.themes[this.view.theme ?? "own"];
-    this.root.dataset.theme = dark ? "dark" : "light";
-    this.root.style.setProperty("--page", page);
+    if (this.scene.part === 0) {
+      this.page.root.dataset.theme = this.theme.dark ? "dark" : "light";
+      this.page.root.style.setProperty("--page", this.theme.page);
+    }
     const { keys } = this.panels[0].paint;
     const counts = this.#derive("counts", [keys], () => countPoints(this.panels, this.view.hidden));
     const unit = !this.scene.isPlot ? "sphere" : this.panels[0].pointLayers.length ? "point" : "row";
@@ -345,7 +315,7 @@ export class Figure {
     return this.#derived.get(name).value;
   }
 
-  #actionFor(event) {
+  actionFor(event) {
     const panel = this.panels.find(({ stage }) => stage === event.target) ?? this.#pointer?.[0] ?? this.panels[0];
     return this.keys[event.key.toLowerCase()] ?? panel.actionFor(event);
   }
@@ -389,13 +359,14 @@ export class Figure {
 
   #viewAsCode(python, cameras) {
     if (cameras.length) return flightAsCode(this.scene, cameras, python);
-    return viewAsCode(this.scene, this.panels[0].paint.keys, this.#forAnyShape(), python);
+    const parts = this.page.figures.map((each) => viewAsCode(each.scene, each.panels[0].paint.keys, each.#forAnyShape(), python));
+    return parts.length > 1 ? pageAsCode(parts, python) : parts[0];
   }
 
   #copy(python, cameras = []) {
     this.#catchUp();
     if (!this.host.python) return copy(Promise.resolve(this.#viewAsCode(python, cameras)), this.notices);
-    this.#tell();
+    for (const figure of this.page.figures) figure.#tell();
     this.notices.flash("Asking Python for the code…");
     this.host.send({ type: "code", python, cameras });
     return copy(new Promise((resolve) => this.#copying.push({ python, cameras, resolve })), this.notices);

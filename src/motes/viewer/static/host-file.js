@@ -14,12 +14,11 @@ async function inflate(base64) {
 
 const still = document.querySelector(".motes-still");
 const packed = document.getElementById("archive").textContent;
-const { tabs } = unpack(await inflate(packed));
-let scene, paints, steps; // of the tab that is open
-let shapes; // those of the step that is shown
+// A part's `shapes` are those of the step that it shows.
+const parts = unpack(await inflate(packed)).parts.map((part) => ({ ...part, shapes: part.scene }));
 
 /** The columns that the file holds for some points of one layer, as motes.viewer.details stores them. */
-function columnsOf(panel, points) {
+function columnsOf({ scene, shapes }, panel, points) {
   const { centers, starts } = panel ? shapes.morePanels[panel - 1] : shapes;
   const layer = starts.findLastIndex((start) => start <= points[0]);
   const stored = shapes.tables[panel][layer].map(({ values, ...column }) => ({
@@ -31,19 +30,15 @@ function columnsOf(panel, points) {
 }
 
 const answers = {
-  hello({ tab = 0 }) {
-    ({ scene, paints, steps } = tabs[tab]);
-    shapes = scene;
-    return scene;
-  },
-  recolor: ({ color }) => [scene.paint, ...paints].find((paint) => paint.color === color),
-  step({ step }) {
-    const found = steps.find((each) => each.step === step);
-    if (found.type === "step") shapes = found;
+  hello: ({ scene }) => scene,
+  recolor: ({ scene, paints }, { color }) => [scene.paint, ...paints].find((paint) => paint.color === color),
+  step(part, { step }) {
+    const found = part.steps.find((each) => each.step === step);
+    if (found.type === "step") part.shapes = found;
     return found;
   },
-  inspect({ panel, point }) {
-    const cells = columnsOf(panel, [point]).map(({ name, values, labels }) => [name, labels ? labels[values[0]] : values[0]]);
+  inspect(part, { panel, point }) {
+    const cells = columnsOf(part, panel, [point]).map(({ name, values, labels }) => [name, labels ? labels[values[0]] : values[0]]);
     return { type: "details", panel, point, cells };
   },
 };
@@ -52,9 +47,9 @@ still.remove();
 const viewer = new Viewer(document.body, {
   python: false,
   still,
-  columnsOf,
-  send: (message) => {
-    if (message.type in answers) queueMicrotask(() => viewer.receive(answers[message.type](message)));
+  columnsOf: (part, panel, points) => columnsOf(parts[part], panel, points),
+  send: ({ type, part = 0, ...message }) => {
+    if (type in answers) queueMicrotask(() => viewer.receive({ ...answers[type](parts[part], message), part }));
   },
 });
 viewer.open();

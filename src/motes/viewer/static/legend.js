@@ -23,15 +23,14 @@ export class Legend {
 
   constructor(onHide) {
     this.onHide = onHide;
-    this.list = element("div.motes-key-list");
-    this.element = element("div.motes-keys", {}, this.list);
+    this.element = element("div");
   }
 
   update(keys, hidden, counts) {
     if (keys !== this.#keys) {
       [this.#keys, this.#toggles, this.#groupsOfKey] = [keys, [], []];
       this.#strokeLists.clear();
-      this.list.replaceChildren(...keys.map((key) => this.#section(key)));
+      this.element.replaceChildren(...keys.map((key) => this.#section(key)));
     }
     if (counts !== this.#counts) {
       this.#toggles.forEach((toggle, group) => (toggle.lastChild.textContent = counts.get(group)?.toLocaleString("en") ?? ""));

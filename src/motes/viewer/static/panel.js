@@ -48,12 +48,15 @@ export class Panel {
     this.marks = new Marks(this, this.send);
     /** @type {any} */
     this.picture = new Picture(this, Object.create(figure.host, { send: { value: this.send } }), figure.notices, {
-      rest: () => figure.rest(),
+      rest: () => {
+        this.annotations.update(true);
+        figure.rest();
+      },
       state: (state) => {
         this.state = state;
-        figure.showState();
+        figure.page.showState();
       },
-      still: () => figure.showStill(),
+      still: () => figure.page.showStill(),
     });
     this.annotations = new Annotations(this);
 
@@ -106,7 +109,7 @@ export class Panel {
   }
 
   repaint(paint) {
-    if (paint.bodies.length) this.replace({ ...this.scene, paint });
+    if (paint.bodies.length || this.paint.bodies.length) this.replace({ ...this.scene, paint });
     this.paint = paint;
   }
 

@@ -12,9 +12,11 @@ export function probe(panel, spot) {
   const picked = cloud.pick(inWorld, wall, ...allowed);
   // The grid is smooth, so a lamp glides over a cloud. A few large spheres are better met exactly.
   const fog = scene.isPlot ? cloud.grid.firstHit(inWorld) : null;
-  const solid = picked?.reach ?? wall;
-  const reach = Math.min(fog ?? Infinity, cloud.pickBody(inWorld, solid, 0, 0)?.reach ?? solid) * world.size;
-  return { ray: cast, point: picked?.point ?? null, reach: reach < Infinity ? reach : null };
+  const isSeen = picked && !cloud.isUnseen(picked.point), isHit = isSeen && picked.miss === undefined;
+  const body = cloud.pickBody(inWorld, isHit ? picked.reach : wall, 0, 0);
+  const reach = Math.min(fog ?? Infinity, body?.reach ?? Infinity, picked?.reach ?? wall) * world.size;
+  const near = body ?? (!isSeen && cloud.opacity && cloud.pickBody(inWorld, wall, ...allowed));
+  return { ray: cast, point: (near ? cloud.ownerOf(near) : null) ?? picked?.point ?? null, reach: reach < Infinity ? reach : null };
 }
 
 /** What `zoomOn` closes in on at a spot, or null. Over empty space it is the shape nearest to the pointer. */

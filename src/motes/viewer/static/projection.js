@@ -4,10 +4,11 @@
 import { axes, distance, halfHeight, isParallel } from "./camera.js";
 
 export class Projection {
-  /** The spot of the last point that was projected, and its radius there. */
+  /** The spot of the last point that was projected, its radius there, and its depth. */
   x = 0;
   y = 0;
   radius = 0;
+  depth = 0;
 
   constructor(world, camera, aspect) {
     this.aspect = aspect;
@@ -29,6 +30,7 @@ export class Projection {
     this.x = (x * a[0] + y * a[1] + z * a[2]) * scale;
     this.y = (x * a[3] + y * a[4] + z * a[5]) * scale;
     this.radius = radius * scale;
+    this.depth = depth;
     return depth > 0;
   }
 

@@ -5,14 +5,14 @@ import { download, element } from "./dom.js";
 const [MARGIN, LINE, BAR] = [20, 20, 150]; // CSS pixels
 
 /** `style` is the viewer's computed one, and `scale` the picture's pixels to a CSS pixel. */
-export function savePng(picture, name, { title, keys, hidden, page, style, scale }) {
+export function savePng(picture, name, { title, keys, page, style, scale }) {
   const [width, height] = [picture.width / scale, picture.height / scale];
   const top = title ? 2 * MARGIN + 4 : 0;
   const ruler = Object.assign(element("canvas").getContext("2d"), { font: `600 13px ${style.fontFamily}` });
   const texts = keys.flatMap((key) => [key.title, ...key.entries.map(({ label }) => label), ...(key.ticks ?? []).map(([, text]) => text)]);
   const indent = Math.max(20, ...keys.flatMap((key) => key.entries.map(({ length = 0 }) => Math.ceil(length) + 8)));
   const column = Math.ceil(Math.max(0, ...texts.map((text) => ruler.measureText(text).width))) + indent + MARGIN;
-  const lines = layOut(keys, hidden, height - 2 * MARGIN, column);
+  const lines = layOut(keys, height - 2 * MARGIN, column);
   const right = Math.max(0, ...lines.map(({ x }) => x + column + MARGIN));
   const canvas = element("canvas", { width: (width + right) * scale + 0.5, height: (top + height) * scale + 0.5 });
   const pen = canvas.getContext("2d");
@@ -56,14 +56,14 @@ export function savePng(picture, name, { title, keys, hidden, page, style, scale
 }
 
 /** The panels as they lie on the page, with their captions and annotations. `pictures` are their canvases. */
-export function joined(panels, pictures, page, style) {
+export function joined(grid, panels, pictures, page, style) {
   const scale = pictures[0].height / panels[0].stage.clientHeight;
-  const origin = panels[0].element.getBoundingClientRect();
+  const origin = { left: grid.getBoundingClientRect().left, top: panels[0].element.getBoundingClientRect().top };
   const pixelsOf = (part) => {
     const { left, top, right, bottom } = part.getBoundingClientRect();
     return [left - origin.left, top - origin.top, right - origin.left, bottom - origin.top].map((length) => Math.round(length * scale));
   };
-  const [, , width, height] = pixelsOf(panels[0].element.parentElement);
+  const [width, height] = [pixelsOf(grid)[2], pixelsOf(panels.at(-1).element)[3]];
   const canvas = element("canvas", { width, height });
   const pen = Object.assign(canvas.getContext("2d"), { fillStyle: page });
   pen.fillRect(0, 0, width, height);
@@ -79,15 +79,22 @@ export function joined(panels, pictures, page, style) {
     Object.assign(pen, { font: `600 ${13 * scale}px ${style.fontFamily}`, fillStyle: style.color, textAlign: "center" });
     if (scene.heading) pen.fillText(scene.heading, (left + right) / 2, top - 4 * scale, right - left);
   });
+  pen.textBaseline = "middle";
+  for (const words of grid.querySelectorAll(".motes-letter, .motes-row-title")) {
+    const [left, top, right, bottom] = pixelsOf(words), { fontSize, fontWeight } = getComputedStyle(words), isUpright = words.matches(".motes-row-title");
+    pen.font = `${fontWeight} ${parseFloat(fontSize) * scale}px ${style.fontFamily}`;
+    pen.setTransform(new DOMMatrix().translate((left + right) / 2, (top + bottom) / 2).rotate(isUpright ? -90 : 0));
+    pen.fillText(words.textContent, 0, 0, isUpright ? bottom - top : undefined);
+  }
   return { canvas, scale };
 }
 
 /** Each heading, bar and entry with its place, in as many columns as `height` calls for. */
-function layOut(keys, hidden, height, column) {
+function layOut(keys, height, column) {
   const items = keys.flatMap((key) => [
     { heading: key.title },
     ...(key.kind === "ramp" ? [{ ramp: key }] : []),
-    ...key.entries.filter((_, group) => key.kind !== "groups" || !hidden.includes(key.first + group)).map((entry) => ({ entry })),
+    ...key.entries.map((entry) => ({ entry })),
   ]);
   let [x, y] = [0, 0];
   const heightOf = (item) => (item?.ramp ? BAR + LINE : LINE);

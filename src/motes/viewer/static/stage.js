@@ -16,7 +16,7 @@ export class Stage {
     const { gl } = device;
     Object.assign(this, { device, scene, cloud, world: new World(scene.world) });
     this.points = new Points(gl, cloud);
-    this.instances = cloud.bodies.map((bodies) => new Instances(device, bodies));
+    this.instances = [];
     this.volume = { ...scene.grid.uniforms, u_grid: device.texture(gl.TEXTURE_3D) };
     // One light more than the scene has, for the moment when a lamp takes over from the first.
     const side = scene.constants.PLANE_TEXELS;
@@ -45,6 +45,10 @@ export class Stage {
 
     if (this.#changed("colors", cloud.colors)) this.points.paint(cloud.colors);
     if (this.#changed("radii", cloud.radii)) this.points.resize(cloud.radii);
+    if (this.#changed("kinds", cloud.bodies)) {
+      for (const each of this.instances) each.release();
+      this.instances = cloud.bodies.map((bodies) => new Instances(this.device, bodies));
+    }
     if (this.instances.length && this.#changed("bodies", cloud.bodyRadii, view.shadows)) {
       const cell = scene.grid.uniforms.u_grid_place[3];
       for (const [kind, each] of this.instances.entries()) each.resize(cloud.bodyRadii[kind], cell, scene.constants);

@@ -17,12 +17,12 @@ export function saveTable(columns) {
 }
 
 /** With no source at hand, it saves what the page holds, and names that. */
-export function saveHeldRows({ host, panels }) {
+export function saveHeldRows({ host, panels, scene }) {
   // Each panel may colour the same rows by another column, so all of them fill in the table.
   const rows = [...new Set(panels.flatMap(({ cloud, selected }) => Array.from(selected, (point) => cloud.row(point))))];
   const places = new Map(rows.map((row, place) => [row, place])), cells = new Map();
   for (const panel of panels.filter(({ selected }) => selected.length)) {
-    const points = [...panel.selected], held = host.columnsOf?.(panel.number, points) ?? [...groupColumn(panel, points), ...placeColumns(panel.scene, points)];
+    const points = [...panel.selected], held = host.columnsOf?.(scene.part, panel.number, points) ?? [...groupColumn(panel, points), ...placeColumns(panel.scene, points)];
     for (const { name, values, labels } of held) {
       if (!cells.has(name)) cells.set(name, { isSingle: values instanceof Float32Array, all: rows.map(() => null) });
       const { all } = cells.get(name);

@@ -6,7 +6,7 @@ import { overlap, rectRound } from "./drawing.js";
 import { add, along, clamp, dot, scale } from "./vectors.js";
 
 const SIZE = 11, HEIGHT = 14, GAP = 3, LEADER = 14; // CSS pixels
-const MOST_TAGS = 120, MOST_TRIED = 400; // for each frame
+const HIDDEN_OPACITY = 0.4;
 const WAYS = [[1, 0], [-1, 0], [0.7, -0.7], [-0.7, -0.7], [0.7, 0.7], [-0.7, 0.7], [0, -1], [0, 1]];
 const ARM = 30, HEAD = 6, END_ON = 0.15, CORNER = [52, 84];
 
@@ -15,20 +15,21 @@ const ARM = 30, HEAD = 6, END_ON = 0.15, CORNER = [52, 84];
 /**
  * Each name in turn takes the first free side of its spot. One with none is left out, and comes
  * back as the view closes in. An annotation has no radius, and stands off on a line.
- * @param {{label: string, spot: number[], radius: number}[]} tags
+ * @param {{label: string, spot: number[], radius: number, seen: number}[]} tags `seen` is how much of its point shows.
  * @returns {Mark[]}
  */
 export function layOutTags(tags, room, measure) {
-  const taken = [], marks = [];
-  for (const { label, spot, radius } of tags.slice(0, MOST_TRIED)) {
+  const bands = Array.from({ length: room[1] / HEIGHT + 2 }, () => /** @type {number[][]} */ ([])), marks = [];
+  const bandsOf = (rect) => bands.slice(rect[1] / HEIGHT, rect[1] / HEIGHT + 2); // with the names that reach into each
+  const isFree = (rect) => rect.every((at, side) => at >= 0 && at <= room[side % 2]) && !bandsOf(rect).some((band) => band.some((other) => overlap(rect, other)));
+  for (const { label, spot, radius, seen } of tags) {
     const extent = [measure(label, SIZE) + 2 * GAP, HEIGHT], reach = radius ? radius + GAP / 2 : LEADER;
-    const places = WAYS.map((way) => ({ way, rect: beyond(along(spot, way, reach), way, extent) }));
-    const free = places.find(({ rect }) => rect.every((at, side) => at >= 0 && at <= room[side % 2]) && !taken.some((other) => overlap(rect, other)));
-    if (!free) continue;
-    const { way, rect } = free;
-    if (!radius) marks.push({ from: spot, to: along(spot, way, reach), width: 0.9 });
-    marks.push({ rect }, { text: label, at: middleOf(rect), size: SIZE });
-    if (taken.push(rect) === MOST_TAGS) break;
+    const rectOn = (way) => beyond(along(spot, way, reach), way, extent), way = WAYS.find((each) => isFree(rectOn(each)));
+    if (!way) continue;
+    const rect = rectOn(way), opacity = HIDDEN_OPACITY + (1 - HIDDEN_OPACITY) * seen;
+    if (!radius) marks.push({ from: spot, to: along(spot, way, reach), width: 0.9, opacity });
+    marks.push({ rect, opacity }, { text: label, at: middleOf(rect), size: SIZE, opacity });
+    for (const band of bandsOf(rect)) band.push(rect);
   }
   return marks;
 }

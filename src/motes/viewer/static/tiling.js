@@ -7,10 +7,10 @@ const TALLEST = 1.25; // a panel against the fitted view's own shape, so that it
 /**
  * Returns a function that stops it. Unless they were asked for, the `columns` are those that show the points largest.
  * @param {HTMLElement} grid
- * @param {{columns: number | null, aspect: number}} tiling
+ * @param {number} count
+ * @param {{columns: number | null, aspect: number, rowTitles: string[]}} tiling
  */
-export function keepTiled(grid, { columns: asked, aspect }) {
-  const count = grid.childElementCount;
+export function keepTiled(grid, count, { columns: asked, aspect, rowTitles }) {
   const observer = new ResizeObserver(() => {
     const { clientWidth: width, clientHeight: height } = grid;
     const merit = (columns) => {
@@ -20,8 +20,8 @@ export function keepTiled(grid, { columns: asked, aspect }) {
     const choices = Array.from({ length: count }, (_, fewer) => count - fewer);
     const columns = Math.min(asked ?? choices.reduce((best, each) => (merit(each) > merit(best) ? each : best)), count);
     const tallest = Math.round((TALLEST * width) / columns / aspect) + CAPTION;
-    Object.assign(grid.style, { gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))`, gridAutoRows: `minmax(0, ${tallest}px)` });
+    Object.assign(grid.style, { gridTemplateColumns: `${rowTitles.length ? "auto " : ""}repeat(${columns}, minmax(0, 1fr))`, gridAutoRows: `minmax(0, ${tallest}px)` });
   });
-  if (count > 1) observer.observe(grid);
+  if (count > 1 || rowTitles.length) observer.observe(grid);
   return () => observer.disconnect();
 }

@@ -63,6 +63,9 @@ export class Tubes extends Bodies {
     }
   }
 
+  /** They are too thin to hide what is named. */
+  obscure() {}
+
   /** How far from the picture's middle they go, as pairs of across and up. */
   extents(projection, radii) {
     return [this.starts, this.ends].map((tips) => projection.extent(tips, radii));
@@ -86,7 +89,7 @@ export class Tubes extends Bodies {
       const radius = this.girthOf(tube, radii);
       if (radius === 0 || reach <= radius || reach >= end || across > (radius + slack + slope * reach) ** 2) continue;
       end = reach;
-      nearest = { center: [ox + x + share * u, oy + y + share * v, oz + z + share * w], radius, reach };
+      nearest = { center: [ox + x + share * u, oy + y + share * v, oz + z + share * w], radius, reach, shape: tube };
     }
     return nearest;
   }
