@@ -1,5 +1,6 @@
 """What is written twice, in JavaScript and in Python, gives the same numbers."""
 
+import base64
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,10 +30,16 @@ RECORD = """
         };
     }
     gl.texImage3D = function (...values) {
-        window.texels = [...values.at(-1)];
+        window.texels = new Blob([values.at(-1)]);
         texImage3D.apply(this, values);
     };
 """
+TEXELS = """() => new Promise((resolve) => {
+    const reader = Object.assign(new FileReader(), { onload: () => resolve(reader.result) });
+    reader.readAsDataURL(texels);
+})"""
+# What is given is all that matters, and drawing is most of the cost.
+NO_DRAWING = "gl.drawArrays = gl.drawArraysInstanced = () => {};"
 # The page stops smoothing after a while, so a busy machine would take fewer samples.
 SLOW_CLOCK = "const now = performance.now.bind(performance); performance.now = () => now() / 100;"
 LIGHTS = [
@@ -60,9 +67,10 @@ def test_the_grid_is_the_same_cell_by_cell(view):
     scene = scene.with_shapes(
         shapes.map(lambda s: s.changed(opacity=(s.opacity * 255).round() / 255))
     )
-    tab = view(motes.Figure(scene, "volume"), "file", RECORD, size=(24, 16))
+    tab = view(motes.Figure(scene, "volume"), "file", RECORD + NO_DRAWING, size=(24, 16))
     expected = PreparedScene(scene).grid().values
-    texels = np.reshape(tab.page.evaluate("texels"), expected.shape[::-1]).T
+    packed = base64.b64decode(tab.page.evaluate(TEXELS).partition(",")[2])
+    texels = np.reshape(np.frombuffer(packed, np.float32), expected.shape[::-1]).T
     assert (expected > 0).sum() > 5000
     np.testing.assert_allclose(texels.clip(0), expected.clip(0), atol=1e-5)
     assert (texels >= expected - 1e-5).all(), "A ray may skip less empty space, but never more."
@@ -74,7 +82,8 @@ def test_the_uniforms_are_the_same(view, projection):
     # Software WebGL draws with hard shadows, so the lights' sizes would not be given.
     card = "WebGL2RenderingContext.prototype.getExtension = new Proxy(gl.getExtension, { apply: "
     card += "(get, self, [name]) => /debug/.test(name) ? null : get.call(self, name) });"
-    tab = view(motes.Figure(scene, "soft"), "file", RECORD + card, size=tuple(size.tolist()))
+    script = RECORD + NO_DRAWING + card
+    tab = view(motes.Figure(scene, "soft"), "file", script, size=tuple(size.tolist()))
     space, camera = ShaderSpace(*scene.bulk), scene.camera
     window = space.pixel_size(camera, *size) * np.array([*(-size / 2), *size])
     expected = space.camera(camera) | space.through_lens(camera, window, np.zeros(2))

@@ -51,9 +51,9 @@ def crystal(_):
 CHAIN = {"edges": [(n, n + 1) for n in range(23)], "edge_radius": np.linspace(0.03, 0.2, 23)}
 FIGURES = {
     "arrows": drawn(motes.scatter, arrows=WAY, arrow_scale=1.5, radius=0.25),
-    "bare arrows": drawn(motes.arrows, vectors=WAY, scale=2),
+    "bare arrows": drawn(motes.arrows, vectors=WAY, scale=2, radius=0.1),
     "error bars": drawn(motes.scatter, xerr="a", zerr=("b", "c"), radius=0.15),
-    "boxes": drawn(motes.boxes, extents=SIDES, yaw="u"),
+    "boxes": drawn(motes.boxes, extents=SIDES, yaw="u", radius=0.08),
     "edge values": drawn(motes.scatter, edge_color=np.arange(23.0), radius=0.25, **CHAIN),
     "discs": drawn(motes.scatter, shape="disc", normals=WAY, radius=0.5),
     "ellipsoids": drawn(motes.scatter, shape="ellipsoid", semiaxes=SIDES),
@@ -134,8 +134,8 @@ def test_all_names_that_have_room_show_at_rest_and_few_in_motion(view):
     above = {"camera": {"direction": (0, 0, 1)}, "projection": "orthographic", "radius": 0.1}
     fig = motes.scatter(grid, text=np.arange(192), color="red", **above, **PLAIN)
     tab = view(fig, "file", size=(520, 380))
-    assert len(words := tab.words()) == 192
-    boxes = np.array([box for _, box in words])
+    boxes = np.array([box for _, box in tab.words()])
+    assert len(boxes) == 192
     gaps = np.maximum(boxes[:, None, :2] - boxes[:, 2:], boxes[:, :2] - boxes[:, None, 2:])
     assert (gaps.max(axis=2) < -1).sum() == 192, "Each overlaps only itself."
     tab.drag(6, 0, release=False)

@@ -51,9 +51,8 @@ def test_each_figure_is_posed_by_itself_and_every_output_is_the_screen(view, tmp
     assert_shown(tab, page, 0.1)
 
     png = pixels(tab.download("PNG").path().read_bytes())
-    tab.page.add_style_tag(content=".motes-hud, .motes-notices, ::after { display: none }")
-    tab.page.add_style_tag(content=".motes-cell { outline: 0 !important }")
-    seen = pixels(tab.root.locator(".motes-grid").screenshot())
+    bare = ".motes-hud, .motes-notices, ::after { display: none } * { outline: 0 !important }"
+    seen = pixels(tab.root.locator(".motes-grid").screenshot(style=bare))
     assert np.abs(png[:, : SIZE[0]] - seen).mean() < 0.2 * np.abs(255 - seen).mean()
     assert png[:, :20].min() < 100, "The rows have their titles."
 

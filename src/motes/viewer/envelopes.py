@@ -1,4 +1,4 @@
-"""What `static/envelopes.js` needs to fit shells again, to the points that a cut or a step leaves."""
+"""What `static/envelopes.js` needs to fit shells again, to the points a cut or a step leaves."""
 
 from motes.plot.layer import DataLayer
 from motes.plot.marks import envelopes
