@@ -129,7 +129,7 @@ def test_even_light_comes_and_goes_with_colour_by(view):
     points = np.random.default_rng(0).uniform(-1, 1, (400, 3))
     table = dict(zip("xyz", points.T, strict=True), mass=points[:, 0] ** 2)
     light = motes.Light(direction=(-1, -1, 2))
-    options = {"light": light, "floor": False, "radius": 0.15}
+    options = {"light": light, "floor": False, "radius": 0.15, "shadows": "volume"}
     figure, size = motes.scatter(table, color="mass", hover=["z"], **options), (64, 48)
     tab = view(figure, "file", size=size)
     for color in ("mass", "z"):
