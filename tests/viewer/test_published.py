@@ -183,7 +183,8 @@ def test_a_trajectory_holds_no_hidden_atom_and_no_words_of_a_damaged_frame(tmp_p
         fig.save(tmp_path / "a.html")
     held = archive(tmp_path / "a.html")
     assert not SECRET.findall(held) and b'"Xe"' not in held
-    assert [len(step.get("centers", ())) for step in unpacked(held)["steps"]] == [3, 0, 3]
+    steps = unpacked(held)["parts"][0]["steps"]
+    assert [len(step.get("centers", ())) for step in steps] == [3, 0, 3]
 
 
 def test_the_outline_round_a_facet_leaves_out_what_is_hidden(tmp_path):
