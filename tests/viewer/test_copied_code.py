@@ -15,6 +15,7 @@ from motes.cli import main
 from motes.figure.figure import plot_of
 from motes.images import on_white
 from motes.scene.settings import RenderOptions
+from motes.viewer.code import as_command
 
 PAGE = 400, 300
 pytestmark = pytest.mark.filterwarnings("ignore:.*(own scale|as the coordinates)")
@@ -273,3 +274,29 @@ def test_a_flat_figure_that_is_zoomed_in_on_is_saved_with_the_ticks_of_the_scree
         across, up = each[each < 1000], each[each >= 1000]
         assert min(len(across), len(up)) >= 2
         assert np.abs(across - 50).max() < 25 and np.abs(up - 1500).max() < 200
+
+
+def test_the_command_for_a_mesh_draws_its_faces(tmp_path):
+    (path := tmp_path / "a.obj").write_text(
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\n"
+    )
+    figure = motes.mesh(path)
+    command = as_command(plot_of(figure))
+    rendered(command.text, tmp_path / "command.png")
+    assert (tmp_path / "command.png").read_bytes() == saved(figure, tmp_path / "a.png").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"arrows": np.eye(3)},
+        {"edges": [[0, 1], [0, 2]]},
+        {"xerr": ([1, 1, 1], [2, 2, 2])},
+        {"where": [True, True, False]},
+    ],
+)
+def test_a_command_owns_up_to_the_few_values_that_no_flag_carries(options, tmp_path):
+    (path := tmp_path / "a.csv").write_text("x,y,z\n0,0,0\n1,0,1\n0,1,1\n")
+    text, note = as_command(plot_of(motes.scatter(path, **options)))
+    (name,) = options
+    assert f"--{name}" not in text and name in note

@@ -52,7 +52,8 @@ def as_command(plot: Plot, flight: Sequence[Camera] = ()) -> Code:
     is_file = isinstance(paths, list) and all(isinstance(path, str) for path in paths)
     output = _MOVIE if flight else "motes.png"
     words = ["motes", "render", *(paths if is_file else ["FILE"]), "-o", output]
-    words += ["--lines"] * (call.function == "lines")  # arrows and boxes are told by their flags
+    if call.function in ("lines", "mesh"):  # arrows and boxes are told by their own flags
+        words.append(f"--{call.function}")
     for name, value in call.arguments.items():
         try:
             words += flag_words(name, value)

@@ -90,9 +90,11 @@ def _word(form: str, value: Any) -> str:
 
 def _takes_several(form: str, values: list[Any] | tuple[Any, ...]) -> bool:
     """Whether they are a vector, limits or names, and not one value for each row."""
+    if any(isinstance(each, list | tuple) for each in values):
+        return form == "FLAG|MATRIX"
     if form == "COLUMN|COLOR":
         return len(values) in (3, 4)
-    return "COLUMN" not in form or "COLUMNS" in form
+    return "," in form or form in ("COLUMNS", "ERRORS", "INTEGERS", "COLOR", "AXES")
 
 
 def _label(label: Any) -> str:
