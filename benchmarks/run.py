@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 
-from harness import picture_rows, report, results, revision_rows, solo_rows, tree_rows
+from harness import gain_rows, picture_rows, report, results, revision_rows, solo_rows, tree_rows
 from harness.install import PEERS, PROJECT, install
 from harness.plan import Plan
 from harness.workload import CLOUDS, REAL_FILES, real_file
@@ -20,10 +20,12 @@ ROWS = {
     "mitsuba": picture_rows.mitsuba_paths,
     "fresnel": picture_rows.fresnel_paths,
     "figure": picture_rows.figure,
+    "animation": picture_rows.animation,
     "ovito": picture_rows.ovito,
     "showcase": picture_rows.showcase,
     "cli": picture_rows.cli,
     "avx2": tree_rows.avx2,
+    "gains": gain_rows.gains,
     "progressive": solo_rows.progressive,
     "threads": solo_rows.threads,
     "scaling": solo_rows.scaling,

@@ -12,9 +12,10 @@ from harness.worker import Timed, stopwatch
 from harness.workload import Cloud, Rays, View
 
 import motes
-from motes.scene.rotations import facing
 
 TITLE = "motes"
+
+_STRIP, _CONVERGED = 24, 192  # rows and samples
 
 
 def closest_hit(cloud: Cloud, rays: Rays, threads: int):
@@ -84,6 +85,31 @@ def figure(cloud: Cloud, view: View, threads: int, path: Path, options: dict | N
     return run
 
 
+def figure_error(cloud: Cloud, view: View, threads: int, options: dict):
+    """The default picture's middle rows, and the same rows converged from another seed."""
+
+    def run():
+        plot = motes.scatter(cloud.centers, color=cloud.labels, **options)
+        scene, shadows = plot.scene, options.get("shadows", "soft")
+        whole = motes.render(scene, view.width, view.height, shadows, None, 0, threads)
+        half = np.tan(np.radians(scene.camera.fov) / 2)  # of a picture that is wider than high
+        top, rows = (view.height - _STRIP) // 2, _STRIP
+        fov = 2 * np.degrees(np.arctan(half * rows / view.height))
+        scene = replace(scene, camera=replace(scene.camera, fov=fov))
+        exact = motes.render(scene, view.width, rows, shadows, _CONVERGED, 1, threads)
+        return whole.rgba[top : top + rows], exact.rgba, exact.index >= 0
+
+    return run
+
+
+def movie(cloud: Cloud, view: View, threads: int, path: Path, options: dict):
+    def run():
+        plot = motes.scatter(cloud.centers, color=cloud.labels)
+        plot.save(path, view.width, view.height, threads=threads, **options)
+
+    return run
+
+
 def memory(points: int, view: View, threads: int, path: Path):
     """The most bytes that the default figure adds to this process, at any moment."""
     figure(workload.load_cloud("benchmark", 10_000), view, threads, path)()  # loads the code
@@ -119,6 +145,8 @@ def _shapes(cloud: Cloud) -> dict:
     if cloud.kind == "capsules":
         return {"segments": motes.Segments(centers, cloud.ends, radius)}
     if cloud.kind == "discs":
+        from motes.scene.rotations import facing  # here, so that earlier revisions load this file
+
         return {"ellipsoids": motes.Ellipsoids(centers, (radius, radius, 0), facing(cloud.normals))}
     if cloud.kind == "triangles":
         return {"triangles": motes.Triangles(centers, cloud.faces)}

@@ -60,6 +60,25 @@ def noise(picture: np.ndarray, converged: np.ndarray) -> float:
     return float(np.sqrt(np.mean(error**2)))
 
 
+class MovieError(NamedTuple):
+    """How a movie differs from its converged self, in the pixels that ever show colour."""
+
+    error: float  # RMS, in 8-bit levels
+    flicker: float  # the RMS of how that error changes from one frame to the next
+    smear: float  # how far it lags behind, in frames
+
+    @classmethod
+    def of(cls, frames: np.ndarray, converged: np.ndarray) -> "MovieError":
+        """Both are (frames, H, W, 3)."""
+        covered = (np.ptp(converged, axis=3) > 24).any(axis=0)
+        exact = converged[:, covered].astype(float)
+        error, back = frames[:, covered] - exact, -np.diff(exact, axis=0)
+        rms = (float(np.sqrt(np.mean(each**2))) for each in (error, np.diff(error, axis=0)))
+        # Blur leans towards the next frame as much as towards the last. Only a lag does not.
+        lag = (error[1:] + error[:-1]) / 2 * back
+        return cls(*rms, float(lag.sum() / max((back**2).sum(), 1e-9)))
+
+
 def _few(differs: np.ndarray, what: str) -> Check:
     share = float(differs.mean()) if len(differs) else 1.0
     return Check(share < 0.001, f"{share:.3%} {what}")

@@ -4,12 +4,13 @@ import itertools
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from statistics import median
 
 import numpy as np
+from imageio_ffmpeg import get_ffmpeg_exe, read_frames
 from PIL import Image
 
 import motes
@@ -22,6 +23,7 @@ from harness.worker import Trial, Worker
 from harness.workload import LIGHT_DEGREES, Cloud, View, load_cloud, real_file
 from motes.scene.materials import FINISHES
 
+FRAMES = 60
 _PEER_SAMPLES = 16
 _CONVERGED_SAMPLES = 256
 _NOISE_WINDOW = 0.25  # of the picture's side: converging all of it would take a peer minutes
@@ -64,6 +66,27 @@ def figure(plan: Plan) -> Iterator[Result]:
                 yield _figure_error(cloud, view)
 
 
+def animation(plan: Plan) -> Iterator[Result]:
+    """A turntable against matplotlib's, of 50,000 points. More would take that minutes."""
+    name = "embedding" if "embedding" in plan.cloud_names else "benchmark"
+    cloud, view = load_cloud(name, plan.points() // 20), plan.view()
+    ours, theirs = (plan.folder / f"animation-{side}.mp4" for side in ("motes", "matplotlib"))
+    with Worker("motes") as us, Worker("matplotlib") as them:
+        us.prepare("movie", cloud, plan.view(80, 60), plan.threads, ours, {"frames": FRAMES}).time()
+        trials = (
+            us.prepare("movie", cloud, view, plan.threads, ours, {"frames": FRAMES}),
+            them.prepare(
+                "turntable", *_as_motes_draws(cloud, view), theirs, FRAMES, get_ffmpeg_exe()
+            ),
+        )
+        times = [[trial.time()] for trial in trials]
+        check = same_outline(_first_frame(ours), _first_frame(theirs))
+        note = f"{len(cloud.centers):,} points; {view.width} x {view.height}"
+        yield Result.race(
+            f"turntable, {FRAMES} frames to MP4", name, them.title, times, 1, check, note
+        )
+
+
 def ovito(plan: Plan) -> Iterator[Result]:
     settings = {
         "OVITO_THREAD_COUNT": str(plan.threads),
@@ -94,8 +117,7 @@ def cli(plan: Plan) -> Iterator[Result]:
         return
     table, (width, height) = real_file("embedding"), plan.view(1600, 1200)[:2]
     ours, theirs = plan.folder / "cli-motes.png", plan.folder / "cli-script.png"
-    options = "--color", "Unnamed: 0", "--width", width, "--height", height
-    render = "-m", "motes", "render", table, "-o", ours, *options, "--threads", plan.threads
+    render = render_command(plan, ours)
     script = "-P", BENCHMARKS / "contestants" / "pandas_script.py", table, theirs, width, height
     with tempfile.TemporaryDirectory() as folder:  # both start from bytecode, as pip leaves them
         settings = {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
@@ -110,6 +132,13 @@ def cli(plan: Plan) -> Iterator[Result]:
     yield Result.race(
         "whole command, CSV to PNG", "embedding", "pandas + matplotlib", times, 1, check
     )
+
+
+def render_command(plan: Plan, picture: Path) -> tuple[object, ...]:
+    """Python's arguments that draw the embedding's CSV."""
+    (width, height), table = plan.view(1600, 1200)[:2], real_file("embedding")
+    options = "--color", "Unnamed: 0", "--width", width, "--height", height
+    return "-m", "motes", "render", table, "-o", picture, *options, "--threads", plan.threads
 
 
 @contextmanager
@@ -206,3 +235,9 @@ def _keep(plan: Plan, name: str, trials: tuple[Trial, ...]) -> list[np.ndarray]:
 
 def _read(path: Path) -> np.ndarray:
     return np.asarray(Image.open(path).convert("RGB"))
+
+
+def _first_frame(movie: Path) -> np.ndarray:
+    with closing(read_frames(str(movie))) as frames:
+        width, height = next(frames)["size"]
+        return np.frombuffer(next(frames), np.uint8).reshape(height, width, 3)

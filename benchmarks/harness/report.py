@@ -22,7 +22,8 @@ def write_report(results: list[Result], template: Path, page: Path) -> None:
         raise SystemExit(f"{template} has lost the markers round its results.")
     works = [result.key[:2] for result in results]
     results = sorted(results, key=lambda result: works.index(result.key[:2]))
-    races = [result for result in results if result.peer]
+    gains = [result for result in results if result.peer.startswith("motes ")]
+    races = [result for result in results if result.peer and result not in gains]
 
     parts = [f"Measured on: {'; '.join(dict.fromkeys(result.machine for result in results))}."]
     if charted := [result for result in races if result.agreed]:
@@ -35,6 +36,9 @@ def write_report(results: list[Result], template: Path, page: Path) -> None:
     if races:
         heads = "Work", "Cloud", "Peer", "motes", "Peer's time", "Speed-up", "Notes"
         parts.append(_table(heads, map(_race_row, races)))
+    if gains:
+        heads = "Work", "Cloud", "Now", gains[0].peer, "Speed-up", "Target", "Now / then"
+        parts.append(_table(heads, map(_gain_row, gains)))
     if alone := [result for result in results if not result.peer]:
         parts.append(_table(("motes alone", "Times", "Measured"), map(_solo_row, alone)))
 
@@ -47,7 +51,9 @@ def summary(result: Result) -> str:
     """One line for the terminal."""
     head = f"{result.work:<52}{result.cloud:<12}{_amount(result.value, result.unit):>11}"
     target = f"{'≤' if result.at_most else '≥'} {result.target:g}{result.unit}"
-    details = filter(None, [result.peer, _times(result), result.note, result.finding])
+    details = filter(
+        None, dict.fromkeys([result.peer, _times(result), result.note, result.finding])
+    )
     return f"{head}  {result.verdict} ({target})  {'; '.join(details)}"
 
 
@@ -56,6 +62,12 @@ def _race_row(result: Result) -> list[str]:
     notes = [result.note, "one run of the peer" * (len(result.theirs) == 1)]
     note = "; ".join(filter(None, notes)) if result.agreed else result.finding
     return [result.work, result.cloud, result.peer, *times, _outcome(result), note]
+
+
+def _gain_row(result: Result) -> list[str]:
+    times = _seconds(result.ours), _seconds(result.theirs)
+    gain = _amount(result.value, result.unit) + ", **with more error**" * (not result.agreed)
+    return [result.work, result.cloud, *times, gain, f"{result.target:g}x", result.note]
 
 
 def _solo_row(result: Result) -> list[str]:

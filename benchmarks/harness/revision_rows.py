@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from harness.agreement import Check
-from harness.install import PROJECT
+from harness.install import PEERS, PROJECT
 from harness.plan import Plan
 from harness.results import Result
 from harness.timing import Command
@@ -20,11 +20,20 @@ _UNCHECKED = Check(True, "")  # the tests say whether the pictures are right
 CACHE_NAMES = "MOTES_CACHE_DIR", "NUMBA_CACHE_DIR"  # older revisions read the second
 
 
+def checked_out(revision: str) -> dict[str, str]:
+    """The environment that runs a revision. Its source and its kernels are kept under .peers/."""
+    commit = subprocess.check_output(["git", "rev-parse", revision], cwd=PROJECT, text=True).strip()
+    folder = PEERS / "revisions" / commit
+    if not (folder / "src").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        files = subprocess.check_output(["git", "archive", commit, "src"], cwd=PROJECT)
+        subprocess.run(["tar", "-x", "-C", folder], input=files, check=True)
+    return {"PYTHONPATH": str(folder / "src")} | dict.fromkeys(CACHE_NAMES, str(folder / "cache"))
+
+
 def against(revision: str, plan: Plan) -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as folder:
-        files = subprocess.check_output(["git", "archive", revision, "src"], cwd=PROJECT)
-        subprocess.run(["tar", "-x", "-C", folder], input=files, check=True)
-        sources = PROJECT / "src", f"{folder}/src"
+        sources = PROJECT / "src", checked_out(revision)["PYTHONPATH"]
         now, then = (
             {"PYTHONPATH": str(source)} | dict.fromkeys(CACHE_NAMES, f"{folder}/cache{number}")
             for number, source in enumerate(sources)

@@ -104,3 +104,16 @@ def test_camera_rays_pass_through_every_pixel_centre_in_blocks():
     np.testing.assert_allclose(pixels, pixels.round(), atol=1e-3)
     assert len(np.unique(pixels.round(), axis=0)) == VIEW.width * VIEW.height
     assert (np.ptp(pixels.round().reshape(-1, 16, 2), axis=1) == 3).all()
+
+
+def test_a_movies_error_tells_steady_noise_from_flicker_and_from_smear():
+    rng = np.random.default_rng(0)
+    phases = np.linspace(0, 2 * np.pi, 36, False)[:, None, None, None] + rng.random((30, 40, 3)) * 7
+    exact = 40 * np.sin(phases) + (200, 50, 50)
+    noise = rng.normal(0, 2, exact.shape)
+    assert agreement.MovieError.of(exact + noise[0], exact) == pytest.approx((2, 0, 0), abs=0.06)
+    assert agreement.MovieError.of(exact + noise, exact) == pytest.approx(
+        (2, 2 * 2**0.5, 0), abs=0.06
+    )
+    lagging = 0.9 * exact + 0.1 * np.roll(exact, 1, axis=0)
+    assert agreement.MovieError.of(lagging, exact).smear == pytest.approx(0.1, abs=0.005)
