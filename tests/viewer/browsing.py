@@ -160,8 +160,8 @@ class Tab:
 
     def camera(self):
         """The camera in the copied Python, if the view has left the figure's first."""
-        found = re.findall(r"motes\.Camera\(.*\)(?=,\n|\)\n)", self.copied("Python"))
-        return eval(found[-1], {"motes": motes}) if found else None
+        found = re.search(r"motes\.Camera\(.*\)(?=,\n|\)\n)", self.copied("Python"))
+        return found and eval(found[0], {"motes": motes})
 
     def words(self):
         """Each text on the picture, with its left, top, right and bottom."""

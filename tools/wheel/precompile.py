@@ -22,6 +22,9 @@ from motes.kernels.neighbours import nearest_distances
 from motes.plot.marks.surfel_fit import Surfels, spacing_among
 from motes.readers import load
 from motes.renderers.bvh import sort_records
+from motes.renderers.cpu.renderer import CpuRenderer
+from motes.renderers.tour import Tour
+from motes.scene.settings import RenderOptions
 from motes.threads import thread_count
 
 POINTS = np.random.default_rng(0).random((40, 3))
@@ -36,6 +39,8 @@ def draw(shadows: str, general: bool) -> None:
         segments = motes.Segments(POINTS[1:], POINTS[:-1].astype(np.float32), 0.1)
         scene = replace(scene, segments=segments, triangles=motes.Triangles(POINTS, (0, 1, 2)))
     motes.render(scene, 8, 8, shadows, 2)
+    if shadows == "soft":
+        CpuRenderer(RenderOptions(), tour=Tour([scene.camera])).render(scene, 8, 8, shadows)
 
 
 def query() -> None:

@@ -68,6 +68,8 @@ class IntegratorParams(NamedTuple):
     samples: int  # of the whole render
     shadow_samples: int  # the first so many of them cast shadow and occlusion rays
     settling_samples: int  # after so many, a tile that shows only one shape takes no more
+    layer_choices: int  # how many of a camera ray's translucent layers cast them
+    layers_per_walk: int  # and how many one walk of the BVH finds
     seed: int
     bounces: int
     floor_stride: int  # only every so many samples look at the floor
@@ -83,6 +85,30 @@ class IntegratorParams(NamedTuple):
     light_power: float  # the luminance of all lights together
     denoised: bool  # whether the film needs guides
     direct_apart: bool  # whether it sums direct light apart, for a filter of its own
+
+
+class PackedLog(NamedTuple):
+    """What the rays that no light or colour affects have found, for the tiles of one film.
+
+    A tile's entry for a sample has, for each layer choice, a word with a bit for each occluded
+    occlusion ray. If there is room, the distances and then the surfaces of its hits follow.
+    """
+
+    places: Array  # int64, by tile: its place in `entries`
+    entries: Array  # int32 (tiles, samples, words). Empty to keep no log.
+    known: int  # samples before this are read from the log, and later ones are written to it
+
+
+class OcclusionMap(NamedTuple):
+    """How the occlusion rays from each sphere have ended, in an octahedral map of its normals."""
+
+    texels: Array  # int32, flat: the rays in the high half, and the occluded in the low. Or empty.
+    side: int  # the texels along each side of a sphere's map
+    slots: int  # those before this have maps
+
+
+NO_MAP = OcclusionMap(np.empty(0, np.int32), 0, 0)
+NO_LOG = PackedLog(np.empty((0, 0), np.int64), np.empty((0, 0, 0), np.int32), 0)
 
 
 class PackedScene(NamedTuple):
@@ -103,6 +129,8 @@ class PackedScene(NamedTuple):
     shape_light: Array  # (channels, probes). The first probes are the slots', for spheres.
     probes: Array  # int32 (2, slots): each shape's first probe, and how many a side. Or empty.
     plane_light: Array  # (planes and then the floor, channels, texels)
+    log: PackedLog = NO_LOG
+    occlusion: OcclusionMap = NO_MAP
 
 
 # What an integrator counts, in the order of these names.

@@ -14,13 +14,17 @@ from motes.executor import LOCAL, Executor
 from motes.movie.frame_renderer import FrameRenderer, FrameState, PanelRenderer
 from motes.movie.plan import MoviePlan, is_numbered
 from motes.movie.sequence import PngSequence
-from motes.movie.timeline import Timeline
+from motes.movie.timeline import Reel, Timeline
 from motes.movie.video import check_size, write_video
 from motes.page.page_layout import Footage, PageLayout
 from motes.page.size import PageSize
 from motes.plot.names import has_names
 from motes.plot.plot import Plot
+from motes.plot.time.tracks import LightSweep
 from motes.renderers.choice import choose_renderer
+from motes.renderers.ray_log import RayLog
+from motes.renderers.renderer import Renderer
+from motes.renderers.tour import Tour
 from motes.scene import Frame, Shapes, Stats
 from motes.scene.settings import RenderOptions
 from motes.signals import unwinding_on_termination
@@ -50,17 +54,26 @@ def _frame_renderer(
     timeline: Timeline, layout: PageLayout, options: RenderOptions
 ) -> FrameRenderer:
     panels: list[PanelRenderer] = []
-    for plot, panel, moves in (
-        (r.plot, p, r.playback) for r in timeline.reels for p in r.plot.panels
-    ):
-        if moves:  # each state brings its own shapes
+    for reel, panel in ((r, p) for r in timeline.reels for p in r.plot.panels):
+        plot = reel.plot
+        if reel.playback:  # each state brings its own shapes
             scene, renderer = plot.scene(Shapes(), panel), choose_renderer(options, plot.domain)
         else:
-            scene, renderer = plot.scene(panel.shapes, panel), plot.renderer(panel, options)
+            scene, renderer = (
+                plot.scene(panel.shapes, panel),
+                _reusing(plot.renderer(panel, options), reel),
+            )
         scene = replace(scene, background="transparent") if layout.shows_through else scene
         size = layout.windows[len(panels)].picture.pixels
         panels.append(PanelRenderer(scene, renderer, size, plot.view.shadows, has_names(panel)))
     return FrameRenderer(tuple(panels))
+
+
+def _reusing(renderer: Renderer, reel: Reel) -> Renderer:
+    """Shapes that stay put are occluded alike in every frame, and from one view are hit alike."""
+    if all(isinstance(track, LightSweep) for track in reel.tracks):
+        return replace(renderer, log=RayLog())
+    return replace(renderer, tour=Tour.of(lambda frame: reel.moment(frame).view.camera, reel.count))
 
 
 @dataclass(frozen=True, eq=False)

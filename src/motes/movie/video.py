@@ -67,7 +67,8 @@ def _write_gif(raw: list[str], pictures: Iterator[Array], draft: Path) -> None:
 def _with_even_sides(pictures: Iterator[Array]) -> Iterator[Array]:
     for number, picture in enumerate(pictures):
         rows, columns = np.array(picture.shape[:2]) % 2
-        padded = np.pad(picture, ((0, rows), (0, columns), (0, 0)), "edge")
+        sides = (0, rows), (0, columns), (0, 0)
+        padded = np.pad(picture, sides, "edge") if rows or columns else picture
         if number == 0 and (rows or columns):
             notice(f"An .mp4 has even sides, so it is {padded.shape[1]} x {padded.shape[0]}.")
         yield padded

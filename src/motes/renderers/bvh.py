@@ -137,7 +137,7 @@ def sort_records(records: Array, count: int, threads: int | None) -> None:
         cut = build.split(records, *span)
         return [(span[0], cut), (cut, span[1])] if cut < span[1] else []
 
-    largest = min(max(_JOB, count // (4 * thread_count(threads))), 16 * _JOB)
+    largest = min(max(_JOB // 8, count // (4 * thread_count(threads))), 16 * _JOB)
     pieces = [(0, count)]
     while large := [span for span in pieces if span[1] - span[0] > largest]:
         pieces = [span for span in pieces if span[1] - span[0] <= largest]

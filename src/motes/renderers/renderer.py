@@ -1,10 +1,12 @@
 """The interface that everything which draws goes through."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from motes.renderers.prepared import Domain, PreparedScene
+from motes.renderers.ray_log import RayLog
 from motes.renderers.sampling import Sampling
+from motes.renderers.tour import Tour
 from motes.scene import Frame, Scene
 from motes.scene.settings import RenderOptions
 
@@ -40,11 +42,15 @@ class RenderSession(ABC):
 class Renderer(ABC):
     """Draws scenes. It can be pickled, and used from several threads at once.
 
-    Scenes whose shapes differ, as a movie's steps do, are drawn alike in one `domain`.
+    Scenes whose shapes differ, as a movie's steps do, are drawn alike in one `domain`. With a
+    `log`, a renderer may draw its latest view faster under another light or in other colours. With
+    a `tour`, it may work occlusion out once for all the frames of a moving camera.
     """
 
     options: RenderOptions
     domain: Domain | None = None
+    log: RayLog | None = field(default=None, kw_only=True)
+    tour: Tour | None = field(default=None, kw_only=True)
 
     def prepare(self, scene: Scene, like: PreparedScene | None = None) -> PreparedScene:
         """A scene, ready for `start`. It shares what it can with one that is `like` it."""
@@ -61,7 +67,8 @@ class Renderer(ABC):
     def fingerprint(self) -> bytes:
         """Bytes that stand for all that could change a frame, but the arguments of `render`."""
         options, domain = self.options, self.domain and self.domain.fingerprint()
-        return repr((type(self).__name__, options.samples, options.seed, domain)).encode()
+        tour = self.tour and self.tour.cameras
+        return repr((type(self).__name__, options.samples, options.seed, domain, tour)).encode()
 
     def _sampling(self, scene: Scene | None, width: int, height: int, shadows: str) -> Sampling:
         return Sampling.checked(

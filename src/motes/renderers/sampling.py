@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +15,7 @@ BLOCKS = (24, 12, 6, 3)  # the sides of the coarse passes' blocks of pixels
 # A kind with less than this share of a scene's shapes, such as a cloud's box, does not decide how
 # many shadow rays the rest take.
 _FEW = 0.001
+_FAINT = 0.3  # shapes of no more opacity have outlines that fewer camera rays can smooth
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Sampling:
     samples: int
     seed: int
     shadow_samples: int | None = None  # if only the first so many cast shadow and occlusion rays
+    layer_choices: int = 1  # how many of a sample's translucent layers cast them
 
     @classmethod
     def checked(
@@ -49,11 +51,26 @@ class Sampling:
         seed = checks.whole("seed", seed, 0, 2**64 - 1)
         return cls(width, height, shadows, samples, seed, shadow_samples)
 
+    @classmethod
+    def for_tracer(
+        cls, width: int, height: int, shadows: str, samples: int | None, seed: int, scene: Scene
+    ) -> "Sampling":
+        """As `checked`, but with fewer by default where the CPU's tracer gets more from each."""
+        usual, kinds = cls.checked(width, height, shadows, samples, seed, scene), list(scene.shapes)
+        if samples is not None or not kinds or not is_plain(scene):
+            return usual
+        opacity = max(checks.compact(each.opacity).max() for each in kinds)
+        if shadows == "soft" and opacity <= _FAINT:
+            return replace(usual, shadow_samples=usual.samples // 2, layer_choices=2)
+        if shadows == "bounce":
+            return replace(usual, samples=7 * usual.samples // 8)
+        return usual
+
     @property
     def floor_samples(self) -> int:
         """How many samples the floor takes. Where shapes are large, so is their shadow's detail."""
         large = self.shadow_samples and 2 * self.shadow_samples <= self.samples
-        return 3 * self.samples // 4 if large else self.samples
+        return 3 * self.samples // 4 if large and self.layer_choices == 1 else self.samples
 
     def floor_film(self, denoise: bool) -> tuple[int, int]:
         """Every how many samples look at the floor, and log2 of the pixels along its film's cell.
@@ -73,7 +90,7 @@ class Sampling:
 
         It takes all if a shape at the distance `farthest` could be so thin as to lie between fewer.
         """
-        if not self.shadow_samples:
+        if not self.shadow_samples or self.layer_choices > 1:
             return self.samples
         camera = scene.camera
         distance = camera.distance if camera.projection == "orthographic" else farthest
@@ -108,16 +125,20 @@ def _default_samples(shadows: str, pixels: int, scene: Scene | None) -> int:
     return 16 if pixels < 1_000_000 else 8
 
 
+def is_plain(scene: Scene) -> bool:
+    """Whether it has none of what needs every sample: mirrors, planes, a lens, coloured light."""
+    materials = [material for each in scene.shapes for material in each.palette]
+    mirrors = any(material.reflectance > 0.1 for material in materials)
+    # The denoiser keeps only the luminance of shadows sharp.
+    return scene.grey_shadows and not (mirrors or scene.planes or scene.camera.aperture)
+
+
 def _shadow_samples(scene: Scene, width: int, height: int, samples: int) -> int | None:
     """The more pixels a shape covers, the more shadow rays the denoiser can pool on it.
 
     So edges need more samples than shadows do, unless a pixel shows several things at once.
     """
-    materials = [material for each in scene.shapes for material in each.palette]
-    mirrors = any(material.reflectance > 0.1 for material in materials)
-    if mirrors or scene.planes or scene.camera.aperture or not scene.shapes.opaque:
-        return None
-    if not scene.grey_shadows:  # the denoiser keeps only their luminance sharp
+    if not (is_plain(scene) and scene.shapes.opaque):
         return None
     share = 0.9 / math.sqrt(max(_radius_in_pixels(scene, width, height), 0.81))
     fewer = math.ceil(samples * max(share, 1 / 4))

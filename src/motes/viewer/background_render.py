@@ -1,5 +1,6 @@
 """Tracing a viewer's picture in the background, pass by pass, until it moves."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from motes.errors import MotesError
 from motes.images import encode_png
 from motes.plot.plot import Plot
 from motes.renderers.prepared import PreparedScene
+from motes.renderers.ray_log import RayLog
 from motes.renderers.renderer import RenderSession
 from motes.scene import Frame
 from motes.scene.settings import RenderOptions
@@ -40,6 +42,7 @@ class BackgroundRender:
         self._worker = ThreadPoolExecutor(1, "motes-viewer")
         self._jobs: dict[int, TraceRequest] = {}
         self._prepared: dict[int, PreparedScene] = {}  # the latest of each panel
+        self._logs: defaultdict[int, RayLog] = defaultdict(RayLog)
 
     def start(self, job: TraceRequest) -> None:
         self.cancel(job.panel)
@@ -72,6 +75,7 @@ class BackgroundRender:
             return
         plot = job.plot
         renderer = plot.renderer(plot.panels[job.panel], job.options)
+        renderer = replace(renderer, log=self._logs[job.panel])
         scene = scene_of(plot, plot.panels[job.panel])
         if plot.page.axes:  # their grid lies behind the picture
             scene = replace(scene, background="transparent")

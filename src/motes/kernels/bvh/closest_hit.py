@@ -71,10 +71,10 @@ class _Packet(NamedTuple):
 
 
 @routine
-def closest_hit(bvh: Accelerator, batch: Array, waiting: int, layered: bool) -> None:
+def closest_hit(bvh: Accelerator, batch: Array, waiting: int, layers: int) -> None:
     """For each waiting ray that hits a shape before its t_max, set T_MAX and HIT.
 
-    The rays of a `layered` batch collect their next few hits instead.
+    With `layers`, the batch is a layered one, and its rays collect so many next hits instead.
     """
     touched = scratch(_TOUCHED_SIZE, np.int32)
     if not GENERAL and bvh.depth == 0:
@@ -86,16 +86,16 @@ def closest_hit(bvh: Accelerator, batch: Array, waiting: int, layered: bool) -> 
     while waiting:
         first = waiting & -waiting
         rays = first if first & scattered else companions(batch, waiting & ~scattered)
-        if _walk_trees(bvh, batch, rays, touched, layered):
+        if _walk_trees(bvh, batch, rays, touched, layers):
             waiting ^= rays
         else:
             scattered |= rays
 
 
 @device
-def _walk_trees(bvh: Accelerator, batch: Array, rays: int, touched: Array, layered: bool) -> bool:
+def _walk_trees(bvh: Accelerator, batch: Array, rays: int, touched: Array, layers: int) -> bool:
     """Take one packet through every tree. Returns whether it reached the end."""
-    t_min = peeled_distance(batch, rays) if GENERAL and layered else 0.0
+    t_min = peeled_distance(batch, rays) if GENERAL and layers else 0.0
     slabs, limit, entered = slabs_round(batch, rays, t_min), _farthest(batch, rays), 0
     for number in range(tree_count(bvh)):
         entered |= any_of(children_entered(tree_of(bvh, number), 0, slabs, limit)[1]) << number
@@ -105,10 +105,10 @@ def _walk_trees(bvh: Accelerator, batch: Array, rays: int, touched: Array, layer
     for number in range(tree_count(bvh)):
         if not entered >> number & 1:
             continue
-        if GENERAL and not layered and holds_plain_spheres(bvh, number):
-            limit = _walk(plain_spheres(bvh), batch, packet, limit, touched, False)
+        if GENERAL and not layers and holds_plain_spheres(bvh, number):
+            limit = _walk(plain_spheres(bvh), batch, packet, limit, touched, 0)
         else:
-            limit = _walk(tree_of(bvh, number), batch, packet, limit, touched, layered)
+            limit = _walk(tree_of(bvh, number), batch, packet, limit, touched, layers)
         if limit < 0:
             return False
     return True
@@ -116,7 +116,7 @@ def _walk_trees(bvh: Accelerator, batch: Array, rays: int, touched: Array, layer
 
 @device
 def _walk(
-    tree: Tree, batch: Array, packet: _Packet, limit: float, touched: Array, layered: bool
+    tree: Tree, batch: Array, packet: _Packet, limit: float, touched: Array, layers: int
 ) -> float:
     """Visit twigs, the parents of leaves, from near to far. Returns the new limit, or -1 if the
     packet proves too wide.
@@ -144,8 +144,8 @@ def _walk(
         first = child * WIDTH + 1 - tree.first_leaf + leaves_before(tree)
         count = _list_touched(tree, frustum, first, bits(entered), touched)
         if count:
-            if GENERAL and layered:
-                collect_layers(tree, batch, rays, touched, count)
+            if GENERAL and layers:
+                collect_layers(tree, batch, rays, touched[:count], layers)
             else:
                 _meet(tree, batch, rays, touched, count)
             limit = _farthest(batch, rays)

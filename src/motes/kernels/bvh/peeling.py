@@ -27,7 +27,7 @@ from motes.kernels.simd.lanes import (
 from motes.kernels.simd.memory import element, load, store
 from motes.kernels.simd.reductions import ALL_LANES, any_of, least
 
-LAYERS_PER_WALK = 16
+MOST_LAYERS = 32  # that one walk keeps
 LAST_ROW = 2**31 - 1  # of a plane, which loses every tie
 
 # A layered batch has more rows. A layer is three: distances, the shapes' rows, and surfaces.
@@ -35,8 +35,7 @@ LAYER_SIZE = 3 * BATCH
 PEELED = BATCH_SIZE  # the last layer of the walk before
 BACKDROP = PEELED + LAYER_SIZE  # the nearest plane, or nothing
 LAYERS = BACKDROP + LAYER_SIZE
-LAYERED_BATCH_SIZE = LAYERS + LAYERS_PER_WALK * LAYER_SIZE
-_FARTHEST_LAYER = LAYERED_BATCH_SIZE - LAYER_SIZE
+LAYERED_BATCH_SIZE = LAYERS + MOST_LAYERS * LAYER_SIZE
 
 
 @device
@@ -62,18 +61,19 @@ def peeled_distance(batch: Array, rays: int) -> float:
 
 
 @device
-def collect_layers(tree: Tree, batch: Array, rays: int, slots: Array, count: int) -> None:
+def collect_layers(tree: Tree, batch: Array, rays: int, slots: Array, layers: int) -> None:
     """Sort the rays' hits on these shapes into their layers, and draw t_max in to the last."""
     for at in range(0, BATCH, WIDTH):
         if rays >> at & ALL_LANES:
-            _collect(tree, batch, at, members_at(rays, at), slots, count)
+            _collect(tree, batch, at, members_at(rays, at), slots, layers)
 
 
 @device
-def _collect(tree: Tree, batch: Array, at: int, active: Mask, slots: Array, count: int) -> None:
+def _collect(tree: Tree, batch: Array, at: int, active: Mask, slots: Array, layers: int) -> None:
     origin, direction = rays_at(batch, at)
     t_max, (peeled, peeled_row, _) = load(batch, T_MAX + at), layer_at(batch, PEELED + at)
-    for number in range(count):
+    first, last = LAYERS + at, LAYERS + at + (layers - 1) * LAYER_SIZE
+    for number in range(len(slots)):
         slot = element(slots, number)
         found = intersect(tree, one_slot, slot, origin, direction)
         hit = active & (found >= peeled) & (found <= t_max)
@@ -82,17 +82,25 @@ def _collect(tree: Tree, batch: Array, at: int, active: Mask, slots: Array, coun
         row, opacity = element(tree.rows, slot), element(tree.opacity, slot)
         hit &= (found > peeled) | (peeled_row < row)
         if opacity > 0:
-            _insert(batch, at, hit, found, ints(row), ints(slot))
-            t_max = minimum(load(batch, _FARTHEST_LAYER + at), t_max)
+            _insert(batch, (first, last), hit, found, ints(row), ints(slot))
+            t_max = minimum(load(batch, last), t_max)
         if opacity == 1:
             t_max = where(hit, found, t_max)
     store(batch, T_MAX + at, t_max)
 
 
 @device
-def _insert(batch: Array, at: int, hit: Mask, distance: Floats, row: Ints, slot: Ints) -> None:
+def _insert(
+    batch: Array, ends: tuple[int, int], hit: Mask, distance: Floats, row: Ints, slot: Ints
+) -> None:
     """An insertion sort in each lane. A shape that is met twice is kept once."""
-    for place in range(LAYERS + at, LAYERED_BATCH_SIZE, LAYER_SIZE):
+    first, last = ends
+    # The walk goes from near to far, so most hits belong near the back.
+    for ahead in range(first + 2 * LAYER_SIZE, last, 3 * LAYER_SIZE):
+        if any_of(hit & (distance <= load(batch, ahead))):
+            break
+        first = ahead + LAYER_SIZE
+    for place in range(first, last + 1, LAYER_SIZE):
         held, held_row, held_slot = layer_at(batch, place)
         hit &= held_row != row
         swap = hit & ((distance < held) | (distance == held) & (row < held_row))

@@ -48,7 +48,7 @@ def closest_hits(bvh: Accelerator, rays: Rays, distances: Array, rows: Array) ->
             waiting = 0
             for at in range(start, start + _PACKET, WIDTH):
                 waiting |= as_set(_may_hit(bvh, batch, at), at)
-            closest_hit(bvh, batch, waiting, False)
+            closest_hit(bvh, batch, waiting, 0)
         size = 1 / rays.scale
         for ray in range(count):
             slot = reinterpret(element(batch, HIT + ray))

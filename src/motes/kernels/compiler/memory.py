@@ -12,6 +12,7 @@ from motes.kernels.compiler.lanes import (
     I32,
     INTS,
     MASK,
+    VEC3,
     call_llvm,
     lowering,
     shuffle,
@@ -67,10 +68,13 @@ def _store(typing: Any, array: Any, index: Any, lanes: Any) -> Any:
 @lowering(memory.store_packed)
 def _store_packed(typing: Any, array: Any, index: Any, lanes: Any, mask: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        place = _address(context, builder, signature, values, WIDTH)
-        first = builder.bitcast(place, ir.FloatType().as_pointer())
-        name = "llvm.masked.compressstore.v16f32"
-        call_llvm(builder, name, ir.VoidType(), values[2], first, values[3])
+        # Without AVX-512, LLVM's own compressing store has a branch for each lane.
+        lanes = _address(context, builder, signature, values, WIDTH)
+        first, kept = builder.bitcast(lanes, ir.FloatType().as_pointer()), cgutils.intp_t(0)
+        mask = builder.zext(builder.bitcast(values[3], ir.IntType(WIDTH)), cgutils.intp_t)
+        for lane in range(WIDTH):
+            builder.store(builder.extract_element(values[2], I32(lane)), builder.gep(first, [kept]))
+            kept = builder.ctpop(builder.and_(mask, mask.type((2 << lane) - 1)))
 
     return types.void(array, index, FLOATS, MASK), emit
 
@@ -102,7 +106,7 @@ def _store_tile(typing: Any, array: Any, index: Any, lanes: Any) -> Any:
 def _gather(typing: Any, array: Any, places: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         lanes = context.get_value_type(signature.return_type)(ir.Undefined)
-        one = types.void(array, types.int32)
+        one = types.void(array, types.uint32)
         for lane in map(I32, range(WIDTH)):
             place = builder.extract_element(values[1], lane)
             element = builder.load(_address(context, builder, one, (values[0], place), 1), align=4)
@@ -110,6 +114,24 @@ def _gather(typing: Any, array: Any, places: Any) -> Any:
         return lanes
 
     return _LANES[array.dtype](array, INTS), emit
+
+
+@lowering(memory.gather_rows)
+def _gather_rows(typing: Any, array: Any, rows: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        parts = [context.get_value_type(FLOATS)(ir.Undefined)] * 3
+        one = types.void(array, types.UniTuple(types.uint32, 2))
+        for lane in map(I32, range(WIDTH)):
+            index = cgutils.pack_array(builder, [builder.extract_element(values[1], lane), I32(0)])
+            row = _address(context, builder, one, (values[0], index), 3)
+            first = builder.bitcast(row, ir.FloatType().as_pointer())
+            parts = [
+                builder.insert_element(part, builder.load(builder.gep(first, [I32(axis)])), lane)
+                for axis, part in enumerate(parts)
+            ]
+        return cgutils.make_anonymous_struct(builder, parts)
+
+    return VEC3(array, INTS), emit
 
 
 @lowering(memory.scratch, prefer_literal=True)
@@ -147,6 +169,27 @@ def _copy_record(typing: Any, target: Any, to: Any, source: Any, start: Any) -> 
         )
 
     return types.void(target, to, source, start), emit
+
+
+@lowering(memory.prefetch)
+def _prefetch(typing: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        place = builder.bitcast(_address(context, builder, signature, values, 1), cgutils.voidptr_t)
+        reading, keeping, data = I32(0), I32(3), I32(1)
+        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), place, reading, keeping, data)
+
+    return types.void(array, index), emit
+
+
+@lowering(memory.add_atomically)
+def _add_atomically(typing: Any, array: Any, index: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        place = _address(context, builder, signature, values, 1)
+        builder.atomic_rmw(
+            "add", builder.bitcast(place, values[2].type.as_pointer()), values[2], "monotonic"
+        )
+
+    return types.void(array, index, array.dtype), emit
 
 
 @lowering(memory.element)

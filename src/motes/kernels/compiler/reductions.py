@@ -1,26 +1,27 @@
 """The IR of `simd.reductions`."""
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 
-from motes.kernels.compiler.lanes import FLOATS, MASK, call_llvm, lowering, shuffle
+from motes.kernels.compiler.lanes import MASK, call_llvm, lowering, shuffle
 from motes.kernels.simd import reductions
 from motes.kernels.simd.lanes import WIDTH
 
 _I64 = ir.IntType(64)
 
 
-def _reduction(symbol: str) -> Any:
+def _reduction(combine: Callable[[Any, Any, Any], Any]) -> Any:
+    """By halves, and so in the same order on every processor."""
+
     def reduce(typing: Any, lanes: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            compare = builder.fcmp_ordered if lanes == FLOATS else builder.icmp_signed
             (value,) = values
             for half in (8, 4, 2, 1):
                 low = shuffle(builder, value, value, range(half))
-                high = shuffle(builder, value, value, range(half, 2 * half))
-                value = builder.select(compare(symbol, low, high), low, high)
+                value = combine(builder, low, shuffle(builder, value, value, range(half, 2 * half)))
             return builder.extract_element(value, _I64(0))
 
         return lanes.element(lanes), emit
@@ -28,8 +29,18 @@ def _reduction(symbol: str) -> Any:
     return reduce
 
 
-lowering(reductions.least)(_reduction("<"))
-lowering(reductions.greatest)(_reduction(">"))
+def _choice(symbol: str) -> Callable[[Any, Any, Any], Any]:
+    def choose(builder: Any, low: Any, high: Any) -> Any:
+        is_float = low.type.element == ir.FloatType()
+        compare = builder.fcmp_ordered if is_float else builder.icmp_signed
+        return builder.select(compare(symbol, low, high), low, high)
+
+    return choose
+
+
+lowering(reductions.least)(_reduction(_choice("<")))
+lowering(reductions.greatest)(_reduction(_choice(">")))
+lowering(reductions.product)(_reduction(ir.IRBuilder.fmul))
 
 
 @lowering(reductions.lane_of)

@@ -32,7 +32,7 @@ SURFACE = 8  # of sample 0, as the bits of an integer, plus 1 so that a blank fi
 GUIDE = 9  # three channels: `camera_guide`, times the coverage
 DIRECT_SUM = 12  # if `direct_apart`, the luminance of the lights' part of LIGHT_SUM
 DIRECT_LOST = 13  # and of what shadows take away from it
-# And more again if some samples cast no shadow rays. Those keep their light apart.
+# And more again if some samples or layers cast no shadow rays. Those keep their light apart.
 UNTESTED_SUM = 14  # three channels, in place of LIGHT_SUM
 UNTESTED_DIRECT = 17  # in place of DIRECT_SUM
 EDGES = 18  # how many samples saw another surface than sample 0, or -1 in a settled tile

@@ -1,8 +1,8 @@
 """Camera rays through translucent shapes.
 
 Choosing one shape for each ray by its opacity would be right on average, and noisy. So every layer
-adds its coverage and its unshadowed light, and only shadows and reflections come from one chosen
-layer. The layers' light is thus a control variate.
+adds its coverage and its unshadowed light, and only shadows and reflections come from a chosen
+layer or two. The layers' light is thus a control variate.
 """
 
 import numpy as np
@@ -32,11 +32,13 @@ from motes.kernels.bvh.peeling import (
 )
 from motes.kernels.camera import camera_guide, camera_t_min
 from motes.kernels.integrators.interaction import surface_interaction
-from motes.kernels.integrators.shading import unshadowed_light
+from motes.kernels.integrators.shading import unshadowed_parts
 from motes.kernels.jit import device, routine
 from motes.kernels.packed_scene import NOTHING, PackedScene
 from motes.kernels.simd.lanes import (
     WIDTH,
+    Floats,
+    Ints,
     Vec3,
     floats,
     ints,
@@ -48,32 +50,43 @@ from motes.kernels.simd.memory import gather, load, store
 from motes.kernels.simd.reductions import ALL_LANES, any_of
 from motes.scene.model import MIN_THROUGHPUT
 
-# The rows of a camera's batch after those of a layered one. CHOICE is a random number in 0..1.
+MOST_CHOICES = 2
+
+# The rows of a camera's batch after those of a layered one. LUCK is a random number in 0..1.
+# A light is four rows: its colour, and the luminance of its direct part.
 FRONT = LAYERED_BATCH_SIZE  # the first layer
-_CHOSEN = FRONT + LAYER_SIZE
-CHOICE, COVERED, CORRECTION, BLENDED_GUIDE, _CHOSEN_LIGHT, CAMERA_BATCH_SIZE = (
-    _CHOSEN + LAYER_SIZE + row * BATCH for row in (0, 1, 2, 5, 8, 11)
+LUCK, COVERED, CORRECTION, BLENDED_GUIDE, _CHOICES = (
+    FRONT + LAYER_SIZE + row * BATCH for row in (0, 1, 2, 6, 9)
 )
+DIRECT_PART = 3 * BATCH
+# Then, for each choice of a layer:
+_LUCK_LEFT, _DISTANCE, _SURFACE, _LIGHT, _CHOICE_SIZE = (row * BATCH for row in (0, 1, 2, 3, 7))
+CAMERA_BATCH_SIZE = _CHOICES + MOST_CHOICES * _CHOICE_SIZE
 
 
 @routine
 def blend_layers(scene: PackedScene, batch: Array, count: int, waiting: int) -> None:
-    """Leave each of `count` rays with one hit, chosen by its share of what is COVERED.
+    """Choose hits for each of `count` rays, by their shares of what is COVERED. Take the first.
 
-    CORRECTION is the light of all layers, less that of the chosen one if it covered as much.
+    CORRECTION is the light of all layers, less that of the chosen ones if they covered as much.
     """
+    choices = scene.params.layer_choices
     for at in range(0, count, WIDTH):
         put_layer(batch, BACKDROP + at, load(batch, T_MAX + at), ints(LAST_ROW), hits_at(batch, at))
         put_layer(batch, PEELED + at, floats(0), ints(LAST_ROW), ints(NOTHING))
-        put_layer(batch, _CHOSEN + at, floats(np.inf), ints(LAST_ROW), ints(NOTHING))
-        for row in range(COVERED, CAMERA_BATCH_SIZE, BATCH):
+        for row in range(COVERED, _CHOICES + choices * _CHOICE_SIZE, BATCH):
             store(batch, row + at, 0.0)
+        for choice in range(choices):
+            place = _CHOICES + choice * _CHOICE_SIZE + at
+            store(batch, _LUCK_LEFT + place, (load(batch, LUCK + at) + choice) * (1 / choices))
+            store(batch, _DISTANCE + place, np.inf)
+            store(batch, _SURFACE + place, reinterpret(ints(NOTHING)))
 
     unfinished, first = -1, True
     while unfinished:
         for at in range(0, count, WIDTH):
-            _clear_layers(batch, at)
-        closest_hit(scene.bvh, batch, waiting & unfinished, True)
+            _clear_layers(batch, at, scene.params.layers_per_walk)
+        closest_hit(scene.bvh, batch, waiting & unfinished, scene.params.layers_per_walk)
         walked, unfinished = unfinished, 0
         for at in range(0, count, WIDTH):
             if first:
@@ -83,29 +96,38 @@ def blend_layers(scene: PackedScene, batch: Array, count: int, waiting: int) -> 
         first = False
 
     for at in range(0, count, WIDTH):
-        distance, _, surface = layer_at(batch, _CHOSEN + at)
-        store(batch, T_MAX + at, distance)
-        store(batch, HIT + at, reinterpret(surface))
-        chosen = vectors_at(batch, _CHOSEN_LIGHT + at) * load(batch, COVERED + at)
-        put_vectors(batch, CORRECTION + at, vectors_at(batch, CORRECTION + at) - chosen)
+        take_choice(batch, at, 0)
+        share = load(batch, COVERED + at) * (-1 / choices)
+        for choice in range(choices):
+            place = _CHOICES + choice * _CHOICE_SIZE + _LIGHT + at
+            light, direct = vectors_at(batch, place), load(batch, place + DIRECT_PART)
+            _add_light(batch, CORRECTION + at, light * share, direct * share)
 
 
 @device
-def _clear_layers(batch: Array, at: int) -> None:
+def take_choice(batch: Array, at: int, choice: int) -> None:
+    """Make one of their chosen layers the hit of 16 rays."""
+    place = _CHOICES + choice * _CHOICE_SIZE + at
+    store(batch, T_MAX + at, load(batch, _DISTANCE + place))
+    store(batch, HIT + at, load(batch, _SURFACE + place))
+
+
+@device
+def _clear_layers(batch: Array, at: int, layers: int) -> None:
     distance, row, surface = layer_at(batch, BACKDROP + at)
     store(batch, T_MAX + at, distance)
     put_layer(batch, LAYERS + at, distance, row, surface)
-    for place in range(LAYERS + LAYER_SIZE + at, LAYERED_BATCH_SIZE, LAYER_SIZE):
+    for place in range(LAYERS + LAYER_SIZE + at, LAYERS + layers * LAYER_SIZE, LAYER_SIZE):
         put_layer(batch, place, floats(np.inf), ints(NOTHING), ints(NOTHING))
 
 
 @device
 def _blend(scene: PackedScene, batch: Array, at: int, walked: int) -> int:
     """Lay one walk's layers under what 16 rays have. Returns the set of those that go on."""
-    direction = vectors_at(batch, DIRECTION + at)
+    direction, params = vectors_at(batch, DIRECTION + at), scene.params
     t_min, going = camera_t_min(scene.camera[0], direction), members_at(walked, at)
-    covered, choice = load(batch, COVERED + at), load(batch, CHOICE + at)
-    for place in range(LAYERS + at, LAYERED_BATCH_SIZE, LAYER_SIZE):
+    covered = load(batch, COVERED + at)
+    for place in range(LAYERS + at, LAYERS + params.layers_per_walk * LAYER_SIZE, LAYER_SIZE):
         distance, row, surface = layer_at(batch, place)
         going &= surface != NOTHING
         if not any_of(going):
@@ -114,29 +136,60 @@ def _blend(scene: PackedScene, batch: Array, at: int, walked: int) -> int:
         last = (1.0 - covered) * (1.0 - opacity) < MIN_THROUGHPUT
         weight = where(going, (1.0 - covered) * where(last, 1.0, opacity), 0.0)
         covered += weight
-
-        # Reservoir sampling. The random number is stretched over 0..1 again and used once more.
-        chance = weight / maximum(covered, 1e-30)
-        taken = going & ((choice < chance) | (chance >= 1.0))
-        choice = where(taken, choice / chance, (choice - chance) / (1.0 - chance))
-        held, _, held_surface = layer_at(batch, _CHOSEN + at)
-        held, held_surface = where(taken, distance, held), where(taken, surface, held_surface)
-        put_layer(batch, _CHOSEN + at, held, row, held_surface)
         put_layer(batch, PEELED + at, distance, row, surface)
 
         store(batch, T_MAX + at, distance)
         store(batch, HIT + at, reinterpret(where(going, surface, NOTHING)))
         hit = surface_interaction(scene, batch, at, t_min)
-        light = unshadowed_light(scene, hit, direction)
+        light, direct = unshadowed_parts(scene, hit, direction)
+        light, direct = where(going, light, 0.0), where(going, direct, 0.0)
         guide = camera_guide(scene.camera[0], hit.point, hit.normal)
-        _add(batch, CORRECTION + at, where(going, light * weight, 0.0))
+        _add_light(batch, CORRECTION + at, light * weight, direct * weight)
         _add(batch, BLENDED_GUIDE + at, where(going, guide * weight, 0.0))
-        held_light = vectors_at(batch, _CHOSEN_LIGHT + at)
-        put_vectors(batch, _CHOSEN_LIGHT + at, where(taken, light, held_light))
+        chance = weight / maximum(covered, 1e-30)
+        for choice in range(params.layer_choices):
+            _offer(
+                batch,
+                _CHOICES + choice * _CHOICE_SIZE + at,
+                chance,
+                distance,
+                surface,
+                light,
+                direct,
+            )
         going &= ~last
     store(batch, COVERED + at, covered)
-    store(batch, CHOICE + at, choice)
     return as_set(going, at)
+
+
+@device
+def _offer(
+    batch: Array,
+    at: int,
+    chance: Floats,
+    distance: Floats,
+    surface: Ints,
+    light: Vec3,
+    direct: Floats,
+) -> None:
+    """Reservoir sampling. The random number is stretched over 0..1 again and used once more."""
+    luck = load(batch, _LUCK_LEFT + at)
+    taken = (luck < chance) | (chance >= 1.0)
+    luck = where(taken, luck, luck - chance) / where(taken, chance, 1.0 - chance)
+    store(batch, _LUCK_LEFT + at, luck)
+    for number, lanes in enumerate(
+        (distance, reinterpret(surface), light.x, light.y, light.z, direct)
+    ):
+        # Blending by bits: from a `where`, LLVM would make a masked store, which is slow on AMD.
+        place = _DISTANCE + number * BATCH + at
+        held = reinterpret(load(batch, place))
+        store(batch, place, reinterpret(held ^ (held ^ reinterpret(lanes)) & where(taken, -1, 0)))
+
+
+@device
+def _add_light(batch: Array, at: int, light: Vec3, direct: Floats) -> None:
+    _add(batch, at, light)
+    store(batch, at + DIRECT_PART, load(batch, at + DIRECT_PART) + direct)
 
 
 @device

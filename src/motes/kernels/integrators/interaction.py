@@ -5,11 +5,12 @@ from typing import NamedTuple
 from motes.checks import Array
 from motes.kernels.bvh.batch import DIRECTION, ORIGIN, T_MAX, hits_at, vectors_at
 from motes.kernels.bvh.layout import ROUNDING
+from motes.kernels.bvh.rounds import leaving
 from motes.kernels.jit import GENERAL, device
-from motes.kernels.packed_scene import FIRST_PLANE, NOTHING, PackedScene
+from motes.kernels.packed_scene import FIRST_PLANE, PackedScene
 from motes.kernels.shapes.kinds import surfaces_of
 from motes.kernels.shapes.plane import plane_albedo
-from motes.kernels.shapes.sphere import slot_sphere
+from motes.kernels.shapes.slots import ball, each_lane
 from motes.kernels.simd.lanes import (
     Floats,
     Ints,
@@ -18,11 +19,12 @@ from motes.kernels.simd.lanes import (
     floats,
     fma,
     ints,
+    minimum,
     vec3,
     where,
 )
-from motes.kernels.simd.memory import by_row, element, load
-from motes.kernels.simd.reductions import any_of, bits, first_bit, lane_of
+from motes.kernels.simd.memory import gather, gather_rows, load
+from motes.kernels.simd.reductions import any_of, bits, first_bit, greatest, lane_of
 from motes.kernels.simd.vectors import decode_srgb, dot, largest, normalize, splat
 
 
@@ -54,18 +56,15 @@ def surface_interaction(
     origin, direction = vectors_at(batch, ORIGIN + at), vectors_at(batch, DIRECTION + at)
     distance, surface = load(batch, T_MAX + at), hits_at(batch, at)
 
-    # Each distinct shape among the lanes is looked up once.
-    center, radius, srgb = vec3(0, 0, 0), floats(1), vec3(0, 0, 0)
-    material, waiting = ints(0), bits(surface >= 0)
-    while waiting:
-        slot = lane_of(surface, first_bit(waiting))
-        same, row = surface == slot, element(scene.bvh.rows, slot)
-        its_center, its_radius = slot_sphere(scene.bvh.leaves, slot)
-        center, radius = where(same, its_center, center), where(same, its_radius, radius)
-        srgb = where(same, splat(scene.colors[min(row, len(scene.colors) - 1)]), srgb)
-        its_material = by_row(scene.material_ids, row)
-        material = where(same, its_material, material)
-        waiting &= ~bits(same)
+    center, radius, srgb, material = vec3(0, 0, 0), floats(1), vec3(0, 0, 0), ints(0)
+    if any_of(surface >= 0):
+        # Lanes with no shape borrow another's, for not every slot holds one.
+        slot = where(surface >= 0, surface, greatest(surface))
+        (center, radius), row = ball(scene.bvh, each_lane, slot), gather(scene.bvh.rows, slot)
+        srgb = gather_rows(scene.colors, minimum(row, len(scene.colors) - 1))
+        material = ints(scene.material_ids[0])
+        if len(scene.material_ids) > 1:
+            material = gather(scene.material_ids, row)
 
     # The point goes back onto the sphere, so that its error does not grow with the distance.
     normal = normalize(fma(direction, distance, origin - center))
@@ -98,8 +97,8 @@ def surface_interaction(
 
 @device
 def own_shape(hit: SurfaceInteraction) -> Ints:
-    """What shadow rays pass through. A flat shape has no dark side, nor a shadow on itself."""
-    return where(hit.material.flat & (hit.surface >= 0), hit.surface, NOTHING)
+    """The HIT of shadow rays. They pass through a flat shape, which has no dark side."""
+    return where(hit.material.flat & (hit.surface >= 0), hit.surface, leaving(hit.surface))
 
 
 @device

@@ -24,9 +24,12 @@ from motes.kernels.bvh.batch import (
     vectors_at,
 )
 from motes.kernels.bvh.forest import is_translucent
+from motes.kernels.bvh.rounds import leaving
 from motes.kernels.bvh.scattered import closest_hit_scattered
 from motes.kernels.camera import camera_t_min
 from motes.kernels.film.sums import (
+    DIRECT_LOST,
+    DIRECT_SUM,
     FLOOR_SHADE,
     LIGHT_SUM,
     LOST_SUM,
@@ -34,6 +37,7 @@ from motes.kernels.film.sums import (
     Target,
     Tile,
     add_color,
+    add_to,
     tile_at,
     to_trace,
 )
@@ -61,6 +65,7 @@ from motes.kernels.integrators.shading import (
     floor_point,
     lobes_at,
     unshadowed_light,
+    unshadowed_parts,
 )
 from motes.kernels.integrators.tracing import (
     SAMPLES_PER_BATCH,
@@ -86,7 +91,9 @@ from motes.kernels.packed_scene import (
 )
 from motes.kernels.sampler import (
     FIRST_BOUNCE,
+    Disc,
     cosine_direction,
+    disc_sample,
     ray_key,
     sample_key,
     sobol,
@@ -99,7 +106,6 @@ from motes.kernels.simd.lanes import (
     Mask,
     Vec3,
     floats,
-    ints,
     lane_numbers,
     maximum,
     minimum,
@@ -109,13 +115,19 @@ from motes.kernels.simd.lanes import (
 )
 from motes.kernels.simd.memory import TILE, gather, load, scratch, store
 from motes.kernels.simd.reductions import ALL_LANES, any_of, bits, first_bit, lane_of
-from motes.kernels.simd.vectors import largest, normalize, splat
+from motes.kernels.simd.vectors import largest, luminance, normalize, splat
 from motes.limits import MAX_LIGHTS
 from motes.scene.model import LONG_PATH
 
 _PATHS = 1024  # in a wave
-# Rows of colours, by path. In the end it loses EXPECTED - SCALE * (GATHERED - OCCLUDED).
-_GATHERED, _OCCLUDED, _EXPECTED, _SCALE, _SUMS_SIZE = (3 * _PATHS * row for row in range(5))
+# Rows of colours, by path. In the end it loses EXPECTED - SCALE * (GATHERED - OCCLUDED). Those two
+# each have a row for the first hit's direct light, and then one for all that is _INDIRECT.
+# The last row is not a colour but a luminance.
+_INDIRECT = 3 * _PATHS
+_GATHERED, _OCCLUDED, _EXPECTED, _SCALE, _EXPECTED_DIRECT = (
+    _INDIRECT * row for row in (0, 2, 4, 5, 6)
+)
+_SUMS_SIZE = _EXPECTED_DIRECT + _PATHS
 _TARGETS_SIZE = 3 * _PATHS // WIDTH
 # Flags in a path's number: that it has ever left a diffuse surface, and has just left a mirror.
 _DIFFUSED, _MIRRORED = _PATHS, 2 * _PATHS
@@ -146,6 +158,7 @@ class _Vertex(NamedTuple):
     throughput: Vec3
     path: Ints
     key: Ints
+    disc: Disc  # for all of the first hit's rays. Its lattice leaves the denoiser least to do.
     bounce: int
     planes: bool  # whether they can shade it. They do not shade the floor.
 
@@ -211,11 +224,16 @@ def _start_at_hits(
     hit = surface_interaction(scene, batch, at, t_min)
     covered = record_camera_hits(scene, film, tile, sample, batch, at, hit, t_min)
     scale = vec3(covered, covered, covered)
-    expected = where(hit.surface != NOTHING, unshadowed_light(scene, hit, direction) * scale, 0.0)
+    (light, direct), active = unshadowed_parts(scene, hit, direction), hit.surface != NOTHING
+    expected, direct = where(active, light * scale, 0.0), where(active, direct * covered, 0.0)
     add_color(film, (tile.row, LIGHT_SUM, tile.column), expected)
+    if scene.params.direct_apart:
+        add_to(film, (tile.row, DIRECT_SUM, tile.column), direct)
+        store(wave.sums, _EXPECTED_DIRECT + wave.length[0], direct)
     key = sample_key(tile.x, tile.y, sample, scene.params.samples)
+    disc = disc_sample(tile.x, tile.y, sample, scene.params.seed)
     path = _start(wave, (tile.row, LOST_SUM, tile.column), key, expected, scale)
-    _shade(scene, wave, _Vertex(hit, direction, vec3(1, 1, 1), path, key, 0, True))
+    _shade(scene, wave, _Vertex(hit, direction, vec3(1, 1, 1), path, key, disc, 0, True))
 
 
 @device
@@ -237,7 +255,8 @@ def _start_on_floor(scene: PackedScene, wave: _Wave, tile: Tile, sample: int, ac
     key = sample_key(x, y, sample // stride, (params.samples + stride - 1) // stride)
     target, scale = (tile.row, FLOOR_SHADE, tile.column), lit / maximum(bare, 1e-20)
     path = _start(wave, target, key, where(seen, lit, 0.0), where(seen, scale, 0.0))
-    _shade(scene, wave, _Vertex(hit, -normal, vec3(1, 1, 1), path, key, 0, False))
+    disc = disc_sample(x, y, sample // stride, params.seed)
+    _shade(scene, wave, _Vertex(hit, -normal, vec3(1, 1, 1), path, key, disc, 0, False))
 
 
 @device
@@ -248,9 +267,10 @@ def _start(wave: _Wave, target: Target, key: Ints, expected: Vec3, scale: Vec3) 
     place = 3 * (first // WIDTH)
     wave.targets[place], wave.targets[place + 1], wave.targets[place + 2] = target
     store(wave.keys, first, key)
-    for number, color in enumerate((vec3(0, 0, 0), vec3(0, 0, 0), expected, scale)):
-        for channel, lanes in enumerate((color.x, color.y, color.z)):
-            store(wave.sums, (3 * number + channel) * _PATHS + first, lanes)
+    for row in range(0, _EXPECTED, _PATHS):
+        store(wave.sums, row + first, 0.0)
+    for row, lanes in enumerate((expected.x, expected.y, expected.z, scale.x, scale.y, scale.z)):
+        store(wave.sums, _EXPECTED + row * _PATHS + first, lanes)
     return lane_numbers() + first
 
 
@@ -266,23 +286,31 @@ def _finish(scene: PackedScene, wave: _Wave, film: Array) -> None:
                 held, path = is_held(wave.hits, first + at), paths_at(wave.hits, first + at)
                 store(batch, HIT + at, reinterpret(where(held, hits_at(batch, at), NOTHING)))
                 hit = surface_interaction(scene, batch, at, floats(0))
-                direction, key = (
+                key, disc = gather(wave.keys, path & _PATHS - 1), (floats(0), floats(0))
+                direction, weight = (
                     vectors_at(batch, DIRECTION + at),
-                    gather(wave.keys, path & _PATHS - 1),
+                    weights_at(wave.hits, first + at),
                 )
-                throughput = weights_at(wave.hits, first + at)
-                _shade(scene, wave, _Vertex(hit, direction, throughput, path, key, bounce, True))
+                vertex = _Vertex(hit, direction, weight, path, key, disc, bounce, True)
+                _shade(scene, wave, vertex)
         wave.hits.length[0] = 0
     _trace_shadows(scene, wave)
 
     for first in range(0, wave.length[0], WIDTH):
-        arrived = _colors_at(wave, _GATHERED + first) - _colors_at(wave, _OCCLUDED + first)
-        lost = _colors_at(wave, _EXPECTED + first) - _colors_at(wave, _SCALE + first) * arrived
-        place = 3 * (first // WIDTH)
-        add_color(
-            film, (wave.targets[place], wave.targets[place + 1], wave.targets[place + 2]), lost
-        )
+        direct, indirect = _arrived(wave, first), _arrived(wave, _INDIRECT + first)
+        scale, place = _colors_at(wave, _SCALE + first), 3 * (first // WIDTH)
+        row, channel, column = wave.targets[place], wave.targets[place + 1], wave.targets[place + 2]
+        lost = _colors_at(wave, _EXPECTED + first) - scale * (direct + indirect)
+        add_color(film, (row, channel, column), lost)
+        if scene.params.direct_apart and channel == LOST_SUM:
+            direct_lost = load(wave.sums, _EXPECTED_DIRECT + first) - luminance(scale * direct)
+            add_to(film, (row, DIRECT_LOST, column), direct_lost)
     wave.length[0] = 0
+
+
+@device
+def _arrived(wave: _Wave, at: int) -> Vec3:
+    return _colors_at(wave, _GATHERED + at) - _colors_at(wave, _OCCLUDED + at)
 
 
 @device
@@ -295,6 +323,9 @@ def _find_hits(scene: PackedScene, wave: _Wave, batch: Array) -> None:
             (origin, direction), held = rays_at(batch, at), is_held(wave.rays, first + at)
             weight, path = weights_at(wave.rays, first + at), paths_at(wave.rays, first + at)
             distance, surface = load(batch, T_MAX + at), hits_at(batch, at)
+            # A ray that looked only so far, and met no shape, has met a plane.
+            plane = nearest_plane(scene, origin, direction, (surface < 0) & (distance < np.inf))[1]
+            surface = where(surface < 0, plane, surface)
             ray = PathRay(origin, direction, distance, surface, floats(0), weight, path)
             push(wave.hits, ray, held & (surface != NOTHING))
             _gather_sky(scene, wave, ray, held & (surface == NOTHING))
@@ -318,7 +349,7 @@ def _shade(scene: PackedScene, wave: _Wave, vertex: _Vertex) -> None:
         towards, distance, radiance = illumination(light, hit.point)
         direct, lit = direct_light(hit, lobes, towards, radiance)
         if any_of(lit):
-            disc = to_disc(sobol(vertex.key, its_dimension, seed))
+            disc = _disc(vertex, its_dimension, seed)
             towards, distance = sample_light(light, towards, distance, disc)
             threshold = _threshold(scene, vertex.key, its_dimension + 1)
             weight = vertex.throughput * direct
@@ -328,9 +359,7 @@ def _shade(scene: PackedScene, wave: _Wave, vertex: _Vertex) -> None:
             _connect(scene, wave, ray, lit, number, vertex.planes)
 
     active = hit.surface != NOTHING
-    direction = cosine_direction(
-        hit.normal, to_disc(sobol(vertex.key, dimension + _DIRECTION, seed))
-    )
+    direction = cosine_direction(hit.normal, _disc(vertex, dimension + _DIRECTION, seed))
     if vertex.bounce < scene.params.bounces:
         _scatter(scene, wave, vertex, lobes, direction, dimension)
         return
@@ -340,9 +369,20 @@ def _shade(scene: PackedScene, wave: _Wave, vertex: _Vertex) -> None:
     else:
         threshold = _threshold(scene, vertex.key, dimension + _SKY)
         ray = PathRay(
-            hit.point, direction, floats(1e30), ints(NOTHING), threshold, weight, vertex.path
+            hit.point,
+            direction,
+            floats(1e30),
+            leaving(hit.surface),
+            threshold,
+            weight,
+            vertex.path | _DIFFUSED,
         )
         _connect(scene, wave, ray, active, -1, vertex.planes)
+
+
+@device
+def _disc(vertex: _Vertex, dimension: int, seed: int) -> Disc:
+    return to_disc(sobol(vertex.key, dimension, seed)) if vertex.bounce else vertex.disc
 
 
 @device
@@ -350,8 +390,9 @@ def _scatter(
     scene: PackedScene, wave: _Wave, vertex: _Vertex, lobes: Lobes, diffused: Vec3, dimension: int
 ) -> None:
     """Choose the mirror or the diffuse lobe by their weights, and play Russian roulette."""
-    hit, (choice, luck) = vertex.hit, sobol(vertex.key, dimension + _ROULETTE, scene.params.seed)
-    mirrored = largest(lobes.fresnel)
+    hit, mirrored, choice, luck = vertex.hit, largest(lobes.fresnel), floats(0), floats(0)
+    if vertex.bounce or any_of(mirrored > 0.0):
+        choice, luck = sobol(vertex.key, dimension + _ROULETTE, scene.params.seed)
     chance = mirrored / maximum(mirrored + largest(lobes.diffuse), 1e-30)
     mirrors = choice < chance
     weight = vertex.throughput * where(mirrors, lobes.fresnel, lobes.diffuse)
@@ -363,7 +404,8 @@ def _scatter(
     distance, surface = nearest_plane(scene, hit.point, direction, active & vertex.planes)
     path = where(mirrors, vertex.path | _MIRRORED, vertex.path & ~_MIRRORED | _DIFFUSED)
     key = reinterpret(ray_key(vertex.key, dimension, scene.params.seed))
-    ray = PathRay(hit.point, direction, distance, surface, key, weight * (1.0 / survival), path)
+    source, weight = leaving(hit.surface), weight * (1.0 / survival)
+    ray = PathRay(hit.point, direction, distance, source, key, weight, path)
     bounded = count_and_cull(scene, wave.counts, REFLECTION_RAYS, hit.point, direction, active)
     onward = bounded | (surface != NOTHING)
     push(wave.rays, ray, onward)
@@ -413,7 +455,7 @@ def _trace_shadows(scene: PackedScene, wave: _Wave) -> None:
 @device
 def _add(wave: _Wave, row: int, path: Ints, color: Vec3, active: Mask) -> None:
     """Add to each active lane's path."""
-    lanes, path = bits(active), path & _PATHS - 1
+    lanes, path = bits(active), (path & _PATHS - 1) + where(path >= _PATHS, _INDIRECT, 0)
     first = lane_of(path, 0)
     if bits(path == lane_numbers() + first) == ALL_LANES:  # as they are when they start
         for channel, values in enumerate((color.x, color.y, color.z)):

@@ -17,7 +17,7 @@ from motes.kernels.simd.lanes import (
     where,
 )
 from motes.kernels.simd.memory import load, store, store_packed
-from motes.kernels.simd.reductions import bits, count_bits
+from motes.kernels.simd.reductions import ALL_LANES, bits, count_bits
 
 CAPACITY = 512
 # A queue is float32 rows: those of a batch, then three of weights, and one of paths.
@@ -49,8 +49,12 @@ def push(queue: PathQueue, ray: PathRay, active: Mask) -> None:
     (origin, direction, t_max, hit, key, weight, path), at = ray, queue.length[0]
     geometry = origin.x, origin.y, origin.z, direction.x, direction.y, direction.z, t_max
     rest = reinterpret(hit), key, weight.x, weight.y, weight.z, reinterpret(path)
-    for row, lanes in enumerate(geometry + rest):
-        store_packed(queue.rows, row * _ROW + at, lanes, active)
+    if bits(active) == ALL_LANES:
+        for row, lanes in enumerate(geometry + rest):
+            store(queue.rows, row * _ROW + at, lanes)
+    elif bits(active):
+        for row, lanes in enumerate(geometry + rest):
+            store_packed(queue.rows, row * _ROW + at, lanes, active)
     queue.length[0] = at + count_bits(bits(active))
 
 

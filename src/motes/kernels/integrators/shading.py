@@ -76,12 +76,22 @@ def direct_light(
 @device
 def unshadowed_light(scene: PackedScene, hit: SurfaceInteraction, direction: Vec3) -> Vec3:
     """What hits would send back along their rays if there were nothing else in the scene."""
-    lobes = lobes_at(scene.params, hit, direction, vec3(1, 1, 1))
-    total = ambient_light(scene.params, hit, lobes) + lobes.unshaded
+    return unshadowed_parts(scene, hit, direction)[0]
+
+
+@device
+def unshadowed_parts(
+    scene: PackedScene, hit: SurfaceInteraction, direction: Vec3
+) -> tuple[Vec3, Floats]:
+    """That, and the luminance of the lights' part in it."""
+    lobes, direct = lobes_at(scene.params, hit, direction, vec3(1, 1, 1)), vec3(0, 0, 0)
     for number in range(len(scene.lights)):
         towards, _, radiance = illumination(scene.lights[number], hit.point)
-        total += direct_light(hit, lobes, towards, radiance)[0]
-    return fma(lobes.fresnel, sky_color(scene.surroundings[0], lobes.mirrored), total)
+        direct += direct_light(hit, lobes, towards, radiance)[0]
+    total = ambient_light(scene.params, hit, lobes) + lobes.unshaded + direct
+    if any_of(hit.material.reflectance > 0.0):
+        total = fma(lobes.fresnel, sky_color(scene.surroundings[0], lobes.mirrored), total)
+    return total, luminance(direct)
 
 
 @device

@@ -14,6 +14,8 @@ from motes.kernels.film.sums import (
     GUIDE,
     LIGHT_SUM,
     MARGIN,
+    UNTESTED_DIRECT,
+    UNTESTED_SUM,
     Pass,
     Tile,
     add_color,
@@ -23,13 +25,15 @@ from motes.kernels.film.sums import (
 )
 from motes.kernels.integrators.blending import (
     BLENDED_GUIDE,
-    CHOICE,
     CORRECTION,
     COVERED,
+    DIRECT_PART,
     FRONT,
+    LUCK,
     blend_layers,
 )
 from motes.kernels.integrators.interaction import SurfaceInteraction
+from motes.kernels.integrators.replay import is_known, keeps_hits, log_hits, logged_hits
 from motes.kernels.jit import GENERAL, device
 from motes.kernels.packed_scene import CAMERA_RAYS, CULLED, FIRST_PLANE, NOTHING, PackedScene
 from motes.kernels.sampler import LAYER_CHOICE, sample_key, sobol
@@ -142,18 +146,24 @@ def trace_camera_rays(
     for sample in range(first, stop):
         rays, active = sample_rays(scene, tile, sample), to_trace(work, tile, sample)
         at = (sample - first) * WIDTH
-        waiting |= spawn_rays(scene, counts, CAMERA_RAYS, batch, at, rays, active)
+        if is_known(scene.log, sample) and keeps_hits(scene.log):
+            put_rays(batch, at, *rays, *logged_hits(scene.log, tile, sample))
+        else:
+            waiting |= spawn_rays(scene, counts, CAMERA_RAYS, batch, at, rays, active)
     if GENERAL and is_translucent(scene.bvh):
         for sample in range(first, stop):
             key = sample_key(tile.x, tile.y, sample, scene.params.samples)
-            choice = sobol(key, LAYER_CHOICE, scene.params.seed)[0]
-            store(batch, CHOICE + (sample - first) * WIDTH, choice)
+            luck = sobol(key, LAYER_CHOICE, scene.params.seed)[0]
+            store(batch, LUCK + (sample - first) * WIDTH, luck)
         blend_layers(scene, batch, (stop - first) * WIDTH, waiting)
     elif GENERAL and len(scene.lens):  # together, the samples would make too wide a packet
         for at in range(0, BATCH, WIDTH):
-            closest_hit(scene.bvh, batch, waiting & ALL_LANES << at, False)
+            closest_hit(scene.bvh, batch, waiting & ALL_LANES << at, 0)
     elif waiting:
-        closest_hit(scene.bvh, batch, waiting, False)
+        closest_hit(scene.bvh, batch, waiting, 0)
+    if keeps_hits(scene.log):
+        for sample in range(max(first, scene.log.known), stop):
+            log_hits(scene.log, tile, sample, batch, (sample - first) * WIDTH)
     return stop
 
 
@@ -179,7 +189,12 @@ def record_camera_hits(
     if GENERAL and is_translucent(scene.bvh):
         distance, _, surface = layer_at(batch, FRONT + at)
         covered, guide = load(batch, COVERED + at), vectors_at(batch, BLENDED_GUIDE + at)
-        add_color(film, (tile.row, LIGHT_SUM, tile.column), vectors_at(batch, CORRECTION + at))
+        # Apart, it leaves the denoiser the very light that the shadows were taken from.
+        channel = UNTESTED_SUM if film.shape[1] > UNTESTED_SUM else LIGHT_SUM
+        add_color(film, (tile.row, channel, tile.column), vectors_at(batch, CORRECTION + at))
+        if channel == UNTESTED_SUM and scene.params.direct_apart:
+            direct = load(batch, CORRECTION + DIRECT_PART + at)
+            add_to(film, (tile.row, UNTESTED_DIRECT, tile.column), direct)
     if sample == 0:
         put_first_hits(film, tile, t_min + distance, surface)
     add_to(film, (tile.row, COVERAGE, tile.column), covered)

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 
 from motes.checks import Array
 from motes.kernels.jit import device
-from motes.kernels.simd.lanes import Floats, Ints, Mask
+from motes.kernels.simd.lanes import Floats, Ints, Mask, Vec3
 
 TILE = 4  # a tile is 4 x 4 lanes
 
@@ -32,6 +32,10 @@ def gather(array: Array, places: Ints) -> Any:
     """The elements of a one-dimensional array at 16 places."""
 
 
+def gather_rows(array: Array, rows: Ints) -> Vec3:
+    """16 rows of a float32 array (N, 3)."""
+
+
 def gather_pairs(array: Array, places: Ints) -> Any:
     """The floats at 16 places and those just after them, in half the loads of two gathers."""
 
@@ -42,6 +46,14 @@ def scratch(size: int, dtype: DTypeLike) -> Any:
 
 def copy_record(target: Array, to: int, source: Array, start: int) -> None:
     """Copy four elements in one move."""
+
+
+def prefetch(array: Array, index: Index) -> None:
+    """Start to bring an element into the cache."""
+
+
+def add_atomically(array: Array, index: Index, value: int) -> None:
+    """Add to an integer that other threads may be adding to."""
 
 
 def element(array: Array, index: Index) -> Any:

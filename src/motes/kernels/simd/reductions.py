@@ -10,6 +10,7 @@ ALL_LANES = 2**WIDTH - 1
 
 def least(lanes: Any) -> Any: ...
 def greatest(lanes: Any) -> Any: ...
+def product(lanes: Any) -> Any: ...
 def lane_of(lanes: Any, number: int) -> Any: ...
 def bits(mask: Mask) -> Any:
     """Lane i of a mask as bit i of an integer."""
@@ -31,3 +32,13 @@ def any_of(mask: Mask) -> bool:
 def mask_of(number: int) -> Mask:
     """The reverse of `bits`. Without AVX-512, LLVM would build a bitcast's lanes one by one."""
     return ints(number) & ints(1) << lane_numbers() != 0
+
+
+@device
+def deposit_bits(packed: int, lanes: int) -> int:
+    """The low bits of `packed`, one for each of a set of lanes: the reverse of `store_packed`."""
+    before = ints(lanes) & (ints(1) << lane_numbers()) - 1
+    before -= before >> 1 & 0x5555
+    before = (before & 0x3333) + (before >> 2 & 0x3333)
+    before = before + (before >> 4) & 0x0F0F
+    return int(bits(ints(packed) >> (before + (before >> 8) & 15) & 1 != 0) & lanes)

@@ -16,8 +16,9 @@ def denoise_params(
     A pixel is `pixel` wide in BVH space. If it shows one `sharp` surface, with no lens and no
     opacity, its neighbours' shadows are less like its own.
     """
-    # Paths are twice as noisy.
-    certainty = min(so_far, params.shadow_samples) / (32 if params.shadows == BOUNCE else 16)
+    rays = min(so_far, params.shadow_samples) * params.layer_choices
+    # Paths are twice as noisy, if one filter must serve for all of their light.
+    certainty = rays / (32 if params.shadows == BOUNCE and not params.direct_apart else 16)
     strength, root, area = 1 / (1 + (certainty / 16) ** 2), math.sqrt(certainty), pixel**2
     if not params.direct_apart:
         caution = 2 if sharp else 1
@@ -40,4 +41,9 @@ def denoise_params(
         by_depth=0.017 * alike * root / area,
         by_loss=18 * alike * detail * rising**2,
     )
+    if params.shadows == BOUNCE and sharp:  # bounced light is noisier than occlusion, and broader
+        ambient = ambient._replace(
+            by_distance=0.4 * ambient.by_distance, by_loss=2.5 * ambient.by_loss
+        )
+        noise *= 2.5
     return DenoiseParams(strength, noise / certainty, ambient, direct)

@@ -11,6 +11,7 @@ from numpy.typing import DTypeLike
 from motes import checks
 from motes.checks import Array
 from motes.kernels import packed_scene as kernels
+from motes.kernels.bvh.peeling import MOST_LAYERS
 from motes.kernels.integrators.tracing import SAMPLES_PER_BATCH
 from motes.kernels.packed_scene import IntegratorParams, PackedScene
 from motes.renderers.bvh import Space, compact
@@ -19,7 +20,7 @@ from motes.renderers.prepared import PreparedScene
 from motes.renderers.sampling import Sampling
 from motes.scene import Camera, Floor, Light, Material, Plane, Scene, Sky, model
 from motes.scene.color import to_linear
-from motes.scene.geometry import tangents, unit
+from motes.scene.geometry import even_sample, tangents, unit
 from motes.scene.materials import as_material
 from motes.scene.shapes import ShapeArrays
 
@@ -58,6 +59,8 @@ def pack_scene(
         samples=sampling.samples,
         shadow_samples=sampling.shadow_samples or sampling.samples,
         settling_samples=_settling_samples(scene, sampling, space, bvh.bound),
+        layer_choices=sampling.layer_choices,
+        layers_per_walk=_layers_per_walk(scene),
         seed=int(np.random.default_rng(sampling.seed).integers(2**62)),
         bounces=scene.max_bounces,
         floor_stride=floor_stride,
@@ -118,6 +121,13 @@ def _settling_samples(scene: Scene, sampling: Sampling, space: Space, bound: Arr
     samples = sampling.settling_samples(scene, farthest * space.size)
     batches = math.ceil(samples / SAMPLES_PER_BATCH)
     return samples if samples == sampling.samples else batches * SAMPLES_PER_BATCH
+
+
+def _layers_per_walk(scene: Scene) -> int:
+    """So that the fewest walks find all that shows through shapes of the usual opacity."""
+    usual = min((np.median(even_sample(each.opacity, 256)) for each in scene.shapes), default=1)
+    needed = math.ceil(math.log(model.MIN_THROUGHPUT) / math.log1p(-np.clip(usual, 0.01, 0.5)))
+    return math.ceil((needed + 1) / math.ceil((needed + 1) / MOST_LAYERS))
 
 
 def may_shadow(plane: Plane, light: Light, camera: Camera, sampling: Sampling) -> bool:

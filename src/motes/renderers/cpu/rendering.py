@@ -26,7 +26,7 @@ def render(
     no noise shows. The picture is the same for any number of `threads`.
     """
     checks.instance("scene", scene, Scene)
-    sampling = Sampling.checked(width, height, shadows, samples, seed, scene)
+    sampling = Sampling.for_tracer(width, height, shadows, samples, seed, scene)
     mention_overlapping(scene.spheres)
     return CpuSession(PreparedScene(scene), sampling, threads).finish()
 
@@ -47,7 +47,7 @@ def render_progressive(
     No sample is traced twice, and `stats` are totals so far. The last frame is `render`'s.
     """
     checks.instance("scene", scene, Scene)
-    sampling = Sampling.checked(width, height, shadows, samples, seed, scene)
+    sampling = Sampling.for_tracer(width, height, shadows, samples, seed, scene)
     threads, schedule = thread_count(threads), sampling.passes(blocks)
     mention_overlapping(scene.spheres)
 

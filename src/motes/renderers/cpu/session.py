@@ -14,16 +14,19 @@ from motes.kernels.film.floor_shade import FloorFilter, FloorShade, denoise_floo
 from motes.kernels.film.resolve import ResolveParams, read_hits, resolve
 from motes.kernels.film.sums import ALL_CHANNELS, GUIDE, MARGIN, UNTESTED_SUM, Pass
 from motes.kernels.integrators.direct import integrate_direct
+from motes.kernels.integrators.occlusion import integrate_occlusion
 from motes.kernels.integrators.path import integrate_paths
+from motes.kernels.integrators.replay import WORDS_WITH_HITS
 from motes.kernels.integrators.visibility import integrate_visibility
 from motes.kernels.integrators.volume import integrate_volume
-from motes.kernels.packed_scene import COUNTS, PackedScene
+from motes.kernels.packed_scene import COUNTS, NO_MAP, OcclusionMap, PackedScene
 from motes.kernels.simd.memory import TILE
 from motes.renderers.cpu.film import Film
 from motes.renderers.cpu.filters import NO_DENOISING, denoise_params
 from motes.renderers.cpu.packing import pack_scene, sky_record
 from motes.renderers.cpu.vacancy import vacant_tiles
 from motes.renderers.prepared import PreparedScene
+from motes.renderers.ray_log import FilmLog, RayLog
 from motes.renderers.renderer import RenderSession
 from motes.renderers.sampling import BLOCKS, Sampling
 from motes.scene import Frame, Stats
@@ -38,16 +41,25 @@ _SAMPLES_PER_JOB = 2**20
 
 class CpuSession(RenderSession):
     def __init__(
-        self, prepared: PreparedScene, sampling: Sampling, threads: int | None, denoise: bool = True
+        self,
+        prepared: PreparedScene,
+        sampling: Sampling,
+        threads: int | None,
+        denoise: bool = True,
+        log: RayLog | None = None,
+        occlusion: OcclusionMap = NO_MAP,
     ) -> None:
         started, scene = time.perf_counter(), prepared.scene
         self._scene, self.sampling, self._threads = scene, sampling, thread_count(threads)
-        self._packed = pack_scene(prepared, sampling, threads, denoise)
+        self._packed = pack_scene(prepared, sampling, threads, denoise)._replace(
+            occlusion=occlusion
+        )
         self._space, self._denoise = prepared.space, denoise
         self._integrator: Integrator = integrate_direct
         self._volume = None
         if sampling.shadows == "bounce":
-            self._integrator = integrate_paths
+            params = self._packed.params._replace(direct_apart=scene.grey_shadows)
+            self._integrator, self._packed = integrate_paths, self._packed._replace(params=params)
         elif sampling.shadows == "volume":
             from motes.renderers.cpu.volume import VolumeLight
 
@@ -56,7 +68,9 @@ class CpuSession(RenderSession):
             self._integrator, self._packed = integrate_volume, self._volume.packed
         size = sampling.width, sampling.height
         channels = UNTESTED_SUM if self._packed.params.denoised else GUIDE
-        channels = ALL_CHANNELS if sampling.shadow_samples else channels
+        layered = denoise and sampling.shadows in ("soft", "bounce") and not scene.shapes.opaque
+        channels = ALL_CHANNELS if sampling.shadow_samples or layered else channels
+        self._logs = log.films(self._packed.bvh.leaves, self._view()) if log else None
         check_memory(*size, 4 * channels + FRAME_BYTES)
         self._film = Film(*size, channels)
         self._floor = Film(*size, 3 if sampling.shadows == "bounce" else 1, floor=True)
@@ -90,6 +104,11 @@ class CpuSession(RenderSession):
         """The numbers of the shapes that any camera ray of the whole render hits first."""
         seen = self._find_visible(self._film.next_pass(1, self.sampling.samples))
         return np.unique(self._packed.bvh.rows[seen])
+
+    def map_occlusion(self) -> None:
+        """Add a ray for each of the whole render's samples to the session's occlusion map."""
+        work = self._film.next_pass(1, self.sampling.samples)
+        self._trace(integrate_occlusion, work, self._packed.occlusion.texels)
 
     def resolve(self) -> Frame:
         with memory_for(self.sampling.width, self.sampling.height):
@@ -162,13 +181,42 @@ class CpuSession(RenderSession):
         packed = self._packed
         if work.block == 1 and work.stop > 1 and not work.floor:
             packed = packed._replace(vacant=self._vacant)
+        if log := self._log_for(work):
+            packed = packed._replace(log=log.packed)
         band((0, 0))  # compiles on this thread, where Ctrl-C can reach it
         per_row = work.width * max(work.stop - work.start, 1)
         rows = min(_SAMPLES_PER_JOB // per_row, work.height // (8 * self._threads))
         bands = spans(work.height, max(rows // TILE, 1) * TILE)
         with progress.bar("Tracing", len(bands)) as step:
             counts = run_jobs(band, bands, self._threads, after_each=step, abandon=self.abandon)
+        if log and not self._abandoned[0]:
+            log.know(work.stop)
         return np.asarray(sum(counts))
+
+    def _view(self) -> object:
+        """All but the shapes that camera rays and occlusion rays depend on."""
+        packed, params = self._packed, self._packed.params
+        arrays = [packed.camera, packed.lens]
+        arrays += [
+            each[name] for each in (packed.planes, packed.floors) for name in ("normal", "height")
+        ]
+        numbers = params.contact_distance, params.floor_stride, params.floor_shift
+        return self.sampling, numbers, [each.tobytes() for each in arrays]
+
+    def _log_for(self, work: Pass) -> FilmLog | None:
+        if self._logs is None or self._film.work.block > 1 or work.stop == 1:
+            return None
+        sampling, name = self.sampling, "floor" if work.floor else "shapes"
+        if name not in self._logs:
+            occupied = np.ones((-(-work.height // TILE), -(-work.width // TILE)), bool)
+            if work.floor:
+                log = FilmLog.blank(occupied, sampling.floor_samples, 1)
+            else:
+                words = WORDS_WITH_HITS if self._scene.shapes.opaque else sampling.layer_choices
+                occupied = ~self._vacant if len(self._vacant) else occupied
+                log = FilmLog.blank(occupied, sampling.samples, words)
+            self._logs.setdefault(name, log)
+        return self._logs[name]
 
     def _resolve_params(self) -> ResolveParams:
         scene, backdrop = self._scene, self._scene.backdrop

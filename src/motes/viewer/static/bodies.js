@@ -11,11 +11,9 @@
 export class Bodies {
   /**
    * @param {{program: string, attributes: (Attribute | null)[], radii: Float32Array, girths: Float32Array | null,
-   *   colors: Uint8Array, opacity: Uint8Array | null, anchors: ArrayLike<number> | null, batches: object[],
-   *   arrows?: {shafts: Uint32Array, heads: Uint32Array} | null}} given
+   *   colors: Uint8Array, opacity: Uint8Array | null, anchors: ArrayLike<number> | null, batches: object[]}} given
    */
-  constructor(given) {
-    const { program, attributes, radii, girths, colors, opacity, anchors, batches } = (this.given = given);
+  constructor({ program, attributes, radii, girths, colors, opacity, anchors, batches }) {
     this.program = program;
     this.attributes = attributes;
     this.ownRadii = radii;
@@ -30,14 +28,6 @@ export class Bodies {
   /** The values of the shader's attribute number 3 + `place`. */
   valuesOf(place) {
     return this.attributes[place]?.values ?? new Float32Array();
-  }
-
-  /**
-   * The shapes whose radii are to be multiplied by a size.
-   * @returns {Bodies}
-   */
-  reshaped(_size) {
-    return this;
   }
 
   opacityOf(shape) {

@@ -56,9 +56,8 @@ export class Cloud {
 
   /** The shapes other than spheres. Envelopes are fitted again to what a cut or a step leaves. */
   get bodies() {
-    if (this.#bodies) return this.#bodies;
-    const { envelopes } = this.paint, given = this.#givenBodies.map((each) => each.reshaped(this.size));
-    return (this.#bodies = envelopes && this.kept ? [...given, fitEnvelopes(envelopes, this)] : given);
+    const { envelopes } = this.paint;
+    return (this.#bodies ??= envelopes && this.kept ? [...this.#givenBodies, fitEnvelopes(envelopes, this)] : this.#givenBodies);
   }
 
   /** The radii of each of `bodies`. */
