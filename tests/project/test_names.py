@@ -15,5 +15,6 @@ def test_no_two_classes_share_a_name():
 def test_the_files_that_the_architecture_names_exist():
     text = (ROOT / "docs" / "architecture.md").read_text("utf-8")
     paths = set(re.findall(r"`([a-z_]+/[a-z_/]*(?:\.[a-z]+)?)`", text))
-    missing = [path for path in paths if not ((SOURCE / path).exists() or (ROOT / path).exists())]
+    folders = ROOT, SOURCE, SOURCE / "plot"  # one table lists the parts of plot/
+    missing = [path for path in paths if not any((each / path).exists() for each in folders)]
     assert len(paths) > 30 and missing == []

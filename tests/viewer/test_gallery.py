@@ -20,19 +20,21 @@ from motes.scene.settings import RenderOptions
 SCRIPT = Path(__file__).parents[2] / "examples" / "gallery.py"
 GALLERY = runpy.run_path(str(SCRIPT))
 DATA = [Path(each) for each in filter(None, [os.environ.get("MOTES_TEST_DATA")])]
-DATA += [folder.with_name("more-data") for folder in DATA]
-MAKERS = {make.__name__: (make,) for make in GALLERY["OWN"]} | {
-    make.__name__: (make, folder / name)
-    for make, name in GALLERY["PUBLIC"].items()
-    for folder in DATA
-    if (folder / name).exists()
-}
+DATA += [folder.with_name(name) for folder in DATA for name in ("more-data", "field-data")]
+OWN = {make.__name__: make for make in GALLERY["OWN"]}
+PUBLIC = {make.__name__: (make, file) for make, file in GALLERY["PUBLIC"].items()}
 # A browser with no graphics card leaves more than this to Python, or to a file's still.
 MOST_LIVE = 100_000
 
 
 def made(name):
-    make, *arguments = MAKERS[name]
+    make, arguments = OWN.get(name), []
+    if name in PUBLIC:
+        if not DATA:
+            pytest.skip("set MOTES_TEST_DATA to the folder of real files")
+        make, file = PUBLIC[name]
+        arguments = [folder / file for folder in DATA if (folder / file).exists()]
+        assert len(arguments) == 1, f"{file} should be in one of {DATA}"
     with warnings.catch_warnings(action="ignore"):
         return make(*arguments)
 
@@ -62,7 +64,7 @@ def assert_annotated(tab, figure):
     assert tab.root.locator(".motes-caption").count() == captions
 
 
-@pytest.mark.parametrize("name", MAKERS)
+@pytest.mark.parametrize("name", [*OWN, *PUBLIC])
 @pytest.mark.filterwarnings("ignore:.*in no molecule")
 def test_the_served_page_and_the_file(view, name):
     figure = made(name)
