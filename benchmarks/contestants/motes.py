@@ -153,7 +153,7 @@ def _shapes(cloud: Cloud) -> dict:
     return {"spheres": motes.Spheres(centers, radius)}
 
 
-def _arrows(cloud: Cloud) -> motes.Cones:
+def _arrows(cloud: Cloud):
     """A shaft and a head for each capsule. The head is twice as wide."""
     necks = cloud.centers + 0.65 * (cloud.ends - cloud.centers)
     radii = np.repeat([(1, 1), (2, 0)], len(necks), axis=0).T * cloud.radius
