@@ -13,6 +13,8 @@ from motes.images import on_white
 
 PATIENCE = 240  # seconds, for a busy machine that may have kernels to compile
 PANEL = 248
+# The page stops smoothing after a while, so a busy machine would take fewer samples.
+SLOW_CLOCK = "const now = performance.now.bind(performance); performance.now = () => now() / 100;"
 CORNER = "part => [part.getBoundingClientRect().x + 4, part.getBoundingClientRect().y + 5]"
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scenes import cloud_scene, sheet, with_kinds, with_opacity, with_segments
+from viewer.browsing import SLOW_CLOCK
 
 import motes
 from motes.renderers.gl import uniforms
@@ -40,8 +41,6 @@ TEXELS = """() => new Promise((resolve) => {
 })"""
 # What is given is all that matters, and drawing is most of the cost.
 NO_DRAWING = "gl.drawArrays = gl.drawArraysInstanced = () => {};"
-# The page stops smoothing after a while, so a busy machine would take fewer samples.
-SLOW_CLOCK = "const now = performance.now.bind(performance); performance.now = () => now() / 100;"
 LIGHTS = [
     motes.Light(direction=(-1, -1, 2), size=10, intensity=0.5),
     motes.Light(position=(0, -3, 1), size=0.3, color="orange", falloff=2),

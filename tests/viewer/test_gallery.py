@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from viewer.browsing import Tab
+from viewer.browsing import SLOW_CLOCK, Tab
 from viewer.jupyter import run_cell
 
 from motes.figure.figure import figure_of, plot_of
@@ -79,7 +79,9 @@ def test_the_served_page_and_the_file(view, name):
     # A file has no tracer, so its shadows are others. test_against_opengl.py has those.
     unshadowed = (part.with_view(replace(part.view, shadows_on=False)) for part in plot.parts)
     figure = figure_of(Plot.of_parts([*unshadowed]))
-    tab = view(figure, "file", size=size, wait=False)
+    # Thin shapes need all four samples. A lens or opacity would take 48, and needs few of them.
+    is_noisy = plot.view.camera.aperture or not all(p.shapes.opaque for _, p in plot.pictures)
+    tab = view(figure, "file", "" if is_noisy else SLOW_CLOCK, size=size, wait=False)
     if plot.count > MOST_LIVE:
         tab.reach("still")
         return

@@ -21,8 +21,8 @@ def strip(**options):
 
 
 def scroll(tab, notches):
-    for _ in range(notches):
-        tab.page.mouse.wheel(0, -120)
+    for done in range(0, notches, 2):  # two a frame, for frames are slow
+        tab.page.mouse.wheel(0, -120 * min(notches - done, 2))
         tab.frames(1)
     tab.settle()
 
@@ -67,8 +67,7 @@ def test_pictures_of_another_shape_hold_all_that_was_seen(view, size, slide):
     tab.page.keyboard.up("Shift")
     assert np.array_equal(tab.picture(), render(fig, size))
     points = clusters.table()[list("xyz")]
-    options = eval(f"dict({tab.copied('Python')})")
-    for figure in fig, clusters.figure(legend=False, **options):
+    for figure in fig, clusters.figure(legend=False, camera=tab.camera()):
         assert (np.abs(figure.project(points, *size) / size - 0.5) < 0.5).all()
         assert (np.abs(figure.project(points, 1600, 1200) / (1600, 1200) - 0.5) < 0.5).all()
 
@@ -94,12 +93,12 @@ def test_a_lamp_that_has_gone_is_in_no_output_however_slow_the_frames(view, tmp_
     }""")
     words = tab.root.locator("code").text_content()
     until(lambda: fig.light.position is None)
-    assert "--light" not in words
+    assert "light" not in words
 
     clusters.table().to_csv(tmp_path / "a.csv", index=False)
-    command = f"render {tmp_path}/a.csv -o {tmp_path}/a.png --width 200 --height 160 {words}"
-    own_options = " --shadows hard --color name --radius 0.15 --no-floor --no-legend"
-    assert main(shlex.split(command + own_options)) == 0
+    command = words.replace("FILE", f"{tmp_path}/a.csv").removeprefix("motes ")
+    page = f" -o {tmp_path}/a.png --width 200 --height 160 --no-legend"
+    assert main(shlex.split(command + page)) == 0
     assert np.abs(pixels((tmp_path / "a.png").read_bytes()) - own).mean() < 0.05
 
 
