@@ -162,8 +162,8 @@ class Tab:
 
     def camera(self):
         """The camera in the copied Python, if the view has left the figure's first."""
-        found = re.search(r"motes\.Camera\(.*\)(?=,\n|\)\n)", self.copied("Python"))
-        return found and eval(found[0], {"motes": motes})
+        found = re.findall(r"motes\.Camera\(.*\)(?=,\n|\)\n)", self.copied("Python"))
+        return eval(found[-1], {"motes": motes}) if found else None
 
     def words(self):
         """Each text on the picture, with its left, top, right and bottom."""

@@ -128,15 +128,18 @@ def test_even_light_comes_and_goes_with_colour_by(view):
     points = np.random.default_rng(0).uniform(-1, 1, (400, 3))
     table = dict(zip("xyz", points.T, strict=True), mass=points[:, 0] ** 2)
     light = motes.Light(direction=(-1, -1, 2))
-    options = {"light": light, "floor": False, "radius": 0.15, "shadows": "volume"}
+    options = {"light": light, "floor": False, "radius": 0.15}
     figure, size = motes.scatter(table, color="mass", hover=["z"], **options), (64, 48)
-    tab = view(figure, "file", size=size)
-    for color in ("mass", "z"):
-        if color != "mass":
-            tab.root.get_by_label("Colour by").select_option(color)
-        scene = motes.scatter(table, color=color, **options).scene
-        assert (scene.shadow_depth is None) == (color == "z")
-        # The page stops smoothing after a second, so a busy machine takes fewer samples.
-        picture, expected = tab.picture().astype(int), motes.Figure(scene, "volume")
-        frames = (expected.render(*size, samples=count, backend="gl") for count in (4, 3, 2, 1))
-        assert any(np.abs(picture - frame.rgba[..., :3]).mean() < 0.3 for frame in frames)
+    tab = view(figure, "file", RECORD + SLOW_CLOCK, size=size)
+    assert figure.scene.shadow_depth is not None
+    expected = motes.Figure(figure.scene, "volume").render(*size, samples=4, backend="gl")
+    assert np.abs(tab.picture() - expected.rgba[..., :3]).mean() < 0.3
+
+    # Ordinary light has contact shading live, which OpenGL's picture lacks.
+    tab.page.evaluate("given = {}")
+    tab.root.get_by_label("Colour by").select_option("z")
+    tab.settle()
+    scene, given = motes.scatter(table, color="z", **options).scene, tab.page.evaluate("given")
+    assert scene.shadow_depth is None
+    for name in ("u_ambient", "u_interreflection", "u_unshaded", "u_depths"):
+        np.testing.assert_allclose(given[name], np.ravel(uniforms.look(scene)[name]), atol=1e-12)

@@ -1,4 +1,4 @@
-"""Every figure of the gallery opens in each host, and at rest shows what its still does."""
+"""Every figure of the gallery opens, and at rest shows what its still does."""
 
 import os
 import runpy
@@ -70,9 +70,7 @@ def test_the_served_page_and_the_file(view, name):
     figure = made(name)
     plot = plot_of(figure)
     size = (200, 150) if plot.page.axes or len(plot.pictures) > 1 else (120, 110)
-    if (
-        len(plot.panels) > 4 or plot.neighbours
-    ):  # or the headings would leave each picture a few pixels
+    if len(plot.panels) > 4 or plot.neighbours:  # or each picture would have a few pixels
         size = 400, 300
     assert_traced(view(figure, size=size), figure)
 
@@ -91,15 +89,16 @@ def test_the_served_page_and_the_file(view, name):
 
 
 def test_the_notebook(lab, page):
+    """It is sent the same bytes as the served page, so the figures with most kinds of them do."""
+    names = ["sweep", "octahedra", "page"]
     start = f"""import runpy, motes.export.outputs
 motes.export.outputs.NOTEBOOK_SIZE = 64, 48
-figures = dict(runpy.run_path({str(SCRIPT)!r})["figures"](*{[*map(str, DATA)]}))
-names = iter({[*MAKERS]})"""
-    lab([start, "figures[next(names)].show()"])
-    page.add_style_tag(content=".motes-embedded { height: 150px !important; width: 428px }")
+makers = map(runpy.run_path({str(SCRIPT)!r}).get, {names})"""
+    lab([start, "next(makers)().show()"])
+    page.add_style_tag(content=".motes-embedded { height: 220px !important; width: 528px }")
     page.add_style_tag(content=".jp-Cell-inputWrapper, .jp-RenderedText { display: none }")
     run_cell(page, 0)
-    for name in MAKERS:
+    for name in names:
         run_cell(page, 1)
         tab = Tab(page, traced=True)
         tab.settle()

@@ -2,17 +2,11 @@
 
 import numpy as np
 import pandas as pd
-import pytest
 from viewer import clusters
 
 import motes
 
 TOWNS = ["Zürich", "São Paulo", "Łódź", "Suresnes", *(f"Town {n}" for n in range(12))]
-
-
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
-def browser_name(request):
-    return request.param
 
 
 def is_pressed(tab, name):

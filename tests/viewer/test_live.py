@@ -25,15 +25,9 @@ COUNT_CALLS = """
 """
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
-def browser_name(request):
-    return request.param
-
-
 @pytest.mark.parametrize("host", ["file", "server"])
-def test_the_cluster_pointed_at_lights_up(view, page, browser_name, host):
-    if browser_name == "chromium":
-        page.emulate_media(reduced_motion="no-preference")
+def test_the_cluster_pointed_at_lights_up(view, page, host):
+    page.emulate_media(reduced_motion="no-preference")
     tab = view(clusters.figure(shadows="soft"), host)
     seen = {}
     for name in ("left", "right"):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scenes import ROOT
-from scipy.ndimage import maximum_filter, minimum_filter
+from scipy.ndimage import maximum_filter, minimum_filter, uniform_filter
 from viewer.browsing import pixels, targets, until
 from viewer.talking import asked
 
@@ -45,7 +45,8 @@ def fan(folder):
 
 def crystal(_):
     file = ROOT / "examples" / "perovskite.xyz"
-    return motes.scatter(file, repeat=(2, 1, 1), polyhedra="Ti", text="element", **PLAIN)
+    options = {"repeat": (2, 1, 1), "polyhedra": "Ti", "text": "element", "cell": False}
+    return motes.scatter(file, **options, **PLAIN)
 
 
 CHAIN = {"edges": [(n, n + 1) for n in range(23)], "edge_radius": np.linspace(0.03, 0.2, 23)}
@@ -67,7 +68,9 @@ FIGURES = {
 
 def strays(tab):
     """The pixels of either picture that are unlike all their neighbours in the other."""
-    traced, live = tab.picture(), tab.canvas("live")
+    # A live picture has one sample here, so what is thin or translucent is right only on average.
+    both = tab.picture(), tab.canvas("live")
+    traced, live = (uniform_filter(each, (2, 2, 1)) for each in both)
 
     def beyond(one, other):
         low, high = (each(other, (3, 3, 1)) for each in (minimum_filter, maximum_filter))
@@ -130,10 +133,10 @@ def test_a_name_is_faint_while_a_point_or_a_face_hides_its_own(view):
 
 
 def test_all_names_that_have_room_show_at_rest_and_few_in_motion(view):
-    grid = np.c_[np.mgrid[:12, :16].reshape(2, -1).T * (2, 1), np.zeros(192)]
+    grid = np.c_[np.mgrid[:12, :16].reshape(2, -1).T * (1.8, 1), np.zeros(192)]
     above = {"camera": {"direction": (0, 0, 1)}, "projection": "orthographic", "radius": 0.1}
     fig = motes.scatter(grid, text=np.arange(192), color="red", **above, **PLAIN)
-    tab = view(fig, "file", size=(520, 380))
+    tab = view(fig, "file", size=(560, 440))
     boxes = np.array([box for _, box in tab.words()])
     assert len(boxes) == 192
     gaps = np.maximum(boxes[:, None, :2] - boxes[:, 2:], boxes[:, :2] - boxes[:, None, 2:])

@@ -106,7 +106,7 @@ def test_a_tab_that_closes_at_once_leaves_its_last_view(view):
     fig = clusters.figure(shadows="off")
     tab = view(fig)
     tab.stage.evaluate("""stage => {
-        stage.dispatchEvent(new KeyboardEvent("keydown", { key: "-" }));
+        stage.dispatchEvent(new KeyboardEvent("keydown", { key: "-", bubbles: true }));
         dispatchEvent(new Event("pagehide"));
         window.setTimeout = () => 0;
         for (let timer = 0; timer < 1000; timer++) clearTimeout(timer);

@@ -16,7 +16,7 @@ from motes.renderers.gl import uniforms
 from motes.renderers.gl.uniforms import ShaderSpace
 from motes.renderers.grid_layout import GridLayout
 from motes.renderers.primitives import primitives_of
-from motes.scene import Spheres, balance, model
+from motes.scene import Cones, Spheres, balance, model
 from motes.scene.shapes.arrays import ShapeArrays
 from motes.viewer.annotations import names_message, plain, tags_message
 from motes.viewer.envelopes import envelopes_message
@@ -122,10 +122,20 @@ def _bodies(panel: PanelPoints, space: ShaderSpace) -> list[Message]:
                 "attributes": [None if each is None else _attribute(each) for each in attributes],
                 "colors": _levels(shapes.colors),
                 "anchors": None if anchors is None else narrowed(anchors[primitive.places]),
+                "arrows": _arrows(shapes),
             }
             | _looks(shapes, np.arange(len(shapes)))
         )
     return messages
+
+
+def _arrows(shapes: ShapeArrays) -> Message | None:
+    """The two cones of each arrow. A layer's heads come straight after its shafts."""
+    if not isinstance(shapes, Cones):
+        return None
+    heads = np.flatnonzero((shapes.end_radii == 0) & (shapes.anchors[:, 0] >= 0))
+    shafts = heads - np.bincount(layers := shapes.layers[heads])[layers]
+    return {"shafts": narrowed(shafts), "heads": narrowed(heads)} if len(heads) else None
 
 
 def _attribute(values: Array) -> Message:

@@ -1,8 +1,9 @@
 // @ts-check
-// Ellipsoids and discs. For light and for the pointer, each is the sphere that casts as much shadow.
+// Ellipsoids and discs. For light, each is the sphere that casts as much shadow.
 
 import { Bodies } from "./bodies.js";
 import { crossSection } from "./grid.js";
+import { along, cross, dot, scale } from "./vectors.js";
 
 export class Blobs extends Bodies {
   centers = this.valuesOf(0);
@@ -37,22 +38,39 @@ export class Blobs extends Bodies {
   }
 
   /**
-   * As for `Tubes`.
+   * As for `Tubes`. With no slack, the ray has to hit the shape itself.
    * @param {import("./bodies.js").Ray} ray
    * @returns {import("./bodies.js").Pick | null}
    */
-  pick({ origin: [ox, oy, oz], direction: [dx, dy, dz] }, radii, end, slack, slope) {
-    const { centers } = this;
+  pick({ origin: [ox, oy, oz], direction }, radii, end, slack, slope) {
+    const { centers } = this, [dx, dy, dz] = direction;
     let nearest = null;
     for (let blob = 0, at = 0; blob < this.count; blob++, at += 3) {
       const x = centers[at] - ox, y = centers[at + 1] - oy, z = centers[at + 2] - oz;
-      const reach = x * dx + y * dy + z * dz, radius = this.girthOf(blob, radii);
-      const across = (x - reach * dx) ** 2 + (y - reach * dy) ** 2 + (z - reach * dz) ** 2;
-      if (radius === 0 || reach <= radius || reach >= end || across > (radius + slack + slope * reach) ** 2) continue;
+      const depth = x * dx + y * dy + z * dz, radius = radii[blob];
+      const across = (x - depth * dx) ** 2 + (y - depth * dy) ** 2 + (z - depth * dz) ** 2;
+      if (radius === 0 || depth <= radius || depth - radius >= end || across > (radius + slack + slope * depth) ** 2) continue;
       if (this.opacityOf(blob) < 0.5) continue; // what lies inside is what is pointed at
+      const reach = slack || slope ? depth : radius * this.#hit(blob, scale([x, y, z], -1 / radius), direction);
+      if (!(reach < end)) continue;
       end = reach;
-      nearest = { center: [ox + x, oy + y, oz + z], radius, reach, shape: blob };
+      nearest = { center: [ox + x, oy + y, oz + z], radius: this.girthOf(blob, radii), reach, shape: blob };
     }
     return nearest;
+  }
+
+  /** How far a ray goes to a shape of radius 1 at the origin, or NaN, as in its fragment shader. */
+  #hit(blob, origin, direction) {
+    const [first, second, shares] = [1, 2, 3].map((place) => {
+      const { values = [0, 0, 0], size = 0 } = this.attributes[place] ?? {};
+      return [0, 1, 2].map((axis) => values[size * blob + axis]);
+    });
+    if (this.program === "disc") {
+      const reach = -dot(origin, first) / dot(direction, first), offset = along(origin, direction, reach);
+      return dot(offset, offset) + dot(offset, second) ** 2 <= 1 ? reach : NaN;
+    }
+    const [from, way] = [origin, direction].map((each) => [first, second, cross(first, second)].map((axis, place) => dot(each, axis) / shares[place]));
+    const closest = -dot(from, way) / dot(way, way), miss = along(from, way, closest);
+    return closest - Math.sqrt((1 - dot(miss, miss)) / dot(way, way));
   }
 }

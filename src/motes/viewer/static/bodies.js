@@ -11,9 +11,11 @@
 export class Bodies {
   /**
    * @param {{program: string, attributes: (Attribute | null)[], radii: Float32Array, girths: Float32Array | null,
-   *   colors: Uint8Array, opacity: Uint8Array | null, anchors: ArrayLike<number> | null, batches: object[]}} given
+   *   colors: Uint8Array, opacity: Uint8Array | null, anchors: ArrayLike<number> | null, batches: object[],
+   *   arrows?: {shafts: Uint32Array, heads: Uint32Array} | null}} given
    */
-  constructor({ program, attributes, radii, girths, colors, opacity, anchors, batches }) {
+  constructor(given) {
+    const { program, attributes, radii, girths, colors, opacity, anchors, batches } = (this.given = given);
     this.program = program;
     this.attributes = attributes;
     this.ownRadii = radii;
@@ -28,6 +30,14 @@ export class Bodies {
   /** The values of the shader's attribute number 3 + `place`. */
   valuesOf(place) {
     return this.attributes[place]?.values ?? new Float32Array();
+  }
+
+  /**
+   * The shapes whose radii are to be multiplied by a size.
+   * @returns {Bodies}
+   */
+  reshaped(_size) {
+    return this;
   }
 
   opacityOf(shape) {

@@ -56,8 +56,9 @@ export class Cloud {
 
   /** The shapes other than spheres. Envelopes are fitted again to what a cut or a step leaves. */
   get bodies() {
-    const { envelopes } = this.paint;
-    return (this.#bodies ??= envelopes && this.kept ? [...this.#givenBodies, fitEnvelopes(envelopes, this)] : this.#givenBodies);
+    if (this.#bodies) return this.#bodies;
+    const { envelopes } = this.paint, given = this.#givenBodies.map((each) => each.reshaped(this.size));
+    return (this.#bodies = envelopes && this.kept ? [...given, fitEnvelopes(envelopes, this)] : given);
   }
 
   /** The radii of each of `bodies`. */

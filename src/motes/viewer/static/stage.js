@@ -45,7 +45,7 @@ export class Stage {
 
     if (this.#changed("colors", cloud.colors)) this.points.paint(cloud.colors);
     if (this.#changed("radii", cloud.radii)) this.points.resize(cloud.radii);
-    if (this.#changed("kinds", cloud.bodies)) {
+    if (this.#changed("kinds", cloud.bodies.length, ...cloud.bodies)) {
       for (const each of this.instances) each.release();
       this.instances = cloud.bodies.map((bodies) => new Instances(this.device, bodies));
     }

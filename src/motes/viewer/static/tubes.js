@@ -5,10 +5,30 @@ import { Bodies } from "./bodies.js";
 import { crossSection, tubeCrossSection } from "./grid.js";
 
 const OWN_LENGTH = 1.7; // as in motes.renderers.primitives.tubes
+const HEAD_RADIUS = 2.7, HEAD_LENGTH = 7, SHORTEST = 12; // an arrow's, in radii of its shaft, as in motes.plot.marks.arrows
 
 export class Tubes extends Bodies {
   starts = this.valuesOf(0);
   ends = this.valuesOf(1);
+
+  /** As an arrow thickens its head lengthens, until it is as stout as its length allows. */
+  reshaped(size) {
+    const { arrows } = this.given;
+    if (!arrows || size === 1) return this;
+    const [starts, ends, radii] = [this.starts, this.ends, this.ownRadii].map((values) => Float32Array.from(values));
+    const thickest = arrows.shafts.reduce((most, shaft) => Math.max(most, radii[shaft]), 0);
+    arrows.shafts.forEach((shaft, arrow) => {
+      const head = arrows.heads[arrow], length = this.length(shaft) + this.length(head), stoutest = length / SHORTEST;
+      const radius = Math.min(size * (radii[shaft] > 0.999 * stoutest ? thickest : radii[shaft]), stoutest);
+      [radii[shaft], radii[head]] = [radius / size, (HEAD_RADIUS * radius) / size];
+      for (let axis = 0; axis < 3; axis++) {
+        const tail = starts[3 * shaft + axis], tip = ends[3 * head + axis];
+        ends[3 * shaft + axis] = starts[3 * head + axis] = tip + ((tail - tip) * HEAD_LENGTH * radius) / length;
+      }
+    });
+    const moved = [starts, ends].map((values) => ({ values, size: 3 }));
+    return new Tubes({ ...this.given, radii, attributes: [...moved, ...this.attributes.slice(2)] });
+  }
 
   length(tube) {
     const { starts, ends } = this, at = 3 * tube;
