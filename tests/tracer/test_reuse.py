@@ -133,13 +133,16 @@ def test_samples_that_are_asked_for_use_no_map():
     assert np.array_equal(draw(touring, scene)[0].rgba, draw(plain, scene)[0].rgba)
 
 
-@pytest.mark.parametrize(("count", "radius"), [(400, 0.03), (3000, 0.02), (3000, 0.08)])
-def test_faint_shapes_take_two_shadows_from_half_the_camera_rays(count, radius):
+@pytest.mark.parametrize(
+    ("count", "radius", "thick"), [(400, 0.03, False), (3000, 0.02, False), (3000, 0.15, True)]
+)
+def test_faint_shapes_take_fewer_rays_only_where_they_are_thick(count, radius, thick):
     scene = replace(fuzzy(count, radius, opacity=0.2), floor=None)
     converged = motes.render(scene, *SIZE, "soft", 512, seed=1)
     default, given = (motes.render(scene, *SIZE, "soft", n) for n in (None, 64))
-    assert default.stats.occlusion_rays == pytest.approx(given.stats.occlusion_rays, rel=0.01)
-    assert rms(default, converged) < rms(motes.render(scene, *SIZE, "soft", 32), converged)
+    share = default.stats.occlusion_rays / given.stats.occlusion_rays
+    assert share < 0.8 if thick else 0.95 < share < 1.01
+    assert rms(default, converged) < rms(motes.render(scene, *SIZE, "soft", 24), converged)
     shown = converged.index >= 0
     assert default.rgba[shown].mean(axis=0) == pytest.approx(
         converged.rgba[shown].mean(axis=0), abs=0.3

@@ -68,6 +68,7 @@ class IntegratorParams(NamedTuple):
     samples: int  # of the whole render
     shadow_samples: int  # the first so many of them cast shadow and occlusion rays
     settling_samples: int  # after so many, a tile that shows only one shape takes no more
+    settling_coverage: float  # nor does one that translucent shapes cover this much of
     layer_choices: int  # how many of a camera ray's translucent layers cast them
     layers_per_walk: int  # and how many one walk of the BVH finds
     seed: int

@@ -86,12 +86,14 @@ class Sampling:
         return model.FLOOR_STRIDE, 0
 
     def settling_samples(self, scene: Scene, farthest: float) -> int:
-        """After how many samples a tile that shows only one shape takes no more.
+        """After how many samples a tile that shows one shape, or many faint ones, takes no more.
 
         It takes all if a shape at the distance `farthest` could be so thin as to lie between fewer.
         """
-        if not self.shadow_samples or self.layer_choices > 1:
+        if not self.shadow_samples:
             return self.samples
+        if self.layer_choices > 1:
+            return self.samples // 4
         camera = scene.camera
         distance = camera.distance if camera.projection == "orthographic" else farthest
         pixel = distance * camera.pixel_size(self.width, self.height)

@@ -35,7 +35,7 @@ DIRECT_LOST = 13  # and of what shadows take away from it
 # And more again if some samples or layers cast no shadow rays. Those keep their light apart.
 UNTESTED_SUM = 14  # three channels, in place of LIGHT_SUM
 UNTESTED_DIRECT = 17  # in place of DIRECT_SUM
-EDGES = 18  # how many samples saw another surface than sample 0, or -1 in a settled tile
+EDGES = 18  # how many samples saw another surface than sample 0. Once settled, minus its samples.
 ALL_CHANNELS = 19
 # The floor has a film of its own, which may be coarser.
 FLOOR_SHADE = 0  # one channel, or three for colour: the share of the background that is shaded
@@ -125,15 +125,27 @@ def settle(film: Array, tile: Tile, samples: int) -> bool:
     even = load_tile(film, (tile.row, EDGES, tile.column)) <= 0.0
     if any_of(~(covered & even & (surface == lane_of(surface, 0)))):
         return False
-    store_tile(film, (tile.row, EDGES, tile.column), floats(-1))
+    store_tile(film, (tile.row, EDGES, tile.column), floats(-samples))
+    return True
+
+
+@device
+def settle_if_thick(film: Array, tile: Tile, samples: int, share: float) -> bool:
+    """The same, if translucent shapes cover this `share` of each pixel, and blur each other."""
+    thin = load_tile(film, (tile.row, COVERAGE, tile.column)) < share * samples
+    if any_of(thin):
+        return False
+    store_tile(film, (tile.row, EDGES, tile.column), floats(-samples))
     return True
 
 
 @device
 def coverage_at(film: Array, work: Pass, row: int, at: int) -> Floats:
     """The share of each of 16 pixels that something covers."""
-    share = minimum(load(film, (row, COVERAGE, at)) / work.stop, 1.0)
-    return where(load(film, (row, EDGES, at)) < 0.0, 1.0, share) if film.shape[1] > EDGES else share
+    samples = floats(work.stop)
+    if film.shape[1] > EDGES:
+        samples = where(load(film, (row, EDGES, at)) < 0.0, -load(film, (row, EDGES, at)), samples)
+    return minimum(load(film, (row, COVERAGE, at)) / samples, 1.0)
 
 
 @device

@@ -24,6 +24,7 @@ from motes.kernels.bvh.rounds import leaving
 from motes.kernels.camera import camera_t_min
 from motes.kernels.film.sums import (
     DIRECT_SUM,
+    EDGES,
     FLOOR_SHADE,
     LIGHT_SUM,
     LOST_SUM,
@@ -35,6 +36,7 @@ from motes.kernels.film.sums import (
     add_to,
     count_edges,
     settle,
+    settle_if_thick,
     tile_at,
     to_trace,
 )
@@ -107,7 +109,7 @@ from motes.kernels.simd.lanes import (
     vec3,
     where,
 )
-from motes.kernels.simd.memory import TILE, load, scratch, store
+from motes.kernels.simd.memory import TILE, load, load_tile, scratch, store
 from motes.kernels.simd.reductions import ALL_LANES, any_of, bits
 from motes.kernels.simd.vectors import dot, largest, luminance, normalize, splat
 from motes.scene.model import FLOOR_OCCLUSION, MIN_THROUGHPUT
@@ -157,9 +159,7 @@ def integrate_direct(
             for first in range(work.start, work.stop, SAMPLES_PER_BATCH):
                 if abandoned[0]:
                     return
-                if first >= scene.params.settling_samples and settle(
-                    film, tile, scene.params.settling_samples
-                ):
+                if first >= scene.params.settling_samples and _is_settled(scene, film, tile, first):
                     break
                 stop = trace_camera_rays(scene, work, counts, batch, tile, first)
                 for sample in range(first, stop):
@@ -167,6 +167,17 @@ def integrate_direct(
                     if any_of(hits_at(batch, at) != NOTHING):
                         _follow_choices(scene, output, tile, sample, batch, at)
     flush(scene, queue, film)
+
+
+@device
+def _is_settled(scene: PackedScene, film: Array, tile: Tile, first: int) -> bool:
+    """Whether a tile needs no samples from `first` on."""
+    samples = scene.params.settling_samples
+    if GENERAL and is_translucent(scene.bvh):
+        if first > samples:  # its coverage may have grown since it was judged
+            return bool(any_of(load_tile(film, (tile.row, EDGES, tile.column)) < 0.0))
+        return settle_if_thick(film, tile, samples, scene.params.settling_coverage)
+    return settle(film, tile, samples)
 
 
 @device

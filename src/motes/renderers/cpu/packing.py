@@ -31,6 +31,7 @@ _MODES = {
     "volume": kernels.VOLUME,
     "bounce": kernels.BOUNCE,
 }
+_THICK = 0.8  # where faint shapes cover this much, no one outline shows against the background
 _FAR = 16  # in BVH space
 
 
@@ -59,6 +60,7 @@ def pack_scene(
         samples=sampling.samples,
         shadow_samples=sampling.shadow_samples or sampling.samples,
         settling_samples=_settling_samples(scene, sampling, space, bvh.bound),
+        settling_coverage=_THICK,
         layer_choices=sampling.layer_choices,
         layers_per_walk=_layers_per_walk(scene),
         seed=int(np.random.default_rng(sampling.seed).integers(2**62)),
