@@ -13,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 PROGRAMS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+KERNELS = ROOT / "build" / "kernels"  # those that a wheel would ship
 
 
 def demo() -> None:
@@ -27,11 +28,13 @@ def lint() -> None:
 
 def test() -> None:
     install_tools()
+    shutil.rmtree(KERNELS, ignore_errors=True)
+    os.environ["MOTES_TEST_KERNELS"] = str(KERNELS)
     # The kernels are compiled here once, or each of pytest's workers would compile them for itself.
     with ThreadPoolExecutor() as pool:
         jobs = [
             pool.submit(check_sources),
-            pool.submit(run, "python", "tools/wheel/precompile.py"),
+            pool.submit(run, "python", "tools/wheel/precompile.py", str(KERNELS)),
             pool.submit(install_node_modules, "tools/scratch"),
         ]
     for job in jobs:

@@ -22,6 +22,25 @@ def public_data(real_data):
     return real_data, real_data.with_name("more-data")
 
 
+@pytest.fixture(autouse=True)
+def only_shipped_kernels():
+    """An installed motes cannot compile, so no test may need a variant that a wheel lacks."""
+    from motes.kernels.jit import KERNELS
+
+    def variants():
+        ours = (each for each in KERNELS if each.__module__.startswith("motes."))
+        return {(kernel, signature) for kernel in ours for signature in list(kernel.variants)}
+
+    before = variants()
+    yield
+    if folder := os.environ.get("MOTES_TEST_KERNELS"):
+        for kernel, signature in variants() - before:
+            assert Path(folder, kernel.file_names(signature)[1]).exists(), (
+                kernel.__name__,
+                signature,
+            )
+
+
 @pytest.fixture
 def full_disk(monkeypatch):
     """Inside it, no file grows past 1000 bytes."""

@@ -1,10 +1,10 @@
 """Render on Windows' Python under Wine and on aarch64 under qemu, and compare the bytes with ours.
 
-    .venv/bin/python tools/platforms.py [windows] [arm] [older-numba]
+    .venv/bin/python tools/platforms.py [windows] [arm] [oldest-llvmlite]
 
 It needs x86-64 Linux, micromamba, and Debian's wine, wine64 and qemu-user. Each Python comes from
 conda-forge, gets the built wheel and nothing but wheels, and is kept under .peers/. The last choice
-is this machine's Python with the Numba that an Intel Mac gets. The command line is left
+is this machine's Python with the oldest llvmlite that motes takes. The command line is left
 out: typer loads a Rust extension, and those need a newer Wine than Debian 12 has.
 """
 
@@ -20,7 +20,7 @@ from uv import find_uv_bin
 ROOT = Path(__file__).resolve().parents[1]
 PYTHONS = ROOT / ".peers" / "platforms"
 VERSION = "3.11"
-OLDER_NUMBA = "numba==0.62.*\nllvmlite==0.45.*\n"
+OLDEST_LLVMLITE = "llvmlite==0.44.*\n"
 WINE = {
     "WINEPREFIX": str(PYTHONS / "wine"),
     "WINEDEBUG": "-all",
@@ -32,16 +32,18 @@ from pathlib import Path
 rng = np.random.default_rng(0)
 points, colors = rng.integers(0, 256, (2, 300, 3)) / 256
 shapes = {
-    "spheres": (motes.Spheres(points, 0.04, colors), None),
-    "capsules": (
-        motes.Spheres(points, 0.04, colors, opacity=0.5),
-        motes.Segments(points[:20], points[1:21], 0.01),
-    ),
+    "spheres": {"spheres": motes.Spheres(points, 0.04, colors)},
+    "every kind": {
+        "spheres": motes.Spheres(points, 0.04, colors, opacity=0.5),
+        "segments": motes.Segments(points[:20], points[1:21], 0.01),
+        "ellipsoids": motes.Ellipsoids(points[20:40], [(0.1, 0.05, 0.02), (0.1, 0.1, 0)] * 10),
+        "cones": motes.Cones(points[40:50], points[50:60], 0.05, 0),
+        "triangles": motes.Triangles(points[60:69], np.arange(9).reshape(3, 3)),
+    },
 }
-for name, (spheres, segments) in shapes.items():
+for name, kinds in shapes.items():
     camera = motes.Camera((3, 2, 2), (0.5, 0.5, 0.5), up=(0, 0, 1), fov=30)
-    floor = motes.Floor((0, 0, 0), (0, 0, 1))
-    scene = motes.Scene(spheres, camera, floor=floor, segments=segments)
+    scene = motes.Scene(camera=camera, floor=motes.Floor((0, 0, 0), (0, 0, 1)), **kinds)
     for shadows in ("hard", "soft", "volume", "bounce"):
         rgba = motes.render(scene, 64, 48, shadows, 4).rgba
         print(name, shadows, hashlib.sha256(rgba.tobytes()).hexdigest()[:16])
@@ -106,7 +108,7 @@ def main(names: list[str]) -> int:
                 python = python_of(name)
                 options = "--python-platform", PLATFORMS[name].uv, "--python-version", VERSION
             else:
-                (overrides := Path(folder, "overrides.txt")).write_text(OLDER_NUMBA)
+                (overrides := Path(folder, "overrides.txt")).write_text(OLDEST_LLVMLITE)
                 python, options = [sys.executable], ("--overrides", str(overrides))
             theirs = digests(python, wheel, Path(folder, name), *options)
             for our_line, their_line in zip(ours, theirs, strict=True):
@@ -116,4 +118,4 @@ def main(names: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:] or [*PLATFORMS, "older-numba"]))
+    sys.exit(main(sys.argv[1:] or [*PLATFORMS, "oldest-llvmlite"]))

@@ -1,6 +1,7 @@
 """A built wheel and a git URL, each in a clean environment outside the source folder."""
 
 import base64
+import json
 import os
 import re
 import subprocess
@@ -25,14 +26,19 @@ assert main(["render", "digits.csv", "-o", "a.html", "--shadows", "off"]) == 0
 assert main(["render", "spheres.toml", "-o", "a.sb3"]) == 0
 assert main(["info", "a.laz"]) == 1
 """
-WITHOUT_NUMBA = """
-import os, sys
-os.environ["MOTES_CACHE_DIR"], sys.modules["numba"] = "empty cache", None
+EVERY_MODE = """
+import os
+os.environ["MOTES_CACHE_DIR"] = "empty cache"
+more = {"opacity": 0.5, "edges": [(0, 1)], "aperture": 0.01, "xerr": 1, "envelope": "hull"}
 for shadows in ("soft", "volume", "bounce"):
-    for more in ({}, {"opacity": 0.5, "edges": [(0, 1)], "aperture": 0.01}):
-        figure = motes.scatter("digits.csv", shadows=shadows, **more)
-        assert figure.render(32, 24, 2).index.max() > 0
+    for options in ({}, more):
+        figure = motes.scatter("digits.csv", color="digit", shadows=shadows, **options)
+        frame = figure.render(32, 24, 2)
+        assert frame.index.max() > 0
+        print(frame.rgba.tolist())
 """
+# The oldest llvmlite that motes takes comes with this Numba.
+BESIDE = "scanpy", "numba==0.61.*", "llvmlite==0.44.*"
 PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
 PLATFORMS = {
     "windows": PYTHONS,
@@ -88,6 +94,12 @@ class Installation:
         strict = "import motes, warnings; warnings.simplefilter('error', motes.MotesWarning)"
         return self.run(self.programs / "python", "-c", f"{strict}\n{code}")
 
+    def versions(self):
+        listed = self.run(
+            find_uv_bin(), "pip", "list", "--format", "json", "--python", "env"
+        ).stdout
+        return {each["name"]: each["version"] for each in json.loads(listed)}
+
     def files(self):
         return contents(next(self.folder.glob("env/lib/*/site-packages/motes")))
 
@@ -97,7 +109,7 @@ def contents(package):
     return {file.relative_to(package) for file in files}
 
 
-def test_the_wheel_works_bare_and_with_each_extra_alone(tmp_path):
+def test_the_wheel_works_bare_with_each_extra_alone_and_beside_scanpy(tmp_path):
     installation = Installation(tmp_path)
     installation.run(
         sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT
@@ -112,7 +124,8 @@ def test_the_wheel_works_bare_and_with_each_extra_alone(tmp_path):
     for name in field_files.FIELD_WRITERS:
         field_files.write_field_file(tmp_path, name)
 
-    installation.python(WITHOUT_NUMBA)
+    newest = installation.python(EVERY_MODE).stdout
+    assert "numba" not in installation.versions()
     installation.run(installation.programs / "motes", "demo", *SMALL)
     errors = installation.python(BARE).stderr
     for picture in ("motes-demo/spheres.png", "motes-demo/digits.png", "a.png"):
@@ -127,6 +140,14 @@ def test_the_wheel_works_bare_and_with_each_extra_alone(tmp_path):
         installation.install(extra)
         installation.python(use)
 
+    installation.run(find_uv_bin(), "pip", "install", "--exact", "--python", "env", *BESIDE)
+    before = installation.versions()
+    installation.run(find_uv_bin(), "pip", "install", "--python", "env", *tmp_path.glob("*.whl"))
+    assert before.items() < installation.versions().items()
+    oldest = installation.python(f"import scanpy\n{EVERY_MODE}").stdout
+    pictures = (np.array(list(map(json.loads, each.splitlines()))) for each in (oldest, newest))
+    assert abs(np.subtract(*pictures)).max() <= 1
+
 
 def test_from_a_git_url_the_main_job_runs_without_numba(tmp_path):
     installation, repository = Installation(tmp_path), tmp_path / "repository"
@@ -138,7 +159,7 @@ def test_from_a_git_url_the_main_job_runs_without_numba(tmp_path):
     url = f"motes @ git+{repository.as_uri()}"
     installation.run(find_uv_bin(), "pip", "install", "--python", "env", url)
     (tmp_path / "digits.csv").write_bytes((ROOT / "examples" / "digits.csv").read_bytes())
-    installation.python(WITHOUT_NUMBA)
+    assert "numba" not in installation.versions()
     command = "render", "digits.csv", "--color", "digit", "-o", "a.png", *SMALL
     installation.run(installation.programs / "motes", *command)
     assert np.asarray(Image.open(tmp_path / "a.png")).std() > 10

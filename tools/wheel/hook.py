@@ -1,4 +1,4 @@
-"""Puts the kernels' portable code into the wheel. An editable install compiles as it goes."""
+"""Puts the kernels' portable code into the wheel. An editable install gets Numba instead."""
 
 import os
 import subprocess
@@ -13,6 +13,7 @@ class Precompile(BuildHookInterface):
     def initialize(self, version: str, build_data: dict) -> None:
         self._folder = tempfile.TemporaryDirectory()
         if version == "editable":
+            build_data["dependencies"] += self.config["dependencies"]
             return
         paths = os.pathsep.join([str(Path(self.root, "src")), *sys.path])
         script = Path(self.root, "tools", "wheel", "precompile.py")

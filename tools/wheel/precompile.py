@@ -1,16 +1,18 @@
 """Compile every kernel, by drawing small scenes in every way, and save the portable code.
 
 Usage: python precompile.py [FOLDER]. Without a folder it only fills the user's cache.
-A variant that is left out here still works: its first user waits for Numba.
+An installed motes has no other variants, so the tests fail if they meet one that is left out.
 """
 
 import sys
+import zlib
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
 import numpy as np
+from downgrade import downgraded
 
 import motes
 from motes.data.cloud import Cloud
@@ -65,11 +67,17 @@ JOBS = [(draw, "bounce", True), *product([draw], ("soft", "volume"), (True, Fals
 
 def compile_job(job: tuple) -> dict[str, bytes]:
     job[0](*job[1:])
-    return {k.file_name(each): k.portable_code(each) for k in KERNELS for each in k.variants}
+    files = {}
+    for kernel, signature in ((k, each) for k in KERNELS for each in k.variants):
+        bitcode, text = kernel.file_names(signature)
+        files[bitcode] = code = kernel.portable_code(signature)
+        files[text] = zlib.compress(downgraded(code).encode()) if sys.argv[1:] else b""
+    return files
 
 
 if __name__ == "__main__":
     with ProcessPoolExecutor(min(thread_count(None), MOST_PROCESSES)) as pool:
         files = {name: code for job in pool.map(compile_job, JOBS) for name, code in job.items()}
     for folder, name in product(sys.argv[1:], files):
+        Path(folder).mkdir(parents=True, exist_ok=True)
         Path(folder, name).write_bytes(cache.sealed(name, files[name]))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from motes import progress
+from motes.errors import MotesError
 from motes.kernels.loader import cache, native
 from motes.kernels.loader.arguments import Signature, flatten
 
@@ -76,24 +77,33 @@ class Kernel(Helper):
         result = self.variants[signature](words)
         return self._result and self._result(result)
 
-    def file_name(self, signature: Signature) -> str:
-        """The name of the file that holds a variant's portable code."""
-        return self._name(signature) + ".bc"
+    def file_names(self, signature: Signature) -> tuple[str, str]:
+        """Those of its portable code: as bitcode for this LLVM, and as text for any."""
+        return self._name(signature, *native.portability()) + ".bc", self._name(signature) + ".ll"
 
     def portable_code(self, signature: Signature) -> bytes:
-        name = self.file_name(signature)
-        if code := cache.read(cache.SHIPPED / name) or cache.read(cache.folder() / name):
+        """An installed wheel holds it. A checkout has Numba make it."""
+        bitcode, text = self.file_names(signature)
+        if cache.SHIPPED.is_dir():
+            if code := cache.read(cache.SHIPPED / bitcode) or cache.read(cache.SHIPPED / text):
+                return code
+            name = self.function.__name__
+            raise MotesError(
+                f"This motes lacks its code for {name}, or has been changed. Reinstall it."
+            )
+        if code := cache.read(cache.folder() / bitcode):
             return code
         from motes.kernels.compiler.entry import compile_entry
 
-        return cache.write(cache.folder() / name, compile_entry(self._numba_type_, signature))
+        return cache.write(cache.folder() / bitcode, compile_entry(self._numba_type_, signature))
 
     def _name(self, *traits: object) -> str:
-        described = repr((self._source, native.portability(), traits))
+        described = repr((self._source, traits))
         return f"{self.function.__name__}-{sha256(described.encode()).hexdigest()[:20]}"
 
     def _machine_code(self, signature: Signature) -> bytes:
-        path = cache.folder() / (self._name(signature, *native.processor()) + ".o")
+        traits = *native.portability(), *native.processor()
+        path = cache.folder() / (self._name(signature, *traits) + ".o")
         if code := cache.read(path):
             return code
         progress.say_compiling()

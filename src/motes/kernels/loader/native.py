@@ -1,17 +1,19 @@
 """Machine code for this processor, by llvmlite alone.
 
 Numba's settings keep their meaning: NUMBA_CPU_NAME and NUMBA_CPU_FEATURES name another processor,
-and NUMBA_BOUNDSCHECK=1 checks every index.
+and in a checkout, NUMBA_BOUNDSCHECK=1 checks every index.
 """
 
 import ctypes
 import os
+import zlib
 from functools import cache
 from typing import Any
 
 from llvmlite import binding as llvm
 
 ENTRY = "entry"  # a kernel's one symbol: int32 entry(int64 *words, double *result)
+_BITCODE = b"BC\xc0\xde", b"\xde\xc0\x17\x0b"  # how it starts, bare and in Apple's wrapper
 _PROTOTYPE = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_char_p, ctypes.POINTER(ctypes.c_double))
 
 
@@ -37,11 +39,22 @@ def target_machine(triple: str, name: str, features: str) -> Any:
     return target.create_target_machine(name, features, reloc=relocation, jit=True)
 
 
-def generate(bitcode: bytes) -> bytes:
-    """An object file."""
-    module, machine = llvm.parse_bitcode(bitcode), target_machine(*processor())
+def generate(code: bytes) -> bytes:
+    """An object file, from bitcode or from text that zlib has packed."""
+    if code.startswith(_BITCODE):
+        module = llvm.parse_bitcode(code, _context())
+    else:
+        module = llvm.parse_assembly(zlib.decompress(code).decode(), _context())
+    machine = target_machine(*processor())
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     return bytes(machine.emit_object(module))
+
+
+def _context() -> Any:
+    """One of our own. LLVM 15 must be asked for the untyped pointers of later ones."""
+    if llvm.llvm_version_info[0] > 15:
+        return llvm.create_context()
+    return llvm.context.ContextRef(llvm.ffi.lib.LLVMPY_ContextCreate(True))
 
 
 class EntryPoint:
