@@ -70,7 +70,8 @@ def test_the_served_page_and_the_file(view, name):
     figure = made(name)
     plot = plot_of(figure)
     size = (200, 150) if plot.page.axes or len(plot.pictures) > 1 else (120, 110)
-    if len(plot.panels) > 4 or plot.neighbours:  # or each picture would have a few pixels
+    # Or each picture would have a few pixels, or its marks be thinner than one.
+    if len(plot.panels) > 4 or plot.neighbours or name in ("errors", "genes", "trails"):
         size = 400, 300
     assert_traced(view(figure, size=size), figure)
 

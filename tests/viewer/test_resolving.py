@@ -99,4 +99,4 @@ def test_hovering_keeps_the_traced_picture(view):
     tab.stage.press("f")
     tab.point(*place("right", tab.size))
     tab.settle()
-    assert set(tab.page.evaluate("sent")) == {"inspect"}
+    assert set(tab.page.evaluate("sent")) == {"inspect", "view"}  # others hear of the freezing
