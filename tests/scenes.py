@@ -163,7 +163,7 @@ def rms(frame, converged):
     return np.sqrt(np.mean(error[converged.layer >= 0] ** 2))
 
 
-def assert_converges(scene, shadows):
+def assert_converges(scene, shadows, render=motes.render, converged=1024):
     """To the reference's picture, in the mean and in each pixel, within its own noise."""
 
     def light(renderer, samples, seed):
@@ -172,7 +172,7 @@ def assert_converges(scene, shadows):
 
     first, second = (light(motes.reference.render, 48, seed) for seed in (0, 1))
     expected, noise = (first + second) / 2, np.sqrt(np.mean((first - second) ** 2, axis=0))
-    error = light(motes.render, 48 if shadows == "off" else 1024, 0) - expected
+    error = light(render, 48 if shadows == "off" else converged, 0) - expected
     allowed = 0.003 * expected.mean(axis=0) + 2 * noise / np.sqrt(len(error))  # four sigmas
     assert (np.abs(error.mean(axis=0)) <= allowed).all()
     assert np.sqrt(np.mean(error[:, :3] ** 2)) < np.sqrt(np.mean(noise[:3] ** 2))

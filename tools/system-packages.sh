@@ -16,6 +16,7 @@ for library in libEGL.so.1 libEGL_mesa libGL.so.1 libOpenGL.so.0; do
         break
     fi
 done
+has_library libvulkan.so.1 && has_library libvulkan_lvp || missing="$missing mesa-vulkan-drivers"
 [ -n "$missing" ] || exit 0
 
 install="apt-get install --yes --no-install-recommends$missing"

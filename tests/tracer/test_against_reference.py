@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
-from scenes import assert_same_picture, both, cloud_scene, errors, random_scene, showcase
+from scenes import assert_same_picture, cloud_scene, errors, random_scene, showcase
+from tracers import on_each_tracer, on_each_tracer_with
 
 import motes
 from motes.scene.color import to_linear
@@ -16,8 +17,9 @@ def assert_same_counts(stats, expected):
         assert getattr(stats, kind) == pytest.approx(getattr(expected, kind), rel=1e-3, abs=2), kind
 
 
-def test_the_showcase_matches_and_what_differs_lies_on_edges():
-    frame, expected = both(showcase(), 480, 360)
+@on_each_tracer
+def test_the_showcase_matches_and_what_differs_lies_on_edges(tracer):
+    frame, expected = tracer.both(showcase(), *tracer.size(480, 360))
     assert_same_picture(frame, expected)
     assert_same_counts(frame.stats, expected.stats)
     padded = np.pad(expected.rgba.astype(int), [(1, 1), (1, 1), (0, 0)], "edge")
@@ -25,9 +27,9 @@ def test_the_showcase_matches_and_what_differs_lies_on_edges():
     assert (contrast[errors(frame, expected) > 1] > 1).all()
 
 
-@pytest.mark.parametrize("seed", range(24))
-def test_random_scenes_match(seed):
-    frame, expected = both(random_scene(seed), 131, 98)
+@on_each_tracer_with("seed", range(24), gpu=np.s_[::5])
+def test_random_scenes_match(tracer, seed):
+    frame, expected = tracer.both(random_scene(seed), 131, 98)
     assert_same_picture(frame, expected)
     assert_same_counts(frame.stats, expected.stats)
     near = (frame.index == expected.index) & (expected.depth < 100)
@@ -35,10 +37,10 @@ def test_random_scenes_match(seed):
     assert (np.isinf(frame.depth) == np.isinf(expected.depth)).mean() >= 0.999
 
 
+@on_each_tracer_with("seed", [3, 4, 5], gpu=np.s_[:1])
 @pytest.mark.parametrize("shadows", ["hard", "off"])
-@pytest.mark.parametrize("seed", [3, 4, 5])
-def test_supersampled_pictures_match(seed, shadows):
-    assert_same_picture(*both(random_scene(seed, 20), 96, 72, shadows=shadows, samples=4))
+def test_supersampled_pictures_match(tracer, seed, shadows):
+    assert_same_picture(*tracer.both(random_scene(seed, 20), 96, 72, shadows=shadows, samples=4))
 
 
 @pytest.mark.parametrize("seed", [1, 3, 7, 8])
@@ -81,6 +83,7 @@ def test_the_counts_add_up():
     assert f"{stats.shadow_rays:,}" in str(stats)
 
 
+@on_each_tracer
 @pytest.mark.parametrize(
     "light",
     [
@@ -89,22 +92,23 @@ def test_the_counts_add_up():
         motes.Light(position=(0, 0, 3)),
     ],
 )
-def test_a_plane_shadows_exactly_when_it_hides_the_light(light):
+def test_a_plane_shadows_exactly_when_it_hides_the_light(tracer, light):
     scene = cloud_scene([(0, 0, 0)], 0.7, planes=[motes.Plane((0, 0, -1), (0, 0, 1))], lights=light)
-    frame, expected = both(scene, 80, 60)
+    frame, expected = tracer.both(scene, 80, 60)
     assert_same_picture(frame, expected)
-    unlit = motes.render(replace(scene, lights=[]), 80, 60)
+    unlit = tracer.render(replace(scene, lights=[]), 80, 60)
     assert (frame.rgba == unlit.rgba).all() == ((light.position or light.direction)[2] < 0)
 
 
-def test_a_plane_through_an_orthographic_film_is_not_skipped():
+@on_each_tracer
+def test_a_plane_through_an_orthographic_film_is_not_skipped(tracer):
     scene = motes.Scene(
         motes.Spheres([(0, 0, 0.6), (0, 0, -0.6)], 0.4),
         motes.Camera((0, -5, 0.1), (0, 0, 0.1), projection="orthographic"),
         planes=[motes.Plane((0, 0, 0), (0, 0, 1))],
         lights=motes.Light(direction=(0, -1, 1)),
     )
-    frame, expected = both(scene, 60, 80)
+    frame, expected = tracer.both(scene, 60, 80)
     assert_same_picture(frame, expected)
     assert frame.rgba[frame.index == 1].mean() < frame.rgba[frame.index == 0].mean() - 10
 
@@ -125,17 +129,21 @@ AWKWARD = {
 }
 
 
+@on_each_tracer
 @pytest.mark.parametrize("name", AWKWARD)
-def test_awkward_clouds_match(name):
-    assert_same_picture(*both(cloud_scene(*AWKWARD[name](np.random.default_rng(1))), 120, 90))
+def test_awkward_clouds_match(tracer, name):
+    assert_same_picture(
+        *tracer.both(cloud_scene(*AWKWARD[name](np.random.default_rng(1))), 120, 90)
+    )
 
 
+@on_each_tracer
 @pytest.mark.parametrize("eye", [(0, 0, 5), (0, -5, 0), (5, 0, 0)])
-def test_rays_along_an_axis_match(eye):
+def test_rays_along_an_axis_match(tracer, eye):
     lattice = np.mgrid[-2:3, -2:3, -2:3].reshape(3, -1).T * 0.5
     camera = motes.Camera(eye, projection="orthographic")
     scene = motes.Scene(motes.Spheres(lattice, 0.21), camera, lights=motes.Light(direction=eye))
-    assert_same_picture(*both(scene, 101, 101))
+    assert_same_picture(*tracer.both(scene, 101, 101))
 
 
 @pytest.mark.parametrize("shadows", ["hard", "soft", "volume"])
@@ -149,8 +157,8 @@ def test_units_and_place_do_not_change_the_picture(scale, shift, shadows):
         np.testing.assert_allclose(frame.depth[hit], expected.depth[hit] * scale, rtol=1e-4)
 
 
-@pytest.mark.parametrize("distance", [1e2, 1e4, 1e6])
-def test_a_long_lens_matches(distance):
+@on_each_tracer_with("distance", [1e2, 1e4, 1e6], gpu=np.s_[-1:])
+def test_a_long_lens_matches(tracer, distance):
     scene = random_scene(0, 100)
     camera = motes.Camera((0, -distance, distance / 2), fov=np.degrees(3 / distance))
-    assert_same_picture(*both(replace(scene, camera=camera), 120, 90))
+    assert_same_picture(*tracer.both(replace(scene, camera=camera), 120, 90))

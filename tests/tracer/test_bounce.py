@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scenes import assert_converges, random_scene, with_opacity, with_segments
+from scenes import random_scene, with_opacity, with_segments
+from tracers import on_each_tracer, on_each_tracer_with
 
 import motes
 from motes.scene.color import to_linear, to_srgb
@@ -18,31 +19,33 @@ def furnace(spheres, segments=None, **more):
     return motes.Scene(spheres, camera, (), [], background, **settings | more)
 
 
-@pytest.mark.parametrize("opacity", [1, 0.4])
+@on_each_tracer_with("opacity", [1, 0.4], gpu=np.s_[:1])
 @pytest.mark.parametrize(("count", "radius"), [(1, 0.8), (300, 0.12), (50_000, 0.012)])
-def test_white_shapes_vanish_under_an_even_sky(count, radius, opacity):
+def test_white_shapes_vanish_under_an_even_sky(tracer, count, radius, opacity):
     points, white = (
         np.random.default_rng(0).uniform(-0.7, 0.7, (count, 3)),
         ("white", motes.Material()),
     )
     spheres = motes.Spheres(points, radius, *white, opacity=opacity)
     scene = furnace(spheres, motes.Segments(points[:30], points[:30][::-1], 0.02, *white))
-    frame = motes.render(scene, 32, 24, "bounce", 8)
+    frame = tracer.render(scene, 32, 24, "bounce", 8)
     assert (frame.layer == 0).mean() > 0.25
     np.testing.assert_allclose(to_linear(frame.rgba[..., :3] / 255), SKY, rtol=0.02)
 
 
-def test_a_path_is_bounded_and_each_bounce_adds_light():
+@on_each_tracer
+def test_a_path_is_bounded_and_each_bounce_adds_light(tracer):
     points = np.random.default_rng(0).uniform(-0.7, 0.7, (300, 3))
     scene = furnace(motes.Spheres(points, 0.12, "white", motes.Material()))
     frames = [
-        motes.render(replace(scene, max_bounces=n), 32, 24, "bounce", 16) for n in (0, 1, 3, 12)
+        tracer.render(replace(scene, max_bounces=n), 32, 24, "bounce", 16) for n in (0, 1, 3, 12)
     ]
     assert (np.diff([frame.rgba.mean() for frame in frames]) > 1).all()
     assert frames[0].stats.reflection_rays == 0
 
 
-def test_inside_a_sphere_each_bounce_keeps_the_albedo():
+@on_each_tracer
+def test_inside_a_sphere_each_bounce_keeps_the_albedo(tracer):
     """A lamp at the centre gives 1 + a + a² + ... times the direct light, roulette or not."""
     albedo = np.array([0.2, 0.5, 0.8])
     scene = motes.Scene(
@@ -53,16 +56,16 @@ def test_inside_a_sphere_each_bounce_keeps_the_albedo():
         max_bounces=7,
         tone_map="clamp",
     )
-    light = to_linear(motes.render(scene, 16, 16, "bounce", 256).rgba[..., :3] / 255)
+    light = to_linear(tracer.render(scene, *tracer.size(16, 16), "bounce", 256).rgba[..., :3] / 255)
     expected = 0.2 * sum(albedo**power for power in range(1, 9))
     np.testing.assert_allclose(light.mean(axis=(0, 1)), expected, rtol=0.015)
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3, 7, 11])
-def test_random_scenes_converge_to_the_reference(seed):
+@on_each_tracer_with("seed", [1, 2, 3, 7, 11], gpu=np.s_[:4:3])
+def test_random_scenes_converge_to_the_reference(tracer, seed):
     scene = with_segments(random_scene(seed, 6), seed, 4)
     scene = replace(scene, max_bounces=[2, 0, 3][seed % 3 if seed != 7 else 2])
-    assert_converges(with_opacity(scene, seed) if seed in (2, 7) else scene, "bounce")
+    tracer.assert_converges(with_opacity(scene, seed) if seed in (2, 7) else scene, "bounce")
 
 
 def test_the_floors_shadow_takes_the_colour_of_what_is_on_it():

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scenes import assert_same_picture, assert_same_rays, both, errors, random_scene, with_segments
+from tracers import on_each_tracer, on_each_tracer_with
 
 import motes
 from motes.renderers.forest import trees_of
@@ -32,12 +33,12 @@ def test_random_scenes_match_ray_by_ray(seed):
         assert getattr(frame.stats, kind) == pytest.approx(getattr(expected.stats, kind), 2e-3, 3)
 
 
-@pytest.mark.parametrize(
-    ("scale", "shift"), [(1e-9, 0), (1e-3, 1e3), (1e9, 0), (1, 1e9), (1e9, 1e9)]
+@on_each_tracer_with(
+    ("scale", "shift"), [(1e-9, 0), (1e-3, 1e3), (1e9, 0), (1, 1e9), (1e9, 1e9)], gpu=np.s_[-1:]
 )
-def test_units_and_place_do_not_matter(scale, shift):
+def test_units_and_place_do_not_matter(tracer, scale, shift):
     scene = with_segments(random_scene(7, 20, scale, shift), 1)
-    assert_same_rays(*both(scene, 120, 90))
+    assert_same_rays(*tracer.both(scene, 120, 90))
 
 
 AWKWARD = {
@@ -61,29 +62,32 @@ AWKWARD = {
 }
 
 
+@on_each_tracer
 @pytest.mark.parametrize("name", AWKWARD)
-def test_awkward_segments_alone_match(name):
+def test_awkward_segments_alone_match(tracer, name):
     floor = motes.Floor((0, 0, -1.2), (0, 0, 1))
     assert_same_rays(
-        *both(lines_scene(*AWKWARD[name](np.random.default_rng(1)), floor=floor), 120, 90)
+        *tracer.both(lines_scene(*AWKWARD[name](np.random.default_rng(1)), floor=floor), 120, 90)
     )
 
 
-@pytest.mark.parametrize("axis", [(0, 0, 1), (0, -1, 0), (0.6, 0.48, 0.64)])
-def test_rays_along_the_axis_meet_the_cap(axis):
+@on_each_tracer_with("axis", [(0, 0, 1), (0, -1, 0), (0.6, 0.48, 0.64)], gpu=np.s_[1:])
+def test_rays_along_the_axis_meet_the_cap(tracer, axis):
     axis = np.array(axis)
     middles = np.cross(np.random.default_rng(0).uniform(-1, 1, (12, 3)), axis)
     camera = motes.Camera(5 * axis, projection="orthographic")
     lights = motes.Light(direction=axis)
     assert_same_rays(
-        *both(lines_scene(middles - axis, middles + axis, 0.1, camera, lights=lights), 101, 101)
+        *tracer.both(
+            lines_scene(middles - axis, middles + axis, 0.1, camera, lights=lights), 101, 101
+        )
     )
 
 
+@on_each_tracer_with("power", range(-9, 10, 3), gpu=np.s_[-1:])
 @pytest.mark.parametrize("shadows", ["hard", "soft", "bounce"])
-@pytest.mark.parametrize("power", range(-9, 10, 3))
 @pytest.mark.parametrize(("length", "radius"), [(0, 0.5), (0.5, 0.3), (3, 0.02)])
-def test_a_capsule_never_hits_itself(length, radius, power, shadows):
+def test_a_capsule_never_hits_itself(tracer, length, radius, power, shadows):
     rng, scale = np.random.default_rng(power + 9), 10.0**power
     middle, axis = rng.normal(size=(2, 3)) * [[1e3], [0.3 * length]]
     camera = motes.Camera(np.add(middle, (2, -4, 2)) * scale, middle * scale)
@@ -93,10 +97,10 @@ def test_a_capsule_never_hits_itself(length, radius, power, shadows):
     )
     # With bounced light and no lamp, the sky lights all of a convex shape alike.
     scene = replace(scene, lights=[] if shadows == "bounce" else light)
-    frame, unshadowed = (motes.render(scene, 200, 150, mode, 2) for mode in (shadows, "off"))
+    frame, unshadowed = (tracer.render(scene, 200, 150, mode, 2) for mode in (shadows, "off"))
     assert (frame.layer == 0).sum() > 20
     if shadows == "bounce":
-        rgba = motes.render(replace(scene, background="transparent"), 200, 150, shadows, 2).rgba
+        rgba = tracer.render(replace(scene, background="transparent"), 200, 150, shadows, 2).rgba
         assert np.ptp(rgba[rgba[..., 3] == 255], axis=0).max() <= 1
     else:
         assert errors(frame, unshadowed).max() <= 1

@@ -6,9 +6,7 @@ import numpy as np
 import pytest
 from scenes import (
     OTHER_KINDS,
-    assert_converges,
     assert_same_rays,
-    both,
     cloud_scene,
     errors,
     random_scene,
@@ -17,6 +15,7 @@ from scenes import (
     with_opacity,
     with_segments,
 )
+from tracers import on_each_tracer, on_each_tracer_with
 
 import motes
 from motes import Camera, Cones, Ellipsoids, Scene, Triangles
@@ -31,29 +30,31 @@ def alone(shapes, camera=CAMERA, **more):
     return Scene(camera=camera, **{shapes.name(): shapes}, **more)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@on_each_tracer_with("seed", range(6), gpu=np.s_[2::3])
 @pytest.mark.parametrize("kind", OTHER_KINDS)
-def test_random_scenes_match_ray_by_ray(kind, seed):
+def test_random_scenes_match_ray_by_ray(tracer, kind, seed):
     scene = random_scene(seed, 5)
-    frame, expected = both(with_kinds(scene, seed, [kind], 20), 110, 82)
+    frame, expected = tracer.both(with_kinds(scene, seed, [kind], 20), 110, 82)
     assert_same_rays(frame, expected)
-    assert (frame.depth != motes.render(scene, 110, 82).depth).sum() > 200
+    assert (frame.depth != tracer.render(scene, 110, 82).depth).sum() > 200
     for rays in ("shadow_rays", "reflection_rays"):
         assert getattr(frame.stats, rays) == pytest.approx(getattr(expected.stats, rays), 2e-3, 3)
 
 
-@pytest.mark.parametrize(
-    ("scale", "shift"), [(1e-9, 0), (1e-3, 1e3), (1e9, 0), (1, 1e9), (1e9, 1e9)]
+@on_each_tracer_with(
+    ("scale", "shift"), [(1e-9, 0), (1e-3, 1e3), (1e9, 0), (1, 1e9), (1e9, 1e9)], gpu=np.s_[-1:]
 )
-def test_units_and_place_do_not_matter(scale, shift):
+def test_units_and_place_do_not_matter(tracer, scale, shift):
     scene = with_kinds(with_segments(random_scene(7, 10, scale, shift), 1, 5), 1)
-    assert_same_rays(*both(scene, 120, 90))
+    assert_same_rays(*tracer.both(scene, 120, 90))
 
 
-@pytest.mark.parametrize(("shadows", "faint"), [("soft", False), ("soft", True), ("bounce", True)])
-def test_sampled_light_converges_to_the_reference(shadows, faint):
+@on_each_tracer_with(
+    ("shadows", "faint"), [("soft", False), ("soft", True), ("bounce", True)], gpu=np.s_[:1]
+)
+def test_sampled_light_converges_to_the_reference(tracer, shadows, faint):
     scene = replace(with_kinds(random_scene(3, 1), 4, count=4), max_bounces=1)
-    assert_converges(with_opacity(scene, 1) if faint else scene, shadows)
+    tracer.assert_converges(with_opacity(scene, 1) if faint else scene, shadows)
 
 
 def test_the_bytes_do_not_depend_on_threads_or_passes():
@@ -101,28 +102,29 @@ AWKWARD = {
 }
 
 
+@on_each_tracer
 @pytest.mark.parametrize("name", AWKWARD)
-def test_awkward_shapes_alone_match(name):
+def test_awkward_shapes_alone_match(tracer, name):
     assert_same_rays(
-        *both(alone(AWKWARD[name], floor=motes.Floor((0, 0, -1.2), (0, 0, 1))), 110, 82)
+        *tracer.both(alone(AWKWARD[name], floor=motes.Floor((0, 0, -1.2), (0, 0, 1))), 110, 82)
     )
 
 
-@pytest.mark.parametrize("shadows", ["soft", "volume", "bounce"])
-def test_shapes_that_cannot_be_seen_leave_the_background(shadows):
+@on_each_tracer_with("shadows", ["soft", "volume", "bounce"], gpu=np.s_[::2])
+def test_shapes_that_cannot_be_seen_leave_the_background(tracer, shadows):
     line = Triangles([(0, 0, 0), (1, 0, 0), (2, 0, 0)], [(0, 1, 2), (1, 1, 1)])
     scene = alone(line, Camera((0, -5, 0)), cones=Cones(P, P, 1, 1))
-    assert (motes.render(scene, 21, 21, shadows, 2).rgba == 255).all()
+    assert (tracer.render(scene, 21, 21, shadows, 2).rgba == 255).all()
 
 
-@pytest.mark.parametrize("radii", [(0.1, 0.1), (0.15, 0), (0, 0.15)])
+@on_each_tracer_with("radii", [(0.1, 0.1), (0.15, 0), (0, 0.15)], gpu=np.s_[1:2])
 @pytest.mark.parametrize("axis", [(0, 0, 1), (0.6, 0.48, 0.64)])
-def test_rays_along_a_cone_and_across_it(axis, radii):
+def test_rays_along_a_cone_and_across_it(tracer, axis, radii):
     middles = np.r_[np.cross(P[:9], axis), [(0, 0, 0)]]
     cones = Cones(middles - np.array(axis), middles + axis, *radii)
     for place in (5 * np.array(axis), np.cross(axis, (5, 0, 0))):
         camera = Camera(place, projection="orthographic")
-        assert_same_rays(*both(alone(cones, camera, lights=[]), 81, 81))
+        assert_same_rays(*tracer.both(alone(cones, camera, lights=[]), 81, 81))
 
 
 CONVEX = {
@@ -139,9 +141,10 @@ CONVEX = {
 }
 
 
+@on_each_tracer
 @pytest.mark.parametrize("name", CONVEX)
-def test_a_convex_shape_never_hits_itself(name):
-    for power in range(-9, 10, 3):
+def test_a_convex_shape_never_hits_itself(tracer, name):
+    for power in tracer.some(range(-9, 10, 3)):
         rng, scale = np.random.default_rng(power + 9), 10.0**power
         middle = rng.normal(size=3) * 1e3 * scale
         camera = Camera(middle + np.multiply((2, -4, 2), scale), middle)
@@ -150,30 +153,32 @@ def test_a_convex_shape_never_hits_itself(name):
             camera,
             lights=motes.Light(direction=rng.normal(size=3)),
         )
-        unshadowed = motes.render(scene, 120, 90, "off", 2)
+        unshadowed = tracer.render(scene, 120, 90, "off", 2)
         assert (unshadowed.layer == 0).sum() > 20
         for shadows in ("hard", "soft"):
-            assert errors(motes.render(scene, 120, 90, shadows, 2), unshadowed).max() <= 1, power
+            assert errors(tracer.render(scene, 120, 90, shadows, 2), unshadowed).max() <= 1, power
         # With bounced light and no lamp, the sky lights all of a convex shape alike.
-        rgba = motes.render(
+        rgba = tracer.render(
             replace(scene, lights=[], background="transparent"), 120, 90, "bounce", 2
         ).rgba
         assert np.ptp(rgba[rgba[..., 3] == 255], axis=0).max() <= 1, power
 
 
+@on_each_tracer
 @pytest.mark.parametrize("projection", ["perspective", "orthographic"])
 @pytest.mark.parametrize("opacity", [1, 0.5])
-def test_a_ray_meets_a_mesh_once_even_on_its_edges_and_vertices(opacity, projection):
+def test_a_ray_meets_a_mesh_once_even_on_its_edges_and_vertices(tracer, opacity, projection):
     # Every pixel's centre is on a vertex or on an edge, as exactly as floats allow.
     camera = Camera(
         (0, 0, 1), up=(0, 1, 0), fov=2 * np.degrees(np.arctan(65 / 128)), projection=projection
     )
     mesh = Triangles(*sheet(65), "red", "flat", opacity=opacity)
-    alpha = motes.render(alone(mesh, camera, background="transparent"), 65, 65, "off").rgba[..., 3]
+    alpha = tracer.render(alone(mesh, camera, background="transparent"), 65, 65, "off").rgba[..., 3]
     assert (alpha == round(255 * opacity)).all()
 
 
-def test_no_ray_leaves_a_closed_mesh():
+@on_each_tracer
+def test_no_ray_leaves_a_closed_mesh(tracer):
     from scipy.spatial import ConvexHull
 
     points = np.random.default_rng(0).normal(size=(20_000, 3))
@@ -182,13 +187,13 @@ def test_no_ray_leaves_a_closed_mesh():
     scene = alone(
         room, Camera((0.1, 0.2, 0.3), fov=120), lights=[], background="transparent", max_bounces=1
     )
-    assert (motes.render(scene, 300, 300, "off", 4).rgba[..., 3] == 255).all()
-    assert (motes.render(scene, 150, 150, "bounce", 4).rgba[..., :3] == 0).all()
+    assert (tracer.render(scene, *tracer.size(300, 300), "off", 4).rgba[..., 3] == 255).all()
+    assert (tracer.render(scene, *tracer.size(150, 150), "bounce", 4).rgba[..., :3] == 0).all()
 
 
-@pytest.mark.parametrize("finish", ["matte", "flat"])
+@on_each_tracer_with("finish", ["matte", "flat"], gpu=np.s_[1:])
 @pytest.mark.parametrize("beside", [Shapes(), Shapes(motes.Spheres([(0, 0, 99)], 1, opacity=0.5))])
-def test_discs_in_one_plane_neither_speckle_nor_shade_each_other(beside, finish):
+def test_discs_in_one_plane_neither_speckle_nor_shade_each_other(tracer, beside, finish):
     from scipy.spatial.transform import Rotation
 
     rng, tilt = np.random.default_rng(0), Rotation.from_euler("xy", (25, 15), degrees=True)
@@ -199,12 +204,13 @@ def test_discs_in_one_plane_neither_speckle_nor_shade_each_other(beside, finish)
     )
     light = motes.Light(direction=(1, 0, -1 if finish == "flat" else 1), size=5)
     scene = Scene(camera=CAMERA, lights=light).with_shapes(Shapes.join([beside, discs]))
-    unshadowed = motes.render(scene, 120, 90, "off", 1)
+    unshadowed = tracer.render(scene, 120, 90, "off", 1)
     assert (unshadowed.index == motes.reference.render(scene, 120, 90, "off").index).mean() > 0.999
-    assert errors(motes.render(scene, 120, 90, "soft", 1), unshadowed).max() <= 1
+    assert errors(tracer.render(scene, 120, 90, "soft", 1), unshadowed).max() <= 1
 
 
-def test_a_smooth_mesh_is_lit_as_the_sphere_that_it_stands_for():
+@on_each_tracer
+def test_a_smooth_mesh_is_lit_as_the_sphere_that_it_stands_for(tracer):
     from scipy.spatial import ConvexHull
 
     height, turn = np.linspace(-1, 1, 600), 2.399963 * np.arange(600)
@@ -212,7 +218,7 @@ def test_a_smooth_mesh_is_lit_as_the_sphere_that_it_stands_for():
     mesh = Triangles(points, ConvexHull(points).simplices, normals=points)
     light = motes.Light(direction=(-1, 0, 0.3))
     faceted, round_ = (
-        motes.render(alone(shapes, lights=light), 120, 90, "hard")
+        tracer.render(alone(shapes, lights=light), 120, 90, "hard")
         for shapes in (mesh, motes.Spheres([(0, 0, 0)], 1))
     )
     assert errors(faceted, round_)[round_.depth < 4.4].max() <= 3

@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scenes import assert_converges, errors, random_scene, with_opacity, with_segments
+from scenes import errors, random_scene, with_opacity, with_segments
+from tracers import on_each_tracer_with
 
 import motes
 
@@ -11,10 +12,14 @@ def with_lens(scene, aperture):
     return replace(scene, camera=replace(scene.camera, aperture=aperture))
 
 
-@pytest.mark.parametrize(("seed", "shadows"), [(0, "off"), (1, "hard"), (2, "soft"), (3, "bounce")])
-def test_blurred_scenes_converge_to_the_reference(seed, shadows):
+@on_each_tracer_with(
+    ("seed", "shadows"), [(0, "off"), (1, "hard"), (2, "soft"), (3, "bounce")], gpu=np.s_[1:2]
+)
+def test_blurred_scenes_converge_to_the_reference(tracer, seed, shadows):
     scene = replace(with_segments(random_scene(seed, 6), seed, 3), max_bounces=1)
-    assert_converges(with_lens(with_opacity(scene, 1) if seed == 1 else scene, 0.15), shadows)
+    tracer.assert_converges(
+        with_lens(with_opacity(scene, 1) if seed == 1 else scene, 0.15), shadows
+    )
 
 
 @pytest.mark.parametrize("shadows", ["off", "hard", "soft", "volume", "bounce"])

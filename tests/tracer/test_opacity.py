@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from cloud import cloud
-from scenes import assert_converges, random_scene, rms, with_opacity, with_segments
+from scenes import random_scene, rms, with_opacity, with_segments
+from tracers import CPU, on_each_tracer, on_each_tracer_with
 
 import motes
 from motes.renderers.sampling import Sampling
@@ -15,39 +16,41 @@ MODES = ["off", "hard", "soft", "volume", "bounce"]
 HEAD_ON = motes.Camera((0, -5, 0), projection="orthographic", fov=2)
 
 
-def alpha(spheres=None, segments=None, shadows="hard", camera=HEAD_ON):
+def alpha(tracer, spheres=None, segments=None, shadows="hard", camera=HEAD_ON):
     scene = motes.Scene(spheres, camera, background="transparent", segments=segments)
-    return motes.render(scene, 9, 9, shadows).rgba[..., 3]
+    return tracer.render(scene, *tracer.size(9, 9), shadows).rgba[..., 3]
 
 
-@pytest.mark.parametrize("shadows", MODES)
+@on_each_tracer_with("shadows", MODES, gpu=np.s_[::4])
 @pytest.mark.parametrize("apart", [0, 0.01, 0.5])
 @pytest.mark.parametrize(
     ("count", "opacity"), [(1, 0.3), (2, 0.5), (40, 0.03), (700, 0.001), (9, 0)]
 )
-def test_shapes_in_line_cover_all_but_what_passes_each(count, opacity, apart, shadows):
+def test_shapes_in_line_cover_all_but_what_passes_each(tracer, count, opacity, apart, shadows):
     spheres = motes.Spheres(np.arange(count)[:, None] * (0, apart, 0), 0.3, opacity=opacity)
     np.testing.assert_allclose(
-        alpha(spheres, None, shadows), 255 * (1 - (1 - opacity) ** count), atol=0.6
+        alpha(tracer, spheres, None, shadows), 255 * (1 - (1 - opacity) ** count), atol=0.6
     )
 
 
+@on_each_tracer
 @pytest.mark.parametrize("end", [(2, 0, 0), (0, 2, 0), (0.1, 2, 0), (0, 0, 0)])
 @pytest.mark.parametrize("eye", [(0, -5, 0), (0, -0.1, 0)])
-def test_a_capsule_covers_once_however_it_is_cut_and_from_inside(end, eye):
+def test_a_capsule_covers_once_however_it_is_cut_and_from_inside(tracer, end, eye):
     capsule = motes.Segments([np.negative(end)], [end], 0.2, opacity=0.4)
-    assert (alpha(None, capsule, camera=replace(HEAD_ON, position=eye)) == 102).all()
+    assert (alpha(tracer, None, capsule, camera=replace(HEAD_ON, position=eye)) == 102).all()
 
 
 def test_a_million_coincident_points_are_as_opaque_as_they_add_up_to():
-    assert (alpha(motes.Spheres(np.zeros((10**6, 3)), 1, opacity=0.01)) == 255).all()
+    assert (alpha(CPU, motes.Spheres(np.zeros((10**6, 3)), 1, opacity=0.01)) == 255).all()
 
 
-def test_colours_are_laid_front_to_back_and_coincident_ones_by_row():
+@on_each_tracer
+def test_colours_are_laid_front_to_back_and_coincident_ones_by_row(tracer):
     rng = np.random.default_rng(0)
     depths, colors, opacity = rng.integers(0, 4, 60), rng.random((60, 3)), rng.uniform(0, 0.12, 60)
     spheres = motes.Spheres(depths[:, None] * (0, 1, 0), 0.3, colors, "flat", opacity=opacity)
-    frame = motes.render(motes.Scene(spheres, HEAD_ON, tone_map="clamp"), 3, 3, "off")
+    frame = tracer.render(motes.Scene(spheres, HEAD_ON, tone_map="clamp"), 3, 3, "off")
     expected, order = np.ones(3), np.argsort(depths, kind="stable")
     for row in order[::-1]:
         expected += opacity[row] * (to_linear(colors[row]) - expected)
@@ -55,9 +58,9 @@ def test_colours_are_laid_front_to_back_and_coincident_ones_by_row():
     assert frame.index[1, 1] == order[0]
 
 
+@on_each_tracer_with(("count", "opacity"), [(1, 0.3), (2, 0.5), (50, 0.02)], gpu=np.s_[1:2])
 @pytest.mark.parametrize("shadows", ["hard", "soft", "bounce"])
-@pytest.mark.parametrize(("count", "opacity"), [(1, 0.3), (2, 0.5), (50, 0.02)])
-def test_shadows_pass_what_the_shapes_do(count, opacity, shadows):
+def test_shadows_pass_what_the_shapes_do(tracer, count, opacity, shadows):
     above = np.tile((0.0, 0, 9), (count, 1))
     scene = motes.Scene(
         motes.Spheres(above, 1, "black", opacity=opacity),
@@ -69,13 +72,17 @@ def test_shadows_pass_what_the_shapes_do(count, opacity, shadows):
         max_bounces=0,
         tone_map="clamp",
     )
-    light = to_linear(motes.render(scene, 8, 8, shadows, 256).rgba[..., 0] / 255)
+    light = to_linear(tracer.render(scene, 8, 8, shadows, 256).rgba[..., 0] / 255)
     np.testing.assert_allclose(light, 0.75 * (1 - opacity) ** count, atol=0.008)
 
 
-@pytest.mark.parametrize(("seed", "shadows"), [(1, "hard"), (2, "off"), (3, "soft"), (4, "hard")])
-def test_random_scenes_converge_to_the_reference(seed, shadows):
-    assert_converges(with_opacity(with_segments(random_scene(seed, 8), seed, 6), seed), shadows)
+@on_each_tracer_with(
+    ("seed", "shadows"), [(1, "hard"), (2, "off"), (3, "soft"), (4, "hard")], gpu=np.s_[2:3]
+)
+def test_random_scenes_converge_to_the_reference(tracer, seed, shadows):
+    tracer.assert_converges(
+        with_opacity(with_segments(random_scene(seed, 8), seed, 6), seed), shadows
+    )
 
 
 @pytest.mark.parametrize("shadows", ["soft", "hard", "bounce"])

@@ -35,7 +35,7 @@ class SaveOptions:
         "For each pixel. By default, enough to hide noise.")
     seed: int = _option(0, _OUTPUT, "INTEGER", "Picks the random samples.")
     threads: int | None = _option(None, _OUTPUT, "INTEGER", "By default, one for each core.")
-    backend: str = _option("cpu", _OUTPUT, "NAME", "cpu or gl.")
+    backend: str = _option("cpu", _OUTPUT, "NAME", "cpu, gpu or gl.")
     block: int = _option(3, _OUTPUT, "INTEGER", "The size of a Scratch project's last pass.")
     thumbnail: str | PathLike[str] | None = _option(None, _OUTPUT, "FILE",
         "A PNG of a Scratch project's stage.")

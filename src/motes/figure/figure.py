@@ -144,7 +144,7 @@ class Figure:
         threads: int | None = None,
         backend: str = "cpu",
     ) -> Frame:
-        """The points alone, with no legend, title or axes. `backend` is "cpu" or "gl"."""
+        """The points alone, with no legend, title or axes. `backend` is "cpu", "gpu" or "gl"."""
         options = RenderOptions(samples, seed, threads, backend)
         with each_notice_once(self._noticed):
             return render_pictures(self._plot, checks.picture_size(width, height), options)

@@ -22,4 +22,8 @@ def choose_renderer(
         from motes.renderers.gl.renderer import GlRenderer
 
         return GlRenderer(options, domain)
+    if options.backend == "gpu":
+        from motes.renderers.gpu.renderer import GpuRenderer
+
+        return GpuRenderer(options, domain)
     return CpuRenderer(options, domain)

@@ -15,7 +15,6 @@ from motes.renderers.gl.transmittance import gl_transmittance
 from motes.renderers.grid_layout import SAMPLE, GridLayout, bounds_of
 from motes.scene.frozen import settle
 from motes.scene.geometry import even_sample, unit
-from motes.scene.settings import BACKENDS
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -88,7 +87,7 @@ class DensityGrid:
         x, y, z = self._grid.layout.to_cells(np.array(checks.vector("source", source))).tolist()
         step = 1.0 if step is None else checks.number("step", step, 0.01, 1000)
         ray = RayCone((x, y, z), near=True, spread=0.0, step=step)
-        if checks.choice("backend", backend, BACKENDS) == "gl":
+        if checks.choice("backend", backend, ("cpu", "gl")) == "gl":
             passed = gl_transmittance(self._grid, points, ray)
             if passed is not None:
                 return passed

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from motes import checks, limits
 from motes.threads import thread_count
 
-BACKENDS = ("cpu", "gl")
+BACKENDS = ("cpu", "gpu", "gl")
 
 
 @dataclass(frozen=True)
