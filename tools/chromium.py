@@ -15,6 +15,11 @@ FLAGS = [
 ]
 
 
-def launch(playwright):
+WEBGPU = ["--enable-unsafe-webgpu"]  # without it, SwiftShader is no adapter
+
+
+def launch(playwright, more_flags=()):
     assert shutil.which("chromium"), "Run tools/system-packages.sh to install Chromium."
-    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+    return playwright.chromium.launch(
+        executable_path=shutil.which("chromium"), args=[*FLAGS, *more_flags]
+    )

@@ -26,6 +26,7 @@ def page(browser_name):
             chromium.launch,
             {"has_touch": True, "permissions": ["clipboard-read", "clipboard-write"]},
         ),
+        "webgpu": (lambda playwright: chromium.launch(playwright, chromium.WEBGPU), {}),
         "firefox": (firefox.launch, {}),
     }[browser_name]
     with sync_playwright() as playwright, closing(launch(playwright)) as browser:
@@ -38,16 +39,23 @@ def page(browser_name):
 def view(page, browser_name, tmp_path, monkeypatch):
     """Open a figure from a "server" or a "file". The test fails if the console has an error.
 
-    With `beside`, it opens in a second tab.
+    With `beside`, it opens in a second tab. A `tracer` is asked for in the address.
     """
     monkeypatch.setattr("motes.export.outputs.NOTEBOOK_SIZE", (160, 120))
     errors = complaints(page)
 
     def open_tab(
-        figure, host="server", script="", size=(200, 160), wait=True, beside=False, **saving
+        figure,
+        host="server",
+        script="",
+        size=(200, 160),
+        wait=True,
+        beside=False,
+        tracer="",
+        **saving,
     ):
         own = stack.enter_context(closing(page.context.new_page())) if beside else page
-        tab = Tab(own, traced=host == "server")
+        tab = Tab(own, traced=host == "server" or bool(tracer))
         if beside:
             complaints(own, errors)
         if host == "server":
@@ -60,12 +68,12 @@ def view(page, browser_name, tmp_path, monkeypatch):
         own.mouse.move(size[0] + 5, 5)
         if script:
             stack.enter_context(own.add_init_script(script))
-        own.goto(address)
+        own.goto(address + (tracer and f"#tracer={tracer}"))
         if wait:
             tab.settle()
         return tab
 
-    if browser_name == "chromium":  # Firefox has a preference for it
+    if browser_name != "firefox":  # Firefox has a preference for it
         page.emulate_media(reduced_motion="reduce")  # a fade is many slow frames
     with ExitStack() as stack:
         yield open_tab

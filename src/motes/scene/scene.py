@@ -133,14 +133,17 @@ class Scene:
         """How far a neighbour occludes ambient light."""
         return model.OCCLUSION_DISTANCE * self.bulk[1]
 
+    @property
+    def median_radius(self) -> float:
+        radii = [each.radii for each in self.shapes]
+        return float(np.median(pooled_sample(radii, BULK_SAMPLE))) if radii else 0.0
+
     def balance(self, shadows: str) -> Balance:
         """The strengths that surfaces are lit with, under this kind of shadows."""
         if self.shadow_depth is None or shadows == "bounce":
             return Balance(self.ambient, 1.0, self.interreflection)
-        radii = [each.radii for each in self.shapes]
-        radius = float(np.median(pooled_sample(radii, BULK_SAMPLE))) if radii else 0.0
         return even_balance(
-            self.ambient, self.lights, self.camera, self.shadow_depth, shadows, radius
+            self.ambient, self.lights, self.camera, self.shadow_depth, shadows, self.median_radius
         )
 
     def floor_tint(self, shadows: str) -> Array:

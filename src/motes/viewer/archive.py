@@ -24,6 +24,7 @@ from motes.viewer.slider import FileSlider, slider_of
 from motes.viewer.wire import Message, pack
 
 _MOST_FRAME_BYTES = 2**25
+_SMALL_BYTES = 2**20  # such a file is mostly shaders, which repay the slowest compression
 
 
 def save_html(plot: Plot, path: PathLike, still: Callable[[Plot], Array], time: Any = None) -> None:
@@ -33,9 +34,10 @@ def save_html(plot: Plot, path: PathLike, still: Callable[[Plot], Array], time: 
     for each in answers:
         each["scene"]["page"] = page_message(plot)
     if any(part.view.shadows == "bounce" for part in parts):
-        notice('An HTML file cannot bounce light, so it shows shadows="volume".')
+        notice('An HTML file bounces light only with WebGPU. Without, it shows shadows="volume".')
 
-    packed = base64.b64encode(zlib.compress(pack({"parts": answers}), 4)).decode()
+    data = pack({"parts": answers})
+    packed = base64.b64encode(zlib.compress(data, 9 if len(data) < _SMALL_BYTES else 4)).decode()
     body = (
         f"{assets.image(still(Plot.of_parts(parts)), 'motes-still')}\n"
         f'<script id="archive" type="application/octet-stream">{packed}</script>'

@@ -17,8 +17,9 @@ from motes.images import on_white
 from motes.text import printable
 
 _STATIC = files("motes.viewer") / "static"
-# Indentation, and comments that have their lines to themselves. No string runs over several lines.
-_UNREAD = re.compile(r"^ *(?://.*\n|/\*(?:(?!\*/)[\s\S])*\*/\n)?", re.MULTILINE)
+# Indentation, blank lines, and comments that have their lines to themselves or follow a statement.
+# No string runs over several lines.
+_UNREAD = re.compile(r"^ *(?:\n|//.*\n|/\*(?:(?!\*/)[\s\S])*\*/\n)?|(?<=[;,]) +// .*", re.MULTILINE)
 
 
 def read(name: str) -> str:

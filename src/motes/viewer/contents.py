@@ -38,6 +38,7 @@ from motes.viewer.points import ViewerPoints
 from motes.viewer.selection import SelectedRows, sources_message
 from motes.viewer.shapes import shapes_message
 from motes.viewer.slider import ColumnSlider, Slider
+from motes.viewer.tracer import tracing_message
 from motes.viewer.wire import Message, listed
 
 # The pointer's lamp stands `standoff` in front of what is pointed at. Lengths are shares of the
@@ -102,6 +103,7 @@ def scene_message(
         "firstView": Controls(controls.camera, controls.shadows, step=first_step).write(),
         "view": controls.write(),
         "selected": SelectedRows().message(),
+        "tracing": tracing_message(scene, plot.view.shadow_mode, world),
         "shaders": {
             name: (without_comments(vertex), without_comments(fragment), varyings)
             for name, (vertex, fragment, varyings) in sources().items()

@@ -11,6 +11,7 @@ The viewer sends JSON, and is answered in the bytes of `motes.viewer.wire`:
     view    {view, lightMode}              the figure follows the controls that are named
     code    {python, cameras}           -> code {text, note}, for the figure as it is or a flight
     trace   {id, width, height, blocks} -> pass, several times
+    names   {width, height}             -> names, placed for a picture that the viewer traces itself
     draft   {view, width, height}       -> draft, one quick picture for a viewer with no WebGL2
     cancel                                 stops the trace
 
@@ -36,6 +37,7 @@ from motes.plot.arguments import as_camera
 from motes.plot.plot import Plot
 from motes.scene.settings import RenderOptions
 from motes.viewer import details
+from motes.viewer.annotations import names_message
 from motes.viewer.background_render import BackgroundRender, TraceRequest
 from motes.viewer.code import as_command, as_either, as_python
 from motes.viewer.contents import page_message, scene_message, step_message, step_refusal
@@ -172,6 +174,12 @@ class Session:
         header = {"type": "pass", "id": checks.whole("id", message["id"], 0, _EXACT)}
         blocks = checks.flag("blocks", message["blocks"])
         self._start(header, self._link.read(), message, None, blocks)
+
+    def _on_names(self, message: Message) -> None:
+        plot, panel = self._link.read(), self._panel(message)
+        width, height = checks.picture_size(message["width"], message["height"])
+        names = names_message(plot, plot.panels[panel], width / height)
+        self._send({"type": "names", "panel": panel, "names": names})
 
     def _on_draft(self, message: Message) -> None:
         self._start({"type": "draft"}, self._link.adjusted(message["view"]), message, 1, False)

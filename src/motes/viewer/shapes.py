@@ -24,6 +24,7 @@ from motes.viewer.groups import Groups
 from motes.viewer.keys import key_messages
 from motes.viewer.points import PanelPoints, ViewerPoints, drawing_order
 from motes.viewer.slider import ColumnSlider, Slider, bounds_of
+from motes.viewer.tracer import traced_paint
 from motes.viewer.wire import Message, listed, narrowed
 
 
@@ -69,6 +70,7 @@ def paint_messages(points: ViewerPoints, space: ShaderSpace, color: str | None) 
                 "envelopes": envelopes_message(panel),
                 "groups": numbers,
                 "even": _even_light(plot, panel.panel),
+                "traced": traced_paint(panel.scene, plot.view.shadow_mode, space),
                 "names": names_message(plot, panel.panel),
                 "tags": tags_message(plot, panel),
             }

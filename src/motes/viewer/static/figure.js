@@ -108,7 +108,7 @@ export class Figure {
     const { type } = message;
     const panel = this.panels[message.panel ?? 0];
     if (type === "pass" || type === "draft") panel.picture.receive(message);
-    if (type === "pass" && message.pass === 1) panel.annotations.moveNames(message.names);
+    if (type === "names" || (type === "pass" && message.pass === 1)) panel.annotations.moveNames(message.names);
     if (type === "steps") this.player.setSteps([...Array(message.count).keys()]);
     if (type === "code") this.#copying.shift()?.resolve(message);
     if (type === "gone") for (const { python, cameras, resolve } of this.#copying.splice(0)) resolve(this.#viewAsCode(python, cameras));

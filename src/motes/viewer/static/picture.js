@@ -1,8 +1,9 @@
 // Keeps the picture in step with the view: live while it moves, and traced once it rests.
 
 import { Unavailable, device } from "./device.js";
-import { element } from "./dom.js";
+import { element, show } from "./dom.js";
 import { Drafts } from "./drafts.js";
+import { GpuTracer } from "./gpu-tracer.js";
 import { Live } from "./live.js";
 import { Traced } from "./traced.js";
 
@@ -13,6 +14,8 @@ const MOST_IN_SOFTWARE = 100_000;
 
 export class Picture {
   #painter = null;
+  #gpu = null;
+  #isTracedHere = false; // and not by Python
   #timer = 0;
   #resting = false;
   #drawn = false;
@@ -24,7 +27,7 @@ export class Picture {
   constructor(source, host, notices, on) {
     Object.assign(this, { source, host, notices, on });
     this.canvas = element("canvas.motes-live", { width: 0, height: 0 });
-    this.traced = new Traced(host.send, () => this.#report());
+    this.traced = new Traced((message) => this.#ask(message), () => this.#report());
     this.events = {
       done: () => {
         this.#drawn = true;
@@ -47,6 +50,7 @@ export class Picture {
       if (!(error instanceof Unavailable)) throw error;
       this.#fallBack(error.message);
     }
+    if (this.#painter) this.#gpu = new GpuTracer(source, this.#gpuEvents());
   }
 
   /** The view has changed: `gently`, if only in its light. */
@@ -72,6 +76,7 @@ export class Picture {
     if (this.traced.state === "resolved") return;
     if (visible) return this.moved();
     this.traced.cancel(false);
+    this.#gpu?.cancel();
     this.#painter?.pause();
   }
 
@@ -83,7 +88,7 @@ export class Picture {
   /** Python has stopped or refused, and will not finish what it was asked for. */
   abandon() {
     if (this.#painter instanceof Drafts) this.#painter.busy = false;
-    if (this.traced.state === "tracing") this.traced.cancel(false);
+    if (this.traced.state === "tracing" && !this.#isTracedHere) this.traced.cancel(false);
   }
 
   /** The canvas that holds the finished picture, once there is one. */
@@ -104,11 +109,48 @@ export class Picture {
   close() {
     clearTimeout(this.#timer);
     this.#painter?.close();
+    this.#gpu?.close();
+  }
+
+  #gpuEvents() {
+    return {
+      changed: () => this.#trace(),
+      pass: (pass) => this.traced.receive(pass),
+      frame: (picture, isLast) => {
+        show(this.canvas, picture);
+        if (isLast) this.events.done();
+      },
+      slow: () => this.#painter?.redraw(),
+      failed: (reason) => {
+        this.notices.post(`${reason}, so ${this.host.python ? "Python traces the picture" : "the picture is not traced"}.`);
+        if (this.#isTracedHere && this.traced.state === "tracing") this.traced.cancel(false);
+        this.#trace();
+        if (!this.#drawn) this.#redraw();
+      },
+    };
+  }
+
+  /** Python knows where the clusters' names go, whoever traces. */
+  #ask(message) {
+    if (message.type === "trace") this.#isTracedHere = Boolean(this.#gpu?.tracesAtRest);
+    if (!this.#isTracedHere) return this.host.send(message);
+    if (message.type === "cancel") return this.#gpu.cancel();
+    this.#gpu.trace(message);
+    if (this.source.paint.names.length) this.host.send({ type: "names", width: message.width, height: message.height });
   }
 
   #redraw() {
     this.#drawn = false;
-    if (this.#visible && this.source.size) this.#painter?.redraw();
+    if (this.#visible && this.source.size && this.#painter) {
+      const isFree = this.traced.state === "none";
+      if (isFree && this.#painter instanceof Live && this.#gpu?.tracesInMotion) {
+        this.#painter.pause();
+        this.#gpu.move();
+      } else {
+        if (isFree) this.#gpu?.cancel();
+        this.#painter.redraw();
+      }
+    }
     this.#report();
   }
 
@@ -122,7 +164,8 @@ export class Picture {
   /** Blocks show a scene's reflections arriving. Over a plot's live picture they would only flash. */
   #trace() {
     const { scene, size } = this.source;
-    const wanted = this.host.python && this.#resting && this.#visible && size && this.traced.state === "none";
+    const hasTracer = this.host.python || this.#gpu?.tracesAtRest;
+    const wanted = hasTracer && this.#painter && this.#resting && this.#visible && size && this.traced.state === "none";
     if (wanted && !this.#painter.busy) this.traced.start(size, !scene.isPlot && this.#painter instanceof Live);
   }
 

@@ -37,7 +37,7 @@ export class Traced {
     const current = () => pass.id === this.#id;
     if (!current()) return;
     this.#queue = this.#queue.then(async () => {
-      const picture = current() && (await decode(pass.png));
+      const picture = current() && (pass.picture ?? (await decode(pass.png)));
       if (!current()) return;
       this.#show(pass, picture);
       if (pass.block > 1) await new Promise((resume) => requestAnimationFrame(() => setTimeout(resume, BLOCK_TIME)));
