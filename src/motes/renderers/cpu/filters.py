@@ -3,7 +3,9 @@
 import math
 
 from motes.kernels.film.denoise import DenoiseParams, Falloff
-from motes.kernels.packed_scene import BOUNCE, IntegratorParams
+from motes.kernels.film.floor_shade import FloorFilter
+from motes.kernels.film.sums import MARGIN
+from motes.kernels.packed_scene import BOUNCE, SOFT, IntegratorParams
 
 NO_DENOISING = DenoiseParams(0.0, 0.0, *[Falloff(0.0, 0.0, 0.0, 0.0)] * 2)
 
@@ -47,3 +49,14 @@ def denoise_params(
         )
         noise *= 2.5
     return DenoiseParams(strength, noise / certainty, ambient, direct)
+
+
+def floor_filter(
+    params: IntegratorParams, samples: int, rows: int, denoise: bool = True
+) -> FloorFilter:
+    """The blurs for a floor's film of so many `rows`, whose cells each have so many `samples`."""
+    noisy = params.shadows in (SOFT, BOUNCE) and denoise
+    radius = 7 / math.sqrt(samples) / (1 + params.floor_shift / 8)
+    narrow = min(round(radius), 1 + rows // 150) * noisy
+    wide = min(3 * narrow, MARGIN, 1 + rows // 60)
+    return FloorFilter(samples, narrow, wide, 0.12 / math.sqrt(samples) / (narrow + 1))

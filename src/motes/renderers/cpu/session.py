@@ -10,9 +10,9 @@ import numpy as np
 from motes import progress
 from motes.checks import Array
 from motes.kernels.film.denoise import DenoiseParams
-from motes.kernels.film.floor_shade import FloorFilter, FloorShade, denoise_floor
+from motes.kernels.film.floor_shade import FloorShade, denoise_floor
 from motes.kernels.film.resolve import ResolveParams, read_hits, resolve
-from motes.kernels.film.sums import ALL_CHANNELS, GUIDE, MARGIN, UNTESTED_SUM, Pass
+from motes.kernels.film.sums import ALL_CHANNELS, GUIDE, UNTESTED_SUM, Pass
 from motes.kernels.integrators.direct import integrate_direct
 from motes.kernels.integrators.occlusion import integrate_occlusion
 from motes.kernels.integrators.path import integrate_paths
@@ -22,7 +22,7 @@ from motes.kernels.integrators.volume import integrate_volume
 from motes.kernels.packed_scene import COUNTS, NO_MAP, OcclusionMap, PackedScene
 from motes.kernels.simd.memory import TILE
 from motes.renderers.cpu.film import Film
-from motes.renderers.cpu.filters import NO_DENOISING, denoise_params
+from motes.renderers.cpu.filters import NO_DENOISING, denoise_params, floor_filter
 from motes.renderers.cpu.packing import pack_scene, sky_record
 from motes.renderers.cpu.vacancy import vacant_tiles
 from motes.renderers.prepared import PreparedScene
@@ -145,11 +145,7 @@ class CpuSession(RenderSession):
         if not len(film):
             return FloorShade(film, 0, 0, 1)
         samples = math.ceil(work.stop / self._packed.params.floor_stride)
-        noisy = self.sampling.shadows in ("soft", "bounce") and self._denoise
-        radius = 7 / math.sqrt(samples) / (1 + self._packed.params.floor_shift / 8)
-        narrow = min(round(radius), 1 + work.height // 150) * noisy
-        wide = min(3 * narrow, MARGIN, 1 + work.height // 60)
-        blurs = FloorFilter(samples, narrow, wide, 0.12 / math.sqrt(samples) / (narrow + 1))
+        blurs = floor_filter(self._packed.params, samples, work.height, self._denoise)
         cells = np.zeros_like(film)
 
         def band(rows: Rows) -> None:

@@ -5,10 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from motes.kernels.film.floor_shade import FloorFilter
-from motes.kernels.film.sums import MARGIN
-from motes.kernels.packed_scene import BOUNCE, SOFT, IntegratorParams, PackedScene, Record
-from motes.renderers.cpu.filters import NO_DENOISING, denoise_params
+from motes.kernels.packed_scene import IntegratorParams, PackedScene, Record
+from motes.renderers.cpu.filters import NO_DENOISING, denoise_params, floor_filter
 from motes.renderers.cpu.packing import pack_scene, sky_record
 from motes.renderers.prepared import PreparedScene
 from motes.renderers.sampling import Sampling
@@ -53,19 +51,12 @@ def setting_of(prepared: PreparedScene, packed: PackedScene, sampling: Sampling)
 def filters_of(params: IntegratorParams, sharp: bool, samples: int, floor_rows: int) -> Values:
     """The `Filters` for a film that has so many `samples`. `sharp` is as for `denoise_params`."""
     denoise = denoise_params(params, samples, 1.0, sharp) if params.denoised else NO_DENOISING
-    floor = _floor_filter(params, math.ceil(samples / params.floor_stride), floor_rows)
+    floor = floor_filter(params, math.ceil(samples / params.floor_stride), floor_rows)
     return (
         denoise._asdict()
         | {"ambient": denoise.ambient._asdict(), "direct": denoise.direct._asdict()}
         | {f"floor_{name}": value for name, value in floor._asdict().items()}
     )
-
-
-def _floor_filter(params: IntegratorParams, samples: int, rows: int) -> FloorFilter:
-    radius = 7 / math.sqrt(samples) / (1 + params.floor_shift / 8)
-    narrow = min(round(radius), 1 + rows // 150) * (params.shadows in (SOFT, BOUNCE))
-    wide = min(3 * narrow, MARGIN, 1 + rows // 60)
-    return FloorFilter(samples, narrow, wide, 0.12 / math.sqrt(samples) / (narrow + 1))
 
 
 def _plane(packed: PackedScene, record: Record) -> Values:
