@@ -57,6 +57,7 @@ USES = {
     "e57": "assert len(motes.read('a.e57')) == 12",
     "excel": "assert len(motes.read('a.xlsx')) == 12",
     "gl": f"assert {DRAW}.render(32, 24, 1, backend='gl').index.max() > 0",
+    "gpu": "assert motes.scatter('digits.csv').render(32, 24, 1, backend='gpu').index.max() > 0",
     "h5ad": "assert len(motes.read('a.h5ad')) == 12",
     "hdf5": "assert len(motes.read('snapshot.hdf5')) == 12",
     "las": "assert len(motes.read('a.laz')) == 12",
