@@ -16,10 +16,11 @@ from motes.output import replacing
 
 _WEBP_SIDE = 16_383
 # Players take untagged video for BT.709, and FFmpeg would convert with BT.601.
+# At the same error, the default preset takes twice as long, for a file a sixth smaller.
 _MP4 = (
     "-vf scale=out_color_matrix=bt709:flags=accurate_rnd+full_chroma_int,format=yuv420p,"
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
-    "-c:v libx264 -crf 16 -movflags +faststart -f mp4"
+    "-c:v libx264 -preset veryfast -crf 13.5 -movflags +faststart -f mp4"
 )
 _WEBP = "-pix_fmt bgra -quality 85 -loop 0 -f webp"
 # One palette for all frames. Error diffusion would crawl, and an ordered dither chequers the page.
