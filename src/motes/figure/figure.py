@@ -209,11 +209,12 @@ class Figure:
         return vars(self) | {"_link": None}
 
     def __repr__(self) -> str:
-        segments = len(self._plot.panels[0].shapes.segments)
-        others = f" and {segments:,} segments" if segments else ""
+        shapes = self._plot.panels[0].shapes
+        kinds = [f"{self._plot.count:,} spheres"] * bool(self._plot.count or not len(shapes))
+        kinds += [f"{len(each):,} {each.name()}" for each in shapes if each is not shapes.spheres]
         panels = len(self._plot.pictures)
-        others += f" in the first of {panels} panels" if panels > 1 else ""
-        return f"<Figure of {self._plot.count:,} spheres{others}>"
+        among = f" in the first of {panels} panels" if panels > 1 else ""
+        return f"<Figure of {' and '.join(kinds)}{among}>"
 
 
 def figure_of(plot: Plot, executor: Executor | None = None, noticed: Iterable[str] = ()) -> Figure:
