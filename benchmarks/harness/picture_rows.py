@@ -72,7 +72,9 @@ def animation(plan: Plan) -> Iterator[Result]:
     cloud, view = load_cloud(name, plan.points() // 20), plan.view()
     ours, theirs = (plan.folder / f"animation-{side}.mp4" for side in ("motes", "matplotlib"))
     with Worker("motes") as us, Worker("matplotlib") as them:
-        us.prepare("movie", cloud, plan.view(400, 300), plan.threads, ours, {"frames": FRAMES}).time()
+        us.prepare(
+            "movie", cloud, plan.view(400, 300), plan.threads, ours, {"frames": FRAMES}
+        ).time()
         trials = (
             us.prepare("movie", cloud, view, plan.threads, ours, {"frames": FRAMES}),
             them.prepare(
