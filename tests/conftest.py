@@ -18,8 +18,8 @@ def real_data():
 
 @pytest.fixture(scope="session")
 def public_data(real_data):
-    """That folder, and the one beside it with the files of each field's own formats."""
-    return real_data, real_data.with_name("more-data")
+    """That folder, and those beside it with the files of each field's own formats."""
+    return real_data, real_data.with_name("more-data"), real_data.with_name("field-data")
 
 
 @pytest.fixture(autouse=True)

@@ -12,8 +12,8 @@ PAGE = Path(__file__).parents[1] / "docs" / "options.md"
 FUNCTIONS = "scatter", "lines", "arrows", "boxes", "mesh", "surface"
 INTRODUCTION = """# Options
 
-Every argument of the plotting functions and of `save`, with its flag. One with no default is left to
-motes. `tools/options_page.py` writes this page from the declarations that the code itself uses.
+Every argument of the plotting functions and of `save`, with its flag. One with no default is left
+to motes. `tools/options_page.py` writes this page from the declarations that the code itself uses.
 """
 
 

@@ -13,6 +13,7 @@ def script(name):
     return runpy.run_path(ROOT / "examples" / name)["main"]
 
 
+@pytest.mark.filterwarnings("ignore:Each arrow is the mean")
 def test_the_gallery_script_needs_no_public_files():
     figures = runpy.run_path(ROOT / "examples" / "gallery.py")["figures"]
     assert {"digits", "line", "overlay"} <= dict(figures()).keys()

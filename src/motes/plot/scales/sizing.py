@@ -27,6 +27,7 @@ from motes.scene.overlap import heavy_overlap
 _NEIGHBOURS = 16
 _PROBES = 384
 _MANY = 300  # points; fewer may be a little larger
+_FEWEST_CLOSING = 2000  # points; fewer close no surface, however large, and only crowd it
 # As shares of the picture's height. Below the first, points turn to grain at any usual size.
 _SMALLEST, _LARGEST, _LARGEST_FLAT = 1 / 750, 1 / 60, 1 / 100
 # As shares of the spacing: spheres close a surface, or stand apart in a volume.
@@ -181,6 +182,7 @@ def automatic_radius(cloud: Cloud, extent: Extent) -> float:
         radius, largest = _APART * spacing, min(_LARGEST_FLAT * min(fewness, 4 / 3), 1 / count**0.5)
         return extent.span * max(min(max(radius, 0.09 / count ** (1 / 3)), largest), _SMALLEST)
     if is_surface or dimension < _SURFACE:
+        largest = _LARGEST if count >= _FEWEST_CLOSING else largest
         radius, largest = _CLOSING * spacing, min(largest, 1.6 / count**0.5)
     else:
         radius, largest = _APART * spacing, min(largest, 0.19 / count ** (1 / 3))
