@@ -17,7 +17,7 @@ KERNELS = ROOT / "build" / "kernels"  # those that a wheel would ship
 
 
 def demo() -> None:
-    install("--editable", ".")
+    install("--editable", ".", "--group", "compiler")
     run("motes", "demo")
 
 
