@@ -8,9 +8,9 @@ from motes.errors import MotesError
 try:
     from numba import version_info
 except ImportError:
-    raise MotesError("A checkout of motes needs Numba. Run: pip install --editable .") from None
+    raise MotesError("A checkout of motes needs Numba. Run: pip install --group compiler") from None
 
-# It extends private classes of Numba. Keep these as the wheel's hook has them in pyproject.toml.
+# It extends private classes of Numba. Keep these as they are in pyproject.toml.
 if version_info.short not in ((0, 62), (0, 68)):
     raise MotesError(
         f"A checkout of motes is compiled with Numba 0.68, and this is {version_info.string}.\n"
