@@ -8,6 +8,8 @@ from PIL import Image
 
 from harness.workload import to_linear
 
+_LUMA = np.array([0.2126, 0.7152, 0.0722])
+
 Hits = tuple[np.ndarray, np.ndarray]  # distances, and rows with -1 for a miss
 
 
@@ -61,7 +63,10 @@ def noise(picture: np.ndarray, converged: np.ndarray) -> float:
 
 
 class MovieError(NamedTuple):
-    """How a movie differs from its converged self, in the pixels that ever show colour."""
+    """How a movie differs from its converged self, in the pixels that ever show colour.
+
+    It goes by luma, for an MP4's coarse colour would swamp all else.
+    """
 
     error: float  # RMS, in 8-bit levels
     flicker: float  # the RMS of how that error changes from one frame to the next
@@ -71,8 +76,8 @@ class MovieError(NamedTuple):
     def of(cls, frames: np.ndarray, converged: np.ndarray) -> "MovieError":
         """Both are (frames, H, W, 3)."""
         covered = (np.ptp(converged, axis=3) > 24).any(axis=0)
-        exact = converged[:, covered].astype(float)
-        error, back = frames[:, covered] - exact, -np.diff(exact, axis=0)
+        exact = converged[:, covered] @ _LUMA
+        error, back = frames[:, covered] @ _LUMA - exact, -np.diff(exact, axis=0)
         rms = (float(np.sqrt(np.mean(each**2))) for each in (error, np.diff(error, axis=0)))
         # Blur leans towards the next frame as much as towards the last. Only a lag does not.
         lag = (error[1:] + error[:-1]) / 2 * back

@@ -4,9 +4,11 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
+import imageio_ffmpeg
 import numpy as np
 from PIL import Image
 
@@ -31,8 +33,9 @@ _STILLS = {
 _MOVIES = {"turntable": ("turntable", 2.5), "light sweep": ("light", 3)}
 # An error is itself measured from samples, to about this share.
 _UNCERTAINTY = 0.02
-# A converged movie would take an hour, so errors are those of a smaller one, of fewer points.
-_TRIAL_SHRINK, _TRIAL_FRAMES, _TRIAL_SAMPLES = 7, 36, 256
+# A converged movie would take an hour. So its error is that of a few frames, and its flicker and
+# smear are those of a smaller one, of fewer points.
+_JUDGED_FRAMES, _TRIAL_SHRINK, _TRIAL_FRAMES, _CONVERGED = 2, 7, 36, 192
 
 
 def gains(plan: Plan) -> Iterator[Result]:
@@ -70,16 +73,20 @@ def _stills(plan: Plan, cloud: Cloud, sides: tuple[Worker, Worker]) -> Iterator[
 def _movies(plan: Plan, cloud: Cloud, sides: tuple[Worker, Worker]) -> Iterator[Result]:
     for work, (motion, target) in _MOVIES.items():
         ours, theirs = (_movie_error(plan, cloud, side, motion) for side in sides)
-        job = "movie", cloud, plan.view(), plan.threads, plan.folder / f"{motion}-{cloud.name}.mp4"
-        options = {"frames": FRAMES, "motion": motion}
-        times = [[side.prepare(*job, options).time()] for side in sides[::-1]][::-1]
+        times, errors = [], []
+        for side, name in zip(sides, ("now", "before"), strict=True):
+            path = plan.folder / f"{motion}-{cloud.name}-{name}.mp4"
+            job, options = (cloud, plan.view(), plan.threads), {"frames": FRAMES, "motion": motion}
+            times.append([side.prepare("movie", *job, path, options).time()])
+            converged = _converged(side, job, options | {"frames": _JUDGED_FRAMES})
+            errors.append(MovieError.of(_decoded(path, FRAMES // _JUDGED_FRAMES), converged).error)
         note = (
-            f"error {ours.error:.2f} / {theirs.error:.2f}; "
+            f"error {errors[0]:.2f} / {errors[1]:.2f}; "
             f"flicker {ours.flicker:.2f} / {theirs.flicker:.2f}; "
             f"smear {abs(ours.smear):.1%} / {abs(theirs.smear):.1%}"
         )
         smears = abs(ours.smear), max(abs(theirs.smear), 0.005)
-        check = _no_worse(note, (ours.error, theirs.error), (ours.flicker, theirs.flicker), smears)
+        check = _no_worse(note, errors, (ours.flicker, theirs.flicker), smears)
         work = f"{work}, {FRAMES} frames to MP4"
         yield Result.race(work, cloud.name, PEER, times, target, check, note)
 
@@ -87,15 +94,29 @@ def _movies(plan: Plan, cloud: Cloud, sides: tuple[Worker, Worker]) -> Iterator[
 def _movie_error(plan: Plan, cloud: Cloud, side: Worker, motion: str) -> MovieError:
     every = max(len(cloud.centers) // max(plan.points() // _TRIAL_SHRINK**2, 2000), 1)
     fewer = replace(cloud, centers=cloud.centers[::every], labels=cloud.labels[::every])
-    view, movies = replace(plan, shrink=_TRIAL_SHRINK).view(), []
-    for sampling in ({}, {"samples": _TRIAL_SAMPLES, "seed": 1}):
-        with tempfile.TemporaryDirectory() as folder:
-            options = {"frames": _TRIAL_FRAMES, "motion": motion, **sampling}
-            side.prepare(
-                "movie", fewer, view, plan.threads, Path(folder, "%02d.png"), options
-            ).time()
-            movies.append(np.array([_read(path) for path in sorted(Path(folder).iterdir())]))
-    return MovieError.of(*movies)
+    job, path = (
+        (fewer, replace(plan, shrink=_TRIAL_SHRINK).view(), plan.threads),
+        plan.folder / "trial.mp4",
+    )
+    options = {"frames": _TRIAL_FRAMES, "motion": motion}
+    side.prepare("movie", *job, path, options).time()
+    converged = _converged(side, job, options)
+    return MovieError.of(_decoded(path)[:, : converged.shape[1], : converged.shape[2]], converged)
+
+
+def _converged(side: Worker, job: tuple, options: dict) -> np.ndarray:
+    with tempfile.TemporaryDirectory() as folder:
+        exact = options | {"samples": _CONVERGED, "seed": 1}
+        side.prepare("movie", *job, Path(folder, "%02d.png"), exact).time()
+        return np.array([_read(path) for path in sorted(Path(folder).iterdir())])
+
+
+def _decoded(path: Path, every: int = 1) -> np.ndarray:
+    frames = imageio_ffmpeg.read_frames(
+        path, output_params=["-sws_flags", "accurate_rnd+full_chroma_int"]
+    )
+    size = next(frames)["size"]
+    return np.array([Image.frombytes("RGB", size, each) for each in islice(frames, 0, None, every)])
 
 
 def _command(plan: Plan, then: dict[str, str]) -> Result:

@@ -12,6 +12,8 @@ from plotted import blob, table
 import motes
 from motes import progress
 from motes.cli import main
+from motes.movie.frame_renderer import FrameRenderer
+from motes.scene.model import LUMINANCE
 
 QUICK = {"shadows": "hard", "radius": 0.25}
 
@@ -33,6 +35,26 @@ def test_a_video_holds_the_frames_at_the_rate_asked_for(figure, name, tmp_path):
     is_clear = (expected[:, :16, :16] == 255).all(axis=(1, 2, 3))  # a codec's whole block
     assert is_clear.sum() >= 3 and (frames[is_clear, :2, :8] == 255).all()
     assert {file.name for file in tmp_path.iterdir()} == {"png", name}
+
+
+@pytest.mark.parametrize("motion", ["turntable", "light"])
+def test_an_mp4_spares_samples_and_is_no_worse_for_it(motion, tmp_path, monkeypatch):
+    figure, rays = motes.scatter(blob(2000), color=np.arange(2000) % 5, legend=False), []
+    film = {"width": 200, "height": 150, "frames": 4, "motion": motion}
+    converged = filmed(figure, tmp_path / "png", **film, samples=512, seed=1)[..., :3]
+
+    def render(self, state, render=FrameRenderer.render):
+        rays.append((frames := render(self, state))[0].stats.camera_rays)
+        return frames
+
+    monkeypatch.setattr(FrameRenderer, "render", render)
+    errors = []
+    for samples in (None, 64):  # which a still of this size takes
+        figure.save(tmp_path / "a.mp4", **film, samples=samples)
+        errors.append(
+            np.std((decoded(tmp_path / "a.mp4")[0] - converged.astype(float)) @ LUMINANCE)
+        )
+    assert errors[0] < errors[1] and rays[0] < 0.7 * rays[4]
 
 
 def test_an_mp4_gets_even_sides(figure, tmp_path):

@@ -19,15 +19,20 @@ from motes.movie.video import check_size, write_video
 from motes.page.page_layout import Footage, PageLayout
 from motes.page.size import PageSize
 from motes.plot.names import has_names
+from motes.plot.panels import Panel
 from motes.plot.plot import Plot
 from motes.plot.time.tracks import LightSweep
 from motes.renderers.choice import choose_renderer
 from motes.renderers.ray_log import RayLog
 from motes.renderers.renderer import Renderer
+from motes.renderers.sampling import video_samples
 from motes.renderers.tour import Tour
 from motes.scene import Frame, Shapes, Stats
+from motes.scene.geometry import even_places
 from motes.scene.settings import RenderOptions
 from motes.signals import unwinding_on_termination
+
+_VIEWS = 8  # from along a movie, that decide its samples
 
 
 @unwinding_on_termination()
@@ -40,18 +45,21 @@ def save_movie(
     options = replace(options, threads=options.threads or executor.threads_per_task)
     timeline = Timeline.of(plot, plan)
     layout = PageLayout.lay_out(timeline.plot, size, Footage(timeline.previews(), timeline.flies))
-    renderer = _frame_renderer(timeline, layout, options)
+    is_mp4 = plan.path.suffix.lower() == ".mp4"
+    renderer = _frame_renderer(timeline, layout, options, is_mp4)
     with progress.bar("Frames", timeline.count) as step:
         pipeline = _FramePipeline(timeline, layout, renderer, executor, options.threads, step)
         if is_numbered(plan.path):
             _write_sequence(pipeline, plan)
         else:
             with closing(pipeline.pages(timeline)) as pages:
-                write_video(plan.path, pages, plan.fps, plot.view.background == "transparent")
+                is_sparing = any(panel.renderer.default_samples for panel in renderer.panels)
+                transparent = plot.view.background == "transparent"
+                write_video(plan.path, pages, plan.fps, transparent, finely=is_sparing)
 
 
 def _frame_renderer(
-    timeline: Timeline, layout: PageLayout, options: RenderOptions
+    timeline: Timeline, layout: PageLayout, options: RenderOptions, is_mp4: bool
 ) -> FrameRenderer:
     panels: list[PanelRenderer] = []
     for reel, panel in ((r, p) for r in timeline.reels for p in r.plot.panels):
@@ -65,6 +73,8 @@ def _frame_renderer(
             )
         scene = replace(scene, background="transparent") if layout.shows_through else scene
         size = layout.windows[len(panels)].picture.pixels
+        if is_mp4:
+            renderer = _sparing(renderer, reel, panel, size)
         panels.append(PanelRenderer(scene, renderer, size, plot.view.shadows, has_names(panel)))
     return FrameRenderer(tuple(panels))
 
@@ -74,6 +84,15 @@ def _reusing(renderer: Renderer, reel: Reel) -> Renderer:
     if all(isinstance(track, LightSweep) for track in reel.tracks):
         return replace(renderer, log=RayLog())
     return replace(renderer, tour=Tour.of(lambda frame: reel.moment(frame).view.camera, reel.count))
+
+
+def _sparing(renderer: Renderer, reel: Reel, panel: Panel, size: tuple[int, int]) -> Renderer:
+    """The renderer, without the samples that an MP4 would lose. All frames take as many."""
+    if renderer.options.samples or renderer.options.backend == "gl" or panel.partitioned:
+        return renderer
+    scene, frames = reel.plot.scene(panel.shapes, panel), even_places(reel.count, _VIEWS).tolist()
+    views = [replace(scene, camera=reel.moment(frame).view.camera) for frame in frames]
+    return replace(renderer, default_samples=video_samples(views, *size, reel.plot.view.shadows))
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,8 +20,9 @@ _WEBP_SIDE = 16_383
 _MP4 = (
     "-vf scale=out_color_matrix=bt709:flags=accurate_rnd+full_chroma_int,format=yuv420p,"
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
-    "-c:v libx264 -preset veryfast -crf 13.5 -movflags +faststart -f mp4"
+    "-c:v libx264 -preset veryfast -crf {crf} -movflags +faststart -f mp4"
 )
+_CRF, _FINE_CRF = 13.5, 10.5
 _WEBP = "-pix_fmt bgra -quality 85 -loop 0 -f webp"
 # One palette for all frames. Error diffusion would crawl, and an ordered dither chequers the page.
 _PALETTE = "-vf palettegen=reserve_transparent=0 -c:v png -f image2pipe"
@@ -33,8 +34,10 @@ def check_size(path: Path, width: int, height: int) -> None:
         raise MotesError(f"A WebP is at most {_WEBP_SIDE:,} pixels a side.")
 
 
-def write_video(path: Path, pictures: Iterator[Array], fps: float, transparent: bool) -> None:
-    """Encode RGBA `pictures` as they come."""
+def write_video(
+    path: Path, pictures: Iterator[Array], fps: float, transparent: bool, finely: bool
+) -> None:
+    """Encode RGBA `pictures` as they come. An MP4 that is encoded `finely` is a quarter larger."""
     suffix = path.suffix.lower()
     if transparent and suffix != ".webp":
         notice(f"{suffix} has no soft transparency, so the movie is on white. WebP and PNG do.")
@@ -47,7 +50,9 @@ def write_video(path: Path, pictures: Iterator[Array], fps: float, transparent: 
     pictures = chain([first], pictures)
     with replacing(path) as draft:
         if suffix == ".mp4":
-            _ffmpeg([*raw, *_MP4.split(), draft], pictures)
+            _ffmpeg(
+                [*raw, *_MP4.format(crf=_FINE_CRF if finely else _CRF).split(), draft], pictures
+            )
         elif suffix == ".webp":
             # libwebp streams, but lays each frame over the last. libwebp_anim keeps its output.
             codec = "libwebp_anim" if transparent else "libwebp"

@@ -51,6 +51,7 @@ class Renderer(ABC):
     domain: Domain | None = None
     log: RayLog | None = field(default=None, kw_only=True)
     tour: Tour | None = field(default=None, kw_only=True)
+    default_samples: int | None = field(default=None, kw_only=True)  # in place of a still's
 
     def prepare(self, scene: Scene, like: PreparedScene | None = None) -> PreparedScene:
         """A scene, ready for `start`. It shares what it can with one that is `like` it."""
@@ -68,9 +69,11 @@ class Renderer(ABC):
         """Bytes that stand for all that could change a frame, but the arguments of `render`."""
         options, domain = self.options, self.domain and self.domain.fingerprint()
         tour = self.tour and self.tour.cameras
-        return repr((type(self).__name__, options.samples, options.seed, domain, tour)).encode()
+        return repr((type(self).__name__, self._samples, options.seed, domain, tour)).encode()
+
+    @property
+    def _samples(self) -> int | None:
+        return self.options.samples or self.default_samples
 
     def _sampling(self, scene: Scene | None, width: int, height: int, shadows: str) -> Sampling:
-        return Sampling.checked(
-            width, height, shadows, self.options.samples, self.options.seed, scene
-        )
+        return Sampling.checked(width, height, shadows, self._samples, self.options.seed, scene)

@@ -1,7 +1,7 @@
 """The sampling policy: how many rays of each kind a picture takes, and in what passes."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -125,6 +125,21 @@ def _default_samples(shadows: str, pixels: int, scene: Scene | None) -> int:
     if shadows == "soft" or (scene and not scene.shapes.opaque):
         return soft
     return 16 if pixels < 1_000_000 else 8
+
+
+def video_samples(views: Sequence[Scene], width: int, height: int, shadows: str) -> int | None:
+    """Fewer samples than a still's, if H.264 would add more error than they do. Otherwise None.
+
+    An encoder that is a little finer then makes up for them, at far less cost. The smaller the
+    shapes are in any of the `views`, the more noise there is, and the fewer can be spared.
+    """
+    scene = views[0]
+    if shadows != "soft" or not (is_plain(scene) and scene.shapes.opaque):
+        return None
+    usual = _default_samples(shadows, width * height, scene)
+    radius = min(_radius_in_pixels(view, width, height) for view in views)
+    fewer = max(4 * round(usual * max(0.76 / max(radius, 0.76), 1 / 2) / 4), 16)
+    return fewer if fewer < usual else None
 
 
 def is_plain(scene: Scene) -> bool:

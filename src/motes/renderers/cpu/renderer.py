@@ -13,7 +13,7 @@ from motes.renderers.tour import Tour
 class CpuRenderer(Renderer):
     def start(self, prepared: PreparedScene, width: int, height: int, shadows: str) -> CpuSession:
         options, scene, tour, occlusion = self.options, prepared.scene, self.tour, NO_MAP
-        sampling = Sampling.for_tracer(width, height, shadows, options.samples, options.seed, scene)
+        sampling = Sampling.for_tracer(width, height, shadows, self._samples, options.seed, scene)
         # A number of samples that the caller gives is exact.
         is_soft = shadows == "soft" and options.samples is None
         if tour and is_soft and is_plain(scene) and scene.shapes.opaque:
