@@ -162,3 +162,20 @@ def test_a_long_lens_matches(tracer, distance):
     scene = random_scene(0, 100)
     camera = motes.Camera((0, -distance, distance / 2), fov=np.degrees(3 / distance))
     assert_same_picture(*tracer.both(replace(scene, camera=camera), 120, 90))
+
+
+@on_each_tracer
+@pytest.mark.parametrize("color", ["tan", "red"])
+def test_the_floors_shadow_is_only_faintly_tinted_however_deep(tracer, color):
+    scene = motes.Scene(
+        motes.Spheres([(0, 0, 1)], 1, color),
+        motes.Camera((0, -4, 0.8), (0, 0, 0.2), fov=25),
+        lights=[motes.Light(direction=(0, 0, 1))],
+        floor=motes.Floor((0, 0, 0), (0, 0, 1)),
+        interreflection=1,
+    )
+    frame = tracer.render(scene, 48, 36, "soft", 16)
+    beside = ~sliding_window_view(np.pad(frame.index >= 0, 1), (3, 3)).any(axis=(2, 3))
+    floor = frame.rgba[beside][:, :3].astype(float)
+    assert floor.min() < 130 and (floor[:, 0] > floor[:, 2]).any()
+    assert (np.ptp(floor, axis=1) <= 0.2 * floor.max(axis=1) + 1).all()

@@ -56,7 +56,8 @@ def _render(scene: Scene, width: int, height: int, shadows: str, samples: int, s
     central = pinhole_rays(world, width, height, np.array([0.5, 0.5]))
     color = tone_map(light / np.maximum(coverage, 1), "rolloff" if scene.rolls_off else "clamp")
     background = sky(scene.backdrop, central[1])
-    rgba = compose(color, coverage / samples, shade.clip(0, 1), background, scene.transparent)
+    shade = _tinted(shade, scene.floor_tint(shadows))
+    rgba = compose(color, coverage / samples, shade, background, scene.transparent)
     depth, surface = (each.reshape(height, width) for each in world.closest_hit(*central))
     index = np.where(surface < world.first_plane, surface, -1)
     layer = scene.identify(index, depth, (width, height))
@@ -99,6 +100,12 @@ def tone_map(color: Array, kind: str) -> Array:
     rolled = model.TONE_KNEE + room * excess / (excess + room)
     kept = 1 / (1 + model.TONE_BLEACH * (peak - rolled))
     return np.asarray(rolled * (kept * color / peak + 1 - kept))
+
+
+def _tinted(shade: Array, tint: Array) -> Array:
+    """The floor's shade as a grey one of the tint's mean depth, and then a filter of its hue."""
+    grey, hue = (shade * tint.mean()).clip(0, 1), shade * (tint - tint.mean())
+    return np.asarray(1 - (1 - grey) * (1 - hue)).clip(0, 1)
 
 
 def compose(

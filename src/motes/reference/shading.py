@@ -71,7 +71,7 @@ class WhittedIntegrator:
             passed = self._visibility(light, points[lit], towards[lit], distance[lit], planes=False)
             share = color[lit] @ model.LUMINANCE / (self._light_power or 1)
             shade[lit] += model.FLOOR_SHADOW * (1 - passed) * share
-        return shade[:, None] * self.world.scene.floor_tint(self.shadows)
+        return np.repeat(shade[:, None], 3, axis=1)
 
     def _trace(
         self, kind: str, origins: Array, directions: Array, planes: bool = True

@@ -147,7 +147,7 @@ class Scene:
         )
 
     def floor_tint(self, shadows: str) -> Array:
-        """What `interreflection` multiplies the floor's shade by, in red, green and blue.
+        """What `interreflection` multiplies a faint shade on the floor by, in red, green and blue.
 
         Only soft shadows take colour. The others may be drawn from a part of the cloud.
         """

@@ -129,7 +129,11 @@ def _floor_shade(floor: FloorShade, params: ResolveParams, row: int, column: int
     for channel in range(floor.cells.shape[1] if len(floor.cells) else 0):
         latest = shade_at(floor, channel, row, column)
         shade = vec3(shade.y, shade.z, latest) if channel else vec3(latest, latest, latest)
-    return minimum(maximum(shade * splat(params.floor_tint), 0.0), 1.0)
+    # The hue filters only the light that is left, so that a deep shadow is no more vivid.
+    tint = params.floor_tint
+    depth = (tint[0] + tint[1] + tint[2]) / 3
+    grey = minimum(maximum(shade * depth, 0.0), 1.0)
+    return minimum(maximum(fma(1.0 - grey, shade * (splat(tint) - depth), grey), 0.0), 1.0)
 
 
 @device

@@ -38,7 +38,11 @@ fn floor_shade(cell: vec2u) -> vec3f {
     let within = vec2f(cell % spacing) / f32(spacing);
     let upper = mix(floor_at(corner), floor_at(corner + vec2i(1, 0)), within.x);
     let lower = mix(floor_at(corner + vec2i(0, 1)), floor_at(corner + 1), within.x);
-    return saturate(mix(upper, lower, within.y) * setting.floor_tint);
+    let shade = mix(upper, lower, within.y);
+    // The hue filters only the light that is left, so that a deep shadow is no more vivid.
+    let depth = dot(setting.floor_tint, vec3f(1)) / 3;
+    let grey = saturate(shade * depth);
+    return saturate(grey + (1 - grey) * shade * (setting.floor_tint - depth));
 }
 
 fn floor_at(cell: vec2i) -> vec3f {
