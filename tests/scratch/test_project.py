@@ -153,3 +153,18 @@ def test_what_scratch_cannot_hold_is_named_and_the_thumbnail_goes_without(featur
         save_project(scene, tmp_path / "b.sb3", block=12, thumbnail=tmp_path / "b.png")
     assert read(tmp_path / "b.sb3") == read(tmp_path / "a.sb3")
     assert (tmp_path / "b.png").read_bytes() == (tmp_path / "a.png").read_bytes()
+
+
+@pytest.mark.parametrize("shape", [{"normals": (0, 0, 1)}, {"semiaxes": (0.2, 0.1, 0.1)}])
+def test_discs_and_ellipsoids_become_the_spheres_of_their_points(shape, tmp_path):
+    points, plain = (
+        np.random.default_rng(0).normal(size=(12, 3)),
+        {"shadows": "hard", "radius": 0.3},
+    )
+    with pytest.warns(motes.MotesWarning, match="take the place of discs"):
+        motes.scatter(points, **shape, **plain).save(tmp_path / "a.sb3")
+    targets = read(tmp_path / "a.sb3")["targets"]
+    lists = dict(each for target in targets for each in target["lists"].values())
+    assert (
+        np.allclose(lists["sphere center x"], points[:, 0]) and lists["sphere radius"] == [0.3] * 12
+    )

@@ -1,5 +1,7 @@
 """Write a plot to the kind of file that a request names."""
 
+from dataclasses import replace
+
 from motes.checks import Array
 from motes.errors import notice
 from motes.executor import LOCAL, Executor
@@ -8,6 +10,9 @@ from motes.images import save_image
 from motes.output import replacing
 from motes.page.page_layout import PageLayout, decorations
 from motes.page.size import PageSize
+from motes.plot.layer import DataLayer, Layer
+from motes.plot.marks.oriented import Oriented
+from motes.plot.marks.points import Points
 from motes.plot.plot import Plot
 from motes.scene import Frame
 from motes.scene.file import save_scene
@@ -59,7 +64,7 @@ def _save_still(plot: Plot, request: ExportRequest) -> list[Frame]:
 
 
 def _save_scene(plot: Plot, request: ExportRequest) -> None:
-    scene = plot.whole_scene()
+    scene = (plot if request.suffix == ".toml" else _in_spheres(plot)).whole_scene()
     if left_out := decorations(plot) + ["other panels"] * (len(plot.pictures) > 1):
         notice(f"A {request.suffix} file holds the scene without its {' and '.join(left_out)}.")
     if request.suffix == ".toml":
@@ -75,3 +80,15 @@ def _save_scene(plot: Plot, request: ExportRequest) -> None:
         block=request.block,
         samples=request.options.samples or 1,
     )
+
+
+def _in_spheres(plot: Plot) -> Plot:
+    """The plot with spheres in the place of points that are discs or ellipsoids."""
+
+    def rounded(layer: Layer) -> Layer:
+        if not (isinstance(layer, DataLayer) and isinstance(layer.marks[0], Oriented)):
+            return layer
+        notice("Scratch draws only spheres, so they take the place of discs and ellipsoids.")
+        return replace(layer, marks=(Points(), *layer.marks[1:]))
+
+    return plot.with_layers(rounded)
