@@ -3,6 +3,7 @@
 import gemmi
 import numpy as np
 import pytest
+from field_files import lammps_data
 from point_files import ELEMENTS, POINTS, dump, pdb_atoms, rows, write
 
 from motes import MotesError, MotesWarning, read
@@ -146,3 +147,23 @@ def test_lammps_types_are_categories_and_no_elements(loaded):
 def test_a_refusal_names_the_cause(saved, name, content, cause):
     with pytest.raises(MotesError, match=cause):
         read(saved(content, name))
+
+
+@pytest.mark.parametrize(("count", "is_periodic"), [(2, False), (8, True)])
+def test_a_pdb_files_box_is_periodic_only_if_its_atoms_fill_it(loaded, count, is_periodic):
+    """Rock salt has four formula units in its cell."""
+    faces = [(0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0)]
+    sites = [(n, np.add(at, (n == "CL", 0, 0)) % 2 * 2.82) for at in faces for n in ("NA", "CL")]
+    text = "CRYST1    5.640    5.640    5.640  90.00  90.00  90.00 F m -3 m\n" + "".join(
+        f"HETATM    1 {n:<4} LIG     1    {x:8.3f}{y:8.3f}{z:8.3f}  1.00  0.00          {n}\n"
+        for n, (x, y, z) in sites[:count]
+    )
+    assert list(loaded(text, "a.pdb").cell.periodic) == [is_periodic] * 3
+
+
+@pytest.mark.parametrize(
+    ("comments", "names"), [(("Ow", "Li"), ["Ow", "Li"]), (("C", "C"), ["C (1)", "C (2)"])]
+)
+def test_a_data_files_comments_name_its_types(loaded, comments, names):
+    text = lammps_data(masses=[f"12.011 # {comment}" for comment in comments])
+    assert [loaded(text, "a.data").value_names["type"][number] for number in (1, 2)] == names

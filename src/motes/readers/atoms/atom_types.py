@@ -22,12 +22,13 @@ _LIGHTEST = 0.93  # What is lighter vanishes on a white page.
 class AtomTypes:
     """A simulation's atom types: their known `elements` and `labels`, by a type's number.
 
-    With `by_label`, a table's `type` column holds the labels.
+    With `by_label`, a table's `type` column holds the labels. `comments` name types only in a key.
     """
 
     elements: Mapping[int, str] = field(default_factory=dict)
     labels: Mapping[int, str] = field(default_factory=dict)
     by_label: bool = False
+    comments: Mapping[int, str] = field(default_factory=dict)
 
     def numbers(self, types: pd.Series) -> Array:
         """Each atom's type as a number, from numbers or labels. An unknown label gets 0."""
@@ -41,7 +42,7 @@ class AtomTypes:
         numbers, codes = np.unique(self.numbers(table["type"]), return_inverse=True)
         kinds = {n: self.labels.get(n, n) if self.by_label else n for n in numbers.tolist()}
         table = table.assign(type=pd.Categorical.from_codes(codes, pd.Index(kinds.values())))
-        names: dict[Any, str] = {} if self.by_label else dict(self.labels)
+        names: dict[Any, str] = {} if self.by_label else {**self.comments, **self.labels}
         if self.elements:
             symbols = np.array([self.elements.get(number, UNKNOWN) for number in kinds], object)
             dataset = atoms(table.assign(element=symbols[codes]), **facts)

@@ -199,5 +199,7 @@ def _types(
     elements = elements_by_mass(masses, comments | labels, weights, units in _IN_DALTONS)
     known = [number for number, symbol in elements.items() if symbol != UNKNOWN]
     if units == "lj" or np.isin(plain.numbers(column), known).mean() < _LEAST_KNOWN:
-        return plain
-    return AtomTypes(elements, labels, plain.by_label)
+        elements = {}
+    # Comments are the types' names if each is one word of its own, as VMD and OVITO write them.
+    words = {word for word in comments.values() if re.fullmatch(r"[^\W\d]\S{0,15}", word)}
+    return AtomTypes(elements, labels, plain.by_label, comments if len(words) == len(rows) else {})

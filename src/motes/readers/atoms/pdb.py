@@ -29,6 +29,8 @@ _LAST_DECIMAL_SERIAL = 99_999
 # Until 1996, columns 73 to 80 held the entry's code and the number of the line.
 _CODE_AND_LINE = re.compile(r"[0-9][A-Z0-9]{3}[A-Z 0-9][ 0-9]{2}[0-9]")
 _LONGEST_FLAT_NAME = 7
+# So many atoms are tried against a space group. Their images may be this many ångströms off.
+_PROBES, _SAME_SITE = 4, 0.5
 # What gemmi needs of mmCIF's atoms though a file may leave it out, and what then stands in for it.
 _OPTIONAL_COLUMNS = {
     "id": "0", "type_symbol": "X", "label_atom_id": "?", "label_alt_id": ".", "label_comp_id": "?",
@@ -70,7 +72,7 @@ def _mmcif(gemmi: Any, block: Any) -> Frames:
         except RuntimeError:
             long_names = _shorten_names(structure)
             table = _table(gemmi, structure).replace(long_names)
-        cell = _cell(structure.cell, structure)
+        cell = _cell(structure.cell, _is_periodic(structure))
     if "type_symbol" in absent:
         guessed = elements_of(table["name"], table["residue"])
         table["element"] = "X" if guessed is None else guessed
@@ -123,8 +125,9 @@ def _pdb(gemmi: Any, text: str) -> Frames:
             f"It is damaged: {len(table):,} of its {len(records):,} atoms can be read."
         )
     links = [line for line in lines if line.startswith("CONECT")]
+    is_periodic = _is_periodic(structure)
     for number, rows in enumerate(models):
-        cell = _cell(cells[number % len(cells)], structure)
+        cell = _cell(cells[number % len(cells)], is_periodic)
         yield partial(_model, table[rows].reset_index(drop=True), records[rows], links, cell)
     if is_cut:
         raise MotesError("It is cut short: its last model has no ENDMDL.")
@@ -224,13 +227,31 @@ def _connected(links: list[str], records: list[str]) -> Array:
     return graphs.undirected(pairs)
 
 
-def _cell(box: Any, structure: Any) -> Cell | None:
-    """The file's box. It is not periodic round a deposited macromolecule, which is one copy."""
+def _cell(box: Any, is_periodic: bool) -> Cell | None:
     if not box.is_crystal() or min(box.a, box.b, box.c) <= 1:
         return None
+    return Cell.stored(np.array(box.orth.mat).T, periodic=[is_periodic] * 3)
+
+
+def _is_periodic(structure: Any) -> bool:
+    """Whether the atoms fill their box. A deposited macromolecule is one copy of several in it."""
     is_deposited = structure.spacegroup_hm.replace(" ", "") not in ("", "P1")
     is_deposited |= "_exptl.method" in structure.info
     chains = structure[0] if len(structure) else ()
     has_polymer = any(r.het_flag != "H" and len(chain) > 1 for chain in chains for r in chain)
-    periodic = [not (is_deposited and has_polymer)] * 3
-    return Cell.stored(np.array(box.orth.mat).T, periodic=periodic)
+    return not (is_deposited and (has_polymer or _lacks_images(structure)))
+
+
+def _lacks_images(structure: Any) -> bool:
+    """Whether the space group takes some atoms to where the first model has none."""
+    group, box = structure.find_spacegroup(), structure.cell
+    if group is None or not (len(structure) and structure[0].count_atom_sites()):
+        return False
+    shares = np.array([box.fractionalize(site.atom.pos).tolist() for site in structure[0].all()])
+    probes = shares[:: len(shares) // _PROBES + 1]
+    images = np.array([op.apply_to_xyz(probe) for op in group.operations() for probe in probes])
+    found = 0
+    for image in images:
+        apart = (shares - image - (shares - image).round()) @ np.array(box.orth.mat).T
+        found += np.linalg.norm(apart, axis=1).min() < _SAME_SITE
+    return found < 0.9 * len(images)
