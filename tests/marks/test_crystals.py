@@ -242,3 +242,12 @@ def test_beads_are_bonded_by_their_types():
     beads = {"x": [0.0, 1, 2, 4], "y": [0] * 4, "z": [0, 0, 0, 0.1], "type": [1, 2, 2, 1]}
     sticks = motes.scatter(beads, bonds={(2, 1): 1.5}, aspect="equal").scene.segments
     assert sorted(sticks.starts[:, 0]) == [0, 1]
+
+
+def test_a_long_box_has_edges_no_thicker_on_the_page_than_a_cubes():
+    def pixels(length):
+        figure = motes.scatter(np.eye(3), cell=np.diag([length, 4, 4]), elev=0, azim=-90)
+        edge = np.array([(0, 0, 0), (0, 0, 2 * figure.scene.segments.radii[0])])
+        return np.ptp(figure.camera.project(edge, 1600, 1200)[:, 1])
+
+    assert 1 < pixels(20) < pixels(4)

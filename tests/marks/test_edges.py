@@ -114,3 +114,12 @@ def test_a_dense_graph_shows_its_nodes():
 def test_a_bad_argument_is_named(options, message):
     with pytest.raises(motes.MotesError, match=message):
         quietly(motes.scatter, blob(8), **options)
+
+
+def test_edges_with_a_key_match_it_among_faded_points():
+    def opacity(**options):
+        figure = motes.scatter(np.eye(3), edges=[(0, 1), (1, 2)], opacity=0.25, **options)
+        return figure.scene.segments.opacity.tolist()
+
+    assert opacity(edge_color=[1.5, 2.5]) == opacity(edge_radius=[0.02, 0.04]) == [1, 1]
+    assert opacity() == [0.25, 0.25]

@@ -129,6 +129,8 @@ class Edges(Mark):
             np.minimum(take(each, first), take(each, second))
             for each in (points.emphasis, points.opacity)
         )
+        if self.scales and len(checks.compact(points.opacity)) == 1:
+            opacity = np.ones(1)  # Points are faded to show such edges, which must match their key.
         numbers = np.append(whole, whole[wrapped])
         if self.colors is None:
             between = (take(points.colors, first) + take(points.colors, second)) / 2

@@ -20,6 +20,8 @@ from motes.scene.shapes import ShapeArrays
 from motes.scene.shapes.arrays import Balls
 
 _RADIUS = 1 / 650  # as a share of the box's diagonal
+# A long box or a slab is drawn larger than a cube is, so its edges are thinner, down to this share.
+_THINNEST = 0.5
 # What a cut leaves must span this share of the box, or the box would keep the view from closing in.
 _WORTH_A_BOX = 0.6
 
@@ -66,7 +68,8 @@ class PeriodicBox(Mark):
             if not self.wanted:
                 return None
             raise MotesError("There is no cell along these axes. Pass its edges as a 3 x 3 array.")
-        diagonal = float(np.linalg.norm(np.ptp(self._corners(cloud), axis=0)))
+        sides = np.ptp(self._corners(cloud), axis=0)
+        diagonal = float(np.linalg.norm(sides))
         if not self.wanted:
             is_cut = len(cloud) < len(cloud.copies.uncut if cloud.copies else cloud.dataset.table)
             is_small = (
@@ -76,7 +79,8 @@ class PeriodicBox(Mark):
                 return None
         if not np.isfinite(diagonal):
             raise MotesError("The cell reaches 0 or less, which has no place on a log axis.")
-        return _RADIUS * diagonal
+        squatness = 3**0.5 * float(np.prod(sides / diagonal)) ** (1 / 3)
+        return _RADIUS * diagonal * max(squatness, _THINNEST)
 
     def _corners(self, cloud: Cloud) -> Array:
         """The start and the end of each edge in turn, in world space."""
