@@ -118,7 +118,7 @@ def render(
     request = ExportRequest.checked(output, list(map(expanded, sources)), SaveOptions(**saving))
     with unwinding_on_termination(), connect(scheduler, workers) as executor:
         plot = with_words(
-            edits.apply(open_plot(sources, given, executor, lines, mesh)),
+            edits.apply(open_plot(sources, given, executor, lines, mesh, request.movie)),
             annotate,
             letters,
             row_titles,

@@ -13,6 +13,7 @@ from motes.errors import MotesError
 from motes.executor import Executor
 from motes.figure.functions import source_of
 from motes.figure.recording import recorded, source_named
+from motes.movie.plan import MoviePlan
 from motes.plot.arguments import checked
 from motes.plot.grids import lettered
 from motes.plot.marks.arrows import Arrows
@@ -24,7 +25,9 @@ from motes.plot.marks.points import Points
 from motes.plot.options import MARK_OPTIONS, Options, PlotOptions, declarations
 from motes.plot.plot import Plot
 from motes.plot.presets import Preset
+from motes.plot.time.first_step import Shown
 from motes.plot.time.strip import fit_frames
+from motes.plot.time.tracks import StepTrack
 from motes.plot.view.pose import AZIM, ELEV, Pose, axis_name
 from motes.scene.file import load_scene
 
@@ -53,6 +56,7 @@ def open_plot(
     executor: Executor | None = None,
     as_lines: bool = False,
     as_mesh: bool = False,
+    movie: MoviePlan | None = None,
 ) -> Plot:
     """Read a data file or a scene file, and say what was chosen for the user."""
     source = one_source(paths)
@@ -61,7 +65,7 @@ def open_plot(
         return _scene_plot(Path(source), given | kinds)
     mark, kind = _mark_of(given | kinds)
     rows = MeshSource(source) if as_mesh else source_of(source, executor)
-    plot = fit_frames(rows, mark, kind(**given))
+    plot = fit_frames(rows, mark, kind(**given), _played(movie))
     plot = recorded(
         plot, "scatter" if mark is Points else mark.__name__.lower(), source_named(paths), given
     )
@@ -85,6 +89,13 @@ def with_words(plot: Plot, annotations: list[str] | None, letters: bool, rows: s
     for text, point in map(read_annotation, annotations or ()):
         plot = plot.annotated(text, point)
     return lettered(plot, letters, None if rows is None else read_list(rows))
+
+
+def _played(movie: MoviePlan | None) -> Shown | None:
+    """The frames of a trajectory file that a movie shows, if it plays any."""
+    if not movie or "trajectory" not in movie.motions or movie.time is not None:
+        return None
+    return lambda count: dict.fromkeys(StepTrack.through(count, movie.frames).picks.tolist())
 
 
 def _mark_of(given: dict[str, Any]) -> tuple[type[Mark], type[PlotOptions]]:

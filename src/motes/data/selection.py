@@ -11,6 +11,7 @@ import pandas as pd
 
 from motes import checks, limits
 from motes.checks import Array
+from motes.data.absences import notice_absence
 from motes.data.chemistry.copies import Copies
 from motes.data.chemistry.molecules import has_own_axes, space_of
 from motes.data.cloud import Cloud
@@ -96,7 +97,7 @@ class Selection:
             if AxisScale.of(column).kind == "categories" and label not in (
                 known := distinct(column)[0]
             ):
-                notice(f"where: no row has {label!r} in {name}.{suggestion(label, known)}")
+                notice_absence(f"where: no row has {label!r} in {name}.", suggestion(label, known))
 
     def _check_axes(self, axes: Axes, transform: Transform) -> None:
         for place, (axis, scale) in enumerate(zip(AXIS_NAMES, transform.scales, strict=True)):

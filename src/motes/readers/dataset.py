@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -33,6 +33,22 @@ _MOLECULE_COLUMNS = (
     "mol", "molecule", "ix", "iy", "iz", "xs", "ys", "zs", "xsu", "ysu", "zsu", "altloc", "id"
 )  # fmt: skip
 """What finding bonds and unwrapping molecules look at, besides elements."""
+
+
+class Time(NamedTuple):
+    """The physical time of a simulation's frame, with its unit if the file states one."""
+
+    value: float
+    unit: str | None = None
+
+    @classmethod
+    def written(cls, text: str, unit: str | None = None) -> "Time | None":
+        """The time that a file writes so, or None if that is no finite number."""
+        is_known = is_float(text) and np.isfinite(to_float(text))
+        return cls(to_float(text), unit) if is_known else None
+
+    def __str__(self) -> str:
+        return f"t = {self.value:,.10g} {self.unit or ''}".rstrip()
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +98,7 @@ class Dataset:
     """Its place among its file's frames, where those are read in turn."""
     step: int | None = None
     """The simulation's own number for this frame."""
+    time: Time | None = None
 
     genes: Collection[str] = ()
     """Names that could have been columns, had they been asked for."""

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from motes.checks import Array
+from motes.data.cloud import Cloud
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
 from motes.renderers.bvh import Space
@@ -43,7 +44,7 @@ def shapes_message(
     clouds = [cloud for panel in points.panels for cloud in panel.clouds if cloud is not None]
     return messages[0] | {
         "morePanels": messages[1:],
-        "timeStep": next((c.dataset.step for c in clouds if c.dataset.step is not None), None),
+        "timeStep": next(filter(None, map(_own_step, clouds)), None),
         "bounds": [each.tolist() for each in bounds_of(clouds)],
     }
 
@@ -178,3 +179,10 @@ def _radii(radii: Array) -> Message:
         return {"low": low, "high": high, "steps": None}
     steps = np.log(radii / low) / np.log(high / low) * 0xFFFF
     return {"low": low, "high": high, "steps": steps.round().astype(np.uint16)}
+
+
+def _own_step(cloud: Cloud) -> str:
+    """What its file calls the frame that a cloud is of. A time of 0 may stand for none."""
+    step, time = cloud.dataset.step, cloud.dataset.time
+    words = [f"step {step}"] * (step is not None) + [str(time)] * bool(time and time.value)
+    return ", ".join(words)

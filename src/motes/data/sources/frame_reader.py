@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
 from motes import readers
-from motes.errors import MotesError
+from motes.errors import MotesError, without_notices
 from motes.readers import Dataset, File
 
 
@@ -30,6 +31,14 @@ class FrameReader:
         except MotesError:
             count += 1
         return count
+
+    @cached_property
+    def keeps_time(self) -> bool:
+        """Whether the first two frames differ in time. A program that knows none writes 0."""
+        parsers = readers.frame_parsers(self._path, **self._reading)
+        with suppress(MotesError), without_notices():
+            return len({parse().time for parse in islice(parsers, 2)}) > 1
+        return False
 
     def read(self, frame: int) -> Dataset:
         return self._recent(frame)

@@ -8,12 +8,12 @@ import numpy as np
 
 from motes import checks
 from motes.checks import Array
+from motes.data.absences import notice_absence
 from motes.data.chemistry.copies import places_among
 from motes.data.chemistry.molecules import bonds_of, has_own_axes, space_of
 from motes.data.chemistry.neighbors import Neighbors
 from motes.data.chemistry.species import BondLengths, as_bond_lengths, check_labels
 from motes.data.cloud import Cloud
-from motes.errors import notice
 from motes.plot.marks.mark import Mark, MarkContext, take
 from motes.plot.marks.points import Points
 from motes.plot.marks.tubes import tubes
@@ -165,7 +165,7 @@ class Bonds(Mark):
         if (lengths > 0).any():
             return float(np.median(lengths[lengths > 0]))
         if self.wanted and len(rows) == 0 and (self.lengths or cloud.dataset.bonds is None):
-            notice("No atoms are near enough to each other to be bonded.")
+            notice_absence("No atoms are near enough to each other to be bonded.")
         return None
 
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from motes import checks
 from motes.checks import Array
+from motes.data.absences import notice_absence
 from motes.data.cloud import Cloud
-from motes.errors import MotesError, notice
+from motes.errors import MotesError
 from motes.plot.extent import Extent
 from motes.plot.marks.mark import MarkContext
 from motes.plot.marks.oriented import UNTURNED, Oriented, ellipsoids_at
@@ -60,7 +61,7 @@ class Discs(Oriented):
             sample = cloud.centers[cloud.canonical_sample]
             return replace(fitted, sample=sample, sampled=len(sample) / cloud.count), sizing
         if not (has_normals or context.style.splits or fitted._surfels(cloud).radii.any()):
-            notice(
+            notice_absence(
                 "The points lie on no surface, so they stay round. Give their normals for discs."
             )
         return fitted, sizing

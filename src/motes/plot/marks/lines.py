@@ -7,9 +7,10 @@ from typing import Any, Self
 import numpy as np
 
 from motes.checks import Array
+from motes.data.absences import notice_absence
 from motes.data.cloud import Cloud
 from motes.data.row_pairs import consecutive_rows
-from motes.errors import MotesError, notice
+from motes.errors import MotesError
 from motes.plot.marks.mark import Mark, MarkContext, take
 from motes.plot.marks.tubes import THINNEST, inked_radius, tubes
 from motes.plot.options import LineOptions, ShapeOptions
@@ -48,7 +49,7 @@ class Lines(Mark):
             return self, sizing
         _, places = cloud.pairs_of(self._rows(cloud, context.style.splits))
         if not len(places):
-            notice("No two rows that are drawn follow each other, so the lines are dots.")
+            notice_absence("No two rows that are drawn follow each other, so the lines are dots.")
         thickest = min(_THICKEST, _OF_POINT * (context.beside or np.inf) / extent.span)
         share = max(min(inked_radius(cloud, places, extent), thickest), THINNEST)
         return self, replace(sizing, radius=extent.span * float(share))

@@ -7,12 +7,13 @@ import numpy as np
 
 from motes import limits
 from motes.checks import Array
+from motes.data.absences import notice_absence
 from motes.data.chemistry.copies import runs
 from motes.data.chemistry.hulls import convex_hulls
 from motes.data.chemistry.neighbors import Neighbors
 from motes.data.chemistry.species import BondLengths, check_labels, is_among
 from motes.data.cloud import Cloud
-from motes.errors import MotesError, notice
+from motes.errors import MotesError
 from motes.plot.marks.bonds import bond_lengths
 from motes.plot.marks.mark import Mark, MarkContext, take
 from motes.plot.options import Options
@@ -59,7 +60,7 @@ class Polyhedra(Mark):
         ligands = self._ligands(cloud)
         for label in self.centers:
             if not ligands.counts[is_among(cloud.dataset, [label])].any():
-                notice(
+                notice_absence(
                     f"No {label} has the three bonds that a polyhedron needs. "
                     "bonds takes a length for each pair."
                 )

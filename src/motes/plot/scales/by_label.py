@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from motes.checks import Array
+from motes.data.absences import notice_absence
 from motes.data.cloud import Cloud
 from motes.data.values import distinct, label_codes, label_text
-from motes.errors import MotesError, notice, suggestion
+from motes.errors import MotesError, suggestion
 from motes.plot.scales.categories import Categories
 from motes.plot.scales.coloring import Coloring
 from motes.readers.columns import listing
@@ -39,7 +40,8 @@ class ByLabel:
             if not labels or not set(labels).isdisjoint(known):
                 if unknown := [label for label in labels if label not in known]:
                     hint = suggestion(unknown[0], set(known) - set(labels))
-                    notice(f"{option}: no row has {listing(unknown)} in {values.name}.{hint}")
+                    claim = f"{option}: no row has {listing(unknown)} in {values.name}."
+                    notice_absence(claim, hint)
                 return cls(read, labels, np.array([*given.values(), np.nan]))
             seen += known[:1000]
         first = label_text(next(iter(given), ""))

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from motes.checks import Array, Vector
+from motes.data.absences import notice_absence
 from motes.data.values import chunks, distinct, label_codes, label_text, ordered_labels
 from motes.errors import MotesError, notice, suggestion
 from motes.plot.options import ColorEncoding
@@ -93,7 +94,7 @@ def check_labels(option: str, asked: Sequence[str], labels: Collection[str]) -> 
     others = set(labels) - set(asked)
     if others and (unknown := [label for label in asked if label not in labels]):
         hint = suggestion(unknown[0], sorted(others))
-        notice(f"{option}: there is no category {listing(unknown)}.{hint}")
+        notice_absence(f"{option}: there is no category {listing(unknown)}.", hint)
 
 
 def unknown_label(option: str, label: str, labels: Iterable[str]) -> MotesError:

@@ -13,6 +13,7 @@ import pandas as pd
 
 from motes import checks
 from motes.checks import Array, Vector
+from motes.data.absences import notice_absence
 from motes.data.cloud import Cloud
 from motes.data.transform import AxisScale
 from motes.data.values import as_numbers, chunks
@@ -264,7 +265,7 @@ def _range(name: str, numbers: Array, otherwise: float) -> tuple[float, float, b
     has_missing = not finite.all()
     known = numbers[finite] if has_missing else numbers
     if len(known) == 0:
-        notice(f"{name} has no finite value, so every point gets na_color.")
+        notice_absence(f"{name} has no finite value, so every point gets na_color.")
         return otherwise, otherwise, has_missing
     least, most = float(known.min()), float(known.max())
     checks.number(f"Each value of {name}", max(-least, most))

@@ -157,7 +157,9 @@ class FileSteps(Steps):
             return query.select(dataset, own.axes, own.transform)
 
     def caption(self, step: int, layer: DataLayer) -> str:
-        own = layer.cloud.dataset.step
+        own, time = layer.cloud.dataset.step, layer.cloud.dataset.time
+        if time is not None and layer.path and self.files[layer.path].keeps_time:
+            return str(time)
         return f"frame {step}" if own is None else f"step {own:,}"
 
 

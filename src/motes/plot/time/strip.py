@@ -14,17 +14,27 @@ from motes.plot.marks.mark import Mark
 from motes.plot.options import PlotOptions
 from motes.plot.panels import Panel, check_panel_count
 from motes.plot.plot import Plot
+from motes.plot.time.first_step import Shown, fit_first_step
 from motes.plot.time.playback import Playback
 from motes.plot.time.steps import FileSteps
 
 
-def fit_frames(source: Source, mark: type[Mark], options: PlotOptions) -> Plot:
-    """The plot of the one step that `frame` names, or a strip of those that it lists."""
+def fit_frames(
+    source: Source, mark: type[Mark], options: PlotOptions, played: Shown | None = None
+) -> Plot:
+    """The plot of the one step that `frame` names, or a strip of those that it lists.
+
+    `played` gives the steps of a movie that is to be made of it.
+    """
     asked: object = options.frame
     if not has_rows(asked):
+        if played:
+            return fit_first_step(source, mark, options, [options.frame, -1], played)
         return fit_plot(source, mark, options)
     frames = _checked(asked)
-    plot = fit_plot(source, mark, replace(options, frame=frames[0], ncols=None))
+    plot = fit_first_step(
+        source, mark, replace(options, ncols=None), frames, lambda n: sorted(f % n for f in frames)
+    )
     if not (steps := FileSteps(plot)).files:
         raise MotesError(
             "A list in frame needs a trajectory file, and this is none.\n"

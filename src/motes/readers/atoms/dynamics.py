@@ -15,7 +15,7 @@ from motes.readers.atoms.particles import ANGSTROM, particles
 from motes.readers.atoms.xtc_decoder import Snapshot, snapshot
 from motes.readers.cell import Cell
 from motes.readers.columns import XYZ
-from motes.readers.dataset import Dataset, Frames
+from motes.readers.dataset import Dataset, Frames, Time
 from motes.readers.isolated import IsolatedScript
 from motes.readers.streams import suffix_of
 
@@ -49,6 +49,5 @@ def _frame(name: str, read: Callable[[], Snapshot], header: FrameHeader) -> Data
         )
     positions = pd.DataFrame(points, columns=list(XYZ), copy=False)
     cell = Cell.stored(edges.round(9))
-    return particles(
-        positions, None, unit=ANGSTROM, cell=cell, step=None if name == "DCD" else step
-    )
+    own_step, time = None if name == "DCD" else step, Time.written(header.time, "ps")
+    return particles(positions, None, unit=ANGSTROM, cell=cell, step=own_step, time=time)

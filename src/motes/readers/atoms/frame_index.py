@@ -21,12 +21,14 @@ _DCD_HEADER_BYTES, _DCD_CELL_BYTES, _TITLE_BYTES = 84, 48, 80
 
 
 class FrameHeader(NamedTuple):
-    """What a frame's header claims of its positions."""
+    """What a frame's header claims of its positions and its time."""
 
     has_positions: bool = True
     bounds: Array | None = None
     """The least and the greatest position (2, 3) in ångströms, which a compressed frame states."""
     rounding: float = 0.0
+    time: str = ""
+    """In picoseconds, with no more digits than were stored."""
 
     def fits(self, positions: Array) -> bool:
         """Whether positions have the claimed bounds, as those of a damaged frame seldom do."""
@@ -79,7 +81,7 @@ def _take(file: BinaryIO, layout: str) -> tuple[Any, ...]:
 def _xtc(file: BinaryIO, size: int) -> Iterator[FrameHeader]:
     usual = None
     while file.tell() < size:
-        magic, atoms, again = _take(file, ">ii44xi")
+        magic, atoms, time, again = _take(file, ">ii4xf36xi")
         usual = usual or atoms
         _require(magic == _XTC_MAGIC, 0 < atoms == again == usual)
         length, header = 12 * atoms, FrameHeader()
@@ -90,7 +92,7 @@ def _xtc(file: BinaryIO, size: int) -> Iterator[FrameHeader]:
             _require(*(0 <= span < 2**31 - 1 for span in spans))
             header = FrameHeader(True, np.reshape(bounds, (2, 3)) * 10 / precision, 10 / precision)
         file.seek(length + -length % 4, os.SEEK_CUR)
-        yield header
+        yield header._replace(time=str(np.float32(time)))
 
 
 def _trr(file: BinaryIO, size: int) -> Iterator[FrameHeader]:
@@ -100,8 +102,9 @@ def _trr(file: BinaryIO, size: int) -> Iterator[FrameHeader]:
         _require(magic == _TRR_MAGIC, name_bytes == 12, atoms > 0, min(lengths) >= 0)
         real = box // 9 or max(positions, velocities, forces) // (3 * atoms)
         _require(real in (4, 8), {positions, velocities, forces} <= {0, 3 * atoms * real})
-        file.seek(2 * real + sum(lengths), os.SEEK_CUR)
-        yield FrameHeader(positions > 0)
+        (time,) = _take(file, ">f" if real == 4 else ">d")
+        file.seek(real + sum(lengths), os.SEEK_CUR)
+        yield FrameHeader(positions > 0, time=str(np.float32(time) if real == 4 else time))
 
 
 def _dcd(file: BinaryIO, size: int) -> Iterator[FrameHeader]:

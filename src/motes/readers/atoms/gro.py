@@ -1,5 +1,6 @@
 """GROMACS's GRO files. Their nanometres become ångströms, as in every other molecular format."""
 
+import re
 from functools import partial
 from pathlib import Path
 
@@ -10,8 +11,10 @@ from motes.errors import MotesError
 from motes.readers import records
 from motes.readers.atoms.by_chemfiles import cell_of, named_atoms, positions_of, using_chemfiles
 from motes.readers.columns import labels_of
-from motes.readers.dataset import Dataset, Frames
+from motes.readers.dataset import Dataset, Frames, Time
 from motes.readers.streams import open_text
+
+_TIME = re.compile(r"(?<!\S)t= *(\S+)")
 
 
 def frames(path: Path) -> Frames:
@@ -21,13 +24,13 @@ def frames(path: Path) -> Frames:
         while first := lines.next_filled():
             count = records.point_count(first, f"the number of atoms on line {lines.number:,}")
             *rows, box = lines.take(count + 1).lines
-            yield partial(_frame, rows, box)
+            yield partial(_frame, title, rows, box)
             title = lines.next_line()
         if title.strip("\x1a \t\n"):
             raise MotesError("It is cut short: a title has no atoms after it.")
 
 
-def _frame(rows: list[str], box: str) -> Dataset:
+def _frame(title: str, rows: list[str], box: str) -> Dataset:
     if not rows:
         return Dataset(pd.DataFrame())
     if len(box.split()) not in (3, 9):
@@ -43,8 +46,9 @@ def _frame(rows: list[str], box: str) -> Dataset:
         labels = np.array(rows, "S15").view("S5").reshape(-1, 3)
         numbers = labels[:, 0].astype(np.int64)
     names, residues = labels_of(labels[:, 2]), labels_of(labels[:, 1])
+    time = Time.written(stated[1], "ps") if (stated := _TIME.search(title)) else None
     return named_atoms(
-        table.assign(name=names, residue=residues, residue_number=numbers), cell=cell
+        table.assign(name=names, residue=residues, residue_number=numbers), cell=cell, time=time
     )
 
 

@@ -17,7 +17,7 @@ from motes.readers.atoms.particles import ANGSTROM, atoms, particles
 from motes.readers.axes import Axes
 from motes.readers.cell import Cell
 from motes.readers.columns import XYZ
-from motes.readers.dataset import Dataset, Frames
+from motes.readers.dataset import Dataset, Frames, Time
 from motes.readers.records import INTEGER, LABEL, NUMBER, Field, LineRun
 from motes.readers.streams import open_text
 
@@ -27,6 +27,10 @@ UNITS = {
 }  # fmt: skip
 """The unit of length in each of LAMMPS's styles of units."""
 
+_TIME_UNITS = {
+    "real": "fs", "metal": "ps", "nano": "ns", "micro": "µs", "cgs": "s", "si": "s",
+    "electron": "fs", "lj": "\N{GREEK SMALL LETTER TAU}",
+}  # fmt: skip
 _STYLES = ("", "u", "s", "su")
 _DTYPES = {
     **dict.fromkeys(["id", "mol", "proc", "procp1", "ix", "iy", "iz"], INTEGER),
@@ -48,7 +52,7 @@ def frames(path: Path) -> Frames:
     order: Order | None = None
     with open_text(path) as stream:
         lines = records.NumberedLines(stream)
-        count, box = None, None
+        count, box, units = None, None, ""
         facts: dict[str, Any] = {}
         while line := lines.next_filled():
             match line.split():
@@ -65,9 +69,10 @@ def frames(path: Path) -> Frames:
                     step = lines.take(1).lines[0].strip()
                     facts["step"] = int(step) if step.isdecimal() and len(step) < 20 else None
                 case ["ITEM:", "UNITS"]:
-                    facts["unit"] = UNITS.get(lines.take(1).lines[0].strip())
+                    facts["unit"] = UNITS.get(units := lines.take(1).lines[0].strip())
                 case ["ITEM:", "TIME"]:
-                    lines.take(1)
+                    time = lines.take(1).lines[0].strip()
+                    facts["time"] = Time.written(time, _TIME_UNITS.get(units))
                 case _:
                     raise MotesError(
                         f"Line {lines.number:,} has {line[:40]!r} where an ITEM of a dump of "

@@ -90,7 +90,9 @@ class Topology:
         if cell and usual and not cell.origin.any():  # These formats keep no origin.
             cell = replace(cell, origin=usual.origin)
         table = pd.DataFrame(columns, copy=False)
-        return replace(self.system, table=table, coordinates=axes, cell=cell, step=frame.step)
+        return replace(
+            self.system, table=table, coordinates=axes, cell=cell, step=frame.step, time=frame.time
+        )
 
     @cached_property
     def _ranks(self) -> Array:
@@ -143,4 +145,5 @@ class Topology:
             partial_bonds=partial_bonds,
             cell=frame.cell or self.system.cell,
             step=frame.step,
+            time=frame.time,
         )

@@ -15,7 +15,7 @@ from motes.readers.atoms.atom_order import in_first_order
 from motes.readers.atoms.particles import ANGSTROM, atoms, particles
 from motes.readers.cell import Cell
 from motes.readers.columns import XYZ, tidy
-from motes.readers.dataset import Dataset, Frames
+from motes.readers.dataset import Dataset, Frames, Time
 from motes.readers.elements import SYMBOLS
 from motes.readers.numerals import is_float, to_float
 from motes.readers.options import ReadOptions
@@ -25,6 +25,7 @@ from motes.readers.streams import check_width, open_text
 
 _PROPERTIES = re.compile(r"""(?<!\S)"?properties"?\s*=\s*["']?([^\s"']+)""", re.IGNORECASE)
 _LAMMPS_COMMENT = re.compile(r"\s*Atoms\. Timestep: *([0-9]{1,18})")
+_TIME = re.compile(r"""(?i)(?:^|[\s,])"?time"?\s*[=:]\s*"?([^\s",]+)(?: +([fpn]s)\b(?! *=))?""")
 _TRUE = ("t", "true", "1")
 _TYPES = {"S": LABEL, "R": NUMBER, "I": INTEGER, "L": LABEL}
 _POSITION = [Field(name, NUMBER) for name in XYZ]
@@ -76,7 +77,8 @@ def _frame(comment: str, block: LineRun) -> Dataset:
     table = _extended(block, declared[1]) if declared else _plain(block)
     of_lammps = _LAMMPS_COMMENT.match(comment)
     step = int(of_lammps[1]) if of_lammps else None
-    dataset = replace(_colored(table, bool(of_lammps)), cell=_cell(comment), step=step)
+    time = Time.written(*stated.groups()) if (stated := _TIME.search(comment)) else None
+    dataset = replace(_colored(table, bool(of_lammps)), cell=_cell(comment), step=step, time=time)
     # The format has ångströms, but LAMMPS writes whatever unit the simulation had.
     return replace(dataset, unit=ANGSTROM) if dataset.element and not of_lammps else dataset
 

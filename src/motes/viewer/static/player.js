@@ -20,7 +20,7 @@ export class Player {
   #wanted = null;
   /** @type {(number | null)[]} The slider's stops. */
   steps = [];
-  /** @type {number | null} The file's own number for the frame that is shown. */
+  /** @type {string | null} The file's own step and time for the frame that is shown. */
   timeStep = null;
   #asked = false;
   #playing = false;
@@ -133,7 +133,7 @@ export class Player {
   #show() {
     const { name, labels } = this.time;
     this.slider.value = this.steps.indexOf(this.#wanted);
-    this.label.textContent = `${name}: ${this.#shown === null ? "all" : (labels?.[this.#shown] ?? this.#shown)}${this.timeStep === null ? "" : `, step ${this.timeStep}`}`;
+    this.label.textContent = `${name}: ${this.#shown === null ? "all" : (labels?.[this.#shown] ?? this.#shown)}${this.timeStep === null ? "" : `, ${this.timeStep}`}`;
     this.label.ariaBusy = this.#asked;
   }
 }
