@@ -110,7 +110,7 @@ def test_a_movies_error_tells_steady_noise_from_flicker_and_from_smear():
     rng = np.random.default_rng(0)
     phases = np.linspace(0, 2 * np.pi, 36, False)[:, None, None, None] + rng.random((30, 40, 3)) * 7
     exact = 40 * np.sin(phases) + (200, 50, 50)
-    noise = rng.normal(0, 2, exact.shape)
+    noise = rng.normal(0, 2, exact.shape[:3])[..., None]
     assert agreement.MovieError.of(exact + noise[0], exact) == pytest.approx((2, 0, 0), abs=0.06)
     assert agreement.MovieError.of(exact + noise, exact) == pytest.approx(
         (2, 2 * 2**0.5, 0), abs=0.06

@@ -215,7 +215,9 @@ def test_an_output_that_does_not_fit_keeps_the_old_one(name, capsys, full_disk):
 def test_ctrl_c_ends_quietly_and_keeps_the_old_picture(monkeypatch, capsys):
     Path("out.png").write_text("old")
     monkeypatch.setattr(zlib_ng, "adler32", lambda _: signal.raise_signal(signal.SIGINT))  # mid-PNG
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     assert main(["render", "in.csv", "-o", "out.png", *SMALL]) == 130
+    signal.signal(signal.SIGINT, usual)
     assert capsys.readouterr().err.strip() == ""
     assert {file.name for file in Path().iterdir()} == {"in.csv", "spheres.toml", "out.png"}
     assert Path("out.png").read_text() == "old"

@@ -13,9 +13,12 @@ def test_every_real_file_gives_a_framed_and_lit_picture(real_data):
             figure = motes.scatter(real_data / name)
         frame = figure.render(200, 150, samples=2)
         down, across = np.nonzero(frame.index >= 0)
-        assert len(figure.scene.spheres) == facts["finite_points"], name
+        shapes = figure.scene.shapes
+        assert len(shapes.spheres) + len(shapes.ellipsoids) == facts["finite_points"], name
         assert max(np.ptp(down) / 150, np.ptp(across) / 200) > 0.7, name
-        swatches = figure.scene.spheres.colors.max(axis=1).mean() * 255
+        swatches = (
+            np.vstack([shapes.spheres.colors, shapes.ellipsoids.colors]).max(axis=1).mean() * 255
+        )
         assert frame.rgba[down, across, :3].max(axis=1).mean() > 0.7 * swatches, name
 
 

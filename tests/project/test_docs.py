@@ -106,7 +106,7 @@ def test_the_reference_has_every_public_name_and_the_true_limits():
     assert [name for name in motes.__all__ if f"`{name}" not in text] == []
     stated = re.findall(r"\| ([\d,e]+) \|$", text, re.M)
     names = "SIDE PIXELS SAMPLES POINTS MAGNITUDE BOUNCES LIGHTS PLANES GRID_RESOLUTION"
-    names += " PANELS FRAMES THREADS WORKERS COPIES TRAIL LIGANDS"
+    names += " PANELS FRAMES STOPS THREADS WORKERS COPIES TRAIL LIGANDS"
     true = [getattr(limits, f"MAX_{name}") for name in names.split()]
     assert [float(number.replace(",", "")) for number in stated] == true
 

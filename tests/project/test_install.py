@@ -40,6 +40,7 @@ for shadows in ("soft", "volume", "bounce"):
 # The oldest llvmlite that motes takes comes with this Numba.
 BESIDE = "scanpy", "numba==0.61.*", "llvmlite==0.44.*"
 PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
+MACOS = {"MACOSX_DEPLOYMENT_TARGET": "14.0"}  # the oldest that pyproj has wheels for, on Arm
 PLATFORMS = {
     "windows": PYTHONS,
     "aarch64-apple-darwin": PYTHONS,
@@ -177,6 +178,10 @@ def test_wheels_alone_are_enough_on_each_platform_and_python(platform):
         target = "--python-platform", platform, "--python-version", version
         command = find_uv_bin(), "pip", "compile", "--only-binary", ":all:", "--extra", "all"
         ended = subprocess.run(
-            [*command, *target, "pyproject.toml"], cwd=ROOT, capture_output=True, text=True
+            [*command, *target, "--no-python-downloads", "pyproject.toml"],
+            cwd=ROOT,
+            env=os.environ | MACOS,
+            capture_output=True,
+            text=True,
         )
         assert "llvmlite==" in ended.stdout and "laspy==" in ended.stdout, ended.stderr

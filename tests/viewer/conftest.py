@@ -10,6 +10,12 @@ from viewer.jupyter import open_notebook
 from motes.figure.figure import link_of
 from motes.viewer.server import Server
 
+# Chromium draws a lower window at one frame a second, so the viewer is made low by itself.
+LEAST_HEIGHT = 110
+SHORTEN = """const low = new CSSStyleSheet();
+low.replaceSync(".motes { height: %dpx !important }");
+document.adoptedStyleSheets = [low];"""
+
 
 @pytest.fixture(scope="module")
 def browser_name():
@@ -64,7 +70,9 @@ def view(page, browser_name, tmp_path, monkeypatch):
         else:
             figure.save(tmp_path / "a.html", **saving)
             address = (tmp_path / "a.html").as_uri()
-        own.set_viewport_size({"width": size[0] + PANEL, "height": size[1]})
+        own.set_viewport_size({"width": size[0] + PANEL, "height": max(size[1], LEAST_HEIGHT)})
+        if size[1] < LEAST_HEIGHT:
+            stack.enter_context(own.add_init_script(SHORTEN % size[1]))
         own.mouse.move(size[0] + 5, 5)
         if script:
             stack.enter_context(own.add_init_script(script))

@@ -81,7 +81,7 @@ def test_the_served_page_and_the_file(view, name):
     # Thin shapes need all four samples. A lens or opacity would take 48, and needs few of them.
     is_noisy = plot.view.camera.aperture or not all(p.shapes.opaque for _, p in plot.pictures)
     tab = view(figure, "file", "" if is_noisy else SLOW_CLOCK, size=size, wait=False)
-    if plot.count > MOST_LIVE:
+    if plot.count > MOST_LIVE or name == "mesh":  # whose vertices count, and its faces too
         tab.reach("still")
         return
     for shown, still in pictures(tab, figure):

@@ -18,7 +18,7 @@ def heavy_overlap(centers: Array, radii: Array, count: int) -> str | None:
         return None
     random = np.random.default_rng(0)
     probes = random.integers(len(centers), size=_PROBES)
-    others = random.integers(len(centers), size=np.clip(count // 100, 1024, 16_384))
+    others = random.integers(len(centers), size=np.clip(count // 1000, 1024, 16_384))
     pairs = zip(centers[probes].T.astype(float), centers[others].T.astype(float), strict=True)
     squares = sum(np.subtract.outer(*pair) ** 2 for pair in pairs)
     # No radius would part rows that are at the very same place.
