@@ -206,3 +206,17 @@ def test_partitions_draw_the_same_closed_surface_however_they_are_cut():
 def test_what_cannot_be_drawn_is_refused(options, message):
     with pytest.raises(MotesError, match=message):
         motes.scatter(ball(50), **options)
+
+
+def rims_of(discs):
+    across, along, _ = turned_axes(discs.orientations)
+    turns = np.linspace(0, 2 * np.pi, 16)[:, None, None]
+    ways = np.cos(turns) * across.T + np.sin(turns) * along.T
+    return discs.centers + discs.semiaxes[:, :1] * ways
+
+
+def test_the_rims_of_a_sparse_spheres_discs_lie_on_it():
+    """As tangents, they would stand off by half the square of their radius."""
+    discs = shapes_of(ball(1000))
+    heights = np.linalg.norm(rims_of(discs), axis=2) - 1
+    assert abs(heights).max() < np.median(discs.semiaxes[:, 0]) ** 2 / 2 / 4

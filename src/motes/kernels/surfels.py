@@ -2,6 +2,7 @@
 
 Its plane is the weighted least-squares plane of the point's neighbours (Hoppe and others, 1992),
 and its radius covers the point's Voronoi cell in that plane. So discs meet, and overlap little.
+On a plain curve it is a chord of the neighbours' paraboloid, so that its rim does not stand out.
 """
 
 import math
@@ -13,10 +14,12 @@ from motes.checks import Array
 from motes.kernels.bvh.layout import Bvh
 from motes.kernels.bvh.neighbourhood import FAR, REACH, ROOM, Neighbourhood, neighbour, search
 from motes.kernels.jit import device, kernel, routine
+from motes.kernels.quadrics import Quadric, fit_quadric
 from motes.kernels.shapes.sphere import leaf_spheres
 from motes.kernels.simd.lanes import (
     WIDTH,
     Floats,
+    Mask,
     Vec3,
     floats,
     fma,
@@ -50,6 +53,10 @@ _DEVIATION = 8**-0.5
 _WIDEST, _AT_RIM = 0.62, 0.26
 # The lean of a point that is well inside a rim, and of one that is on it.
 _INSIDE, _OUTERMOST = 0.21, 0.31
+# Roughness times the reach squared, below which a bend is far less than a pixel deep.
+_UNSEEN = 5e-7
+# A paraboloid that leaves these shares of its plane's residual is a curve, or is fitted to noise.
+_CURVE, _NOISE = 0.3, 0.55
 
 Matrix = tuple[Vec3, Vec3, Vec3]
 
@@ -79,7 +86,11 @@ def fit_surfels(points: Bvh, thinned: Bvh, surfels: Array, start: int, stop: int
             wide_reach, is_line = sqrt(wide.reach_squared), plane.roughness >= _LINEAR
             plane = _steadied(plane, _fit_plane(wide, probes), reach, wide_reach)
             wide = Neighbourhood(wide.points, wide.size, where(is_line, wide.reach_squared, 0.0))
-        normal, radius = plane.normal, _cell_radius(near, wide, probes, plane)
+        radius = _cell_radius(near, wide, probes, plane)
+        is_bent = (plane.roughness < ROUGH) & (plane.roughness * near.reach_squared > _UNSEEN)
+        if any_of(is_bent):
+            plane = _chord(plane, fit_quadric(near, probes, plane.normal), radius, is_bent)
+        normal = plane.normal
         lengths = plane.shift, radius, reach / REACH, wide_reach / REACH
         _scatter(surfels, rows, (normal.x, normal.y, normal.z, plane.roughness) + lengths)  # noqa: RUF005
 
@@ -221,6 +232,16 @@ def _steadied(
     is_clear = (share > 0.0) & (abs(wider.shift) > 4.0 * noise + 0.2 * reach)
     roughness = where(share > 0.0, wider.roughness, plane.roughness)
     return _LocalPlane(normal, shift, where(is_clear, ROUGH, roughness), plane.lean)
+
+
+@device
+def _chord(plane: _LocalPlane, quadric: Quadric, radius: Floats, is_bent: Mask) -> _LocalPlane:
+    """The plane in which a disc of that radius has its rim on the curve, if there is one."""
+    share = minimum((_NOISE - quadric.residual) / (_NOISE - _CURVE), 1.0)
+    is_curve = is_bent & (quadric.residual < _NOISE)
+    normal = where(is_curve, normalize(mix(plane.normal, quadric.normal, share)), plane.normal)
+    shift = mix(plane.shift, fma(quadric.bend, radius * radius, quadric.shift), share)
+    return _LocalPlane(normal, where(is_curve, shift, plane.shift), plane.roughness, plane.lean)
 
 
 @device
