@@ -37,6 +37,12 @@ def test_every_titled_layer_has_a_key_and_a_lines_key_is_a_line(tmp_path):
     assert sorted(texts_of(figure, tmp_path)) == ["cells", "path"]
 
 
+def test_an_overlay_of_titled_layers_takes_a_title_of_its_own(tmp_path):
+    layers = motes.scatter(blob(), title="cells"), motes.lines(SQUARE, title="path")
+    page = motes.grid([motes.overlay(*layers, title=title) for title in ("Before", "After")])
+    assert sorted(texts_of(page, tmp_path)) == ["After", "Before", "cells", "path"]
+
+
 def test_a_later_layers_legend_goes_on_its_own_data(tmp_path):
     first = motes.scatter(table(kind=["p", "q"]), color="kind")
     second = motes.scatter(table(40, site=["r", "s"]), color="site", legend="on data")

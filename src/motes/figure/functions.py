@@ -17,6 +17,7 @@ from motes.errors import MotesError, each_notice_once, notice
 from motes.executor import LOCAL, Executor
 from motes.figure.figure import Figure, combined, executor_of, figure_of
 from motes.figure.plotting import taking
+from motes.plot.arguments import checked
 from motes.plot.combining import overlaid
 from motes.plot.grids import gridded, lettered
 from motes.plot.marks.arrows import Arrows
@@ -25,6 +26,7 @@ from motes.plot.marks.lines import Lines
 from motes.plot.marks.mark import Mark
 from motes.plot.marks.points import Points
 from motes.plot.options import ArrowOptions, BoxOptions, LineOptions, Options, PlotOptions
+from motes.plot.plot import Plot
 from motes.plot.time.strip import fit_frames
 
 _PLAIN_AXES = "xyz", "012"
@@ -69,14 +71,22 @@ def boxes(data: Any, options: BoxOptions) -> Figure:
     return _figure(data, Boxes, options)
 
 
-def overlay(*figures: Figure) -> Figure:
+def overlay(*figures: Figure, title: str | None = None) -> Figure:
     """One picture of several figures, which shade and hide each other and share a legend.
 
-    The first one's view, light and title serve for all.
+    The first one's view and light serve for all. So does its title, unless `title` is given.
     """
     is_list = len(figures) == 1 and isinstance(figures[0], list | tuple)
     several = _figures("overlay", figures[0] if is_list else figures)
-    return combined(several, overlaid, "overlay")
+    if title is None:
+        return combined(several, overlaid, "overlay")
+    heading = checked(Options(title=title)).title
+
+    def titled(plots: list[Plot]) -> Plot:
+        plot = overlaid(plots)
+        return replace(plot, page=replace(plot.page, title=heading))
+
+    return combined(several, titled, "overlay", title=title)
 
 
 def grid(
