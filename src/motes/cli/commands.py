@@ -47,7 +47,11 @@ Inputs = Annotated[
 Letters = Annotated[bool, _figure("Letter the panels a, b, c.", "--letters")]
 RowTitles = Annotated[str | None, _figure("A title for each row of panels.", metavar="LIST")]
 Annotations = Annotated[
-    list[str] | None, _figure("Name a place. It may be given again.", metavar="TEXT=X,Y,Z")
+    list[str] | None,
+    _figure(
+        "Name a place, or write in a corner: 'n = 9=top left'. It may be given again.",
+        metavar="TEXT=X,Y,Z",
+    ),
 ]
 Edit = Annotated[
     str | None,

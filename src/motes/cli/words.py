@@ -129,12 +129,12 @@ def read_list(word: str) -> list[str]:
     return next(csv.reader([word], skipinitialspace=True))
 
 
-def read_annotation(word: str) -> tuple[str, list[float | str]]:
-    """`text=x,y,z`, in which a coordinate may be a date or a label."""
+def read_annotation(word: str) -> tuple[str, list[float | str] | str]:
+    """`text=x,y,z`, in which a coordinate may be a date or a label, or `text=top left`."""
     text, _, point = word.rpartition("=")
     if not text:
         raise MotesError(f"Cannot read --annotate {word!r}: write it as in 'Summit=12,40,3'.")
-    return text, list(map(_number_or_name, point.split(",")))
+    return text, list(map(_number_or_name, point.split(","))) if "," in point else point
 
 
 def _number_or_name(word: str) -> float | str:

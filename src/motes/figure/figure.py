@@ -79,7 +79,10 @@ class Figure:
         return self._link.selection if self._link else []
 
     def annotate(self, text: str, point: ArrayLike) -> "Figure":
-        """Name a place, given in the data's own coordinates. Returns this figure."""
+        """Name a place in the data's own coordinates, or write in a corner such as "top left".
+
+        Returns this figure.
+        """
         self._plot = self._plot.annotated(text, point)
         return self
 

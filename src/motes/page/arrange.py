@@ -10,6 +10,7 @@ import numpy as np
 
 from motes.checks import Array
 from motes.errors import notice, without_notices
+from motes.page.chart_grid import are_charts, lined_up
 from motes.page.headings import letter_of, title_group
 from motes.page.ink import InkGroup, Rect
 from motes.page.key_layout import KeyRoom
@@ -153,12 +154,14 @@ class Arranger:
         tops = _spread(area.top, area.bottom, heights, grid.gap + _WIDEST_ROW_GAP * heights.mean())
         tops, heights = tops + grid.heads, heights - grid.heads
 
+        is_lined_up = are_charts(self.plot)
         corners, groups = [], self._row_titles(tops, heights, lefts[0], grid)
         for n, (picture, cell) in enumerate(zip(pictures, cells, strict=True)):
             start = np.array([lefts[column[n]], tops[row[n]]])
             room = Rect(*start, *(start + np.array([widths[column[n]], heights[row[n]]])))
             # Pictures of one view line up, and one that is alone stands in the middle of its cell.
             peers = np.array([each.part is self.requests[n].part for each in self.requests])
+            peers |= is_lined_up
             keys = (
                 taken[peers & (column == column[n]), 0].max(),
                 taken[peers & (row == row[n]), 1].max(),
@@ -189,13 +192,24 @@ class Arranger:
         return groups
 
     def _pictures(self, grid: CellGrid) -> list[Picture]:
-        """Panels of one view have the same."""
+        """Panels of one view have the same size."""
+        if are_charts(self.plot):
+            return _mentioning_cramped(lined_up(self.plot, grid, self.size.scale))
         pictures: list[Picture] = []
         for number, part in enumerate(self.plot.parts):
             slot, views = grid.slots[len(pictures)], [each.parts[number] for each in self.views]
             fit = partial(self._picture, part, theme=grid.theme, trim=len(grid.cells) > 1)
-            picture = _clear_of_tripod(part, views, slot, fit) if part.page.tripod else fit(slot)
-            pictures += [picture] * len(part.panels)
+            if not part.page.tripod:
+                pictures += [fit(slot)] * len(part.panels)
+                continue
+            # The tripod is at the left of the view's last row, and only there takes room.
+            row, column = np.divmod(len(pictures) + np.arange(len(part.panels)), grid.columns)
+            shape = (grid.columns, row[-1] + 1) if not self.plot.neighbours else (1, 1)
+            plain, bearer = _clear_of_tripod(part, views, slot, fit, np.array(shape))
+            sides = np.ones((len(row), 4), bool)
+            sides[:, 0], sides[:, 3] = column == column[row == row[-1]][0], row == row[-1]
+            margins = np.where(sides, bearer.margins, plain.margins).tolist()
+            pictures += [replace(plain, margins=tuple(each)) for each in margins]
         return pictures
 
     def _picture(self, plot: Plot, slot: Array, theme: Theme, trim: bool) -> Picture:
@@ -211,11 +225,13 @@ class Arranger:
             needs_room = plot.page.legend == "on data" or any(map(has_names, plot.panels))
             return sized(np.array([slot[0], shape[1]]) if needs_room else shape)
         picture = _shrunk_to_fit(plot, slot, lambda share: sized(share * shape))
-        if min(picture.rect.size) < _LEAST_WITH_AXES * theme.tick_size:
-            notice(
-                "The panels have little room for axes. Use a larger page or a smaller font_size."
-            )
-        return picture
+        return _mentioning_cramped([picture])[0]
+
+
+def _mentioning_cramped(pictures: list[Picture]) -> list[Picture]:
+    if any(min(each.rect.size) < _LEAST_WITH_AXES * each.theme.tick_size for each in pictures):
+        notice("The panels have little room for axes. Use a larger page or a smaller font_size.")
+    return pictures
 
 
 def _surroundings(cell: Surround, room: Rect, picture: Picture, corner: Array) -> list[InkGroup]:
@@ -242,22 +258,26 @@ def _spread(start: float, stop: float, lengths: Array, widest_gap: float) -> Arr
 
 
 def _clear_of_tripod(
-    plot: Plot, views: Sequence[Plot], slot: Array, fit: Callable[[Array], Picture]
-) -> Picture:
-    """The largest picture that has no points under its tripod: it may give way left or below."""
+    plot: Plot, views: Sequence[Plot], slot: Array, fit: Callable[[Array], Picture], shape: Array
+) -> tuple[Picture, Picture]:
+    """The largest picture that has no points under its tripod, without and with the room for it.
+
+    It may give way left or below, and the columns and rows of a grid's `shape` share the loss.
+    """
     box = (whole := fit(slot)).tripod_box(views)[0]
     if not whole.covers_points(plot, box):
-        return whole
+        return whole, whole
     needed = np.minimum((box.right - whole.outer.left, whole.outer.bottom - box.top), slot / 2)
 
-    def giving(room: Array) -> Picture:
-        picture = fit(slot - room)
-        return replace(picture, margins=tuple(np.add(picture.margins, (room[0], 0, 0, room[1]))))
+    def giving(room: Array) -> tuple[Picture, Picture]:
+        picture = fit(slot - room / shape)
+        margins = np.add(picture.margins, (room[0], 0, 0, room[1]))
+        return picture, replace(picture, margins=tuple(margins))
 
-    pictures = [giving(needed * share) for share in ((0.5, 0), (0, 0.5), (1, 0), (0, 1))]
-    clear = [each for each in pictures if not each.covers_points(plot, each.tripod_box(views)[0])]
+    pairs = [giving(needed * share) for share in ((0.5, 0), (0, 0.5), (1, 0), (0, 1))]
+    clear = [(a, b) for a, b in pairs if not b.covers_points(plot, b.tripod_box(views)[0])]
     aspect = panel_aspect(plot)
-    return max(clear or pictures[2:], key=lambda p: min(p.rect.right / aspect, p.rect.bottom))
+    return max(clear or pairs[2:], key=lambda p: min(p[0].rect.right / aspect, p[0].rect.bottom))
 
 
 def _filling(plot: Plot, slot: Array, sized: Callable[[Array], Picture]) -> Picture:

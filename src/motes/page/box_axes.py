@@ -44,8 +44,9 @@ def lay_out_axes(
         values = np.empty(0)
         if edge := edges[axis]:
             values, labels = edge.ticks(guide)
+            labels *= guide.numbered
             inks += edge.inks(values, labels, taken)
-            named.append((edge, guide.name, labels))
+            named += [(edge, guide.name, labels)] * bool(guide.name)
         for value, across in product([*values, *box[:, axis]], set(range(len(guides))) - {axis}):
             ends = np.array([far, far])
             ends[:, axis], ends[:, across] = value, box[:, across]

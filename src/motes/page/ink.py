@@ -114,8 +114,14 @@ class Swatch:
         if self.symbol == "arrow":
             arrow(ends, 0.4 * self.radius, self.color).draw(canvas)
             return
-        if self.symbol == "line":
-            Strokes(ends[None], self.color, 0.5 * self.radius, "butt").draw(canvas)
+        if self.symbol in ("line", "dashes"):
+            shares = np.array([(0, 1)] if self.symbol == "line" else [(0, 0.38), (0.62, 1)])
+            Strokes(
+                ends[0] + shares[..., None] * (ends[1] - ends[0]),
+                self.color,
+                0.5 * self.radius,
+                "butt",
+            ).draw(canvas)
             return
         circle = self.radius * _CIRCLE + (self.x, self.y)
         canvas.fill([[circle[:-1]]], _with_opacity(self.color))

@@ -14,6 +14,7 @@ import numpy as np
 from motes.checks import Array, Vector
 from motes.errors import notice
 from motes.page.ink import Ink, InkGroup, Plates, Rect, Strokes, TextLine
+from motes.page.notes import lay_out_notes
 from motes.page.occlusion import shares_seen
 from motes.page.panel_picture import Picture
 from motes.page.placing import Placer, Wish, boxes_in
@@ -41,6 +42,8 @@ _BESIDE, _LEADER, _REACH = 0.1, 1.1, 7.0
 _HIDING_CLUSTER, _HIDING_NAMED, _HIDING = 30.0, 6.0, 0.8
 _MOST_COVERED = 0.4  # clusters' names that hide more of the picture are no better than none
 _HIDDEN_OPACITY = 0.4
+# Names of points within so many text sizes of each other fan out, if they are among the first.
+_CLUMP, _MOST_FANNED = 2.5, 200
 _SPOTS, _MOST_NEWCOMERS = 1200, 200
 _UP_AND_RIGHT = np.array([0.8, -0.6])
 _NEIGHBOURS = np.array([x + y * 1j for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y])
@@ -77,7 +80,8 @@ class Naming:
     """The `tags` of a panel's names by their keys, those that come first first.
 
     `clusters` are named at these places, in a `panel` whose points stay put. In a movie, names with
-    no room at the start come in when they have some. None goes on what is `reserved`.
+    no room at the start come in when they have some. None goes on what is `reserved`, which
+    includes the `notes` in the corners.
     """
 
     picture: Picture
@@ -86,6 +90,7 @@ class Naming:
     clusters: Mapping[str, Array] | None
     reserved: Sequence[Rect]
     in_movie: bool
+    notes: InkGroup
 
     @classmethod
     def fit(
@@ -111,7 +116,9 @@ class Naming:
             anchors = [each._replace(point=middles[each.entry.label][1]) for each in anchors]
         anchors.sort(key=lambda anchor: -anchor.weight)
         clusters = {anchor.entry.label: anchor.point for anchor in anchors} if of_clusters else None
-        naming = cls(picture, panel, {}, clusters, reserved, in_movie)
+        notes = lay_out_notes(picture, plot, panel, reserved)
+        reserved = [*reserved, *notes.words]
+        naming = cls(picture, panel, {}, clusters, reserved, in_movie, notes)
         if not (anchors or has_names(panel)):
             return naming
         for size in dict.fromkeys(min(size, theme.body_size) for size, _ in theme.legend_sizes):
@@ -135,7 +142,7 @@ class Naming:
             newcomers = [name for name in names if name.key not in self.tags][:_MOST_NEWCOMERS]
             shown += [(name, self._tag(name, panel)) for name in newcomers]
         if not shown:
-            return InkGroup()
+            return self.notes
         names, tags = (list(each) for each in zip(*shown, strict=True))
         spots, radii = self._seen(plot, names)
         offsets, extents = (np.array([getattr(t, n) for t in tags]) for n in ("offset", "extent"))
@@ -149,7 +156,7 @@ class Naming:
             opacity = opacity * (_HIDDEN_OPACITY + (1 - _HIDDEN_OPACITY) * seen)
         kept = np.flatnonzero(opacity > 0.01)
         drawn = [tags[at] for at in kept], boxes[kept], spots[kept], radii[kept], opacity[kept]
-        return InkGroup(tuple(self._draw(*drawn)) if len(kept) else ())
+        return InkGroup((*(self._draw(*drawn) if len(kept) else ()), *self.notes.inks))
 
     def fingerprint(self, plot: Plot, panel: Panel) -> bytes:
         """Bytes that change with any name or place."""
@@ -216,7 +223,8 @@ class Naming:
     ) -> dict[Hashable, _Tag]:
         """`count` names are in sight, of which these are the first."""
         plot, size, placed = views[0], self.picture.theme.tick_size, dict[Hashable, _Tag]()
-        outside = len(self.panel.annotations) - sum(name.owner is None for name in names)
+        outside = sum(not each.is_note for each in self.panel.annotations)
+        outside -= sum(name.owner is None for name in names)
         if outside and not self.in_movie:
             notice(f"{outside:,} annotation(s) name a place outside the picture, and are left out.")
         if not names:
@@ -229,11 +237,13 @@ class Naming:
         in_views = np.stack([self.picture.project(view, places) for view in views], axis=1)
         around = (np.floor(spots / size) @ (1, 1j))[:, None] + _NEIGHBOURS
         is_crowded = np.asarray(np.isin(around, cells).any(axis=1))
-        for name, own, radius, crowded in zip(names, in_views, radii, is_crowded, strict=True):
+        ways = _fanned_out(spots, _CLUMP * size)
+        each = zip(names, in_views, radii, is_crowded, ways, strict=True)
+        for name, own, radius, crowded, outward in each:
             tag = self._tag(name, self.panel)
             has_leader = name.owner is None or crowded
             clearance = radius + (_LEADER if has_leader else _BESIDE) * size
-            wish = Wish(own, tag.extent, clearance, _REACH * size, self._way(plot, name))
+            wish = Wish(own, tag.extent, clearance, _REACH * size, self._way(plot, name, outward))
             if (offset := placer.place(wish)) is not None:
                 placed[name.key] = tag._replace(offset=offset * (1 - radius / np.hypot(*offset)))
         if left_out := count - len(placed):
@@ -241,9 +251,9 @@ class Naming:
             notice(f"{left_out:,} of {count:,} names have no room{when}. A larger page holds more.")
         return placed
 
-    def _way(self, plot: Plot, name: Name) -> Array:
+    def _way(self, plot: Plot, name: Name, outward: Array) -> Array:
         if name.way is None:
-            return np.asarray(0.05 * _UP_AND_RIGHT)
+            return np.asarray(0.05 * _UP_AND_RIGHT + outward)
         way = plot.view.camera.axes[:2] @ name.way * (1, -1)
         return np.asarray(way / (np.hypot(*way) or 1))
 
@@ -288,3 +298,11 @@ class Naming:
             line = partial(TextLine, size=tag.size, color=theme.text, opacity=alpha)
             inks += [line(x, top + (row + 0.5) * step, text) for row, text in enumerate(tag.lines)]
         return inks
+
+
+def _fanned_out(spots: Array, reach: float) -> Array:
+    """For each spot, the unit vector away from the others within reach, or 0 if there are none."""
+    apart = spots[:_MOST_FANNED, None] - spots[:_MOST_FANNED]
+    away = (apart * (np.linalg.norm(apart, axis=2, keepdims=True) < reach)).sum(axis=1)
+    away /= np.linalg.norm(away, axis=1, keepdims=True).clip(1e-9)
+    return np.pad(away, ((0, len(spots) - len(away)), (0, 0)))

@@ -270,14 +270,15 @@ def _windows(
         views = [each.parts[number] for each in footage.views] if footage else [part]
         first, count = len(windows), len(part.panels)
         corners = arrangement.corners[first : first + count]
-        picture = arrangement.pictures[first]
         # The scale bar and the tripod are at the left of the view's last row.
         bearer = next(n for n, corner in enumerate(corners) if corner[1] == corners[-1][1])
+        picture = arrangement.pictures[first + bearer]
         magnification = picture.magnification(part) if part.page.scale_bar else None
         if magnification and not (footage and footage.flies):
             picture.check_scale_bar(part, magnification)
         tripod = picture.tripod_box(views) if part.page.tripod else None
         for place, (corner, panel) in enumerate(zip(corners, views[0].panels, strict=True)):
+            picture = arrangement.pictures[first + place]
             bearings = (magnification, tripod) if place == bearer else (None, None)
             reserved = [*picture.caption(views[0]).words * (place == 0), *(bearings[1] or ())[:1]]
             if has_names(panel) and not footage:

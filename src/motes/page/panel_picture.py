@@ -15,7 +15,7 @@ from motes.page.corner_axes import lay_out_tripod, tripod_bounds
 from motes.page.ink import InkGroup, Plates, Rect, Silhouette, Strokes, TextLine
 from motes.page.theme import Theme
 from motes.plot.filters import AtStep, Between
-from motes.plot.guides.axes import AxisGuide, axis_guides
+from motes.plot.guides.axes import AxisGuide, shared_guides
 from motes.plot.guides.sight import drawn_sample, seen_depth
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
@@ -28,13 +28,16 @@ _STRAY = 0.15  # of a picture, by which the corners of its box may lie outside
 class Picture:
     """A picture of so many `pixels`, with `scale` of them to a unit, and its top left at (0, 0).
 
-    Its axes have `margins` round it: left, top, right and bottom.
+    Its axes have `margins` round it: left, top, right and bottom. Those that are `untitled` or
+    `unnumbered` leave these words to a neighbour's.
     """
 
     pixels: tuple[int, int]
     scale: float
     theme: Theme
     margins: tuple[float, ...] = (0, 0, 0, 0)
+    untitled: tuple[int, ...] = ()
+    unnumbered: tuple[int, ...] = ()
 
     @classmethod
     def sized(cls, units: Array, scale: float, theme: Theme) -> "Picture":
@@ -73,11 +76,27 @@ class Picture:
         if (box[0] > box[1]).any():
             return InkGroup()
         project, room = partial(self.project, plot), self.outer.grown(1)
+        guides = tuple(
+            replace(
+                guide,
+                name="" if axis in self.untitled else guide.name,
+                numbered=axis not in self.unnumbered,
+            )
+            for axis, guide in enumerate(guides)
+        )
         inks = lay_out_axes(box, guides, view.camera, project, self.theme)
         shown = (
             n for n in inks if not (clipped and isinstance(n, TextLine)) or room.holds(n.bounds)
         )
         return InkGroup(tuple(shown), clip=room)
+
+    def field(self, plot: Plot) -> Rect:
+        """The part of the picture inside a flat figure's axes, or else all of it."""
+        if not is_chart(plot):
+            return self.rect
+        assert plot.view.framing
+        spots = self.project(plot, plot.view.framing.box).clip(0, self.rect.size)
+        return Rect(*spots.min(axis=0), *spots.max(axis=0))
 
     def overhang(self, plot: Plot) -> Array:
         """How far the axes' words stand out of the picture on each side.
@@ -175,9 +194,14 @@ class Picture:
 
 
 def panel_guides(panel: Panel) -> tuple[AxisGuide, ...]:
-    """The axes of the panel's first layer that has the most."""
-    guides = [tuple(axis_guides(layer)) for layer in panel.data_layers]
-    return max([(), *guides], key=len)
+    return tuple(shared_guides(panel.data_layers))
+
+
+def is_chart(plot: Plot) -> bool:
+    """Whether it is flat, with an axis along the bottom of its pictures and one up their left."""
+    is_square_on = np.allclose(plot.view.camera.axes[:2], np.eye(3)[:2], atol=1e-6)
+    has_axes = plot.page.axes and plot.view.framing is not None
+    return has_axes and is_square_on and all(len(panel_guides(n)) == 2 for n in plot.panels)
 
 
 def faceted_cloud(panel: Panel) -> Cloud | None:

@@ -12,13 +12,14 @@ _CELL = 0.25  # of the grids, in text sizes
 _MOST_CELLS = 400  # on a side
 # How many text sizes a label would rather move than cross a leader, or than meet another label in
 # every other view. It may hide so much more if it then needs no leader.
-_CROSSING, _MEETING, _LEADER = 6.0, 25.0, 6.0
+_CROSSING, _MEETING, _LEADER = 20.0, 25.0, 6.0
 _ASTRAY = 2.0  # and than go across its way
-_SPOKES, _SHORTLIST = 24, 40
+_TANGLING = 5.0  # and than have its leader cross another
+_SPOKES, _SHORTLIST, _RECENT = 24, 120, 40
 _FAR_SIDES, _OUTWARDS = np.array([0, 0, 1, 1]), np.array([-1, -1, 1, 1])
 _WAYS = np.exp(2j * np.pi * np.arange(_SPOKES) / _SPOKES).view(float).reshape(-1, 2)
 _HANGING = (4 * _WAYS).clip(-1, 1)
-_ALONG = np.linspace(0.1, 1, 12)[:, None, None]
+_ALONG = np.linspace(0.1, 1, 24)[:, None, None]
 
 
 class _AreaSums:
@@ -87,7 +88,8 @@ class Placer:
         self._room, self._size, self._gap, self._views = room, size, gap, views
         cell = max(_CELL * size, max(room.size) / _MOST_CELLS)
         self._labels = _AreaSums(room, cell, views)
-        self._content, self._leaders = _AreaSums(room, cell), _AreaSums(room, 2 * cell)
+        self._content, self._leaders = _AreaSums(room, cell), _AreaSums(room, cell)
+        self._recent = np.empty((0, 2), complex)  # the ends of the latest leaders
 
     def spare(self, spots: Array, costs: Array | float) -> None:
         """To hide one of these spots is as bad as to move so many text sizes."""
@@ -124,11 +126,26 @@ class Placer:
         best = np.argsort(costs, kind="stable")[:_SHORTLIST]
         leaders = spot + _ALONG * (ends[best] - spot)
         crosses = self._labels.within(np.concatenate([leaders, leaders], axis=-1)).any(axis=0)
-        pick = (costs[best] + _CROSSING * crosses).argmin()
+        tangles = _crossings(complex(*spot), ends[best] @ (1, 1j), self._recent)
+        pick = (costs[best] + _CROSSING * crosses + _TANGLING * tangles).argmin()
         self._labels.add_boxes(seen[:, best[pick]] + self._gap * _OUTWARDS)
-        if distances[best[pick]] > (wish.clearance or 0) + size / 2:
+        if distances[best[pick]] > size / 2:
             self._leaders.add_spots(leaders[:, pick], 1)
+            leader = np.array([spot, ends[best[pick]]]) @ (1, 1j)
+            self._recent = np.vstack([self._recent, leader])[-_RECENT:]
         return np.asarray(offsets[best[pick]])
+
+
+def _crossings(start: complex, ends: Array, others: Array) -> Array:
+    """How many `others` (K, 2) the line from `start` to each end crosses. Points are complex."""
+    tails, heads = (others - start).T
+    ways, along = (ends - start)[:, None], heads - tails
+
+    def straddle(way: Array, one: Array, other: Array) -> Array:
+        return np.asarray((way.conj() * one).imag * (way.conj() * other).imag < 0)
+
+    meet = straddle(ways, tails, heads) & straddle(along, -tails, ways - tails)
+    return np.asarray(meet.sum(axis=1))
 
 
 def boxes_in(room: Rect, middles: Array, extents: Array) -> Array:

@@ -11,7 +11,7 @@ from motes.errors import MotesError, notice, without_notices
 from motes.plot.extent import Extent
 from motes.plot.fitting import refit
 from motes.plot.given import is_word
-from motes.plot.guides.axes import ScaleBar
+from motes.plot.guides.axes import ScaleBar, has_depth
 from motes.plot.guides.tripod import Tripod
 from motes.plot.layer import DataLayer, Layer
 from motes.plot.marks.points import Points
@@ -124,7 +124,7 @@ def _mention_misfits(plot: Plot, transform: Transform) -> None:
             "The figures share scales that are not the data's own, so a radius in data units no "
             "longer fits. Use size, or give all the figures one aspect."
         )
-    if len(layers[0].cloud.axes) == 2 and any(len(layer.cloud.axes) == 3 for layer in layers):
+    if len(layers[0].cloud.axes) == 2 and any(has_depth(layer.cloud) for layer in layers):
         notice("The first figure is flat, so all are seen from above.")
 
 
@@ -200,7 +200,7 @@ def _sized_together(plot: Plot) -> Plot:
 
 def _with_page_of_all(plot: Plot, parts: Sequence[Plot]) -> Plot:
     layer, pose, options = plot.data_layers[0], plot.view.pose, _first_asked(parts)
-    axes = any(part.page.axes for part in parts)
+    axes = any(part.page.axes for part in parts if part is parts[0] or _insists_on_axes(part))
     has_tripod = any(part.page.tripod for part in parts)
     is_free = options.axes is None and not has_tripod
     axes = bool(pose) and (axes or (needs_axes(plot.transform) and is_free))
@@ -216,6 +216,11 @@ def _with_page_of_all(plot: Plot, parts: Sequence[Plot]) -> Plot:
         target = options.camera.target(plot.place) if isinstance(options.camera, Aim) else None
         pose = replace(pose, axes=axes, target=target or pose.target)
     return replace(plot, page=page, view=replace(plot.view, pose=pose))
+
+
+def _insists_on_axes(plot: Plot) -> bool:
+    """A few marks from a table do not give axes to a figure that has none."""
+    return bool(plot.view.asked and plot.view.asked.axes) or needs_axes(plot.transform)
 
 
 def _with_volume_shadows(plot: Plot) -> Plot:

@@ -34,7 +34,7 @@ from motes.plot.panels import fit_panels
 from motes.plot.plot import Plot
 from motes.plot.presets import Preset
 from motes.plot.querying import query_of
-from motes.plot.scales.aspect import fit_transform, needs_axes
+from motes.plot.scales.aspect import fit_transform, is_in_data_units, needs_axes
 from motes.plot.style import Style
 from motes.plot.view.framing import Framing, outward
 from motes.plot.view.groupings import groupings
@@ -63,7 +63,7 @@ def fit_plot(source: Source, mark: type[Mark], options: PlotOptions) -> Plot:
     paired = {name: by_index(name, getattr(options, name), index) for name in query.per_row}
     options = replace(options, **paired)
     cloud = cloud.transformed(fit_transform(cloud, options, mark.has_lengths))
-    axes = needs_axes(cloud.transform) if options.axes is None else options.axes is True
+    axes = _has_axes(cloud, options)
     if named := groupings(cloud, options):
         cloud = replace(cloud, groupings=named)
     pose = Pose.fit(cloud, options, axes)
@@ -123,6 +123,14 @@ def domain_of(layers: Sequence[DataLayer], count: int) -> "Domain":
     centers, radii = sample(SAMPLE)
     layout = GridLayout.choose(count, centers, radii, bounds_of([c.centers for c in clouds]))
     return Domain(Space(*bulk(*sample(BULK_SAMPLE))), layout)
+
+
+def _has_axes(cloud: Cloud, options: PlotOptions) -> bool:
+    """Unasked, a scale bar or a length in the data's units shows that the columns are places."""
+    if options.axes is not None:
+        return options.axes is True
+    is_space = options.scalebar or is_in_data_units(options, options.radius)
+    return needs_axes(cloud.transform) or (Preset.of(cloud).is_measured and not is_space)
 
 
 def _fit_layer(

@@ -43,6 +43,15 @@ def has_names(panel: Panel) -> bool:
     return bool(panel.annotations) or any(n.encodings.text is not None for n in panel.data_layers)
 
 
+def notes_of(panel: Panel) -> dict[str, list[str]]:
+    """The texts in each corner that has any."""
+    notes: dict[str, list[str]] = {}
+    for each in panel.annotations:
+        if each.is_note:
+            notes.setdefault(each.point, []).append(each.text)
+    return notes
+
+
 def names_of(plot: Plot, panel: Panel, in_sight: InSight | None = None) -> tuple[list[Name], int]:
     """The first `MOST_NAMES` of those in sight, and how many are in sight in all.
 
@@ -64,6 +73,7 @@ def _annotations(plot: Plot, panel: Panel) -> Sequence[Name]:
     return [
         Name(number, text, plot.place("point", point)[0], 0.0, _ANNOTATION_DEPTH * float(size))
         for number, (text, point) in enumerate(panel.annotations)
+        if not isinstance(point, str)
     ]
 
 

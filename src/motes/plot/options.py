@@ -33,6 +33,7 @@ _OTHER_WORDS = {
     "labels": "xlabel ylabel zlabel",
     "log": "log_x log_y log_z xscale yscale zscale",
     "radius": "linewidth lw",
+    "dashed": "linestyle ls dashes line_dash",
     "repeat": "supercell replicate",
     "arrows": "quiver velocity forces",
     "xerr, yerr and zerr": "error_x error_y error_z errorbar",
@@ -217,7 +218,7 @@ class ViewOptions(OptionGroup):
     background: Any = _option("white", "Figure", "COLOR", "A colour, or transparent.",
         lambda given: given.background())
     axes: bool | str | None = _option(None, "Figure", "FLAG|corner",
-        "Axes with ticks, or 'corner' for a tripod. By default, if they have scales of their own.",
+        "Axes with ticks, or 'corner' for a tripod. By default, for all but coordinates.",
         lambda given: given.flag_or("corner"))
 
 
@@ -337,6 +338,8 @@ class LineOptions(Options):
 
     group: Any = _option(None, "Lines", "COLUMN", "With --lines: a line for each of its values.",
         names=Names.COLUMN)
+    dashed: bool = _option(False, "Lines", "FLAG", "With --lines: dashes, as for a threshold.",
+        lambda given: given.flag())
 # fmt: on
 
 # The flag that asks the commands for another mark than points, and the options that it then takes.

@@ -22,11 +22,21 @@ if TYPE_CHECKING:
     from motes.renderers.partitioned import PartitionedShapes
 
 
+CORNERS = "top left", "top right", "bottom left", "bottom right"
+
+
 class Annotation(NamedTuple):
-    """A name for a `point` in the data's own coordinates, which hold whatever the scales become."""
+    """A name for a `point` in the data's own coordinates, which hold whatever the scales become.
+
+    With one of the `CORNERS` for a point, it is a note on the whole picture.
+    """
 
     text: str
     point: Any
+
+    @property
+    def is_note(self) -> bool:
+        return isinstance(self.point, str)
 
 
 @dataclass(frozen=True, eq=False)

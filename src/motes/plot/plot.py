@@ -17,7 +17,7 @@ from motes.plot.call import Call
 from motes.plot.layer import DataLayer, Layer, SceneLayer
 from motes.plot.mathtext import callers_text
 from motes.plot.page import Page
-from motes.plot.panels import Annotation, Panel
+from motes.plot.panels import CORNERS, Annotation, Panel
 from motes.plot.view.framing import Framing
 from motes.plot.view.legibility import bearable_shadow
 from motes.plot.view.outline import Body
@@ -136,10 +136,13 @@ class Plot:
         return self.with_view(replace(view, pose=pose, framing=framing) if view.pose else view)
 
     def annotated(self, text: str, point: object) -> "Plot":
-        """The plot with a name at a point in the data's coordinates, in each panel of its view."""
+        """The plot with a text at a point of the data or in a corner, in each panel of its view."""
         if not isinstance(text, str) or not text.strip():
             raise checks.refuse("An annotation's text", "some text", text)
-        if len(self.place("point", point := deepcopy(point))) != 1:
+        if isinstance(point, str):
+            if point not in CORNERS:
+                raise checks.refuse("An annotation's corner", f"one of {', '.join(CORNERS)}", point)
+        elif len(self.place("point", point := deepcopy(point))) != 1:
             raise checks.refuse("An annotation's point", "one point", point)
         new = Annotation(callers_text(text), point)
         panels = (replace(each, annotations=(*each.annotations, new)) for each in self.panels)

@@ -8,7 +8,7 @@ from typing import Literal
 from motes.data.chemistry.molecules import has_own_axes
 from motes.data.cloud import Cloud
 from motes.readers import Dataset
-from motes.readers.axes import is_geographic
+from motes.readers.axes import is_geographic, usual_axes
 from motes.readers.dataset import Kind
 
 
@@ -18,6 +18,8 @@ class Preset:
 
     is_one_space: bool = False
     """The axes are lengths of one space, however much their ranges differ."""
+    is_measured: bool = False
+    """The axes are a table's quantities, not coordinates, and say nothing without their names."""
     leads_units: bool = False
     """Other layers are converted to its unit, for its bonds and its box are in that."""
     is_surface: bool = False
@@ -67,6 +69,8 @@ class Preset:
         preset = _PRESETS[kind := dataset.kind_along(axes)]
         if kind not in ("table", "embedding"):
             preset = replace(preset, is_one_space=has_own_axes(dataset, tuple(axes)))
+        if kind == "table" and not _are_coordinates(dataset, axes):
+            preset = replace(preset, is_measured=True)
         if kind == "atoms" and dataset.cell:
             preset = replace(preset, angles="usual")
         if dataset.faces is not None:  # light shows a mesh's form, and none of it is stray
@@ -91,6 +95,13 @@ class Preset:
             has_particles=dataset.is_simulated,
             dense_share=share,
         )
+
+
+def _are_coordinates(dataset: Dataset, axes: Sequence[str]) -> bool:
+    """By what the source says, or by their names. An array's columns have none."""
+    runs = [*usual_axes(axes), dataset.coordinates or ()]
+    is_usual = any(set(axes) <= set(run) for run in runs) or set(axes) <= set("xyzXYZ")
+    return is_usual or is_geographic(axes) or all(name.isdecimal() for name in axes)
 
 
 def _tripod(dataset: Dataset, axes: tuple[str, ...]) -> Literal["axes", "cell", "compass"]:

@@ -9,10 +9,10 @@ import numpy as np
 
 from motes.checks import Array
 from motes.plot.guides.anchors import cluster_anchors
-from motes.plot.guides.axes import AxisGuide, axis_guides
+from motes.plot.guides.axes import AxisGuide, shared_guides
 from motes.plot.guides.sight import drawn_sample
 from motes.plot.mathtext import FORMULA, MathText
-from motes.plot.names import names_of
+from motes.plot.names import names_of, notes_of
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
 from motes.scene.color import to_hex
@@ -36,7 +36,7 @@ def is_flat(plot: Plot) -> bool:
 
 
 def guides_of(plot: Plot) -> list[AxisGuide]:
-    return max(map(axis_guides, plot.data_layers), key=len, default=[])
+    return shared_guides(plot.data_layers)
 
 
 def scale_messages(plot: Plot) -> list[Message]:
@@ -79,14 +79,17 @@ def tripod_message(plot: Plot) -> list[Message]:
 
 
 def tags_message(plot: Plot, panel: PanelPoints) -> list[Message]:
-    """The names of `text` and `annotate`, each with the `point` that it is hidden with, if any."""
+    """The names of `text` and `annotate`, each with the `point` that it is hidden with, if any.
+
+    A note has a `corner` and `lines` instead.
+    """
     names, points = names_of(plot, panel.panel)[0], dict[tuple[int, int] | None, int]()
     for layer, cloud in enumerate(panel.clouds):
         owners = [name.owner for name in names if name.owner and name.owner[0] == layer]
         if cloud and owners:
             places = cloud.places_at(np.array(owners)[:, 1]) + panel.starts[layer]
             points.update(zip(owners, places.tolist(), strict=True))
-    return [
+    tags: list[Message] = [
         {
             "label": plain(name.text),
             "place": name.place.tolist(),
@@ -96,6 +99,9 @@ def tags_message(plot: Plot, panel: PanelPoints) -> list[Message]:
         }
         for name in names
     ]
+    for corner, texts in notes_of(panel.panel).items():
+        tags.append({"corner": corner, "lines": "\n".join(map(plain, texts)).splitlines()})
+    return tags
 
 
 def names_message(plot: Plot, panel: Panel, aspect: float = 4 / 3) -> list[Message]:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from motes.checks import Array
 from motes.data.chemistry.molecules import has_own_axes
+from motes.data.cloud import Cloud
 from motes.data.longitudes import as_written
 from motes.data.selection import AXIS_NAMES
 from motes.data.transform import AxisScale
@@ -27,12 +29,14 @@ _COMPONENT = re.compile(rf"(?:obsm_)*({'|'.join(_METHODS)})(?:_?[23]d)?_(\d+)", 
 class AxisGuide:
     """The title and the ticks of one axis.
 
-    `categories` are the names of the scale's labels, as they are shown.
+    `categories` are the names of the scale's labels, as they are shown. Ticks have no words
+    unless it is `numbered`.
     """
 
     name: str
     scale: AxisScale
     categories: tuple[str, ...] = ()
+    numbered: bool = True
 
     def ticks(self, low: float, high: float, most: int) -> tuple[Array, list[str]]:
         """World coordinates between those two, and their labels."""
@@ -76,6 +80,27 @@ def axis_guides(layer: DataLayer) -> list[AxisGuide]:
         return AxisGuide(shown, scale, tuple(labels.value(column, n) for n in scale.labels))
 
     return list(map(guide, AXIS_NAMES, cloud.axes, cloud.transform.scales))
+
+
+def shared_guides(layers: Sequence[DataLayer]) -> list[AxisGuide]:
+    """The axes of layers in one picture. Each is that of the first to rename it, or to have it.
+
+    A level sheet under a flat figure adds no third.
+    """
+    has_flat = any(len(layer.cloud.axes) == 2 for layer in layers)
+    count = 2 if has_flat and not any(has_depth(layer.cloud) for layer in layers) else 3
+
+    def guide(axis: int) -> AxisGuide | None:
+        having = [each for each in layers if axis < len(each.cloud.axes)]
+        naming = [each for each in having if each.cloud.axes[axis] in each.style.labels.names]
+        return axis_guides((naming or having)[0])[axis] if having else None
+
+    return list(filter(None, map(guide, range(count))))
+
+
+def has_depth(cloud: Cloud) -> bool:
+    """Whether it has a third axis, along which its points differ."""
+    return len(cloud.axes) == 3 and bool(np.ptp(cloud.positions[:, 2]))
 
 
 @dataclass(frozen=True)

@@ -115,6 +115,8 @@ def layer_keys(layer: DataLayer) -> list[Key]:
         is_one = len(scale.present) + scale.has_missing == 1
         is_unasked = asked.color is None and asked.legend is True and not style.labels.values
         keys[0] = CategoryKey(key.title, entries, asked.legend == "on data", is_one and is_unasked)
+    if isinstance(scale, Ramp) and layer.marks[0].is_sheet and isinstance(asked.opacity, float):
+        keys[0] = _color_bar(keys[0].title, scale.on_page(style.page, asked.opacity))
     if layer.name and (color := style.coloring.plain):
         keys.insert(0, CategoryKey("", (Entry(layer.name, color, frozenset(), symbol),)))
     return [*keys, *mark_keys(layer)]
@@ -144,6 +146,7 @@ def panel_keys(panel: Panel) -> list[Key]:
 
 def shared_keys(panels: Iterable[Panel]) -> tuple[list[Key], list[list[Key]]]:
     """The keys that serve every panel, and each panel's others."""
+    panels = list(panels)
     each = [panel_keys(panel) for panel in panels]
     if says_nothing([key for keys in each for key in keys]):
         return [], [[] for _ in each]
@@ -158,7 +161,21 @@ def shared_keys(panels: Iterable[Panel]) -> tuple[list[Key], list[list[Key]]]:
         else:
             shared.append(joint)
             each = [[k for k in keys if k is not p] for keys, p in zip(each, partners, strict=True)]
+    for key in [key for keys in each for key in keys if _is_repeated_name(key, each, panels)]:
+        shared, each = _added(shared, [key]), [[k for k in keys if k != key] for keys in each]
     return shared, each
+
+
+def _is_repeated_name(key: Key, each: Sequence[list[Key]], panels: Sequence[Panel]) -> bool:
+    """Whether it names layers of several panels, in colours that mean nothing else in any."""
+    if not isinstance(key, CategoryKey) or key.title or sum(key in keys for keys in each) < 2:
+        return False
+    colors = {entry.color for entry in key.entries}
+    others = [pair for pair in zip(each, panels, strict=True) if key not in pair[0]]
+    listed = (k for keys, _ in others for k in keys if isinstance(k, CategoryKey))
+    used = [entry.color for other in listed for entry in other.entries]
+    plain = [layer.style.coloring.plain for _, panel in others for layer in panel.data_layers]
+    return not any(entry.categories for entry in key.entries) and colors.isdisjoint(used + plain)
 
 
 def _added(keys: list[Key], others: list[Key]) -> list[Key]:

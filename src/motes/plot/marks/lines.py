@@ -11,7 +11,8 @@ from motes.data.absences import notice_absence
 from motes.data.cloud import Cloud
 from motes.data.row_pairs import consecutive_rows
 from motes.errors import MotesError
-from motes.plot.marks.mark import Mark, MarkContext, take
+from motes.plot.marks.dashes import dashes
+from motes.plot.marks.mark import Mark, MarkContext, Symbol, take
 from motes.plot.marks.tubes import THINNEST, inked_radius, tubes
 from motes.plot.options import LineOptions, ShapeOptions
 from motes.plot.scales.sizing import Sizing
@@ -27,8 +28,7 @@ class Lines(Mark):
     """A line through the rows of each `group`. A piece goes when either of its rows does."""
 
     group: Any = None
-
-    symbol = "line"
+    dashed: bool = False
 
     @classmethod
     def asked(cls, options: LineOptions) -> Self:
@@ -36,7 +36,11 @@ class Lines(Mark):
             raise MotesError(
                 f"{name} is for points, and lines are tubes. Overlay the two for both."
             )
-        return cls(options.group)
+        return cls(options.group, options.dashed)
+
+    @property
+    def symbol(self) -> Symbol:
+        return "dashes" if self.dashed else "line"
 
     @property
     def needs_all_rows(self) -> str:
@@ -60,6 +64,11 @@ class Lines(Mark):
         _, pairs = cloud.pairs_of(self._rows(cloud, points.splits))
         alone = np.flatnonzero(np.bincount(pairs.ravel(), minlength=len(cloud)) == 0)
         first, second = np.vstack([pairs, np.column_stack([alone, alone])]).T
+        if self.dashed:
+            pairs = np.column_stack([first, second])
+            rows, starts, ends = dashes(centers, pairs, float(points.radii.max()))
+            pieces = tubes(points, starts, ends, take(points.radii, rows[:, 0]), rows[:, 0])
+            return [pieces.anchored(cloud.anchors[rows])]
         differs = (points.colors[first] != points.colors[second]).any(axis=1)
         # Where the halves of a piece that rays can pass meet, there would be a darker bead.
         halved = np.flatnonzero(differs & (points.opacity[first] == 1))

@@ -21,7 +21,7 @@ from motes.readers import File
 from motes.scene.shapes import ShapeArrays
 from motes.scene.shapes.arrays import Balls
 
-Symbol = Literal["dot", "line", "arrow"]
+Symbol = Literal["dot", "line", "dashes", "arrow"]
 KeySource = Categories | Ramp | Widths | StrokeKey
 
 
@@ -77,13 +77,18 @@ class Mark:
     has_lengths: ClassVar[bool] = False
     # Whether its sizes are data, so that no other mark may shrink it to make room.
     has_true_sizes: ClassVar[bool] = False
-    # What stands for it in a legend.
-    symbol: ClassVar[Symbol] = "dot"
+    # Whether it is seen in one layer, so that its key must show its colours at its opacity.
+    is_sheet: ClassVar[bool] = False
 
     @classmethod
     def asked(cls, options: Any) -> Self | None:
         """The mark, if the options call for it. They are those of its own plotting function."""
         return cls()
+
+    @property
+    def symbol(self) -> Symbol:
+        """What stands for it in a legend."""
+        return "dot"
 
     @property
     def needs_all_rows(self) -> str | None:

@@ -87,6 +87,7 @@ class HeightField(Mesh):
     """A mesh over a grid. It samples a smooth function, so only a cliff's edge is sharp."""
 
     CREASE = 70
+    is_sheet = True
 
 
 def _faces(cloud: Cloud) -> Array:

@@ -113,13 +113,15 @@ def joint_transform(clouds: Sequence[Cloud], keeps_first: bool) -> Transform:
     for axis, sides in zip(
         AXIS_NAMES, zip(*(t.scales for t in transforms), strict=True), strict=True
     ):
-        if len(kinds := {("log " * side.log + side.kind) for side in sides}) > 1:
+        if len(kinds := {side.kind for side in sides}) > 1:
             raise MotesError(f"The figures' {axis} axes differ: {' and '.join(sorted(kinds))}.")
+        log = _joint_log(axis, sides, clouds)
         labels = dict.fromkeys(label for side in sides for label in side.labels)
         zone = next(filter(None, (side.zone for side in sides)), None)
         unit = _joint_unit(axis, sides, clouds)
         sign = -1.0 if any(side.factor < 0 for side in sides) else 1.0
-        scales.append(replace(sides[0], labels=tuple(labels), zone=zone, unit=unit, factor=sign))
+        joint = replace(sides[0], labels=tuple(labels), zone=zone, unit=unit, factor=sign)
+        scales.append(replace(joint, log=log))
     leader = next((each for each in transforms if each.aspect != "equal"), transforms[0])
     leader = transforms[0] if keeps_first else leader
     units = common_units([scale.unit for scale in scales])
@@ -129,6 +131,17 @@ def joint_transform(clouds: Sequence[Cloud], keeps_first: bool) -> Transform:
     if leader.odd_axis is not None:
         return stretched(encoding, leader.odd_axis, encoded)
     return scaled(encoding, leader.aspect, encoded)
+
+
+def _joint_log(axis: str, sides: Sequence[AxisScale], clouds: Sequence[Cloud]) -> bool:
+    """The first cloud's logarithm holds for the others, if it would drop none of their rows."""
+    place, log = AXIS_NAMES.index(axis), sides[0].log
+    for side, cloud in zip(sides, clouds, strict=True):
+        if side.log != log and not (log and cloud.positions[:, place].min() > 0):
+            raise MotesError(
+                f"The figures' {axis} axes differ: log numbers and numbers. Give them the same log."
+            )
+    return log
 
 
 def _joint_unit(axis: str, sides: Sequence[AxisScale], clouds: Sequence[Cloud]) -> Unit | None:

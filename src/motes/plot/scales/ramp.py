@@ -146,9 +146,9 @@ class Ramp:
             return replace(self, low=min(low, -high), high=max(-low, high), center=0.0)
         return replace(self, low=low, high=high)
 
-    def on_page(self, page: Vector) -> "Ramp":
+    def on_page(self, page: Vector, opacity: float = 1.0) -> "Ramp":
         """The opaque ramp that this one looks like in front of the page's colour."""
-        rgb, alpha = self._table[:, :3], self._table[:, 3:]
+        rgb, alpha = self._table[:, :3], opacity * self._table[:, 3:]
         table = np.column_stack([alpha * rgb + (1 - alpha) * page, np.ones(len(rgb))])
         return replace(self, cmap=ColorMap(table[:-3], table[-3], table[-2]), na_rgba=table[-1])
 

@@ -9,8 +9,8 @@ import { fitMargins, keptInside, scaledMark, textScale } from "./margins.js";
 import { layOutNames } from "./names.js";
 import { sharesSeen } from "./occlusion.js";
 import { toValue } from "./scales.js";
-import { layOutTags, layOutTripod } from "./tags.js";
-import { dot, subtract } from "./vectors.js";
+import { layOutNotes, layOutTags, layOutTripod } from "./tags.js";
+import { clamp, dot, subtract } from "./vectors.js";
 
 const BAR_SHARE = 0.3; // of the picture's width, at the most
 const ASKED_SHARES = [0.002, 0.8]; // and what a bar of a given length may take of it
@@ -80,7 +80,8 @@ export class Annotations {
     const page = this.#page(view.camera, [width, height]), [left, top, right, bottom] = this.#margins;
     const axes = keptInside(this.#axes(view.camera, [width, height]), [-left, -top, width + right, height + bottom], page.measure);
     const room = [width, height], tripod = layOutTripod(scene.tripod, view.camera, room, page.measure);
-    this.#marks = [...axes, ...this.#names(page, room), ...this.#tags(page, room), ...tripod, ...this.#scaleBar(page, room)];
+    const notes = layOutNotes(paint.tags.filter((tag) => tag.corner), this.#field(page, room), page.measure);
+    this.#marks = [...axes, ...this.#names(page, room), ...this.#tags(page, room), ...notes, ...tripod, ...this.#scaleBar(page, room)];
     this.behind.replaceChildren(...this.#layer(true).map(asElement));
     this.inFront.replaceChildren(...this.#layer(false).map(asElement));
   }
@@ -131,6 +132,14 @@ export class Annotations {
     return layOutAxes(box, axes.box, axes.guides, camera, page).map((mark) => scaledMark(mark, by));
   }
 
+  /** The part of the picture inside a flat figure's axes, or else all of it: left, top, right and bottom. */
+  #field(page, room) {
+    const { axes, flat } = this.panel.scene;
+    if (!(axes && flat)) return [0, 0, ...room];
+    const [[left, bottom], [right, top]] = axes.box.map(page.project);
+    return [left, top, right, bottom].map((at, side) => clamp(at, 0, room[side % 2]));
+  }
+
   #names(page, room) {
     const { paint, scene, view, figure } = this.panel;
     const hidden = figure.panels[0].paint.keys.flatMap((key) => key.entries.filter((_, place) => view.hidden.includes(key.first + place)));
@@ -149,7 +158,7 @@ export class Annotations {
     const { paint, cloud, projection, world, view: { size } } = this.panel, half = room[1] / 2, shown = [];
     for (const [number, tag] of paint.tags.entries()) {
       if (!this.#isResting && shown.length === MOST_MOVING_TAGS) break;
-      if (cloud.radii[tag.point] === 0 || !projection.project(world.place(tag.place), 0, (tag.radius * size) / world.size)) continue;
+      if (tag.corner || cloud.radii[tag.point] === 0 || !projection.project(world.place(tag.place), 0, (tag.radius * size) / world.size)) continue;
       const spot = [room[0] / 2 + projection.x * half, (1 - projection.y) * half];
       if (spot.every((at, side) => at >= 0 && at <= room[side])) shown.push({ number, label: tag.label, spot, radius: projection.radius * half });
     }

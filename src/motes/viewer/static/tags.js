@@ -35,6 +35,21 @@ export function layOutTags(tags, room, measure) {
 }
 
 /**
+ * The notes in the corners of a rectangle.
+ * @param {{corner: string, lines: string[]}[]} notes
+ * @returns {Mark[]}
+ */
+export function layOutNotes(notes, rect, measure) {
+  const [left, top, right, bottom] = rect;
+  return notes.flatMap(({ corner, lines }) => lines.flatMap((text, row) => {
+    const width = measure(text, SIZE) + 2 * GAP;
+    const x = corner.endsWith("left") ? left + GAP + width / 2 : right - GAP - width / 2;
+    const y = (corner.startsWith("top") ? top + GAP : bottom - GAP - lines.length * HEIGHT) + (row + 0.5) * HEIGHT;
+    return [{ rect: rectRound([x, y], [width, HEIGHT]), opacity: 1 }, { text, at: [x, y], size: SIZE }];
+  }));
+}
+
+/**
  * An arrow for each axis, in the bottom left corner. One that points at the camera is left out.
  * @param {{name: string, way: number[]}[]} arms
  * @returns {Mark[]}
