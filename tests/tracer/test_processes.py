@@ -13,6 +13,8 @@ import pytest
 from scenes import ROOT, random_scene, showcase
 
 import motes
+from motes.kernels.bvh.build import write_records
+from motes.kernels.loader.arguments import flatten
 
 ENVIRONMENT = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT / "tests"), *sys.path])}
 PREAMBLE = "import os, motes, numpy as np; from scenes import *\n"
@@ -159,3 +161,11 @@ def test_kernels_stay_in_bounds(tmp_path):
         NUMBA_CPU_NAME="generic",
     )
     assert result.stdout == "checked\n", result.stderr
+
+
+def test_equal_dtypes_ask_for_one_file_of_code():
+    """A binary PLY's floats state their byte order, and so print otherwise than NumPy's own."""
+    plain = np.zeros(3, np.float32)
+    stated = plain.view(plain.dtype.newbyteorder("<"))
+    names = {write_records.file_names(flatten((each,))[0]) for each in (plain, stated)}
+    assert repr(stated.dtype) != repr(plain.dtype) and len(names) == 1

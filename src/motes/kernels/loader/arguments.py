@@ -22,6 +22,10 @@ class ArrayKind(NamedTuple):
     ndim: int
     contiguous: bool
 
+    def __repr__(self) -> str:
+        """Kernels are filed by this, and equal dtypes can print differently."""
+        return repr((self.dtype.descr, self.ndim, self.contiguous))
+
 
 def flatten(arguments: tuple[Any, ...]) -> tuple[Signature, bytes]:
     words: list[int] = []
