@@ -37,17 +37,32 @@ def test_a_video_holds_the_frames_at_the_rate_asked_for(figure, name, tmp_path):
     assert {file.name for file in tmp_path.iterdir()} == {"png", name}
 
 
-@pytest.mark.parametrize("motion", ["turntable", "light"])
-def test_an_mp4_spares_samples_and_is_no_worse_for_it(motion, tmp_path, monkeypatch):
-    figure, rays = motes.scatter(blob(2000), color=np.arange(2000) % 5, legend=False), []
-    film = {"width": 200, "height": 150, "frames": 4, "motion": motion}
-    converged = filmed(figure, tmp_path / "png", **film, samples=512, seed=1)[..., :3]
+@pytest.fixture
+def rays(monkeypatch):
+    """The camera rays of each frame that is traced."""
+    counts = []
 
     def render(self, state, render=FrameRenderer.render):
-        rays.append((frames := render(self, state))[0].stats.camera_rays)
+        counts.append((frames := render(self, state))[0].stats.camera_rays)
         return frames
 
     monkeypatch.setattr(FrameRenderer, "render", render)
+    return counts
+
+
+@pytest.mark.parametrize(("motion", "radius"), [("light", 0.1), ("turntable", 0.7)])
+def test_an_mp4_that_the_encoder_keeps_well_takes_every_sample(motion, radius, tmp_path, rays):
+    figure = motes.scatter(blob(4), radius=radius)
+    for name in ("a.mp4", "a.webp"):
+        figure.save(tmp_path / name, 200, 150, frames=2, motion=motion)
+    assert rays[0] == rays[2] > 0
+
+
+def test_an_mp4_of_a_turn_spares_samples_and_is_no_worse_for_it(tmp_path, rays):
+    figure = motes.scatter(blob(2000), color=np.arange(2000) % 5, legend=False)
+    film = {"width": 200, "height": 150, "frames": 4}
+    converged = filmed(figure, tmp_path / "png", **film, samples=512, seed=1)[..., :3]
+    rays.clear()
     errors = []
     for samples in (None, 64):  # which a still of this size takes
         figure.save(tmp_path / "a.mp4", **film, samples=samples)

@@ -21,7 +21,7 @@ from motes.page.size import PageSize
 from motes.plot.names import has_names
 from motes.plot.panels import Panel
 from motes.plot.plot import Plot
-from motes.plot.time.tracks import LightSweep
+from motes.plot.time.tracks import LightSweep, Turntable
 from motes.renderers.choice import choose_renderer
 from motes.renderers.ray_log import RayLog
 from motes.renderers.renderer import Renderer
@@ -33,6 +33,7 @@ from motes.scene.settings import RenderOptions
 from motes.signals import unwinding_on_termination
 
 _VIEWS = 8  # from along a movie, that decide its samples
+_BRISK_TURN = 120  # frames, at the most
 
 
 @unwinding_on_termination()
@@ -87,8 +88,13 @@ def _reusing(renderer: Renderer, reel: Reel) -> Renderer:
 
 
 def _sparing(renderer: Renderer, reel: Reel, panel: Panel, size: tuple[int, int]) -> Renderer:
-    """The renderer, without the samples that an MP4 would lose. All frames take as many."""
-    if renderer.options.samples or renderer.options.backend == "gl" or panel.partitioned:
+    """The renderer, without the samples that an MP4 would lose. All frames take as many.
+
+    The encoder keeps what stands still or creeps almost whole, so only a brisk turn has any.
+    """
+    is_brisk = reel.count <= _BRISK_TURN and any(isinstance(n, Turntable) for n in reel.tracks)
+    is_fixed = renderer.options.samples or renderer.options.backend == "gl" or panel.partitioned
+    if is_fixed or not is_brisk:
         return renderer
     scene, frames = reel.plot.scene(panel.shapes, panel), even_places(reel.count, _VIEWS).tolist()
     views = [replace(scene, camera=reel.moment(frame).view.camera) for frame in frames]

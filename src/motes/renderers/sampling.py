@@ -16,6 +16,7 @@ BLOCKS = (24, 12, 6, 3)  # the sides of the coarse passes' blocks of pixels
 # many shadow rays the rest take.
 _FEW = 0.001
 _FAINT = 0.3  # shapes of no more opacity have outlines that fewer camera rays can smooth
+_SMOOTH = 8  # pixels of radius, from which shapes lose little in H.264
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,7 @@ def video_samples(views: Sequence[Scene], width: int, height: int, shadows: str)
     usual = _default_samples(shadows, width * height, scene)
     radius = min(_radius_in_pixels(view, width, height) for view in views)
     fewer = max(4 * round(usual * max(0.76 / max(radius, 0.76), 1 / 2) / 4), 16)
-    return fewer if fewer < usual else None
+    return fewer if fewer < usual and radius < _SMOOTH else None
 
 
 def is_plain(scene: Scene) -> bool:
