@@ -122,7 +122,12 @@ def test_each_atom_style_of_a_data_file(loaded, style, hint, flags):
 
 @pytest.mark.parametrize(
     ("masses", "elements"),
-    [(("1", "1"), None), (("14.027", "15.035"), None), (("12 # C1", "35.45"), {"C", "Cl"})],
+    [
+        (("1", "1"), None),
+        (("14.027", "15.035"), None),
+        (("12 # C1", "35.45"), {"C", "Cl"}),
+        (("12.011 # Cl", "15.999 # Ow"), None),
+    ],
 )
 def test_a_type_is_an_element_only_by_its_mass(loaded, masses, elements):
     dataset = loaded(lammps_data(masses=masses), "a.lmp")
