@@ -175,3 +175,9 @@ def test_a_mistake_is_named_before_any_tracing(options, message, tmp_path, bvh_b
     with pytest.raises(motes.MotesError, match=message):
         motes.scatter(blob(), **options).save(tmp_path / "a.png")
     assert not bvh_builds
+
+
+def test_a_short_arm_under_a_long_one_is_named_at_its_own_tip():
+    figure = motes.scatter(blob(), axes="corner", projection="orthographic", elev=15, azim=-88)
+    words = dict(word_boxes(figure, 800, 600))
+    assert words["y"].ymin > words["z"].ymax

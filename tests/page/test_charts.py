@@ -15,6 +15,7 @@ from motes.cli import main
 from motes.figure.figure import plot_of
 from motes.page.ink import Plates, Strokes
 from motes.page.page_layout import keys_for
+from motes.plot.guides.legend import panel_keys
 from motes.viewer.annotations import axes_message
 
 SIZE = 800, 600
@@ -85,7 +86,7 @@ def test_a_note_stands_in_its_corner_inside_the_axes(corner):
     room = Bbox(figure.project([(x - 0.4, y + 3.4), (x + 3.4, y - 0.4)], *SIZE))
     note = Bbox.union([words["r = 0.9"], words["n = 2"]])
     assert room.contains(*note.min) and room.contains(*note.max)
-    assert words["r = 0.9"].y1 <= words["n = 2"].y0 + 1
+    assert words["r = 0.9"].ymax <= words["n = 2"].ymin + 1
 
 
 def test_a_note_is_a_flag_too_and_an_unknown_corner_is_refused(tmp_path):
@@ -156,3 +157,81 @@ def test_the_leaders_of_a_clump_cross_neither_each_other_nor_a_name():
     assert len(leaders) == len(boxes) == 8
     assert not any(a.intersects_path(b, filled=False) for a, b in combinations(leaders, 2))
     assert not any(n.intersects_bbox(Bbox(b).padded(-0.5), False) for n in leaders for b in boxes)
+
+
+def volcano(top):
+    random = np.random.default_rng(0)
+    genes = pd.DataFrame({"change": random.normal(size=2000), "score": random.exponential(1, 2000)})
+    genes.loc[:9, "score"] = [top, *np.linspace(10, 60, 9)]
+    return genes
+
+
+def test_a_chart_is_filled_and_holds_its_extremes():
+    with pytest.warns(motes.MotesWarning, match="each axis has its own scale") as notices:
+        figure = motes.scatter(genes := volcano(200), "change", "score")
+    spots = figure.project(genes.to_numpy(), *SIZE)
+    assert len(notices) == 1 and (spots > 0).all() and (spots < SIZE).all()
+    assert np.ptp(spots, axis=0).min() > 400
+
+
+def test_a_chart_leaves_out_a_sentinel():
+    with pytest.warns(motes.MotesWarning, match="1 far point"):
+        figure = motes.scatter(genes := volcano(-9999), "change", "score", aspect="cube")
+    assert np.ptp(figure.project(genes[1:].to_numpy(), *SIZE), axis=0).min() > 400
+
+
+@pytest.mark.parametrize("aspect", ["equal", "cube"])
+def test_flat_axes_run_to_their_limits_unless_those_are_very_far(aspect):
+    limits = {"xlim": (0, 1e9), "ylim": (-10, 20)}
+    figure = motes.scatter(DATA, "speed", "gain", aspect=aspect, **limits)
+    for shown in (figure, motes.overlay(figure, motes.lines([(2, 2), (3, 3)]))):
+        plot = plot_of(shown)
+        box = plot.transform.to_data(plot.view.framing.box)[:, :2]
+        assert np.allclose(box, [(0, -10), (9, 20)], atol=1)
+        assert {"0", "20"} <= set(words_of(shown))
+
+
+@pytest.mark.parametrize("key", ["gain", "y"])
+def test_named_numbers_are_the_ticks_of_their_axis(key):
+    names = {2: "Low", 4.5: "Fair", 8: "High", 99: "Off the chart"}
+    figure = motes.scatter(DATA * (10, 1, 1), "speed", "gain", labels={key: names}, aspect="cube")
+    words = dict(word_boxes(figure, *SIZE))
+    assert not words.keys() & {"2", "4", "6", "Off the chart"}
+    for value, name in list(names.items())[:3]:
+        level = figure.project([(50, value)], *SIZE)[0, 1]
+        assert words[name].ymin < level < words[name].ymax
+
+
+def test_a_long_category_is_whole_on_a_long_axis():
+    kinds = ["CD4+/CD45RO+ Memory T cell", "B cell"] * 30
+    assert kinds[0] in words_of(
+        motes.scatter(DATA.assign(kind=kinds), "speed", "kind", aspect="cube")
+    )
+
+
+def test_plain_panels_do_not_split_a_shared_colour_bar():
+    def titles(first):
+        look = {"color": "load", "vmin": 0, "vmax": 9}
+        panels = [motes.scatter(DATA, "speed", "gain", **each) for each in (first, look, look)]
+        return words_of(motes.grid(panels)).count("load")
+
+    assert titles({"color": "0.7"}) == 1
+    assert titles({"color": np.random.default_rng(0).random((60, 3))}) == 2
+
+
+def test_categories_with_one_name_and_colour_have_one_entry():
+    names = {"kind": {"C1": "C", "C2": "C", "C3": "C"}}
+    palette = {"C1": "gray", "C2": "gray", "C3": "black", "N": "blue"}
+    data = DATA.assign(kind=[*palette] * 15)
+    figure = motes.scatter(data, "speed", "gain", color="kind", labels=names, palette=palette)
+    (key,) = panel_keys(plot_of(figure).panels[0])
+    assert [entry.categories for entry in key.entries] == [{"C1", "C2"}, {"C3"}, {"N"}]
+    look = {"color": "kind", "labels": names, "palette": palette | {"C3": "gray"}}
+    assert words_of(motes.scatter(data, "speed", "gain", legend="on data", **look)).count("C") == 1
+
+
+def test_a_translucent_band_is_keyed_by_a_patch_as_pale_as_it():
+    corners = [(0, 0), (9, 0), (9, 9), (0, 9)]
+    band = motes.mesh(corners, [(0, 1, 2, 3)], color="red", opacity=0.2, title="95%")
+    (key,), _ = keys_for(plot_of(motes.overlay(motes.scatter(DATA, "speed", "gain"), band)))
+    assert key.entries[0].symbol == "patch" and np.allclose(key.entries[0].color, (1, 0.8, 0.8))

@@ -2,10 +2,12 @@
 
 import astropy.table
 import astropy.units as u
+import laspy
 import numpy as np
 import pandas as pd
 import pint
 import polars as pl
+import pyproj
 import pytest
 from plotted import blob, colors_of, quietly, rows_of, table, texts_of
 
@@ -138,3 +140,16 @@ def test_temperatures_convert_with_their_offsets():
     x, y, _ = blob(40).T
     figure = motes.scatter(x=(x + 273.15) * u.K, y=REGISTRY.Quantity(y, "degC"))
     np.testing.assert_allclose(figure.scene.spheres.centers[:, 1], y + 273.15)
+
+
+def test_unit_converts_a_scans_file_but_no_table_that_may_have_been_rescaled(tmp_path):
+    header = laspy.LasHeader(point_format=6, version="1.4")
+    header.add_crs(pyproj.CRS("EPSG:2263+6360"))  # in US survey feet
+    scan = laspy.LasData(header)
+    scan.x, scan.y, scan.z = feet = np.round(100 * blob().T + 500, 2)
+    scan.write(path := tmp_path / "feet.las")
+    figure = motes.scatter(path, unit="m", scalebar=10, axes="corner", color="height")
+    assert np.allclose(figure.scene.spheres.centers, feet.T * 1200 / 3937)
+    assert {"10 m", "N", "height (m)", "160"} <= set(texts_of(figure, tmp_path))
+    with pytest.raises(MotesError, match="clear its attrs"):
+        motes.scatter(read(path), unit="m")

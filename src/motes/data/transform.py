@@ -34,7 +34,8 @@ class AxisScale:
     A column is first encoded as numbers: dates in days, on the clocks of a `zone` if there is one,
     durations in seconds, categories by their place among `labels`, quantities in a `unit`, and
     longitudes with no jump but at a `seam`. The world coordinate is that number, or its logarithm,
-    times `factor`, plus `offset`. An axis that is turned round has a negative factor.
+    times `factor`, plus `offset`. An axis that is turned round has a negative factor. It `holds`
+    some encoded numbers whether or not any point lies there.
     """
 
     kind: Literal["numbers", "dates", "durations", "categories"] = "numbers"
@@ -45,6 +46,7 @@ class AxisScale:
     zone: tzinfo | None = None
     unit: Unit | None = None
     seam: float | None = None
+    holds: tuple[float, ...] = ()
 
     @classmethod
     def of(cls, column: pd.Series) -> "AxisScale":
@@ -62,7 +64,7 @@ class AxisScale:
     @property
     def encoding(self) -> "AxisScale":
         """This scale's encoding as numbers alone, with no logarithm, factor or offset."""
-        return replace(self, log=False, factor=1.0, offset=0.0)
+        return replace(self, log=False, factor=1.0, offset=0.0, holds=())
 
     @property
     def is_linear(self) -> bool:

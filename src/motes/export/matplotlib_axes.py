@@ -37,7 +37,7 @@ from motes.scene.settings import RenderOptions
 
 # A marker's outline, which matplotlib scales to the marker's size, and some sizes in points.
 _ARROW = arrow(np.array([(-1, 0), (1, 0)]), 0.14, (0, 0, 0)).corners
-_SYMBOL_RADII, _LONGEST_ARROW = {"dot": 3, "line": 0.8, "dashes": 0.8, "arrow": 7}, 26
+_SYMBOL_RADII, _LONGEST_ARROW = {"dot": 3, "patch": 3, "line": 0.8, "dashes": 0.8, "arrow": 7}, 26
 _ROWS = 20
 _BESIDE: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
 _BELOW: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0)}
@@ -138,7 +138,7 @@ def _handle(color: Any, symbol: str = "dot", radius: float = 3, length: float = 
     if symbol in ("line", "dashes"):
         style: Any = "-" if symbol == "line" else "--"
         return Line2D([], [], color=color, ls=style, linewidth=2 * radius, solid_capstyle="butt")
-    marker: Any = "o" if symbol == "dot" else _ARROW
+    marker: Any = {"dot": "o", "patch": "s"}.get(symbol, _ARROW)
     size = length or 2 * radius
     return Line2D([], [], color=color, marker=marker, markersize=size, ls="", markeredgewidth=0)
 

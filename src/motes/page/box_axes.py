@@ -15,8 +15,10 @@ from motes.scene import Camera
 
 _TICK = 3.0
 # In text sizes. An axis that is shorter on the page, as one that points at the camera is, gets no
-# ticks. The second is the room for each tick, and the third the longest category.
-_SHORTEST, _STRIDE, _LONGEST_LABEL = 1.2, 3.0, 12.0
+# ticks. The second is the room for each tick.
+_SHORTEST, _STRIDE = 1.2, 3.0
+# A category's name may be this share of its axis long, within these bounds.
+_LABEL_SHARE, _LONGEST_LABEL = 0.9, (12.0, 24.0)
 _FARTHEST = 20.0  # that a name moves out
 # Two edges need this much room between them if the cosine of their angle is more than this.
 _CLEARANCE, _PARALLEL = 4.0, 0.85
@@ -143,7 +145,8 @@ class _Edge:
     def _label(self, spot: Array, name: str, angle: float) -> TextLine:
         """The nearer its edge is to upright, the more a label hangs from its end."""
         size = self.theme.tick_size
-        text = clipped(name, size, _LONGEST_LABEL * size)
+        room = np.clip(_LABEL_SHARE * np.hypot(*self._along) / size, *_LONGEST_LABEL)
+        text = clipped(name, size, float(room) * size)
         half = np.array([text_width(text, size), size])[:: -1 if angle else 1] / 2
         x, y = spot + (_TICK + 2) * self.outward + half * (1.6 * self.outward).clip(-1, 1)
         return TextLine(x, y, text, size, self.theme.text, "center", angle=angle)

@@ -1,6 +1,7 @@
 """The tripod in a picture's corner: an arrow for each axis, with its name at the tip."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
@@ -17,7 +18,7 @@ _END_ON = 0.15  # an arm that is seen shorter than this share of its length is l
 
 
 def lay_out_tripod(tripod: Tripod, camera: Camera, theme: Theme) -> InkGroup:
-    """The tripod's inks about (0, 0). A name that would touch another moves out along its arm."""
+    """The tripod's inks about (0, 0). A name with no room at its tip goes beside that."""
     size, inks, taken = theme.tick_size, list[Ink](), list[Rect]()
     seen = np.array(tripod.directions) @ camera.axes[:2].T * (1, -1)
     lengths = np.linalg.norm(seen, axis=1)
@@ -32,8 +33,10 @@ def lay_out_tripod(tripod: Tripod, camera: Camera, theme: Theme) -> InkGroup:
     for at in arms:
         text = clipped(tripod.names[at], size, _LONGEST * size)
         way, half = seen[at] / lengths[at], np.array([text_width(text, size), size]) / 2
-        for gap in np.arange(0.25, 2 * _LONGEST, 0.1):
-            x, y = (_ARM * lengths[at] + gap) * size * way + half * (1.6 * way).clip(-1, 1)
+        side = way[::-1] * (1, -1)
+        side *= np.sign(side @ (seen[at] - seen[arms].sum(axis=0))) or 1  # away from the others
+        for gap, out in product(np.arange(0.25, 2 * _LONGEST, 0.1), (way, side, -side)):
+            x, y = size * (_ARM * seen[at] + gap * out) + half * (1.6 * out).clip(-1, 1)
             name = TextLine(x, y, text, size, theme.text, "center")
             if not any(map(name.bounds.grown(0.1 * size).overlaps, taken)):
                 break

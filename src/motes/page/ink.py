@@ -14,6 +14,7 @@ from motes.page.canvas import Canvas, Lettering
 from motes.page.typesetting import text_width
 
 _SILHOUETTE_CELLS = 220
+_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
 _CIRCLE = np.exp(2j * np.pi * np.arange(49) / 48).view(float).reshape(-1, 2)
 _PLATE_OPACITY, _PLATE_ROUNDING = 0.86, 3.0
 
@@ -123,11 +124,11 @@ class Swatch:
                 "butt",
             ).draw(canvas)
             return
-        circle = self.radius * _CIRCLE + (self.x, self.y)
-        canvas.fill([[circle[:-1]]], _with_opacity(self.color))
+        rim = self.radius * (_SQUARE if self.symbol == "patch" else _CIRCLE) + (self.x, self.y)
+        canvas.fill([[rim[:-1]]], _with_opacity(self.color))
         # An outline only where the swatch would be lost, as a white one is on white.
         if np.abs(np.subtract(self.color, self.outline)).max() < 0.25:
-            canvas.stroke(circle[None], _with_opacity(self.outline), 0.6, "round")
+            canvas.stroke(rim[None], _with_opacity(self.outline), 0.6, "round")
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,6 +30,7 @@ from motes.plot.scales.strokes import StrokeKey
 _SWATCH, _INDENT, _LEADING, _GUTTER = 0.42, 1.35, 0.3, 1.0
 # The share of a page's height that keys under the picture may take.
 _MOST_BELOW = 0.36
+_BAR_ROWS = 5
 
 DOT: Symbol = "dot"
 Listed = Sequence[tuple[str, Vector | None, Symbol]]
@@ -67,7 +68,7 @@ class KeyRoom:
         room -= 0 if self.below else sum(group.height + self._gap for group in fixed.values())
         flexible = [(n, key) for n, key in enumerate(keys) if not isinstance(key, TO_SCALE)]
         # Short keys come first, and leave what they do not need to the long ones.
-        for left, (number, key) in enumerate(sorted(flexible, key=lambda p: len(p[1].entries))):
+        for left, (number, key) in enumerate(sorted(flexible, key=lambda pair: _rows(pair[1]))):
             share = room / (len(flexible) - left)
             if isinstance(key, ColorBar):
                 fixed[number] = self._color_bar(key, share)
@@ -280,3 +281,8 @@ class KeyRoom:
             labels = labels[:1]
         ticks = np.array([(spot, spot + offsets[0]) for spot in spots]).reshape(-1, 2, 2)
         return [Strokes(ticks, ink, 0.6), *labels]
+
+
+def _rows(key: CategoryKey | ColorBar) -> int:
+    """About how many rows of a legend it would like to take."""
+    return _BAR_ROWS if isinstance(key, ColorBar) else len(key.entries)

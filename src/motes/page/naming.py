@@ -70,9 +70,14 @@ class _Tag(NamedTuple):
                 lines[_MOST_LINES - 1 :] = [clipped(joined(rest, " "), size, _LONGEST * size)]
             width = widest(lines, size)
         extent = np.array([width, len(lines) * LINE_HEIGHT * size])
-        extent[0] += (2 * _PAD + _INDENT * (color is not None)) * size
+        extent[0] += (2 * _PAD + _INDENT * _is_striped_beside(lines, color)) * size
         offset = extent / 2 * np.sign(_UP_AND_RIGHT) + size * _UP_AND_RIGHT
         return cls(lines, size, extent, offset, color)
+
+
+def _is_striped_beside(lines: list[str], color: Vector | None) -> bool:
+    """A cluster's number has its stripe underneath, for beside it that would read as a 1."""
+    return color is not None and not lines[0].isdecimal()
 
 
 @dataclass(frozen=True, eq=False)
@@ -276,11 +281,11 @@ class Naming:
         self, tags: Sequence[_Tag], boxes: Array, spots: Array, radii: Array, opacity: Array
     ) -> list[Ink]:
         theme = self.picture.theme
-        ends = spots.clip(boxes[:, :2], boxes[:, 2:])
-        lengths = np.linalg.norm(ends - spots, axis=1)
-        starts = spots + (ends - spots) * (radii / lengths.clip(1e-9))[:, None]
+        feet = spots.clip(boxes[:, :2], boxes[:, 2:])
+        lengths = np.linalg.norm(feet - spots, axis=1)
+        starts = spots + (feet - spots) * (radii / lengths.clip(1e-9))[:, None]
         led = lengths - radii > 0.5 * theme.tick_size
-        leaders = np.stack([starts, ends], axis=1)[led]
+        leaders = np.stack([starts, feet], axis=1)[led]
         inks: list[Ink] = [
             Strokes(
                 leaders, theme.paper, 1.4, "butt", 0.6 * opacity[led]
@@ -288,12 +293,13 @@ class Naming:
             Strokes(leaders, theme.text, 0.5, opacity=opacity[led]),
             Plates(boxes, theme.paper, opacity),
         ]
-        for tag, (left, top, _, bottom), alpha in zip(tags, boxes, opacity.tolist(), strict=True):
+        for tag, box, alpha in zip(tags, boxes, opacity.tolist(), strict=True):
+            (left, top, right, bottom), is_beside = box, _is_striped_beside(tag.lines, tag.color)
             if tag.color is not None:  # a stripe, for a disc would pass for a point
-                x = left + _STRIPE * tag.size / 2
-                stripe = np.array([[(x, top), (x, bottom)]])
-                inks.append(Strokes(stripe, tag.color, _STRIPE * tag.size, "butt", alpha))
-            x = left + (_PAD + _INDENT * (tag.color is not None)) * tag.size
+                x, width = left + _STRIPE * tag.size / 2, _STRIPE * tag.size / (2 - is_beside)
+                ends = [(x, top), (x, bottom)] if is_beside else [(left, bottom), (right, bottom)]
+                inks.append(Strokes(np.array([ends]), tag.color, width, "butt", alpha))
+            x = left + (_PAD + _INDENT * is_beside) * tag.size
             step = LINE_HEIGHT * tag.size
             line = partial(TextLine, size=tag.size, color=theme.text, opacity=alpha)
             inks += [line(x, top + (row + 0.5) * step, text) for row, text in enumerate(tag.lines)]

@@ -21,6 +21,8 @@ _GAP = 0.35
 # times as far out as any other. A few more are if they would turn all the rest into a dot.
 _STRAY_SHARE, _HANDFUL, _WRECKING = 0.001, 5, 2.0
 _MOST_STRAYS, _DWARFING = 30, 20.0
+# A chart leaves out only what lies so many times as far out as the next row, as -9999 may.
+CHART_GAP = 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +51,12 @@ class Extent:
         middle = np.median(columns, axis=1)
         distances = np.linalg.norm(columns - middle[:, None], axis=0)
         preset, ranked = Preset.of(cloud), np.sort(distances)
-        radius = (
-            _core_radius(ranked, preset.tail) if preset.tail else _radius_without_strays(ranked)
-        )
+        if preset.is_chart:
+            radius = reach_before_gap(ranked, CHART_GAP)
+        elif preset.tail:
+            radius = _core_radius(ranked, preset.tail)
+        else:
+            radius = _radius_without_strays(ranked)
         if preset.dense_share < 1:
             radius = min(radius, float(np.quantile(distances, preset.dense_share)))
         spared = _far_categories(cloud, middle, radius)
@@ -73,6 +78,14 @@ def has_strays(cloud: Cloud) -> bool:
     """Whether any point may lie beyond the extent."""
     extent = Extent.of(cloud)
     return bool(len(_beyond(cloud, extent.middle, extent.radius)))
+
+
+def reach_before_gap(distances: Array, gap: float) -> float:
+    """A distance that leaves out only a few that are `gap` times the next. They are sorted."""
+    last = distances[-1 - min(_MOST_STRAYS, max(len(distances) // 30, 1)) :]
+    if len(distances) < 10 or not len(last := last[last > 0]):
+        return np.inf
+    return float(gap * last[np.append(last[1:] > gap * last[:-1], True).argmax()])
 
 
 def _radius_without_strays(distances: Array) -> float:

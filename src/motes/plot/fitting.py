@@ -38,11 +38,13 @@ from motes.plot.scales.aspect import fit_transform, is_in_data_units, needs_axes
 from motes.plot.style import Style
 from motes.plot.view.framing import Framing, outward
 from motes.plot.view.groupings import groupings
+from motes.plot.view.outline import LimitsBody
 from motes.plot.view.pose import Pose
 from motes.plot.view.view import View
 from motes.readers import File
 from motes.readers.files import paths_of
 from motes.readers.pairing import by_index
+from motes.readers.units import length_unit
 from motes.scene import FINISHES, Camera, Scene, Spheres
 from motes.scene.geometry import BULK_SAMPLE, bulk
 
@@ -62,7 +64,10 @@ def fit_plot(source: Source, mark: type[Mark], options: PlotOptions) -> Plot:
     index = source.row_labels(cloud.dataset)
     paired = {name: by_index(name, getattr(options, name), index) for name in query.per_row}
     options = replace(options, **paired)
-    cloud = cloud.transformed(fit_transform(cloud, options, mark.has_lengths))
+    # A table from `read` may have been rescaled since, and atoms' bonds are in their unit.
+    converts = source.path is not None and not Preset.of(cloud).leads_units
+    unit = length_unit(options.unit) if converts else None
+    cloud = cloud.transformed(fit_transform(cloud, options, mark.has_lengths, unit))
     axes = _has_axes(cloud, options)
     if named := groupings(cloud, options):
         cloud = replace(cloud, groupings=named)
@@ -102,7 +107,9 @@ def refit(plot: Plot, count: int | None = None) -> Plot:
 
 
 def frame_layers(layers: Sequence[Layer], pose: Pose) -> Framing:
-    return Framing.fit(list(dict.fromkeys(layer.body for layer in layers)), pose)
+    limits = [LimitsBody(each.cloud) for each in layers if isinstance(each, DataLayer)][:1]
+    bodies = dict.fromkeys(layer.body for layer in layers)
+    return Framing.fit([*bodies, *limits * pose.axes], pose)
 
 
 def domain_of(layers: Sequence[DataLayer], count: int) -> "Domain":

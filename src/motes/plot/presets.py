@@ -20,6 +20,8 @@ class Preset:
     """The axes are lengths of one space, however much their ranges differ."""
     is_measured: bool = False
     """The axes are a table's quantities, not coordinates, and say nothing without their names."""
+    is_chart: bool = False
+    """It has two such axes, and its extremes are what it is read for, as in a volcano plot."""
     leads_units: bool = False
     """Other layers are converted to its unit, for its bonds and its box are in that."""
     is_surface: bool = False
@@ -70,7 +72,7 @@ class Preset:
         if kind not in ("table", "embedding"):
             preset = replace(preset, is_one_space=has_own_axes(dataset, tuple(axes)))
         if kind == "table" and not _are_coordinates(dataset, axes):
-            preset = replace(preset, is_measured=True)
+            preset = replace(preset, is_measured=True, is_chart=len(axes) == 2)
         if kind == "atoms" and dataset.cell:
             preset = replace(preset, angles="usual")
         if dataset.faces is not None:  # light shows a mesh's form, and none of it is stray

@@ -74,10 +74,10 @@ def _clusters(layer: DataLayer) -> Iterator[tuple[Entry, Array]]:
     assert isinstance(key, CategoryKey)
     share, by_code = min(1, _SAMPLE / len(cloud)), pd.Series(codes).groupby(codes).indices
     members = {label: by_code.get(code, np.arange(0)) for code, label in enumerate(scale.labels)}
+    chosen = set((style.highlight and style.highlight.labels) or members)
     for entry in key.entries:
-        (label, *others), chosen = entry.categories, style.highlight and style.highlight.labels
-        if label is not None and not others and (not chosen or label in chosen):
-            places = np.asarray(members[label])
+        if entry.categories <= chosen:
+            places = np.sort(np.concatenate([members[str(label)] for label in entry.categories]))
             if len(places):
                 yield entry, cloud.centers[even_sample(places, max(round(share * len(places)), 20))]
 

@@ -29,23 +29,24 @@ _COMPONENT = re.compile(rf"(?:obsm_)*({'|'.join(_METHODS)})(?:_?[23]d)?_(\d+)", 
 class AxisGuide:
     """The title and the ticks of one axis.
 
-    `categories` are the names of the scale's labels, as they are shown. Ticks have no words
-    unless it is `numbered`.
+    `categories` are the only ticks, if there are any: the scale's labels, or the numbers that the
+    caller named, each as its value and the name that is shown. Ticks have no words unless it is
+    `numbered`.
     """
 
     name: str
     scale: AxisScale
-    categories: tuple[str, ...] = ()
+    categories: tuple[tuple[float, str], ...] = ()
     numbered: bool = True
 
     def ticks(self, low: float, high: float, most: int) -> tuple[Array, list[str]]:
         """World coordinates between those two, and their labels."""
         scale = self.scale
         low, high = sorted(scale.to_data([low, high]).tolist())
-        if scale.kind == "categories":
-            places = np.arange(max(math.ceil(low), 0), min(int(high) + 1, len(self.categories)))
-            places = places[:: math.ceil(len(places) / most) or 1]
-            return scale.to_world(places), [self.categories[place] for place in places]
+        if self.categories:
+            inside = [(value, name) for value, name in self.categories if low <= value <= high]
+            shown = dict(inside[:: math.ceil(len(inside) / most) or 1])
+            return scale.to_world(list(shown)), list(shown.values())
         if scale.kind == "dates":
             values, labels = ticks.date_ticks(low, high, most, scale.zone)
         elif scale.kind == "durations":
@@ -77,7 +78,10 @@ def axis_guides(layer: DataLayer) -> list[AxisGuide]:
     def guide(axis: str, column: str, scale: AxisScale) -> AxisGuide:
         unit = scale.unit.name if scale.unit else labels.units.get(column)
         shown = labels.names.get(column, with_unit(axis_title(layer, axis), unit))
-        return AxisGuide(shown, scale, tuple(labels.value(column, n) for n in scale.labels))
+        if scale.kind == "numbers":
+            return AxisGuide(shown, scale, tuple(labels.named_numbers(column)))
+        names = (labels.value(column, label) for label in scale.labels)
+        return AxisGuide(shown, scale, tuple(enumerate(names)))
 
     return list(map(guide, AXIS_NAMES, cloud.axes, cloud.transform.scales))
 
@@ -92,7 +96,7 @@ def shared_guides(layers: Sequence[DataLayer]) -> list[AxisGuide]:
 
     def guide(axis: int) -> AxisGuide | None:
         having = [each for each in layers if axis < len(each.cloud.axes)]
-        naming = [each for each in having if each.cloud.axes[axis] in each.style.labels.names]
+        naming = [each for each in having if each.style.labels.renames(each.cloud.axes[axis])]
         return axis_guides((naming or having)[0])[axis] if having else None
 
     return list(filter(None, map(guide, range(count))))

@@ -118,6 +118,9 @@ def layer_keys(layer: DataLayer) -> list[Key]:
     if isinstance(scale, Ramp) and layer.marks[0].is_sheet and isinstance(asked.opacity, float):
         keys[0] = _color_bar(keys[0].title, scale.on_page(style.page, asked.opacity))
     if layer.name and (color := style.coloring.plain):
+        if symbol == "patch" and isinstance(asked.opacity, float):
+            x, y, z = asked.opacity * np.subtract(color, style.page) + style.page
+            color = float(x), float(y), float(z)
         keys.insert(0, CategoryKey("", (Entry(layer.name, color, frozenset(), symbol),)))
     return [*keys, *mark_keys(layer)]
 
@@ -151,19 +154,30 @@ def shared_keys(panels: Iterable[Panel]) -> tuple[list[Key], list[list[Key]]]:
     if says_nothing([key for keys in each for key in keys]):
         return [], [[] for _ in each]
     shared: list[Key] = []
-    for key in list(each[0]):
-        joint, partners = key, []
-        for keys in each:
-            if (found := next((other for other in keys if _merged(joint, other)), None)) is None:
+    for key in next(filter(None, each), []):
+        joint, partners = key, list[Key | None]()
+        for keys, panel in zip(each, panels, strict=True):
+            found = next((other for other in keys if _merged(joint, other)), None)
+            if found is None and not _is_apart_from(key, panel):
                 break
-            joint = _merged(joint, found) or joint
+            joint = (found and _merged(joint, found)) or joint
             partners.append(found)
         else:
+            if len(panels) > 1 and sum(each is not None for each in partners) == 1:
+                continue
             shared.append(joint)
             each = [[k for k in keys if k is not p] for keys, p in zip(each, partners, strict=True)]
     for key in [key for keys in each for key in keys if _is_repeated_name(key, each, panels)]:
         shared, each = _added(shared, [key]), [[k for k in keys if k != key] for keys in each]
     return shared, each
+
+
+def _is_apart_from(key: Key, panel: Panel) -> bool:
+    """Whether the panel has only plain colours, so that a key to a scale is plainly not its own."""
+    plain = {layer.style.coloring.plain for layer in panel.data_layers}
+    if isinstance(key, TO_SCALE) or not plain or None in plain:
+        return False
+    return plain.isdisjoint(entry.color for entry in key.entries if None not in entry.categories)
 
 
 def _is_repeated_name(key: Key, each: Sequence[list[Key]], panels: Sequence[Panel]) -> bool:
@@ -239,7 +253,10 @@ def _color_bar(title: str, ramp: Ramp) -> ColorBar:
 
 
 def _entries(style: Style, scale: Categories) -> tuple[Entry, ...]:
-    """An entry for each category that is shown. Those that a highlight fades share one."""
+    """An entry for each category that is shown.
+
+    Those with one name and one colour share one, as do those that a highlight fades.
+    """
     highlight = style.highlight
     pairs = zip(scale.labels, map(tuple, scale.colors), strict=True)
     colors: dict[str | None, Vector] = {n: color for n, color in pairs if n in scale.present}
@@ -247,11 +264,11 @@ def _entries(style: Style, scale: Categories) -> tuple[Entry, ...]:
         colors[None] = scale.na_color
     shown = [label for label in colors if label not in style.hidden]
     rest = frozenset(shown).difference(highlight.labels) if highlight and highlight.labels else ()
-    entries = [
-        Entry(style.labels.value(scale.title, label, "color"), colors[label], frozenset([label]))
-        for label in shown
-        if label not in rest
-    ]
+    alike: dict[tuple[str, Vector], list[str | None]] = {}
+    for label in (label for label in shown if label not in rest):
+        name = style.labels.value(scale.title, label, "color")
+        alike.setdefault((name, colors[label]), []).append(label)
+    entries = [Entry(*look, frozenset(labels)) for look, labels in alike.items()]
     if highlight and rest:
         name = style.labels.value(scale.title, OTHER, "color")
         entries.append(Entry(name, highlight.other_color, frozenset(rest)))

@@ -21,7 +21,7 @@ from motes.readers import File
 from motes.scene.shapes import ShapeArrays
 from motes.scene.shapes.arrays import Balls
 
-Symbol = Literal["dot", "line", "dashes", "arrow"]
+Symbol = Literal["dot", "line", "dashes", "arrow", "patch"]
 KeySource = Categories | Ramp | Widths | StrokeKey
 
 

@@ -15,7 +15,7 @@ from motes.data.values import as_numbers
 from motes.data.vectors import Vectors
 from motes.errors import MotesError, notice
 from motes.plot.given import is_word
-from motes.plot.marks.mark import Mark, MarkContext, take
+from motes.plot.marks.mark import Mark, MarkContext, Symbol, take
 from motes.plot.marks.oriented import world_normals
 from motes.plot.options import MeshOptions
 from motes.plot.scales.ramp import Ramp
@@ -40,6 +40,10 @@ class Mesh(Mark):
 
     given: Any = None
     normals: Vectors | None = None
+
+    @property
+    def symbol(self) -> Symbol:
+        return "patch"
 
     @classmethod
     def asked(cls, options: MeshOptions) -> Self:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from motes.data.longitudes import find_seam, holds_longitudes
 from motes.data.selection import AXIS_NAMES, encoded_limits
 from motes.data.transform import AxisScale, Transform, common_units
 from motes.errors import MotesError, notice
+from motes.plot.extent import CHART_GAP, reach_before_gap
 from motes.plot.given import is_word
 from motes.plot.options import PlotOptions, ViewOptions
 from motes.plot.presets import Preset
@@ -25,18 +25,17 @@ _ROD, _UNLIKE_IN_3D, _UNLIKE_IN_2D = 50, 10, 4
 _MOST_SPARSE = 3
 # A column of no more distinct numbers than this counts sections or steps.
 _MOST_LAYERS = 100
+_FARTHEST_LIMIT = 20  # lengths of the data
 
 
-def fit_transform(cloud: Cloud, options: PlotOptions, has_lengths: bool = False) -> Transform:
-    """A mark that `has_lengths` of its own, as boxes do, shows that linear axes are one space."""
-    logged = [axis in (options.log or "") for axis in AXIS_NAMES]
-    limits = options.xlim, options.ylim, options.zlim
-    scales = (
-        replace(scale, log=log, factor=_sign(axis, ends, scale))
-        for axis, scale, log, ends in zip(
-            AXIS_NAMES, cloud.transform.scales, logged, limits, strict=True
-        )
-    )
+def fit_transform(
+    cloud: Cloud, options: PlotOptions, has_lengths: bool = False, unit: Unit | None = None
+) -> Transform:
+    """A mark that `has_lengths` of its own, as boxes do, shows that linear axes are one space.
+
+    Axes that state a unit of its kind are converted to the `unit`.
+    """
+    scales = [_asked_scale(cloud, place, options, unit) for place in range(3)]
     unscaled, aspect = _with_seams(Transform(tuple(scales)), [cloud]), options.aspect
     cloud = cloud.transformed(unscaled) if not unscaled.encodes_like(cloud.transform) else cloud
     if is_word(aspect, "auto") and has_lengths and all(s.is_linear for s in unscaled.scales):
@@ -68,10 +67,22 @@ def scaled(
     return Transform(tuple(turned), aspect)
 
 
-def _sign(axis: str, ends: Any, scale: AxisScale) -> float:
-    """-1 for an axis whose limits were given with the high end first."""
-    first, last = (0, 0) if ends is None else encoded_limits(f"{axis}lim", ends, scale)
-    return -1.0 if first > last else 1.0
+def _asked_scale(cloud: Cloud, place: int, options: PlotOptions, unit: Unit | None) -> AxisScale:
+    """Limits with the high end first turn an axis round, and a flat figure's axes run to theirs."""
+    axis, scale = AXIS_NAMES[place], cloud.transform.scales[place]
+    scale = replace(scale, log=axis in (options.log or ""))
+    if unit and scale.unit and unit.dimension == scale.unit.dimension:
+        scale = replace(scale, unit=unit)
+    if (given := getattr(options, f"{axis}lim")) is None:
+        return scale
+    ends = np.array(encoded_limits(f"{axis}lim", given, own := cloud.transform.scales[place]))
+    scale = replace(scale, factor=-1.0 if ends[0] > ends[1] else 1.0)
+    if len(cloud.axes) == 3 or own.unit != scale.unit:
+        return scale
+    # An end that is very far off stands for an open one.
+    drawn = scale.to_world(np.quantile(cloud.positions[:, place], [0, 1]))
+    is_near = abs(scale.to_world(ends) - drawn.mean()) <= _FARTHEST_LIMIT * np.ptp(drawn)
+    return replace(scale, holds=tuple(ends[is_near].tolist()))
 
 
 def stretched(transform: Transform, odd: int, clouds: Sequence[Cloud]) -> Transform:
@@ -121,7 +132,8 @@ def joint_transform(clouds: Sequence[Cloud], keeps_first: bool) -> Transform:
         unit = _joint_unit(axis, sides, clouds)
         sign = -1.0 if any(side.factor < 0 for side in sides) else 1.0
         joint = replace(sides[0], labels=tuple(labels), zone=zone, unit=unit, factor=sign)
-        scales.append(replace(joint, log=log))
+        holds = [end for side in sides if side.unit in (None, unit) for end in side.holds]
+        scales.append(replace(joint, log=log, holds=tuple(n for n in holds if n > 0 or not log)))
     leader = next((each for each in transforms if each.aspect != "equal"), transforms[0])
     leader = transforms[0] if keeps_first else leader
     units = common_units([scale.unit for scale in scales])
@@ -161,7 +173,8 @@ def _with_seams(transform: Transform, clouds: Sequence[Cloud]) -> Transform:
         pairs = [(cloud, cloud.axes[place]) for cloud in clouds if place < len(cloud.axes)]
         if scale.is_linear and any(holds_longitudes(c.dataset, name) for c, name in pairs):
             degrees = [cloud.kept(cloud.dataset.positions([name])[:, 0]) for cloud, name in pairs]
-            scales[place] = replace(scale, seam=find_seam(np.concatenate(degrees)))
+            if (seam := find_seam(np.concatenate(degrees))) != scale.seam:
+                scales[place] = replace(scale, seam=seam, holds=())
     return replace(transform, scales=tuple(scales))
 
 
@@ -235,6 +248,9 @@ def _difference(cloud: Cloud, transform: Transform, among: Sequence[int] = ()) -
     every = len(cloud.canonical_sample) // 8192 + 1
     sample = cloud.positions[cloud.canonical_sample[::every]].T[places].astype(np.float64)
     spreads = np.subtract(*np.percentile(sample, [95, 5], axis=1))
+    if Preset.of(cloud).is_chart:  # whose tails are framed too
+        lengths = np.array([_range([cloud], *pair)[1] for pair in enumerate(scales)])
+        spreads = max(spreads, lengths, key=lambda pair: pair.max() / (pair.min() or np.inf))
     *others, widest = (
         (axis for axis in spreads.argsort() if spreads[axis] > 0) if spreads.any() else [0]
     )
@@ -256,10 +272,16 @@ def _range(clouds: Sequence[Cloud], axis: int, scale: AxisScale) -> tuple[float,
 
     def ends(cloud: Cloud) -> Array:
         values = cloud.positions[:, axis]
-        low, high = np.sort(scale.to_world([values.min(), values.max()]))
-        first, last = np.percentile(scale.to_world(values[cloud.canonical_sample]), [1, 99])
+        extremes = np.sort(scale.to_world([values.min(), values.max()]))
+        sample = scale.to_world(values[cloud.canonical_sample])
+        if Preset.of(cloud).is_chart:
+            middle, known = np.median(sample), np.append(sample, extremes)
+            # A wider gap than the frame's, so that the frame never holds what the axis leaves out.
+            reach = reach_before_gap(np.sort(abs(sample - middle)), 2 * CHART_GAP)
+            return np.asarray(np.quantile(known[abs(known - middle) <= reach], [0, 1]))
+        first, last = np.percentile(sample, [1, 99])
         room = (last - first) * (_MOST_SPARSE - 1) or np.inf
-        return np.array([max(low, first - room), min(high, last + room)])
+        return np.asarray(extremes.clip(first - room, last + room))
 
-    found = np.array(list(map(ends, clouds)))
+    found = np.concatenate([*map(ends, clouds), scale.to_world(scale.holds)])
     return (found.min() + found.max()) / 2, np.ptp(found)

@@ -1,9 +1,13 @@
 """What a figure calls its columns and their values."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from motes.checks import Array
 from motes.data.chemistry.molecules import has_own_axes
 from motes.data.cloud import Cloud
 from motes.data.selection import AXIS_NAMES
@@ -66,6 +70,15 @@ class Labels:
         own = with_unit(column, self.units.get(column))
         return self.names.get(role or column, self.names.get(column, own))
 
+    def renames(self, column: str) -> bool:
+        return column in self.names or column in self.values
+
+    def named_numbers(self, column: str) -> list[tuple[float, str]]:
+        """Those of a column's renamed values that are numbers, in order, with their names."""
+        named = self.values.get(column, {})
+        pairs = zip(_numbers(named).tolist(), named.values(), strict=True)
+        return sorted(pair for pair in pairs if np.isfinite(pair[0]))
+
     def value(self, column: str, label: str | None, role: str | None = None) -> str:
         """What the figure calls a column's value. None is a missing one."""
         renamed = {**self.values.get(column, {}), **self.values.get(role or column, {})}
@@ -73,13 +86,21 @@ class Labels:
         return renamed.get(label, label.removesuffix(" 00:00:00"))
 
 
+def _numbers(labels: Iterable[str]) -> Array:
+    return np.asarray(pd.to_numeric(list(labels), errors="coerce"), np.float64)
+
+
 def _lengths(cloud: Cloud, unit: str) -> list[str]:
     """The axes that `unit` is for, and the height if the last is among them."""
     dataset, transform = cloud.dataset, cloud.transform
     stated = [scale.unit.name for scale in transform.scales if scale.unit]
     if stated and unit not in stated:
-        raise MotesError(f"unit is {unit!r}, and the coordinates are quantities in {stated[0]}.")
-    if dataset.unit not in (None, unit) and has_own_axes(dataset, cloud.axes):
+        raise MotesError(
+            f"unit is {unit!r}, and the coordinates are quantities in {stated[0]}.\n"
+            "Only a scan's or a table's file is converted. If you have converted a table from "
+            "read yourself, clear its attrs."
+        )
+    if not stated and dataset.unit not in (None, unit) and has_own_axes(dataset, cloud.axes):
         notice(f"The source is in {dataset.unit}. unit calls that {unit}, and converts nothing.")
     is_map = bool(dataset.axis_lengths) or is_geographic(cloud.axes)
     axes = [
@@ -105,4 +126,7 @@ def _check(cloud: Cloud, key: str, new: Any) -> None:
         raise MotesError(f"labels: there is no column {key!r}.{hint}")
     if isinstance(new, Mapping):
         asked = [label_text(dataset.code(key, old)) for old in new]
+        kinds = dict(zip(cloud.axes, (n.kind for n in cloud.transform.scales), strict=False))
+        if kinds.get(key) == "numbers" and not np.isnan(_numbers(asked)).any():
+            return  # a tick needs no row
         check_labels(f"labels[{key!r}]", asked, distinct(dataset.column(key))[0])

@@ -66,7 +66,23 @@ class ShapesBody:
         return join([Outline(*balls) for balls in self.shapes.hull()])
 
 
-Body = CloudBody | ShapesBody
+@dataclass(frozen=True)
+class LimitsBody:
+    """The limits that a cloud's axes run to."""
+
+    cloud: Cloud
+
+    def outline(self, directions: Array) -> Outline:
+        middle, scales = Extent.of(self.cloud).middle, self.cloud.transform.scales
+        ends = [
+            np.where(along, end, middle)
+            for along, scale in zip(np.eye(3), scales, strict=True)
+            for end in scale.to_world(scale.holds)
+        ]
+        return Outline(np.reshape(ends, (-1, 3)), np.zeros(len(ends)))
+
+
+Body = CloudBody | ShapesBody | LimitsBody
 
 
 @dataclass(frozen=True, eq=False)
