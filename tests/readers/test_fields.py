@@ -122,16 +122,16 @@ def test_each_atom_style_of_a_data_file(loaded, style, hint, flags):
 
 @pytest.mark.parametrize(
     ("masses", "elements"),
-    [
-        (("1", "1"), None),
-        (("14.027", "15.035"), None),
-        (("12 # C1", "35.45"), {"C", "Cl"}),
-        (("12.011 # Cl", "15.999 # Ow"), None),
-    ],
+    [(("1", "1"), None), (("14.027", "15.035"), None), (("12 # C1", "35.45"), {"C", "Cl"})],
 )
 def test_a_type_is_an_element_only_by_its_mass(loaded, masses, elements):
     dataset = loaded(lammps_data(masses=masses), "a.lmp")
     assert (dataset.element and set(dataset.column("element"))) == elements
+
+
+def test_a_type_named_as_one_element_with_the_mass_of_another_is_neither(loaded):
+    dataset = loaded(lammps_data(masses=("12.011 # Cl", "15.999 # Ow")), "a.lmp")
+    assert dataset.column("element").tolist() == ["X", "O", "O"] * 4
 
 
 def test_gsd_gives_sizes_bonds_and_a_centred_box(tmp_path):

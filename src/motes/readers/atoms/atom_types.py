@@ -81,8 +81,7 @@ def elements_by_mass(
     """Each type's element, or `UNKNOWN`. `weights` are the atomic weights, from hydrogen on.
 
     A round mass may be in reduced units, so it needs a label that agrees, a file that is known to
-    be `in_daltons`, or another type's exact mass. A label never outweighs a mass, but one that
-    spells another element, as Cl does beside carbon's mass, leaves the type unknown.
+    be `in_daltons`, or another type's exact mass. A label never outweighs a mass.
     """
     if not masses:
         return {number: label if label in RADII else UNKNOWN for number, label in labels.items()}
@@ -106,5 +105,4 @@ def elements_by_mass(
                 exact[number] = SYMBOLS[nearest]
     is_plain = (exact or in_daltons) and exact.keys() | rounded.keys() == masses.keys()
     found = rounded | exact if is_plain else exact
-    disputed = {n for n, label in labels.items() if label in RADII and label != found.get(n)}
-    return {n: UNKNOWN if n in disputed else found.get(n, UNKNOWN) for n in masses}
+    return {number: found.get(number, UNKNOWN) for number in masses}

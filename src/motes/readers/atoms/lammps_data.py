@@ -196,10 +196,14 @@ def _types(
     numbers = plain.numbers(pd.Series([kind for kind, _, _ in rows])).tolist()
     masses = {number: float(row[1]) for number, row in zip(numbers, rows, strict=True)}
     comments = {number: row[2] for number, row in zip(numbers, rows, strict=True)}
-    elements = elements_by_mass(masses, comments | labels, weights, units in _IN_DALTONS)
+    names = comments | labels
+    elements = elements_by_mass(masses, names, weights, units in _IN_DALTONS)
     known = [number for number, symbol in elements.items() if symbol != UNKNOWN]
     if units == "lj" or np.isin(plain.numbers(column), known).mean() < _LEAST_KNOWN:
         elements = {}
+    # Tools guess masses from a name's first letter, and so give Cl that of carbon.
+    disputed = (n for n, own in elements.items() if names.get(n) in SYMBOLS and names[n] != own)
+    elements |= dict.fromkeys(disputed, UNKNOWN)
     # Comments are the types' names if each is one word of its own, as VMD and OVITO write them.
     words = {word for word in comments.values() if re.fullmatch(r"[^\W\d]\S{0,15}", word)}
     return AtomTypes(elements, labels, plain.by_label, comments if len(words) == len(rows) else {})
