@@ -316,6 +316,17 @@ def page():
     return motes.grid(figures, 2, share_view=False, letters=True)
 
 
+def overview():
+    """The README's picture."""
+    figures = [
+        motes.scatter(DIGITS, color="digit", legend="on data", title="Embeddings"),
+        motes.overlay(fit(), title="Tables"),
+        motes.overlay(octahedra(), title="Crystals"),
+        motes.overlay(sweep(), title="Scans"),
+    ]
+    return motes.grid(figures, 4, share_view=False)
+
+
 def spheres():
     return motes.Figure(motes.load_scene(HERE / "spheres.toml"))
 
@@ -439,6 +450,7 @@ def main(folder="gallery", width=960, *data):
         sides = (f"{side}mm" for side in PAGES.get(name, COLUMN))
         figure.save(folder / f"gallery-{name}.jpg", *sides, dpi=width / COLUMN[0] * 25.4)
     panels(folder / "gallery-finishes.jpg", 2 * width)
+    overview().save(folder / "gallery-overview.jpg", "250mm", "66mm", dpi=width / 125 * 25.4)
     for file in filter(Path.exists, (Path(each, "aerial_14.las") for each in data)):
         flight(file, folder / "gallery-flight.webp", width // 2)
 

@@ -1,4 +1,4 @@
-"""Make the README's picture: python examples/hero.py [hero.webp] [WIDTH]
+"""Make a banner: python examples/hero.py [hero.webp] [WIDTH]
 
 Seven streams twist round each other, and fray as they go. The data is made here.
 """
