@@ -323,9 +323,6 @@ def _find_hits(scene: PackedScene, wave: _Wave, batch: Array) -> None:
             (origin, direction), held = rays_at(batch, at), is_held(wave.rays, first + at)
             weight, path = weights_at(wave.rays, first + at), paths_at(wave.rays, first + at)
             distance, surface = load(batch, T_MAX + at), hits_at(batch, at)
-            # A ray that looked only so far, and met no shape, has met a plane.
-            plane = nearest_plane(scene, origin, direction, (surface < 0) & (distance < np.inf))[1]
-            surface = where(surface < 0, plane, surface)
             ray = PathRay(origin, direction, distance, surface, floats(0), weight, path)
             push(wave.hits, ray, held & (surface != NOTHING))
             _gather_sky(scene, wave, ray, held & (surface == NOTHING))
@@ -404,8 +401,7 @@ def _scatter(
     distance, surface = nearest_plane(scene, hit.point, direction, active & vertex.planes)
     path = where(mirrors, vertex.path | _MIRRORED, vertex.path & ~_MIRRORED | _DIFFUSED)
     key = reinterpret(ray_key(vertex.key, dimension, scene.params.seed))
-    source, weight = leaving(hit.surface), weight * (1.0 / survival)
-    ray = PathRay(hit.point, direction, distance, source, key, weight, path)
+    ray = PathRay(hit.point, direction, distance, surface, key, weight * (1.0 / survival), path)
     bounded = count_and_cull(scene, wave.counts, REFLECTION_RAYS, hit.point, direction, active)
     onward = bounded | (surface != NOTHING)
     push(wave.rays, ray, onward)
