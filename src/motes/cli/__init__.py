@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import threading
 import warnings
 
 from motes.cli.terminal import complain, show_notice
@@ -10,11 +11,15 @@ from motes.errors import MotesError, MotesWarning, each_notice_once
 __all__ = ["main", "program"]
 
 _INTERRUPTED = 130
+_STARTUP = 2.0  # seconds
 
 
 def program() -> int:
     """`main` as a whole process, in which collecting what the imports made would be time lost."""
-    gc.set_threshold(50_000)  # far higher, and a movie's spent pages would pile up
+    gc.disable()
+    resuming = threading.Timer(_STARTUP, gc.enable)  # or a movie's spent pages would pile up
+    resuming.daemon = True
+    resuming.start()
     try:
         return main()
     finally:
