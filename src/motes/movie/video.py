@@ -22,7 +22,7 @@ _MP4 = (
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
     "-c:v libx264 -preset veryfast -crf {crf} -movflags +faststart -f mp4"
 )
-_CRF, _FINE_CRF = 13.5, 10.5
+_CRF, _FINE_CRF = 12, 10.5
 _WEBP = "-pix_fmt bgra -quality 85 -loop 0 -f webp"
 # One palette for all frames. Error diffusion would crawl, and an ordered dither chequers the page.
 _PALETTE = "-vf palettegen=reserve_transparent=0 -c:v png -f image2pipe"
@@ -37,7 +37,7 @@ def check_size(path: Path, width: int, height: int) -> None:
 def write_video(
     path: Path, pictures: Iterator[Array], fps: float, transparent: bool, finely: bool
 ) -> None:
-    """Encode RGBA `pictures` as they come. An MP4 that is encoded `finely` is a quarter larger."""
+    """Encode RGBA `pictures` as they come. An MP4 that is encoded `finely` is a little larger."""
     suffix = path.suffix.lower()
     if transparent and suffix != ".webp":
         notice(f"{suffix} has no soft transparency, so the movie is on white. WebP and PNG do.")
