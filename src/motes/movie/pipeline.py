@@ -15,7 +15,7 @@ from motes.movie.frame_renderer import FrameRenderer, FrameState, PanelRenderer
 from motes.movie.plan import MoviePlan, is_numbered
 from motes.movie.sequence import PngSequence
 from motes.movie.timeline import Reel, Timeline
-from motes.movie.video import check_size, write_video
+from motes.movie.video import CRF, SPARING_CRF, TURNING_CRF, check_size, write_video
 from motes.page.page_layout import Footage, PageLayout
 from motes.page.size import PageSize
 from motes.plot.names import has_names
@@ -54,9 +54,18 @@ def save_movie(
             _write_sequence(pipeline, plan)
         else:
             with closing(pipeline.pages(timeline)) as pages:
-                is_sparing = any(panel.renderer.default_samples for panel in renderer.panels)
                 transparent = plot.view.background == "transparent"
-                write_video(plan.path, pages, plan.fps, transparent, finely=is_sparing)
+                write_video(plan.path, pages, plan.fps, transparent, _crf(timeline, renderer))
+
+
+def _crf(timeline: Timeline, renderer: FrameRenderer) -> float:
+    if any(panel.renderer.default_samples for panel in renderer.panels):
+        return SPARING_CRF
+    return TURNING_CRF if all(map(_turns_briskly, timeline.reels)) else CRF
+
+
+def _turns_briskly(reel: Reel) -> bool:
+    return reel.count <= _BRISK_TURN and any(isinstance(each, Turntable) for each in reel.tracks)
 
 
 def _frame_renderer(
@@ -92,9 +101,8 @@ def _sparing(renderer: Renderer, reel: Reel, panel: Panel, size: tuple[int, int]
 
     The encoder keeps what stands still or creeps almost whole, so only a brisk turn has any.
     """
-    is_brisk = reel.count <= _BRISK_TURN and any(isinstance(n, Turntable) for n in reel.tracks)
     is_fixed = renderer.options.samples or renderer.options.backend == "gl" or panel.partitioned
-    if is_fixed or not is_brisk:
+    if is_fixed or not _turns_briskly(reel):
         return renderer
     scene, frames = reel.plot.scene(panel.shapes, panel), even_places(reel.count, _VIEWS).tolist()
     views = [replace(scene, camera=reel.moment(frame).view.camera) for frame in frames]

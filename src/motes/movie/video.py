@@ -22,7 +22,9 @@ _MP4 = (
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
     "-c:v libx264 -preset veryfast -crf {crf} -movflags +faststart -f mp4"
 )
-_CRF, _FINE_CRF = 12, 10.5
+# x264's rate factors. It drags slow changes out, which a brisk turn has none of, and a finer one
+# makes up for samples that were spared.
+CRF, TURNING_CRF, SPARING_CRF = 12, 13.5, 10.5
 _WEBP = "-pix_fmt bgra -quality 85 -loop 0 -f webp"
 # One palette for all frames. Error diffusion would crawl, and an ordered dither chequers the page.
 _PALETTE = "-vf palettegen=reserve_transparent=0 -c:v png -f image2pipe"
@@ -35,9 +37,9 @@ def check_size(path: Path, width: int, height: int) -> None:
 
 
 def write_video(
-    path: Path, pictures: Iterator[Array], fps: float, transparent: bool, finely: bool
+    path: Path, pictures: Iterator[Array], fps: float, transparent: bool, crf: float
 ) -> None:
-    """Encode RGBA `pictures` as they come. An MP4 that is encoded `finely` is a little larger."""
+    """Encode RGBA `pictures` as they come. The lower `crf` is, the finer is an MP4."""
     suffix = path.suffix.lower()
     if transparent and suffix != ".webp":
         notice(f"{suffix} has no soft transparency, so the movie is on white. WebP and PNG do.")
@@ -50,9 +52,7 @@ def write_video(
     pictures = chain([first], pictures)
     with replacing(path) as draft:
         if suffix == ".mp4":
-            _ffmpeg(
-                [*raw, *_MP4.format(crf=_FINE_CRF if finely else _CRF).split(), draft], pictures
-            )
+            _ffmpeg([*raw, *_MP4.format(crf=crf).split(), draft], pictures)
         elif suffix == ".webp":
             # libwebp streams, but lays each frame over the last. libwebp_anim keeps its output.
             codec = "libwebp_anim" if transparent else "libwebp"
