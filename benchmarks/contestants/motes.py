@@ -89,8 +89,9 @@ def figure_error(cloud: Cloud, view: View, threads: int, options: dict):
     """The default picture's middle rows, and the same rows converged from another seed."""
 
     def run():
-        # Error grows with the contrast between colours, so every version gets the same ones.
-        plot = motes.scatter(cloud.centers, color=cloud.labels, palette="Paired", **options)
+        # Error depends on the colours and on what the rows cross, so every version gets the same.
+        fixed = {"palette": "Paired", "camera": _scene(cloud, view, "soft").camera}
+        plot = motes.scatter(cloud.centers, color=cloud.labels, **fixed, **options)
         scene, shadows = plot.scene, options.get("shadows", "soft")
         whole = motes.render(scene, view.width, view.height, shadows, None, 0, threads)
         half = np.tan(np.radians(scene.camera.fov) / 2)  # of a picture that is wider than high

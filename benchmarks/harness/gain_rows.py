@@ -62,10 +62,7 @@ def _stills(plan: Plan, cloud: Cloud, sides: tuple[Worker, Worker]) -> Iterator[
         trials = [
             side.prepare("figure", cloud, view, plan.threads, path, options) for side in sides
         ]
-        if options:
-            times = [[trial.time()] for trial in trials]
-        else:
-            times = replace(plan, budget=plan.budget / 2).time(*trials)
+        times = replace(plan, budget=2 * plan.budget).time(*trials)
         note = "error {:.2f} / {:.2f}".format(*errors)
         yield Result.race(work, cloud.name, PEER, times, target, _no_worse(note, errors), note)
 
@@ -127,7 +124,7 @@ def _command(plan: Plan, then: dict[str, str]) -> Result:
             Command("motes", (sys.executable, *render_command(plan, picture)), settings | more)
             for picture, more in zip(pictures, ({}, then), strict=True)
         ]
-        times = plan.time(*commands)
+        times = replace(plan, budget=4 * plan.budget).time(*commands)
     check = same_outline(*map(_read, pictures))
     return Result.race("whole command, CSV to PNG", "embedding", PEER, times, 1.4, check)
 

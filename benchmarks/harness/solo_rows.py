@@ -91,7 +91,8 @@ def shapes(plan: Plan) -> Iterator[Result]:
         for work, (first, plain, target) in pairs.items():
             job = plan.view(1600, 1200), plan.threads
             trials = (motes.prepare("first_picture", *each, *job) for each in (first, (plain, "")))
-            yield _ratio(f"picture, {work}", plan.time(*trials), target)
+            times = replace(plan, budget=3 * plan.budget).time(*trials)
+            yield _ratio(f"picture, {work}", times, target)
     yield from _disc_figure(plan)
 
 
