@@ -33,11 +33,12 @@ points, labels, radius = cloud(int(sys.argv[1]))
 motes.scatter(points, color=labels, radius=radius).save(sys.argv[2])"""
 TURN = """async () => {
     const stage = document.querySelector(".motes-stage"), live = stage.querySelector("canvas");
+    const row = () => live.getContext("2d").getImageData(0, live.height >> 1, live.width, 1).data;
     const started = performance.now();
     for (let frame = 0; frame < 10; frame++) {
-        stage.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowLeft" }));
-        await new Promise(requestAnimationFrame);
-        live.getContext("2d").getImageData(0, 0, 1, 1);
+        const before = row().join();
+        stage.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowLeft", bubbles: true }));
+        do await new Promise(requestAnimationFrame); while (row().join() === before);
     }
     return (performance.now() - started) / 10;
 }"""

@@ -31,7 +31,8 @@ def plain_column(column: pd.Series) -> pd.Series:
     dtype = column.dtype
     if isinstance(dtype, pd.ArrowDtype):
         twin = arrow_column(cast(Any, column.array).__arrow_array__())
-        return pd.Series(twin.array, column.index, name=column.name, copy=False)
+        twin.index, twin.name = column.index, column.name
+        return twin
     if isinstance(dtype, pd.SparseDtype):
         return plain_column(pd.Series(np.asarray(column), column.index, name=column.name))
     if isinstance(dtype, pd.CategoricalDtype):

@@ -46,7 +46,8 @@ class AtomTypes:
         if self.elements:
             symbols = np.array([self.elements.get(number, UNKNOWN) for number in kinds], object)
             dataset = atoms(table.assign(element=symbols[codes]), **facts)
-            if len(set(self.elements.values())) == len(self.elements):
+            found = set(self.elements.values())
+            if len(found) == len(self.elements) and not (names and UNKNOWN in found):
                 return dataset
             colors, usual_names = self._shades()
             keys = {n: self.labels.get(n, n) if self.by_label else n for n in colors}

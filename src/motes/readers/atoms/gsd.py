@@ -44,15 +44,19 @@ def _frame(path: Path, trajectory: Any, number: int) -> Dataset:
         }
         if len({len(column) for column in columns.values()}) > 1:
             raise MotesError("It is damaged: its arrays of particles differ in length.")
-        table = spread(columns)
         stored = {
             name: any(trajectory.file.chunk_exists(n, f"particles/{name}") for n in (0, number))
             for name in ("diameter", "orientation")
         }
         sizes = _sizes(held, stored["diameter"])
-        table = table.drop(columns="diameter").assign(**sizes)
+        # HOOMD's usual types are A, B and C.
+        are_atoms = set(held.types) <= set(RADII) and not set(held.types) <= {"B", "C"}
+        # gsd fills in a diameter of 1, which serves only where nothing else tells a size.
+        if are_atoms or sizes:
+            del columns["diameter"]
         if stored["orientation"]:
-            table = table.assign(**dict(zip(QUATERNION, held.orientation.T, strict=True)))
+            columns |= dict(zip(QUATERNION, held.orientation.T, strict=True))
+        table = spread(columns | sizes)
         bonds = graphs.undirected(frame.bonds.group) if frame.bonds.N else None
     if bonds is not None and bonds.max(initial=0) >= len(table):
         raise MotesError(f"A bond names particle {bonds.max():,}, which it lacks.")
@@ -62,11 +66,7 @@ def _frame(path: Path, trajectory: Any, number: int) -> Dataset:
         "step": int(box.step),
         "bonds": bonds,
     }
-    # HOOMD's usual types are A, B and C.
-    if set(held.types) <= set(RADII) and not set(held.types) <= {"B", "C"}:
-        return atoms(table, "type", **facts)
-    # gsd fills in a diameter of 1, which serves only where nothing else tells a size.
-    return particles(table if sizes else table.assign(diameter=held.diameter), "type", **facts)
+    return (atoms if are_atoms else particles)(table, "type", **facts)
 
 
 def _sizes(held: Any, has_diameters: bool) -> dict[str, Array]:

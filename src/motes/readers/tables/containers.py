@@ -83,7 +83,14 @@ def from_arrow(arrow: Any) -> Dataset:
     """Wrap an Arrow table. An index that pandas stored in it comes back as columns."""
     import pyarrow
 
-    table = pyarrow.table(arrow).to_pandas(types_mapper=pd.ArrowDtype)
+    arrow = pyarrow.table(arrow)
+    # Numbers need no second conversion, unless they are whole and have gaps.
+    gapped = {column.type for column in arrow.columns if column.null_count}
+    plain = {kind for kind in arrow.schema.types if pyarrow.types.is_integer(kind)} - gapped
+    plain |= {pyarrow.float32(), pyarrow.float64()}
+    table = arrow.to_pandas(
+        types_mapper=lambda kind: None if kind in plain else pd.ArrowDtype(kind)
+    )
     if any(table.index.names) or not isinstance(table.index, pd.RangeIndex):
         repeats_a_column = all(name in table for name in table.index.names)
         table = table.reset_index(drop=repeats_a_column, allow_duplicates=True)

@@ -65,7 +65,9 @@ def _is_comment(row: list[Any]) -> bool:
 
 
 def _of_one_type(column: pd.Series) -> pd.Series | None:
-    """A column of dates, durations or flags, in which text can only mark what is missing."""
+    """A column of numbers alone, or one of dates, durations or flags with text only for gaps."""
+    if pd.api.types.infer_dtype(column) in ("integer", "floating", "mixed-integer-float"):
+        return pd.to_numeric(column)
     typed = column[[isinstance(cell, date | timedelta | bool) for cell in column]]
     rest = column.drop(typed.index).dropna()
     if typed.empty or not all(str(cell).strip().lower() in MISSING for cell in rest):
