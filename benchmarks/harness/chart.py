@@ -10,6 +10,7 @@ from harness.results import Result
 
 _COLORS = {"benchmark": "#3585dc", "scan": "#ff9326", "embedding": "#36b358"}
 _COLORS |= {"small": "#a3d977", "bonds": "#d9485f", "graph": "#e893c2"}
+_COLORS |= {"boulder": "#8c6239", "boulder mesh": "#17a2b0"}
 _OTHER, _INK, _FAINT = "#9a6be0", "#30343b", "#e4e6ea"
 _GAP = 1.0  # between groups, in bars
 
@@ -46,6 +47,6 @@ def draw_chart(races: list[Result], path: Path) -> None:
     axes.grid(axis="x", color=_FAINT)
     axes.set_axisbelow(True)
     axes.axvline(1, color="#8b909a", linewidth=0.8)
-    legend = {"loc": "outside upper right", "ncols": len(keys), "frameon": False, "fontsize": 8.5}
+    legend = {"loc": "outside upper right", "ncols": 5, "frameon": False, "fontsize": 8.5}
     figure.legend(keys.values(), keys, labelcolor=_INK, **legend)
     figure.savefig(path)
