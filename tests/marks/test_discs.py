@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from plotted import quietly
+from plyfile import PlyData, PlyElement
 from split import assert_same_frame, partitioned
 
 import motes
@@ -220,3 +221,12 @@ def test_the_rims_of_a_sparse_spheres_discs_lie_on_it():
     discs = shapes_of(ball(1000))
     heights = np.linalg.norm(rims_of(discs), axis=2) - 1
     assert abs(heights).max() < np.median(discs.semiaxes[:, 0]) ** 2 / 2 / 4
+
+
+def test_a_scan_of_one_line_stays_round_though_it_has_normals(tmp_path):
+    turns = np.random.default_rng(0).uniform(0, 6, 500)
+    ring = np.column_stack([np.cos(turns), np.sin(turns), 0 * turns])
+    for points, is_round in ((ring, True), (ball(500), False)):
+        rows = np.rec.fromarrays([*points.T, *points.T], names="x,y,z,nx,ny,nz")
+        PlyData([PlyElement.describe(rows, "vertex")]).write(tmp_path / "scan.ply")
+        assert len(motes.scatter(tmp_path / "scan.ply").scene.spheres) == 500 * is_round
