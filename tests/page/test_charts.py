@@ -216,6 +216,7 @@ def test_plain_panels_do_not_split_a_shared_colour_bar():
         return words_of(motes.grid(panels)).count("load")
 
     assert titles({"color": "0.7"}) == 1
+    assert titles({"color": "#21918c"}) == 2  # which is on the map
     assert titles({"color": np.random.default_rng(0).random((60, 3))}) == 2
 
 
@@ -235,3 +236,31 @@ def test_a_translucent_band_is_keyed_by_a_patch_as_pale_as_it():
     band = motes.mesh(corners, [(0, 1, 2, 3)], color="red", opacity=0.2, title="95%")
     (key,), _ = keys_for(plot_of(motes.overlay(motes.scatter(DATA, "speed", "gain"), band)))
     assert key.entries[0].symbol == "patch" and np.allclose(key.entries[0].color, (1, 0.8, 0.8))
+
+
+@pytest.mark.parametrize("gain", [(98, 99), (50, 50)])
+def test_limits_hold_for_narrow_and_for_constant_values(gain):
+    rows = {"speed": (0, 100), "gain": gain}
+    plot = plot_of(motes.lines(rows, "speed", "gain", ylim=(0, 100), aspect="cube"))
+    assert np.allclose(plot.transform.to_data(plot.view.framing.box)[:, 1], (0, 100), atol=4)
+
+
+def test_a_lines_only_peak_is_inside_its_axes():
+    gain = np.where(np.arange(100) == 40, 40, np.linspace(0, 1, 100))
+    plot = plot_of(motes.lines({"speed": range(100), "gain": gain}, "speed", "gain", aspect="cube"))
+    assert plot.transform.to_data(plot.view.framing.box)[1, 1] > 40
+
+
+def test_an_axis_keeps_its_numbers_if_no_named_one_is_on_it():
+    assert "4" in words_of(
+        motes.scatter(DATA, "speed", "gain", labels={"x": {70: "a"}, "y": {70: "b"}})
+    )
+
+
+def test_a_later_layers_bars_run_to_the_end_of_a_log_axis_that_it_inherits():
+    wide = motes.scatter(
+        {"speed": (0, 5), "gain": (1e-3, 100)}, "speed", "gain", log="y", aspect="equal"
+    )
+    bars = motes.scatter({"speed": (1, 2), "gain": (1, 2)}, "speed", "gain", yerr=3)
+    with pytest.warns(motes.MotesWarning, match="2 error bars reach 0"):
+        assert motes.overlay(wide, bars).scene.cones.ends[:, 1].min() <= -3

@@ -96,8 +96,12 @@ def _joined(plot: Plot, parts: Sequence[Plot], in_one_picture: bool) -> Plot:
     )
     _mention_misfits(plot, transform)
     _mention_lost_views(parts)
+    own_logs = [[each.log for each in layer.cloud.transform.scales] for layer in plot.data_layers]
     with without_notices():  # each was given when its figure was made
         plot = _in_one_space(plot, transform, in_one_picture)
+    for layer, logs in zip(plot.data_layers, own_logs, strict=True):
+        if logs != [each.log for each in transform.scales]:  # for the notices of what a log cuts
+            layer.sized_for(layer.cloud, Extent.of(layer.cloud))
     if not in_one_picture:
         _mention_dwarfed_panels(plot)
     changed = with_shared_scales(list(dict.fromkeys(plot.data_layers)), in_one_picture)
@@ -174,7 +178,22 @@ def _in_one_space(plot: Plot, transform: Transform, in_one_picture: bool) -> Plo
         return layer
 
     plot = plot.with_layers(placed)
-    return _sized_together(plot) if in_one_picture else plot
+    return _reaching_across(_sized_together(plot) if in_one_picture else plot)
+
+
+def _reaching_across(plot: Plot) -> Plot:
+    """With marks that run to the end of a log axis told how far all the layers take it."""
+    if not any(scale.log for scale in plot.transform.scales):
+        return plot
+    box = np.vstack([np.quantile(each.cloud.centers, [0, 1], axis=0) for each in plot.data_layers])
+    box = np.quantile(box, [0, 1], axis=0)
+    return plot.with_layers(
+        lambda layer: (
+            replace(layer, marks=tuple(mark.among(layer.cloud, box) for mark in layer.marks))
+            if isinstance(layer, DataLayer)
+            else layer
+        )
+    )
 
 
 def _sized_together(plot: Plot) -> Plot:

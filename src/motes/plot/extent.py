@@ -22,7 +22,7 @@ _GAP = 0.35
 _STRAY_SHARE, _HANDFUL, _WRECKING = 0.001, 5, 2.0
 _MOST_STRAYS, _DWARFING = 30, 20.0
 # A chart leaves out only what lies so many times as far out as the next row, as -9999 may.
-CHART_GAP = 10.0
+CHART_GAP = 50.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -71,9 +71,9 @@ def _annotations(plot: Plot, panel: Panel) -> Sequence[Name]:
     framing = plot.view.framing
     size = np.linalg.norm(np.ptp(framing.box, axis=0)) if framing else plot.view.camera.distance
     return [
-        Name(number, text, plot.place("point", point)[0], 0.0, _ANNOTATION_DEPTH * float(size))
-        for number, (text, point) in enumerate(panel.annotations)
-        if not isinstance(point, str)
+        Name(number, n.text, plot.place("point", n.point)[0], 0.0, _ANNOTATION_DEPTH * float(size))
+        for number, n in enumerate(panel.annotations)
+        if not n.is_note
     ]
 
 

@@ -43,8 +43,8 @@ class AxisGuide:
         """World coordinates between those two, and their labels."""
         scale = self.scale
         low, high = sorted(scale.to_data([low, high]).tolist())
-        if self.categories:
-            inside = [(value, name) for value, name in self.categories if low <= value <= high]
+        inside = [(value, name) for value, name in self.categories if low <= value <= high]
+        if inside or scale.kind == "categories":
             shown = dict(inside[:: math.ceil(len(inside) / most) or 1])
             return scale.to_world(list(shown)), list(shown.values())
         if scale.kind == "dates":

@@ -24,6 +24,7 @@ OTHER = "other"
 MOST_ENTRIES = 300
 SIZE_COLOR = (0.55, 0.57, 0.6)
 LARGEST_DISC = 7.0
+_UNLIKE = 0.1  # in some channel, for a plain colour not to pass for a value
 
 
 class Entry(NamedTuple):
@@ -177,6 +178,9 @@ def _is_apart_from(key: Key, panel: Panel) -> bool:
     plain = {layer.style.coloring.plain for layer in panel.data_layers}
     if isinstance(key, TO_SCALE) or not plain or None in plain:
         return False
+    if isinstance(key, ColorBar):
+        gaps = abs(key.ramp.colors[:, None] - np.array(list(plain))).max(axis=2)
+        return bool(gaps.min() > _UNLIKE)
     return plain.isdisjoint(entry.color for entry in key.entries if None not in entry.categories)
 
 

@@ -80,6 +80,11 @@ class ErrorBars(Mark):
         radius = float(np.clip(_OF_POINT * usual, _THINNEST * span, _THICKEST * span))
         return replace(self, radius=radius, floors=tuple(floors)), sizing
 
+    def among(self, cloud: Cloud, box: Array) -> Self:
+        signs = np.sign([scale.factor for scale in cloud.transform.scales])
+        floors = signs * (signs * np.vstack([box, self.floors])).min(axis=0)
+        return replace(self, floors=tuple(floors.tolist()))
+
     def shapes(self, points: StyledPoints) -> list[ShapeArrays]:
         parts: list[ShapeArrays] = []
         for axis, places, coordinates, capped in self._ends(points.cloud):

@@ -90,6 +90,10 @@ class Mark:
         """What stands for it in a legend."""
         return "dot"
 
+    def among(self, cloud: Cloud, box: Array) -> Self:
+        """The mark in a picture whose layers fill that box (2, 3) of world space."""
+        return self
+
     @property
     def needs_all_rows(self) -> str | None:
         """The option to blame if it cannot be drawn one partition at a time."""

@@ -25,7 +25,7 @@ _ROD, _UNLIKE_IN_3D, _UNLIKE_IN_2D = 50, 10, 4
 _MOST_SPARSE = 3
 # A column of no more distinct numbers than this counts sections or steps.
 _MOST_LAYERS = 100
-_FARTHEST_LIMIT = 20  # lengths of the data
+_FARTHEST_LIMIT = 1000  # lengths of the data
 
 
 def fit_transform(
@@ -81,7 +81,7 @@ def _asked_scale(cloud: Cloud, place: int, options: PlotOptions, unit: Unit | No
         return scale
     # An end that is very far off stands for an open one.
     drawn = scale.to_world(np.quantile(cloud.positions[:, place], [0, 1]))
-    is_near = abs(scale.to_world(ends) - drawn.mean()) <= _FARTHEST_LIMIT * np.ptp(drawn)
+    is_near = abs(scale.to_world(ends) - drawn.mean()) < _FARTHEST_LIMIT * (np.ptp(drawn) or np.inf)
     return replace(scale, holds=tuple(ends[is_near].tolist()))
 
 
